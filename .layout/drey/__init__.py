@@ -1,0 +1,1 @@
+"""Drey: an event-sourced referee for hidden-information tabletop games."""

@@ -1,0 +1,1 @@
+"""Bots: a move from one seat's filtered events and a seed."""

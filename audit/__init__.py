@@ -1,0 +1,1 @@
+"""Read, verify and retell history files, with no server."""

@@ -1,0 +1,1 @@
+"""The `drey` command: the one place that wires the rest together."""

@@ -1,0 +1,229 @@
+"""What can happen at any table, whatever its game."""
+
+from typing import Generic, Literal, TypeVar
+
+from msgspec import UNSET, UnsetType
+
+from drey.domain.shapes import Fact, Move, Options, PublicFact, Record
+from drey.domain.terms import Author, Ending, Level, Names, Seat, Viewer
+
+OptionsT = TypeVar("OptionsT", bound=Options)
+MoveT = TypeVar("MoveT", bound=Move)
+
+SEATS_PILE = "seats"
+
+
+class Result(Record, frozen=True):
+    """How a game ended. Any number of seats may win, or none."""
+
+    winners: list[Seat]
+    scores: list[int]
+
+
+class TableCreated(PublicFact, Generic[OptionsT], frozen=True):
+    """The first event: everything in force, and the SHA-256 of the table's secret."""
+
+    kind = "table_created"
+    format: int
+    table: str
+    game: str
+    rules: int
+    seats: int
+    options: OptionsT
+    bot_level: Level
+    turn_seconds: int | None
+    hints: bool
+    listed: bool
+    seeded: bool
+    commitment: str
+
+    def told(self, names: Names) -> str:
+        return f"A table of {self.game} is set for {self.seats} seats."
+
+
+class SeatTaken(PublicFact, frozen=True):
+    """A person sat down before the start."""
+
+    kind = "seat_taken"
+    seat: Seat
+    name: str
+    host: bool
+    entropy: str | None
+
+    def told(self, names: Names) -> str:
+        return f"{self.name} takes seat {self.seat}."
+
+
+class SeatVacated(PublicFact, frozen=True):
+    """A person gave up a seat before the start."""
+
+    kind = "seat_vacated"
+    seat: Seat
+
+    def told(self, names: Names) -> str:
+        return f"Seat {self.seat} is free again."
+
+
+class TableStarted(PublicFact, frozen=True):
+    """The host started. `levels` says how strong a bot plays each seat whenever one does."""
+
+    kind = "table_started"
+    entropy: str | None
+    chosen_first_seat: Seat | None
+    bots: list[Seat]
+    levels: list[Level]
+
+    def told(self, names: Names) -> str:
+        bots = ", ".join(f"{seat} ({self.levels[seat]})" for seat in self.bots)
+        return f"The host starts the table{f', with bots in seats {bots}' if bots else ''}."
+
+
+class PileShuffled(Fact, frozen=True):
+    """All chance: draw number `draw` put a pile in `order`, top first. Nobody sees the order."""
+
+    kind = "pile_shuffled"
+    draw: int
+    pile: str
+    size: int
+    order: list[str] | UnsetType = UNSET
+
+    def seen_by(self, viewer: Viewer) -> "PileShuffled":
+        return PileShuffled(self.draw, self.pile, self.size)
+
+    def told(self, names: Names) -> str:
+        order = "" if self.order is UNSET else f": {', '.join(self.order)}"
+        return f"The {self.pile.replace('_', ' ')} pile of {self.size} is shuffled{order}."
+
+
+class PlayBegan(PublicFact, frozen=True):
+    """The first seat is known, and the game is set up."""
+
+    kind = "play_began"
+    first_seat: Seat
+
+    def told(self, names: Names) -> str:
+        return f"{names[self.first_seat]} goes first."
+
+
+class MoveMade(Fact, Generic[MoveT], frozen=True):
+    """One move. A bot's carries its version, and `fallback` if its search failed."""
+
+    kind = "move_made"
+    seat: Seat
+    ply: int
+    move: MoveT
+    by: Author
+    bot_version: int | UnsetType = UNSET
+    fallback: bool | UnsetType = UNSET
+
+    def seen_by(self, viewer: Viewer) -> "MoveMade[Move]":
+        move = self.move.seen(own=viewer == self.seat)
+        return MoveMade(self.seat, self.ply, move, self.by, self.bot_version, self.fallback)
+
+    def told(self, names: Names) -> str:
+        aside = " (out of time)" if self.by == "timeout" else ""
+        return f"{names[self.seat]}{aside} {self.move.told(names)}."
+
+
+class ChatSent(PublicFact, frozen=True):
+    """Table talk. `seat` and `name` are null for a host who only watches."""
+
+    kind = "chat_sent"
+    seat: Seat | None
+    name: str | None
+    text: str
+
+    def told(self, names: Names) -> str:
+        return f"{self.name or 'The host'} says: {self.text}"
+
+
+class HintAsked(PublicFact, frozen=True):
+    """A seat asked for a hint at this ply."""
+
+    kind = "hint_asked"
+    seat: Seat
+    ply: int
+
+    def told(self, names: Names) -> str:
+        return f"{names[self.seat]} asks for a hint."
+
+
+class TurnTimedOut(PublicFact, frozen=True):
+    """A deadline passed. A bot moves for the seat until the turn passes on."""
+
+    kind = "turn_timed_out"
+    seat: Seat
+
+    def told(self, names: Names) -> str:
+        return f"{names[self.seat]} runs out of time."
+
+
+class SeatHandedOver(PublicFact, frozen=True):
+    """A bot holds a person's seat until they return."""
+
+    kind = "seat_handed_over"
+    seat: Seat
+    reason: Literal["left", "timeouts"]
+
+    def told(self, names: Names) -> str:
+        why = "leaves" if self.reason == "left" else "keeps running out of time"
+        return f"{names[self.seat]} {why}, and a bot takes over."
+
+
+class SeatTakenBack(PublicFact, frozen=True):
+    """A person returned to their seat."""
+
+    kind = "seat_taken_back"
+    seat: Seat
+
+    def told(self, names: Names) -> str:
+        return f"{names[self.seat]} is back."
+
+
+class AbandonAsked(PublicFact, frozen=True):
+    """A seat wants to abandon the game. The wish stands until that seat next moves."""
+
+    kind = "abandon_asked"
+    seat: Seat
+
+    def told(self, names: Names) -> str:
+        return f"{names[self.seat]} asks to abandon the game."
+
+
+class TableEnded(PublicFact, frozen=True):
+    """The last event. It reveals the secret and carries the server's signature."""
+
+    kind = "table_ended"
+    status: Literal["finished", "abandoned"]
+    reason: Ending
+    result: Result | None
+    secret: str
+    public_key: str
+    idle_seconds: int | UnsetType = UNSET
+    signature: str | UnsetType = UNSET
+
+    def told(self, names: Names) -> str:
+        if self.result is None:
+            why = {"host": "by its host", "agreed": "by agreement", "idle": "after lying idle"}
+            return f"The table is abandoned {why[self.reason]}."
+        winners = [names[seat] for seat in self.result.winners] or ["Nobody"]
+        scores = ", ".join(f"{names[seat]} {n}" for seat, n in enumerate(self.result.scores))
+        return f"{' and '.join(winners)} {'win' if winners[1:] else 'wins'}. Scores: {scores}."
+
+
+TABLE_FACTS: tuple[type[Fact], ...] = (
+    TableCreated,
+    SeatTaken,
+    SeatVacated,
+    TableStarted,
+    PileShuffled,
+    PlayBegan,
+    MoveMade,
+    ChatSent,
+    HintAsked,
+    TurnTimedOut,
+    SeatHandedOver,
+    SeatTakenBack,
+    AbandonAsked,
+    TableEnded,
+)

@@ -1,0 +1,24 @@
+"""How much one table takes, and what counts as text."""
+
+import re
+
+from drey.domain.refusals import Cause, Refusal
+
+NAME_LENGTH = 64
+CHAT_LENGTH = 1000
+ENTROPY_LENGTH = 256
+CHATS = 5000
+SEAT_CHANGES = 500
+TIMEOUTS_BEFORE_HANDOVER = 3
+
+_NOT_TEXT = re.compile("[\x00-\x1f\x7f-\x9f\ud800-\udfff]")
+
+
+def check_text(field: str, text: str, most: int) -> None:
+    """Takes any language and emoji, but no control character and no lone surrogate."""
+    if not 1 <= len(text) <= most:
+        detail = f"`{field}` takes 1 to {most} characters, not {len(text)}"
+        raise Refusal(Cause.INVALID_TEXT, detail)
+    if found := _NOT_TEXT.search(text):
+        what = "lone surrogate" if found[0] >= "\ud800" else "control character"
+        raise Refusal(Cause.INVALID_TEXT, f"`{field}` holds the {what} U+{ord(found[0]):04X}")

@@ -1,0 +1,36 @@
+"""Why a table says no."""
+
+from enum import StrEnum
+
+
+class Cause(StrEnum):
+    UNKNOWN_GAME = "unknown_game"
+    INVALID_SEATS = "invalid_seats"
+    INVALID_OPTIONS = "invalid_options"
+    INVALID_TEXT = "invalid_text"
+    NO_SUCH_SEAT = "no_such_seat"
+    TOKEN_REVOKED = "token_revoked"
+    NOT_HOST = "not_host"
+    NOT_SEATED = "not_seated"
+    WRONG_STATUS = "wrong_status"
+    SEAT_TAKEN = "seat_taken"
+    TABLE_FULL = "table_full"
+    NOT_YOUR_TURN = "not_your_turn"
+    SEAT_WITH_BOT = "seat_with_bot"
+    STALE_PLY = "stale_ply"
+    ILLEGAL_MOVE = "illegal_move"
+    HINTS_NOT_ALLOWED = "hints_not_allowed"
+    TABLE_LIMIT = "table_limit"
+    NOT_DUE = "not_due"
+
+
+class Refusal(Exception):
+    """A command that changes nothing. `detail` rests only on what the caller may know."""
+
+    def __init__(self, cause: Cause, detail: str) -> None:
+        super().__init__(cause, detail)
+        self.cause = cause
+        self.detail = detail
+
+    def __str__(self) -> str:
+        return self.detail

@@ -1,0 +1,64 @@
+"""What the typed options, moves, facts and states of every game are made from."""
+
+from typing import ClassVar, Self
+
+from msgspec import Struct
+
+from drey.domain.terms import Names, Viewer
+
+
+class Record(Struct, frozen=True, forbid_unknown_fields=True):
+    """A plain part of something larger."""
+
+
+class Options(Record, frozen=True):
+    """A game's variants and components. Every field has a default."""
+
+
+class Move(Record, frozen=True, tag_field="type"):
+    """One decision by one seat. Tags and class names are unique across all games."""
+
+    def seen(self, *, own: bool) -> "Move":
+        """The move as the seat that made it sees it (`own`), or as anyone else does."""
+        raise NotImplementedError(f"{type(self).__name__} does not say who may see it")
+
+    def told(self, names: Names) -> str:
+        """What the mover does, to follow the mover's name: "lifts pile 3"."""
+        raise NotImplementedError
+
+
+class OpenMove(Move, frozen=True):
+    """A move that is made in plain sight."""
+
+    def seen(self, *, own: bool) -> Self:
+        return self
+
+
+class Fact(Record, frozen=True):
+    """The `data` of an event. A field that some may not know is `UNSET` for them."""
+
+    kind: ClassVar[str]
+    """The event's `type`, in the past tense and unique across all games."""
+
+    def seen_by(self, viewer: Viewer) -> "Fact":
+        """Built up from what the viewer may know, so that a new field starts out hidden."""
+        raise NotImplementedError(f"{type(self).__name__} does not say who may see it")
+
+    def told(self, names: Names) -> str:
+        """A plain sentence, which must also make sense of the filtered fact."""
+        raise NotImplementedError
+
+
+class PublicFact(Fact, frozen=True):
+    """A fact that happens in plain sight."""
+
+    def seen_by(self, viewer: Viewer) -> Self:
+        return self
+
+
+class State(Record, frozen=True, tag_field="game"):
+    """What one viewer sees on the table right now. Its tag is the game's id."""
+
+    def drawn(self, names: Names) -> str:
+        """The board as text."""
+        raise NotImplementedError

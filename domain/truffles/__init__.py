@@ -1,0 +1,1 @@
+"""Trüffeln Schnüffeln, by Rudi Hoffmann."""

@@ -1,0 +1,1 @@
+"""Tables in Redis: streams, what derives from them, and the job queues."""

@@ -1,0 +1,1 @@
+"""RQ jobs, and the dispatcher that turns what is due into jobs."""
