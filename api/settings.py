@@ -1,0 +1,44 @@
+"""What an operator can choose about the HTTP side."""
+
+from typing import Annotated
+
+from msgspec import Meta, Struct
+
+
+class ApiSettings(Struct, frozen=True, kw_only=True):
+    rate_limit: Annotated[
+        int,
+        Meta(ge=0, description="Requests a minute from one address. 0 turns all rate limits off."),
+    ] = 6000
+    table_limit: Annotated[
+        int,
+        Meta(ge=1, description="New tables an hour from one address."),
+    ] = 600
+    advice_limit: Annotated[
+        int,
+        Meta(ge=1, description="Hints and reviews a minute for one address."),
+    ] = 60
+    stream_limit: Annotated[
+        int,
+        Meta(ge=1, description="Open streams and long polls of one address, in one API process."),
+    ] = 200
+    max_streams: Annotated[
+        int,
+        Meta(ge=1, description="Open streams and long polls in one API process."),
+    ] = 20_000
+    keep_alive: Annotated[
+        float,
+        Meta(gt=0, le=300, description="Seconds between comments on an idle stream."),
+    ] = 15.0
+    trusted_proxies: Annotated[
+        tuple[str, ...],
+        Meta(description="Addresses or networks of proxies whose X-Forwarded-For counts."),
+    ] = ()
+    cors_origins: Annotated[
+        tuple[str, ...],
+        Meta(description="Origins whose pages may call the API. * is any."),
+    ] = ("*",)
+    access_log: Annotated[
+        bool,
+        Meta(description="Log every request, and not only those that the server failed."),
+    ] = False
