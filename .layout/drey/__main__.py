@@ -1,0 +1,4 @@
+from drey.cli.main import main
+
+if __name__ == "__main__":
+    main(prog_name="drey")

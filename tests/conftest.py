@@ -1,0 +1,44 @@
+import os
+import subprocess
+
+import pytest
+import redis
+from hypothesis import HealthCheck, settings
+
+from drey.store.local_redis import LocalRedis, find_redis_server
+from tests.waiting import until
+
+settings.register_profile(
+    "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=HealthCheck
+)
+settings.load_profile("seeded")
+
+# The settings of whoever runs the tests must not reach the commands under test.
+for name in [name for name in os.environ if name.startswith("DREY_")]:
+    if not name.startswith("DREY_TEST_"):
+        del os.environ[name]
+
+
+@pytest.fixture(scope="session")
+def redis_server():
+    """The path of the Redis program."""
+    return find_redis_server()
+
+
+@pytest.fixture(scope="session")
+def session_redis(redis_server, tmp_path_factory):
+    local = LocalRedis(redis_server, tmp_path_factory.mktemp("redis"))
+    with subprocess.Popen(local.command()) as process:
+        try:
+            until(local.is_ready, "Redis")
+            yield local
+        finally:
+            process.kill()
+
+
+@pytest.fixture
+def redis_url(session_redis):
+    """A real Redis with nothing in it."""
+    with redis.Redis.from_url(session_redis.url) as client:
+        client.flushall()
+    return session_redis.url

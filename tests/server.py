@@ -1,0 +1,90 @@
+"""A real `drey serve`, run as its user would run it."""
+
+import os
+import re
+import signal
+import socket
+import subprocess
+import sys
+from pathlib import Path
+
+from tests.waiting import PATIENCE, until
+
+DREY = [sys.executable, "-m", "drey"]
+
+
+def free_port():
+    """One below the range that the kernel hands out, so that it stays free across a restart."""
+    while True:
+        port = 10000 + int.from_bytes(os.urandom(2)) % 22000
+        with socket.socket() as probe:
+            try:
+                probe.bind(("127.0.0.1", port))
+            except OSError:
+                continue
+        return port
+
+
+class Server:
+    """`with Server(folder) as server:` serves at `server.url`, unpaced and with no rate limits.
+
+    Keywords are settings: `Server(folder, workers=0, redis_url=url, key_file=other.key_file)`.
+    After `stop()` or `kill()`, `start()` serves the same data at the same address.
+    """
+
+    def __init__(self, folder, *, command=DREY, **settings):
+        self.folder = Path(folder)
+        self.folder.mkdir(parents=True, exist_ok=True)
+        self.command = command
+        defaults = {"data_dir": self.folder / "data", "workers": 1, "rate_limit": 0, "bot_delay": 0}
+        self.settings = {"port": free_port(), **defaults, **settings}
+        self.key_file = Path(settings.get("key_file") or self.settings["data_dir"] / "server.key")
+        self.url = f"http://127.0.0.1:{self.settings['port']}"
+        self.process = None
+        self._log = self.folder / "server.log"
+
+    def __enter__(self):
+        return self.start()
+
+    def __exit__(self, *exception):
+        self.stop()
+
+    @property
+    def output(self):
+        """All that it has printed and logged since it was last started."""
+        return self._log.read_text(errors="replace")
+
+    @property
+    def redis_url(self):
+        return self.settings.get("redis_url") or re.search(r"unix://\S+", self.output)[0]
+
+    def launch(self):
+        variables = {f"DREY_{name.upper()}": str(value) for name, value in self.settings.items()}
+        with self._log.open("w") as log:
+            self.process = subprocess.Popen(
+                [*self.command, "serve"],
+                env=os.environ | variables,
+                cwd=self.folder,
+                stdin=subprocess.DEVNULL,
+                stdout=log,
+                stderr=log,
+            )
+        return self.process
+
+    def start(self):
+        process = self.launch()
+        until(lambda: process.poll() is not None or "Ctrl-C" in self.output, "the server")
+        assert process.poll() is None, self.output
+        return self
+
+    def stop(self, how=signal.SIGTERM):
+        self.process.send_signal(how)
+        return self.process.wait(PATIENCE)
+
+    def kill(self):
+        self.stop(signal.SIGKILL)
+
+    def children(self):
+        """The ids of the processes that it started."""
+        pid = self.process.pid
+        return [int(n) for n in Path(f"/proc/{pid}/task/{pid}/children").read_text().split()]
