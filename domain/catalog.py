@@ -1,10 +1,12 @@
 """The list of games."""
 
 from drey.domain.game import AnyGame
+from drey.domain.nuts.game import Nuts
 from drey.domain.refusals import Cause, Refusal
+from drey.domain.squirrels.game import Squirrels
 from drey.domain.truffles.game import Truffles
 
-GAMES: dict[str, type[AnyGame]] = {game.id: game for game in (Truffles,)}
+GAMES: dict[str, type[AnyGame]] = {game.id: game for game in (Nuts, Squirrels, Truffles)}
 
 
 def game_named(game_id: str) -> type[AnyGame]:

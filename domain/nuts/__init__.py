@@ -1,0 +1,1 @@
+"""Hide Your Nuts, from hideyournutsgame.com."""
