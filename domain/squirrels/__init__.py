@@ -1,0 +1,1 @@
+"""Sneaky Squirrels, by Joe Kell."""
