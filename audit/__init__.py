@@ -1,1 +1,6 @@
-"""Read, verify and retell history files, with no server."""
+"""Read, verify and retell history files."""
+
+from drey.audit.report import Fault, Report
+from drey.audit.verification import first_fault, verify
+
+__all__ = ["Fault", "Report", "first_fault", "verify"]

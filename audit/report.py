@@ -1,0 +1,128 @@
+"""What an audit finds."""
+
+from typing import Literal
+
+from msgspec import Struct
+
+from drey.domain.facts import Result
+from drey.domain.terms import Ending, Seat, Viewer
+
+Verdict = Literal["sound", "failed", "unreadable", "unproven"]
+
+FaultKind = Literal[
+    "unreadable",
+    "shape",
+    "chain",
+    "time",
+    "salt",
+    "commitment",
+    "signature",
+    "shuffle",
+    "turn",
+    "rule",
+    "label",
+    "timeout",
+    "result",
+    "unfinished",
+    "after_end",
+    "key",
+    "receipt",
+    "seen",
+    "bot",
+]
+
+
+class Fault(Struct, frozen=True):
+    """The first thing wrong. Input that is unreadable has no `version`, and may have no `line`."""
+
+    kind: FaultKind
+    detail: str
+    version: int | None = None
+    line: int | None = None
+
+    def __str__(self) -> str:
+        if self.version is None:
+            return self.detail if self.line is None else f"line {self.line}: {self.detail}"
+        line = "" if self.line is None else f", line {self.line}"
+        return f"version {self.version}{line} ({self.kind.replace('_', ' ')}): {self.detail}"
+
+
+class Unreadable(ValueError):
+    """Input that is no history, or none that this version of Drey can judge."""
+
+    def __init__(self, detail: str, line: int | None = None) -> None:
+        super().__init__(detail, line)
+        self.fault = Fault("unreadable", detail, line=line)
+
+    def __str__(self) -> str:
+        return str(self.fault)
+
+
+class Unsound(Exception):
+    """Stops a check at the first event that is wrong."""
+
+    def __init__(self, version: int, kind: FaultKind, detail: str) -> None:
+        super().__init__(version, kind, detail)
+        self.fault = Fault(kind, detail, version)
+
+
+class Entropy(Struct, frozen=True):
+    """One contribution to the shuffles. `seat` is None for a host who only watched."""
+
+    version: int
+    seat: Seat | None
+    name: str | None
+    stayed: bool
+
+
+class Doubt(Struct, frozen=True):
+    """A bot's move that could be neither proved nor disproved."""
+
+    version: int
+    reason: str
+
+
+class BotProof(Struct, frozen=True):
+    proved: int
+    unproven: list[Doubt]
+
+
+class SeenMatch(Struct, frozen=True):
+    """How many saved events were compared, and whose view they are. None is a spectator."""
+
+    events: int
+    viewers: list[Viewer]
+
+
+class Summary(Struct, frozen=True, kw_only=True):
+    """What a history in which nothing failed says of its table."""
+
+    id: str
+    game: str
+    names: list[str]
+    events: int
+    moves: int
+    bot_moves: int
+    head: str
+    ending: Ending
+    result: Result | None
+    public_key: str
+    seeded: bool
+    entropy: list[Entropy]
+
+
+class Report(Struct, frozen=True, kw_only=True):
+    """The verdict on one history. It has either a `fault` or a `table`."""
+
+    verdict: Verdict
+    fault: Fault | None = None
+    table: Summary | None = None
+    key_checked: bool = False
+    receipts: int = 0
+    seen: SeenMatch | None = None
+    bots: BotProof | None = None
+    warnings: tuple[str, ...] = ()
+
+    @classmethod
+    def of(cls, fault: Fault) -> "Report":
+        return cls(verdict="unreadable" if fault.kind == "unreadable" else "failed", fault=fault)

@@ -1,0 +1,69 @@
+"""What a sound history says of its table, and what it leaves to the server's word."""
+
+from collections.abc import Iterator, Sequence
+from typing import cast
+
+from msgspec import UNSET
+from msgspec.structs import replace
+
+from drey.audit.report import Entropy, Summary
+from drey.domain import facts
+from drey.domain.events import Event
+from drey.domain.local import LOCAL_KEY
+from drey.domain.table import Table
+
+
+def summarised(table: Table, events: Sequence[Event]) -> Summary:
+    ending = cast("facts.TableEnded", table.ending)
+    moves = (event.data for event in events if type(event.data) is facts.MoveMade)
+    return Summary(
+        id=table.id,
+        game=table.terms.game,
+        names=table.names,
+        events=table.version,
+        moves=table.ply,
+        bot_moves=sum(move.by != "human" for move in moves),
+        head=table.head,
+        ending=ending.reason,
+        result=ending.result,
+        public_key=ending.public_key,
+        seeded=table.terms.seeded,
+        entropy=_entropy(events),
+    )
+
+
+def _entropy(events: Sequence[Event]) -> list[Entropy]:
+    given: list[Entropy] = []
+    host: facts.SeatTaken | None = None
+    for event in events:
+        match fact := event.data:
+            case facts.SeatTaken():
+                host = fact if fact.host else host
+                if fact.entropy is not None:
+                    given.append(Entropy(event.version, fact.seat, fact.name, stayed=True))
+            case facts.SeatVacated():
+                host = None if host and host.seat == fact.seat else host
+                given = [replace(g, stayed=False) if g.seat == fact.seat else g for g in given]
+            case facts.TableStarted():
+                if fact.entropy is not None:
+                    seat, name = (host.seat, host.name) if host else (None, None)
+                    given.append(Entropy(event.version, seat, name, stayed=True))
+                break
+    return given
+
+
+def warnings(summary: Summary, table: Table, events: Sequence[Event]) -> Iterator[str]:
+    """Each names a freedom that the server had, and that no check can take away."""
+    if summary.public_key == LOCAL_KEY.public_key:
+        yield "the signing key is that of local tables, with which anyone can sign"
+    if summary.seeded:
+        yield "the table was seeded, so its host could know every shuffle"
+    if table.draws and not summary.entropy:
+        yield "no seat gave entropy, so the server could have picked a secret that suited it"
+    elif table.draws and not summary.entropy[-1].stayed:
+        yield "the last entropy, which settles every shuffle, came from someone who did not play"
+    if timeouts := sum(event.type == facts.TurnTimedOut.kind for event in events):
+        yield f"turns that timed out by the server's own clock: {timeouts}"
+    if table.ending and table.ending.idle_seconds is not UNSET:
+        idle = (events[-1].at - events[-2].at) // 1000
+        yield f"the server ended the table after {idle:,} s idle, by its own clock and limit"

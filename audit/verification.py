@@ -1,0 +1,163 @@
+"""The whole audit of one history."""
+
+import os
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from drey.audit import evidence
+from drey.audit.chain import revealed_secret
+from drey.audit.evidence import Receipt, Saved
+from drey.audit.reading import read_history
+from drey.audit.referee import Referee
+from drey.audit.report import BotProof, Fault, Report, SeenMatch, Unreadable, Unsound
+from drey.audit.scanning import Entry
+from drey.audit.sources import read_file
+from drey.audit.summary import summarised, warnings
+from drey.domain.codec import encode_event
+from drey.domain.events import Event
+from drey.domain.secret import Secret
+from drey.domain.table import Table
+from drey.domain.terms import Seat
+
+File = bytes | str | os.PathLike[str]
+
+
+class Checks(Struct, frozen=True, kw_only=True):
+    """What to check beyond the history's own word."""
+
+    keys: tuple[str, ...] = ()
+    receipts: tuple[Receipt, ...] = ()
+    seen: tuple[Saved, ...] = ()
+    seat: Seat | None = None
+    bots: bool = False
+
+
+class Hearing(Struct, frozen=True):
+    """The events that passed the chain and the referee, and either their table or the fault."""
+
+    events: list[Event]
+    secret: Secret | None
+    outcome: Table | Fault
+
+
+def verify(
+    history: File,
+    *,
+    keys: Iterable[str] | str = (),
+    receipts: Iterable[str] | str = (),
+    seen: File | None = None,
+    seat: Seat | None = None,
+    bots: bool = False,
+) -> Report:
+    """Audits one history, given as a path or as the file's bytes, as `drey verify` does.
+
+    `keys` are the public keys in hex that may have signed it, and `receipts` are "VERSION:HASH".
+    `seen` is a file of filtered events that a player saved, and `seat` says whose they must be.
+    With `bots`, every bot's move is computed again.
+
+    Whatever is wrong with the history is in the report. A bad key, receipt or `seen` file raises
+    `ValueError`.
+    """
+    checks = Checks(
+        keys=tuple(map(evidence.parse_key, _each(keys))),
+        receipts=tuple(map(Receipt.parse, _each(receipts))),
+        seen=() if seen is None else tuple(evidence.read_seen(_content(seen))),
+        seat=seat,
+        bots=bots,
+    )
+    try:
+        return audit(_content(history), checks)
+    except Unreadable as error:
+        return Report.of(error.fault)
+
+
+def first_fault(events: Iterable[Event | bytes], secret: Secret | None = None) -> Fault | None:
+    """Checks a table's events, decoded or as lines of JSON, from version 1 on.
+
+    Given the table's `secret`, they may stop after any command. Without it they must reach the end.
+    """
+    lines = [each.strip() if isinstance(each, bytes) else encode_event(each) for each in events]
+    try:
+        outcome = hear(read_history(b"\n".join(lines)), secret).outcome
+    except Unreadable as error:
+        return error.fault
+    return outcome if isinstance(outcome, Fault) else None
+
+
+def hear(entries: Sequence[Entry], secret: Secret | None = None) -> Hearing:
+    """Checks a history against itself. Only with a `secret` may its table still be in play."""
+    lines = [entry.text for entry in entries]
+    known = secret or revealed_secret(lines)
+    referee = Referee(lines, known)
+    try:
+        table = referee.run()
+        if secret is None and not table.is_over:
+            detail = f"the history is cut short: it stops at version {table.version}, with no end"
+            raise Unsound(table.version + 1, "unfinished", detail)
+    except Unsound as error:
+        return Hearing(referee.events, known, _placed(error.fault, entries))
+    except Unreadable as error:
+        raise Unreadable(error.fault.detail, entries[0].line) from error
+    return Hearing(referee.events, known, table)
+
+
+def audit(content: bytes, checks: Checks) -> Report:
+    """Raises `Unreadable`."""
+    entries = read_history(content)
+    hearing = hear(entries)
+    table, events = hearing.outcome, hearing.events
+    faults = [table] if isinstance(table, Fault) else []
+    seen: SeenMatch | None = None
+    bots: BotProof | None = None
+    # Each of these may find something earlier among the events that passed.
+    if events:
+        with _noted(faults):
+            evidence.check_key(events, checks.keys)
+        with _noted(faults):
+            evidence.check_receipts(events, checks.receipts)
+        with _noted(faults):
+            seen = evidence.check_seen(events, checks.seen, checks.seat) if checks.seen else None
+    if checks.bots and hearing.secret:
+        # Most audits run no search, and start sooner without it.
+        from drey.audit.bots import prove_bots
+
+        with _noted(faults):
+            bots = prove_bots(events, hearing.secret)
+    if faults or isinstance(table, Fault):
+        return Report.of(_placed(min(faults, key=lambda fault: fault.version or 0), entries))
+    summary = summarised(table, events)
+    unpinned = () if checks.keys else ("the signer was not checked against a known key",)
+    return Report(
+        verdict="unproven" if bots and bots.unproven else "sound",
+        table=summary,
+        key_checked=bool(checks.keys),
+        receipts=len(checks.receipts),
+        seen=seen,
+        bots=bots,
+        warnings=(*unpinned, *warnings(summary, table, events)),
+    )
+
+
+@contextmanager
+def _noted(faults: list[Fault]) -> Iterator[None]:
+    try:
+        yield
+    except Unsound as error:
+        faults.append(error.fault)
+
+
+def _placed(fault: Fault, entries: Sequence[Entry]) -> Fault:
+    entry = entries[min(fault.version or 1, len(entries)) - 1]
+    return replace(fault, line=entry.line)
+
+
+def _content(file: File) -> bytes:
+    return file if isinstance(file, bytes) else read_file(Path(file))
+
+
+def _each(given: Iterable[str] | str) -> Iterable[str]:
+    return [given] if isinstance(given, str) else given
