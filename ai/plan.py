@@ -1,6 +1,13 @@
 """How a bot spends its effort on one move."""
 
+from librt.vecs import vec
 from msgspec import Struct
+from mypy_extensions import i64
+
+from drey.ai.search import Search
+from drey.ai.tactics import Tactics
+from drey.ai.worlds import Worlds
+from drey.domain.dice import Dice
 
 
 class Plan(Struct, frozen=True, kw_only=True):
@@ -10,8 +17,30 @@ class Plan(Struct, frozen=True, kw_only=True):
     """How far `Tactics.prior` steers the search, fading as a move is visited."""
     horizon: int = 0
     """After how many turns an imagined game is cut off and judged. 0 plays it out."""
+    ripeness: int = 1
+    """How often a move is followed by a mere rollout before the tree grows beyond it."""
     rivals_in_tree: bool = False
-    """Whether rivals' moves are searched too, or played by `Tactics.rollout_move`."""
+    """Whether rivals' moves are searched too, or played by `Tactics.rollout_move`.
+
+    Searched rivals learn whatever all the sampled worlds share. That is fair only where none of
+    the bot's secrets bears on their moves or rewards.
+    """
     random_rollouts: bool = False
     recall: float = 1.0
     """The chance that something which is out of sight is still remembered a turn later."""
+
+    def search(self, worlds: Worlds, tactics: Tactics, dice: Dice, moves: vec[i64]) -> Search:
+        """A search among these moves, still to be run."""
+        return Search(
+            worlds,
+            tactics,
+            dice,
+            moves,
+            simulations=self.simulations,
+            exploration=self.exploration,
+            prior_weight=self.prior_weight,
+            horizon=self.horizon,
+            ripeness=self.ripeness,
+            rivals_in_tree=self.rivals_in_tree,
+            random_rollouts=self.random_rollouts,
+        )

@@ -27,6 +27,10 @@ class Tactics:
         """The legal moves worth searching: one of each equivalent kind, and no sure blunder."""
         return position.legal_moves()
 
+    def stand_in(self, position: Position, move: i64) -> i64:
+        """The candidate that a legal move was merged into, or else the move itself."""
+        return move
+
     def prior(self, position: Position, move: i64) -> float:
         """How promising a candidate looks before any search, from 0 to 1."""
         return 0.0
@@ -41,4 +45,8 @@ class Tactics:
 
     def is_reflex(self, position: Position) -> bool:
         """Whether `greedy` answers with no search, because thinking time would tell a secret."""
+        return False
+
+    def is_forced(self, position: Position) -> bool:
+        """Whether everyone can see that there is just one legal move, so that none need wait."""
         return False

@@ -1,0 +1,88 @@
+"""A player who is told what one seat sees, and nothing else."""
+
+from typing import Any, NamedTuple
+
+from drey.ai.appraisal import Appraisal
+from drey.ai.catalog import knowledge_of
+from drey.ai.knowledge import Knowledge
+from drey.ai.plan import Plan
+from drey.domain import facts
+from drey.domain.advice import RankedMove
+from drey.domain.catalog import game_named
+from drey.domain.dice import Dice
+from drey.domain.game import AnyGame
+from drey.domain.position import Position
+from drey.domain.secrecy import SeenEvent
+from drey.domain.shapes import Move
+from drey.domain.terms import Level, Seat
+
+BOT_VERSION = 1
+"""Rises with any change that could alter a bot's move, since auditors recompute those."""
+
+_TABLE_TALK = frozenset(facts.TABLE_FACTS) - {facts.MoveMade, facts.PileShuffled}
+
+
+class Thought(NamedTuple):
+    move: Move
+    simulations: int = 0
+    moves_applied: int = 0
+
+
+class Bot:
+    """Its moves depend only on the game's events and a seed: never on chat, times or hashes."""
+
+    def __init__(self, seat: Seat) -> None:
+        self.seat = seat
+        self._game: AnyGame | None = None
+        self._knowledge: Knowledge[Any] | None = None
+
+    @property
+    def knowledge(self) -> Knowledge[Any]:
+        if self._knowledge is None:
+            raise ValueError("play has not begun")
+        return self._knowledge
+
+    def observe(self, event: SeenEvent) -> None:
+        """Takes each of the table's events in turn, as this seat sees it."""
+        fact = event.data
+        if isinstance(fact, facts.TableCreated):
+            self._game = game_named(fact.game)(fact.seats, fact.options)
+        elif isinstance(fact, facts.PlayBegan) and self._game is not None:
+            self._knowledge = knowledge_of(self._game.id)(self._game, self.seat, fact.first_seat)
+        elif self._knowledge is not None and type(fact) not in _TABLE_TALK:
+            self._knowledge.observe(fact)
+
+    def choose(self, level: Level, seed: bytes, *, hurry: bool = False) -> Move:
+        """The move at this level. `hurry` gives the same move sooner.
+
+        Never hurry at a real table, where a quick answer would tell that there was little choice.
+        """
+        return self.think(self.knowledge.plans[level], seed, hurry=hurry).move
+
+    def think(self, plan: Plan, seed: bytes, *, hurry: bool = False) -> Thought:
+        game, tactics, dice = self.knowledge.game, self.knowledge.tactics, Dice(seed)
+        worlds = self.knowledge.worlds(plan.recall, dice)
+        present = self._own_turn(worlds.sample(dice))
+        if tactics.is_reflex(present) or tactics.is_forced(present):
+            return Thought(game.move_of(tactics.greedy(present, dice)))
+        search = plan.search(worlds, tactics, dice, tactics.candidates(present))
+        search.run(hurry)
+        return Thought(game.move_of(search.best()), search.simulations, search.moves_applied)
+
+    def greedy(self, seed: bytes) -> Move:
+        """The move of the best simple player, who forgets nothing and does not search."""
+        dice = Dice(seed)
+        present = self._own_turn(self.knowledge.worlds(1.0, dice).sample(dice))
+        return self.knowledge.game.move_of(self.knowledge.tactics.greedy(present, dice))
+
+    def hints(self, seed: bytes) -> list[RankedMove[Move]]:
+        """Every legal move, best first."""
+        appraisal = Appraisal(self.knowledge, Dice(seed))
+        self._own_turn(appraisal.present)
+        values = appraisal.values(self.knowledge.plans["master"].simulations)
+        return [RankedMove(self.knowledge.game.move_of(move), v) for move, v in values.items()]
+
+    def _own_turn(self, present: Position) -> Position:
+        if present.to_move != self.seat:
+            raise ValueError(f"seat {self.seat} is not to move")
+        return present

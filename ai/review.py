@@ -1,0 +1,65 @@
+"""Going through a finished game for one seat, by what that seat knew at each move."""
+
+import hashlib
+from collections.abc import Sequence
+from typing import Any, cast
+
+from drey.ai.appraisal import DIGITS, Appraisal
+from drey.ai.bot import Bot
+from drey.ai.knowledge import Knowledge
+from drey.domain.advice import RankedMove, Review, ReviewedMove
+from drey.domain.dice import Dice
+from drey.domain.facts import MoveMade
+from drey.domain.secrecy import SeenEvent
+from drey.domain.secret import framed
+from drey.domain.shapes import Move
+from drey.domain.terms import Seat
+
+MOST_MOVES = 200
+"""Of a longer game only the seat's last moves are reviewed, which bounds the cost."""
+
+COSTLY = 0.08
+_STANDARD_ERRORS = 3
+_MASTER_MOVES = 2
+"""A first look at the whole game costs this many moves of a master, and duels at most as much."""
+
+
+def review(events: Sequence[SeenEvent], seat: Seat) -> Review[Move]:
+    """`events` are a table's from the first on, as the seat saw them."""
+    made = [e.version for e in events if isinstance(e.data, MoveMade) and e.data.seat == seat]
+    versions = set(made[-MOST_MOVES:])
+    bot = Bot(seat)
+    reviewed = []
+    for event in events:
+        if event.version in versions:
+            master = bot.knowledge.plans["master"].simulations
+            budget = min(master * _MASTER_MOVES // len(versions), master // 2)
+            if (move := _reviewed(bot.knowledge, event, budget)) is not None:
+                reviewed.append(move)
+        bot.observe(event)
+    return Review(seat, reviewed)
+
+
+def _reviewed(
+    knowledge: Knowledge[Any], event: SeenEvent, budget: int
+) -> ReviewedMove[Move] | None:
+    """None where the seat had no real choice."""
+    made, game = cast("MoveMade[Move]", event.data), knowledge.game
+    appraisal = Appraisal(knowledge, Dice(hashlib.sha256(framed("drey/review", made.ply)).digest()))
+    if len(appraisal.distinct) == 1:
+        return None
+    played = appraisal.stand_ins[cast("int", game.code_of(made.move))]
+    values = appraisal.values(budget)
+    best = appraisal.stand_ins[next(iter(values))]
+    mine = better = RankedMove(made.move, values[played])
+    costly = False
+    if values[best] > values[played]:
+        # The best of many noisy values is too high, so it has to win again on fresh luck.
+        duel = appraisal.duel(best, played, budget)
+        mine = better = RankedMove(made.move, duel.second)
+        if duel.first > duel.second:
+            better = RankedMove(game.move_of(best), duel.first)
+            gap = duel.first - duel.second
+            costly = gap >= COSTLY and gap - _STANDARD_ERRORS * duel.error >= COSTLY / 2
+    cost = round(better.value - mine.value, DIGITS)
+    return ReviewedMove(made.ply, event.version, mine, better, cost, costly)

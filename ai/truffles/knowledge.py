@@ -1,0 +1,88 @@
+"""What a seat remembers of the forest, and the levels."""
+
+from collections.abc import Mapping
+from typing import ClassVar, cast
+
+from librt.vecs import vec
+from msgspec import UNSET
+from mypy_extensions import i64
+
+from drey.ai.knowledge import Knowledge
+from drey.ai.plan import Plan
+from drey.ai.truffles.tactics import ForestTactics
+from drey.ai.truffles.worlds import ForestWorlds, ImaginedForest
+from drey.domain.bits import NOTHING, including
+from drey.domain.dice import Dice
+from drey.domain.facts import MoveMade
+from drey.domain.shapes import Fact, Move
+from drey.domain.terms import Level, Seat
+from drey.domain.truffles import facts, moves, rules
+from drey.domain.truffles.board import SLOTS
+from drey.domain.truffles.game import Truffles
+
+
+class ForestKnowledge(Knowledge[Truffles]):
+    """Follows the game by its own rules, in a forest whose guesses are put right as tiles show."""
+
+    tactics = ForestTactics()
+    plans: ClassVar[Mapping[Level, Plan]] = {
+        "easy": Plan(simulations=40, prior_weight=1.0, recall=0.75),
+        "medium": Plan(simulations=300, prior_weight=1.0, rivals_in_tree=True, recall=0.96),
+        "hard": Plan(simulations=2_000, prior_weight=1.0, rivals_in_tree=True),
+        "master": Plan(simulations=40_000, prior_weight=1.0, rivals_in_tree=True),
+    }
+
+    def __init__(self, game: Truffles, seat: Seat, first_seat: Seat) -> None:
+        super().__init__(game, seat, first_seat)
+        self._forest = game.setup(first_seat)
+        # The turn in which the tile that is now in a slot was last in sight.
+        self._last_seen: list[int | None] = [None] * SLOTS
+
+    def observe(self, fact: Fact) -> None:
+        forest = self._forest
+        match fact:
+            case facts.TrufflesDealt(oaks):
+                forest.settle(vec[i64]([dots for oak in oaks for dots in oak]))
+            case facts.AcornRevealed(slot, acorns):
+                self._revealed(slot, acorns)
+            case facts.TruffleTaken(_, oak, True, dots):
+                if dots is not UNSET:
+                    forest.roots[oak * rules.TILES_PER_OAK + forest.left[oak] - 1] = dots
+                forest.apply(rules.TAKE_FACE_DOWN)
+            case MoveMade():
+                self._moved(fact.move)
+
+    def worlds(self, recall: float, dice: Dice) -> ForestWorlds:
+        remembered = including(NOTHING, self._forest.open_slot)
+        for slot, turn in enumerate(self._last_seen):
+            if turn is not None and _lasts(self._forest.turn - turn, recall, dice):
+                remembered = including(remembered, slot)
+        return ForestWorlds(ImaginedForest(self._forest, remembered), self.seat)
+
+    def _moved(self, move: Move) -> None:
+        if isinstance(move, moves.LiftPile | moves.TakeHiddenTruffle):
+            return  # Played when the next fact tells what came to light.
+        if isinstance(move, moves.SwapPiles):
+            seen = self._last_seen
+            seen[move.first], seen[move.second] = seen[move.second], seen[move.first]
+        self._forest.apply(cast("int", self.game.code_of(move)))
+
+    def _revealed(self, slot: int, acorns: int) -> None:
+        forest = self._forest
+        if forest.phase == rules.DEALING:
+            forest.settle(forest.pile())  # Face down, so any deal will do as a guess.
+        if forest.acorns[slot] != acorns:
+            unseen = (other for other, turn in enumerate(self._last_seen) if turn is None)
+            forest.swap_piles(slot, next(s for s in unseen if forest.acorns[s] == acorns))
+        self._last_seen[forest.open_slot] = self._last_seen[slot] = forest.turn
+        if forest.phase == rules.MIXING:
+            forest.settle(forest.pile())
+        else:
+            forest.apply(rules.LIFT_PILE + slot)
+
+
+def _lasts(turns: int, recall: float, dice: Dice) -> bool:
+    return recall >= 1.0 or all(dice.fraction() < recall for _ in range(turns))
+
+
+KNOWLEDGE = ForestKnowledge
