@@ -4,7 +4,7 @@ from typing import assert_never
 
 from msgspec import Struct
 
-from drey.domain import commands, facts, playing, seating
+from drey.domain import commands, facts, limits, playing, seating
 from drey.domain.catalog import game_named
 from drey.domain.draft import Context, Draft
 from drey.domain.events import FORMAT_VERSION, Event, Unhashed
@@ -31,8 +31,9 @@ def create(command: commands.Create, context: Context) -> Decision:
     options = game.options_type() if command.options is None else command.options
     if not isinstance(options, game.options_type):
         raise Refusal(Cause.INVALID_OPTIONS, f"these are not the options of {game.name}")
-    if command.turn_seconds is not None and command.turn_seconds < 1:
-        raise Refusal(Cause.INVALID_OPTIONS, "`turn_seconds` must be at least 1")
+    if command.turn_seconds is not None and not 1 <= command.turn_seconds <= limits.TURN_SECONDS:
+        detail = f"`turn_seconds` must be from 1 to {limits.TURN_SECONDS}"
+        raise Refusal(Cause.INVALID_OPTIONS, detail)
     terms = facts.TableCreated(
         format=FORMAT_VERSION,
         table=command.table,

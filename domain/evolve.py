@@ -66,9 +66,7 @@ def _apply(table: Table, event: Event) -> None:
             table.chairs[fact.seat].timed_out = True
             table.chairs[fact.seat].timeouts_running += 1
         case facts.SeatHandedOver():
-            table.chairs[fact.seat].controller = "bot"
-            table.chairs[fact.seat].wants_to_abandon = False
-            table.seat_changes += fact.reason == "left"
+            _handed_over(table, fact, event.at)
         case facts.SeatTakenBack():
             _taken_back(table, fact, event.at)
         case facts.AbandonAsked():
@@ -92,6 +90,20 @@ def _started(table: Table, fact: facts.TableStarted) -> None:
         table.chairs[seat].name = f"Bot {seat}"
 
 
+def _handed_over(table: Table, fact: facts.SeatHandedOver, at: Millis) -> None:
+    chair = table.chairs[fact.seat]
+    chair.controller = "bot"
+    chair.wants_to_abandon = False
+    table.seat_changes += fact.reason == "left"
+    if table.to_move == fact.seat:
+        _stop_clock(table, chair, at)
+
+
+def _stop_clock(table: Table, chair: Chair, at: Millis) -> None:
+    chair.spent += at - table.asked_at
+    table.asked_at = at
+
+
 def _taken_back(table: Table, fact: facts.SeatTakenBack, at: Millis) -> None:
     chair = table.chairs[fact.seat]
     chair.controller = "human"
@@ -104,7 +116,7 @@ def _taken_back(table: Table, fact: facts.SeatTakenBack, at: Millis) -> None:
 def _moved(table: Table, fact: facts.MoveMade[Any], at: Millis) -> None:
     chair, position = table.chairs[fact.seat], table.in_play
     if fact.by == "human":
-        chair.spent += at - table.asked_at
+        _stop_clock(table, chair, at)
         chair.moved = True
         chair.wants_to_abandon = False
     table.asked_at = at

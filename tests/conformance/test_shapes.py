@@ -1,0 +1,89 @@
+"""Every typed thing that a game sends out or takes in."""
+
+import random
+from collections import Counter
+
+import msgspec
+import pytest
+
+from drey.domain.catalog import GAMES
+from drey.domain.codec import union_of
+from drey.domain.events import Event
+from drey.domain.facts import TABLE_FACTS, MoveMade
+from drey.domain.secrecy import seen_by
+from drey.domain.shapes import Fact, Move
+from tests.conformance.setups import every_game, moves_of, random_play, setups_of
+
+
+def tag_of(move_type):
+    return move_type.__struct_config__.tag
+
+
+def repeated(names):
+    return [name for name, count in Counter(names).items() if count > 1]
+
+
+def test_no_two_games_share_an_event_type_or_a_move_tag():
+    games = GAMES.values()
+    facts = [*TABLE_FACTS, *(fact for game in games for fact in game.fact_types)]
+    assert repeated(fact.kind for fact in facts) == []
+    assert repeated(tag_of(move) for game in games for move in game.move_types) == []
+
+
+@every_game
+def test_every_fact_and_move_says_who_may_see_it(game):
+    for fact in (*TABLE_FACTS, *GAMES[game].fact_types):
+        assert fact.seen_by is not Fact.seen_by, fact
+    for move in GAMES[game].move_types:
+        assert move.seen is not Move.seen, move
+
+
+def test_the_filter_denies_what_has_no_projection():
+    class Unthought(Fact, frozen=True):
+        card: str
+
+    class Hasty(Move, frozen=True):
+        card: str
+
+    for fact in (Unthought("ace"), MoveMade(0, 0, Hasty("ace"), "human")):
+        with pytest.raises(NotImplementedError, match="does not say who may see it"):
+            seen_by(0, Event(1, 0, "any", fact, "", ""))
+
+
+@every_game
+def test_a_move_survives_json_and_its_code(game):
+    rules = setups_of(game)[-1].start(0).table.game
+    for move in moves_of(game):
+        assert (
+            msgspec.json.decode(msgspec.json.encode(move), type=union_of(rules.move_types)) == move
+        )
+    local = setups_of(game)[-1].start(0)
+    for table in random_play(local, random.Random(0)):
+        for code in table.position.legal_moves():
+            assert rules.code_of(rules.move_of(code)) == code
+
+
+@every_game
+def test_a_seen_move_keeps_its_tag_and_its_mover_sees_all_of_it(game):
+    seen_types = GAMES[game].seen_move_types
+    assert sorted(map(tag_of, seen_types)) == sorted(map(tag_of, GAMES[game].move_types))
+    for move in moves_of(game):
+        own, others = move.seen(own=True), move.seen(own=False)
+        assert {type(own), type(others)} <= set(seen_types)
+        assert msgspec.to_builtins(own) == msgspec.to_builtins(move)
+        assert msgspec.to_builtins(others).items() <= msgspec.to_builtins(move).items()
+
+
+@every_game
+def test_every_fact_and_state_can_be_put_in_words_for_every_viewer(game):
+    for setup in (setups_of(game)[0], setups_of(game)[-2]):
+        local = setup.start("words")
+        names = local.table.names
+        for table in random_play(local, random.Random("words")):
+            assert all(local.view(v).state.drawn(names).strip() for v in (None, table.to_move))
+        facts = [event.data for event in local.events]
+        assert {type(fact) for fact in facts} <= {*TABLE_FACTS, *GAMES[game].fact_types}
+        for fact in facts + [event.data for v in (None, 0) for event in local.seen_by(v)]:
+            sentence = fact.told(names)
+            assert sentence.endswith((".", "!"))
+            assert "UNSET" not in sentence

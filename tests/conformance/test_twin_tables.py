@@ -1,0 +1,74 @@
+import random
+
+from drey.domain.evolve import evolve
+from drey.domain.refusals import Refusal
+from drey.domain.views import view_of
+from tests.conformance.invariants import attempt
+from tests.conformance.setups import every_setup, moves_of
+from tests.conformance.twins import Original, without_hashes
+
+TWINS = 24
+
+
+def answer_to(local, seat, move):
+    try:
+        attempt(local, seat, move)
+    except Refusal as refusal:
+        return refusal.cause, refusal.detail
+    return "accepted"
+
+
+def check_events(twins, after):
+    for viewer in twins.viewers:
+        one, other = (local.seen_by(viewer, after) for local in (twins.one, twins.other))
+        assert without_hashes(one) == without_hashes(other), f"the events leak to {viewer}"
+
+
+def check_views(one, other, viewers):
+    for viewer in viewers:
+        seen = without_hashes(view_of(one, viewer)), without_hashes(view_of(other, viewer))
+        assert seen[0] == seen[1], f"the view leaks to {viewer}"
+
+
+def check_views_between(before, twins):
+    """Past views can stop between the events of one move."""
+    one, other = before.one.table.copy(), before.other.table.copy()
+    news = zip(twins.one.events[one.version : -1], twins.other.events[one.version :], strict=False)
+    for event, twin_event in news:
+        if event.type in ("move_made", "pile_shuffled") and twins.one.table.draws > one.draws:
+            check_views(evolve(one, event), evolve(other, twin_event), twins.viewers)
+
+
+def check_refusals(setup, twins, rng):
+    seats = [viewer for viewer in twins.viewers if viewer is not None]
+    to_move = twins.one.table.to_move
+    for seat in seats and {rng.choice(seats), to_move} & set(seats):
+        for move in rng.choices(moves_of(setup.game), k=3 if seat == to_move else 1):
+            answers = [answer_to(local, seat, move) for local in (twins.one, twins.other)]
+            assert answers[0] == answers[1], f"a refusal leaks to {seat}"
+
+
+@every_setup
+def test_twin_tables_give_a_viewer_the_same_bytes(setup):
+    original = Original(setup, str(setup))
+    rng = random.Random(str(setup))
+    plies = len(original.plies)
+    compared = {viewer: set() for viewer in setup.viewers}
+    for index in range(TWINS):
+        before = None
+        for twins in original.twins(from_ply=index * plies // TWINS):
+            ply = twins.one.table.ply
+            # Long-lived twins overlap. Each is checked where it is young, and where none has been.
+            young = before is None or rng.random() < 0.03
+            fresh = [viewer for viewer in twins.viewers if young or ply not in compared[viewer]]
+            if fresh:
+                checked = twins._replace(viewers=fresh)
+                check_events(checked, 0 if before is None else before.one.table.version)
+                check_views(twins.one.table, twins.other.table, fresh)
+                check_refusals(setup, checked, rng)
+                if before is not None:
+                    check_views_between(before, checked)
+            for viewer in fresh:
+                compared[viewer].add(ply)
+            before = twins
+    assert all(compared.values()), "some viewer was never given a twin"
