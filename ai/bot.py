@@ -1,6 +1,6 @@
 """A player who is told what one seat sees, and nothing else."""
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from drey.ai.appraisal import Appraisal
 from drey.ai.catalog import knowledge_of
@@ -34,10 +34,10 @@ class Bot:
     def __init__(self, seat: Seat) -> None:
         self.seat = seat
         self._game: AnyGame | None = None
-        self._knowledge: Knowledge[Any] | None = None
+        self._knowledge: Knowledge[AnyGame] | None = None
 
     @property
-    def knowledge(self) -> Knowledge[Any]:
+    def knowledge(self) -> Knowledge[AnyGame]:
         if self._knowledge is None:
             raise ValueError("play has not begun")
         return self._knowledge

@@ -1,0 +1,1 @@
+"""How fast the bots search and how well they play."""
