@@ -1,0 +1,103 @@
+"""Hints and reviews: asked for by the API, answered by workers, kept a while beside the stream."""
+
+import asyncio
+
+from drey.domain import commands
+from drey.domain.guards import require_seat_exists, require_status
+from drey.domain.terms import Seat
+from drey.store import clock, keys
+from drey.store.agendas import Agendas
+from drey.store.entries import StoredTable
+from drey.store.errors import NoSuchReview, NoWorker, QueueFull, Unavailable
+from drey.store.link import Link, Script
+from drey.store.listener import Listener
+from drey.store.referee import Referee
+
+_ASK = Script("ask")
+_ANSWER = Script("answer")
+_HINT_WAIT_SECONDS = 20
+_KEPT_SECONDS = {"hints": 600, "reviews": 7 * 86400}
+_FAILURE_KEPT_SECONDS = 5
+
+
+class AdviceDesk:
+    """A subject is `TABLE:VERSION` for hints, and `TABLE:SEAT` for a review."""
+
+    def __init__(
+        self, link: Link, listener: Listener, referee: Referee, agendas: Agendas, bound: int
+    ) -> None:
+        self._link = link
+        self._listener = listener
+        self._referee = referee
+        self._agendas = agendas
+        self._bound = bound
+
+    async def hints(self, table_id: str, token: str, *, retry_key: str | None = None) -> bytes:
+        """Records the asking, and returns a worker's `Hints` as JSON.
+
+        Raises `NoWorker` or `QueueFull`, as a rule before anything is recorded.
+        """
+        try:
+            await self._require_room("hints")
+        except (NoWorker, QueueFull):
+            await self._referee.rehearse(table_id, token, commands.AskHint)
+            raise
+        asked = await self._referee.submit(table_id, token, commands.AskHint, retry_key=retry_key)
+        subject = f"{table_id}:{asked.table.version}"
+        key = keys.answer("hints", subject)
+        nudged = asyncio.Event()
+        with self._listener.hearing(key, lambda _: nudged.set()):
+            await self._ask("hints", subject)
+            try:
+                async with asyncio.timeout(_HINT_WAIT_SECONDS):
+                    while (answer := await self._link.call("GET", key)) is None:
+                        await nudged.wait()
+                        nudged.clear()
+            except TimeoutError:
+                raise NoWorker("no worker gave a hint in time") from None
+        return _given(answer)
+
+    async def request_review(self, stored: StoredTable, seat: Seat) -> None:
+        """Safe to repeat. Raises a `Refusal`, `NoWorker` or `QueueFull`."""
+        require_seat_exists(stored.table, "seat", seat)
+        require_status(stored.table, "a review", "finished")
+        await self._ask("reviews", f"{stored.table.id}:{seat}")
+
+    async def review(self, stored: StoredTable, seat: Seat) -> bytes | None:
+        """The `Review` as JSON, or None while it is pending. Raises `NoSuchReview`."""
+        subject = f"{stored.table.id}:{seat}"
+        # In this order, because an answer arrives as its request leaves the agenda.
+        pending = await self._link.call("ZSCORE", keys.agenda("reviews"), subject)
+        answer = await self._link.call("GET", keys.answer("reviews", subject))
+        if answer is None and pending is None:
+            raise NoSuchReview
+        return None if answer is None else _given(answer)
+
+    async def answer(self, kind: keys.Advice, subject: str, text: bytes | None) -> None:
+        """For workers. None says that the work failed."""
+        seconds = _FAILURE_KEPT_SECONDS if text is None else _KEPT_SECONDS[kind]
+        touched = [keys.agenda(kind), keys.answer(kind, subject)]
+        await self._link.run(_ANSWER, touched, subject, text or b"", seconds)
+
+    async def _require_room(self, kind: keys.Advice) -> None:
+        workers, waiting = await asyncio.gather(
+            self._agendas.workers(), self._link.call("ZCARD", keys.agenda(kind))
+        )
+        self._raise_for(kind, no_worker=not workers, full=waiting >= self._bound)
+
+    async def _ask(self, kind: keys.Advice, subject: str) -> None:
+        touched = [keys.agenda(kind), keys.WORKERS, keys.answer(kind, subject)]
+        reply = await self._link.run(_ASK, touched, kind, subject, clock.now(), self._bound)
+        self._raise_for(kind, no_worker=reply == b"no worker", full=reply == b"full")
+
+    def _raise_for(self, kind: keys.Advice, *, no_worker: bool, full: bool) -> None:
+        if no_worker:
+            raise NoWorker(f"{kind} need a worker, and none is running")
+        if full:
+            raise QueueFull(f"the queue of {kind} is full, at {self._bound}")
+
+
+def _given(answer: bytes) -> bytes:
+    if not answer:
+        raise Unavailable("the worker could not work this out; ask again")
+    return answer

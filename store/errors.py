@@ -1,0 +1,66 @@
+"""What can go wrong in storage. A message names no address and no secret, unless at start-up."""
+
+
+class StoreError(Exception):
+    """The base of all that follow."""
+
+
+class NoSuchTable(StoreError):
+    def __init__(self) -> None:
+        super().__init__("there is no table with this id")
+
+
+class NoSuchReview(StoreError):
+    def __init__(self) -> None:
+        super().__init__("no review of this seat has been asked for, or it has expired")
+
+
+class WrongToken(StoreError):
+    def __init__(self) -> None:
+        super().__init__("this token was not issued for this table")
+
+
+class KeyReused(StoreError):
+    def __init__(self) -> None:
+        super().__init__("this `Idempotency-Key` was already used for a different request")
+
+
+class BadCursor(StoreError):
+    def __init__(self) -> None:
+        super().__init__("`cursor` is not the `next` of an earlier page")
+
+
+class Damaged(StoreError):
+    """A stream that is not the chain of events that was written. Other tables are unharmed."""
+
+    def __init__(self, table_id: str, fault: str) -> None:
+        super().__init__(f"the stored history of table {table_id} is damaged: {fault}")
+
+
+class BadSetting(StoreError):
+    """A setting with which the process cannot start."""
+
+
+class WrongKey(BadSetting):
+    """The server key is not the one that this Redis's other processes use."""
+
+
+class Unavailable(StoreError):
+    """Worth trying again. A command that ends so may or may not have been recorded."""
+
+    retry_after = 1
+
+
+class Full(Unavailable):
+    retry_after = 30
+
+    def __init__(self) -> None:
+        super().__init__("Redis is out of memory, and nothing was written")
+
+
+class NoWorker(Unavailable):
+    retry_after = 5
+
+
+class QueueFull(Unavailable):
+    retry_after = 5

@@ -1,0 +1,66 @@
+"""The names of everything in Redis. They are a stored format: see docs/storage.md."""
+
+import re
+import zlib
+from typing import Literal
+
+SHARDS = 64
+TABLE_ID = re.compile(r"[A-Za-z0-9_-]{1,64}")
+
+TableAgenda = Literal["people", "bots", "idle"]
+"""Bot turns and deadlines where a person plays, bot turns where none does, and last activity."""
+Advice = Literal["hints", "reviews"]
+Agenda = TableAgenda | Advice
+
+TABLE_AGENDAS: tuple[TableAgenda, ...] = ("people", "bots", "idle")
+ADVICE_AGENDAS: tuple[Advice, ...] = ("hints", "reviews")
+
+STREAM_PATTERN = "drey:{*}:table:*"
+CURRENT_KEY = "drey:{server}:key"
+KNOWN_KEYS = "drey:{server}:keys"
+WORKERS = "drey:{advice}:workers"
+METRIC_TOTALS = "drey:{metrics}:totals"
+METRIC_PROCESSES = "drey:{metrics}:processes"
+DUE_CHANNEL = "drey:due"
+
+
+def shard_of(table_id: str) -> int:
+    return zlib.crc32(table_id.encode()) % SHARDS
+
+
+def stream(table_id: str) -> str:
+    return f"drey:{{{shard_of(table_id)}}}:table:{table_id}"
+
+
+def table_of(stream_key: str) -> str:
+    return stream_key.rpartition(":")[2]
+
+
+def idle_retry(table_id: str, digest: bytes) -> str:
+    """The answer to a keyed command that had nothing to append."""
+    return f"drey:{{{shard_of(table_id)}}}:retry:{digest.hex()}"
+
+
+def agenda(name: Agenda, shard: int = 0) -> str:
+    return f"drey:{{{'advice' if name in ADVICE_AGENDAS else shard}}}:due:{name}"
+
+
+def lobby(shard: int) -> str:
+    return f"drey:{{{shard}}}:lobby"
+
+
+def barrier(shard: int) -> str:
+    return f"drey:{{{shard}}}:barrier"
+
+
+def answer(kind: Advice, subject: str) -> str:
+    """Also the channel on which the answer is announced."""
+    return f"drey:{{advice}}:{kind}:{subject}"
+
+
+def rate(name: str, caller_digest: str) -> str:
+    return f"drey:rate:{name}:{caller_digest}"
+
+
+def table_channel(table_id: str) -> str:
+    return f"drey:table:{table_id}"

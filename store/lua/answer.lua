@@ -1,0 +1,8 @@
+#!lua
+-- Settles a request for advice. An empty answer says that there will be none.
+local agenda, answer = unpack(KEYS)
+local subject, text, seconds = unpack(ARGV)
+
+redis.call('SET', answer, text, 'EX', seconds)
+redis.call('ZREM', agenda, subject)
+redis.call('PUBLISH', answer, '')

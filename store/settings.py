@@ -1,0 +1,44 @@
+"""What an operator can say about storage. API processes and workers should be told the same."""
+
+from typing import Annotated
+
+from msgspec import Meta, Struct
+
+
+class StoreSettings(Struct, frozen=True, kw_only=True):
+    redis_url: Annotated[
+        str | None,
+        Meta(
+            description="The Redis that holds the tables: redis://, rediss://, unix://, "
+            "redis+sentinel:// or redis+cluster://."
+        ),
+    ] = None
+    queue_url: Annotated[
+        str | None,
+        Meta(description="A Redis of its own for the job queue. Workers on a Cluster need one."),
+    ] = None
+    archive_dir: Annotated[
+        str | None, Meta(description="The folder of archived tables, shared by all processes.")
+    ] = None
+    bot_delay: Annotated[
+        float, Meta(description="Seconds before a bot moves, so that people can follow.", ge=0)
+    ] = 0.6
+    idle_days: Annotated[
+        float, Meta(description="Days without an event after which a table is abandoned.", gt=0)
+    ] = 30.0
+    wait_replicas: Annotated[
+        int, Meta(description="Replicas that must hold a command before it is answered.", ge=0)
+    ] = 0
+    redis_timeout: Annotated[
+        float, Meta(description="Seconds of silence after which Redis counts as away.", gt=0)
+    ] = 3.0
+    cached_tables: Annotated[
+        int, Meta(description="Folded tables that each process keeps in memory.", ge=0)
+    ] = 6000
+    advice_queue: Annotated[
+        int, Meta(description="Hints, and reviews, that may wait for a worker.", ge=1)
+    ] = 100
+    retire_key: Annotated[
+        str | None,
+        Meta(description="To rotate the server key: the public key that the new one replaces."),
+    ] = None

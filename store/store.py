@@ -1,0 +1,154 @@
+"""Everything that Drey keeps in Redis, behind one object for each process."""
+
+import asyncio
+from contextlib import suppress
+from typing import Self
+
+from redis.exceptions import ResponseError
+
+from drey.domain.signing import ServerKey
+from drey.store import health, keys
+from drey.store.advice import AdviceDesk
+from drey.store.agendas import Agendas
+from drey.store.archive import Archive
+from drey.store.errors import BadSetting, Unavailable, WrongKey
+from drey.store.link import Link, Script
+from drey.store.listener import Listener
+from drey.store.lobby import Lobby
+from drey.store.metrics import Metrics, Series
+from drey.store.rates import Rates
+from drey.store.referee import Referee
+from drey.store.settings import StoreSettings
+from drey.store.streams import Streams
+from drey.store.tables import Tables
+
+_ENROL = Script("enrol")
+_UPKEEP_SECONDS = 1.0
+
+
+class Storage:
+    """What needs no server key: reading, backing up and restoring. Use it with `async with`."""
+
+    def __init__(self, settings: StoreSettings) -> None:
+        self.settings = settings
+        self.link = Link(settings)
+        self.listener = Listener(self.link)
+        self.streams = Streams(self.link, settings.bot_delay)
+        self.archive = None if settings.archive_dir is None else Archive(settings.archive_dir)
+        self.tables = Tables(self.streams, self.listener, self.archive, settings.cached_tables)
+
+    async def __aenter__(self) -> Self:
+        await self.open()
+        return self
+
+    async def __aexit__(self, *_: object) -> None:
+        await self.close()
+
+    async def open(self) -> None:
+        """Raises `Unavailable` or `BadSetting`, with a line that is meant for the operator."""
+        try:
+            await self._start()
+        except BaseException as error:
+            await self.close()
+            if not isinstance(error, Unavailable | ResponseError):
+                raise
+            why = str(error.__cause__ or "") or str(error)
+            raise Unavailable(f"cannot use Redis at {self.link.topology.location}: {why}") from None
+
+    async def close(self) -> None:
+        await self.listener.close()
+        await self.link.close()
+
+    async def ping(self) -> None:
+        """Raises `Unavailable` unless every master answers."""
+        masters = self.link.topology.masters
+        await asyncio.gather(*(self.link.ask(node, "PING") for node in masters))
+
+    async def warnings(self) -> list[str]:
+        """Sentences about settings of Redis that can lose tables."""
+        return await health.warnings(self.link)
+
+    async def _start(self) -> None:
+        await self.link.topology.refresh()
+        await health.require_fit(self.link)
+
+
+class Store(Storage):
+    """
+    async with Store(settings, key) as store:
+        made = await store.referee.create(commands.Create(table="", game="truffles", seats=2))
+        await store.referee.submit(made.table.id, made.token, commands.Start)
+        stored = await store.tables.load(made.table.id)
+    """
+
+    def __init__(self, settings: StoreSettings, key: ServerKey, *, upkeep: bool = True) -> None:
+        """Without `upkeep`, the caller must call `keep_up` about once a second."""
+        super().__init__(settings)
+        self._key = key
+        self._wants_upkeep = upkeep
+        self._upkeep: asyncio.Task[None] | None = None
+        self.metrics = Metrics(self.link)
+        self.referee = Referee(self.tables, self.streams, key, self.metrics)
+        self.lobby = Lobby(self.link, self.tables)
+        self.rates = Rates(self.link)
+        self.agendas = Agendas(self.link, settings.idle_days)
+        self.advice = AdviceDesk(
+            self.link, self.listener, self.referee, self.agendas, settings.advice_queue
+        )
+
+    async def close(self) -> None:
+        if self._upkeep is not None:
+            self._upkeep.cancel()
+            await asyncio.wait([self._upkeep])
+        with suppress(Unavailable):
+            await self.metrics.flush()
+        await super().close()
+
+    async def keep_up(self) -> None:
+        """Follows a failover even while the old master still answers, and reports metrics."""
+        with suppress(Unavailable):
+            await self.link.topology.refresh()
+        with suppress(Unavailable):
+            await self.metrics.flush()
+
+    async def public_keys(self) -> list[str]:
+        """The current key, and then the retired ones."""
+        current, known = await asyncio.gather(
+            self.link.call("GET", keys.CURRENT_KEY), self.link.call("SMEMBERS", keys.KNOWN_KEYS)
+        )
+        stored = [key.decode() for key in (current, *sorted(known)) if key]
+        return list(dict.fromkeys([*stored[:1], self._key.public_key, *stored]))
+
+    async def exposition(self) -> bytes:
+        """The metrics of all processes, as Prometheus text."""
+        depths, workers = await asyncio.gather(self.agendas.depths(), self.agendas.workers())
+        measured: dict[Series, float] = {("drey_workers", (), 0): workers}
+        for name, depth in depths.items():
+            measured["drey_queue_depth", (("queue", name),), 0] = depth
+        return await self.metrics.exposition(measured)
+
+    async def _start(self) -> None:
+        await super()._start()
+        await self._enrol()
+        if self._wants_upkeep:
+            self._upkeep = asyncio.create_task(self._keep_up_for_ever())
+
+    async def _enrol(self) -> None:
+        mine, replaced = self._key.public_key, self.settings.retire_key or ""
+        if replaced == mine:
+            raise BadSetting("--retire-key names the key in --key-file, which must hold a new one")
+        touched = [keys.CURRENT_KEY, keys.KNOWN_KEYS]
+        current = (await self.link.run(_ENROL, touched, mine, replaced)).decode()
+        if current == mine:
+            return
+        if await self.link.call("SISMEMBER", keys.KNOWN_KEYS, mine):
+            raise WrongKey(f"this server key was retired; the current public key is {current}")
+        raise WrongKey(
+            "this is not the server key that this Redis is used with: pass the shared --key-file, "
+            f"or replace that key on purpose with --retire-key {current}"
+        )
+
+    async def _keep_up_for_ever(self) -> None:
+        while True:
+            await asyncio.sleep(_UPKEEP_SECONDS)
+            await self.keep_up()

@@ -1,0 +1,123 @@
+"""Reading tables, from Redis or the archive, through a bounded cache that is checked by hash."""
+
+import asyncio
+from collections import OrderedDict
+from collections.abc import Sequence
+
+from drey.domain.events import Event
+from drey.domain.evolve import fold
+from drey.domain.table import Table
+from drey.store import keys
+from drey.store.archive import Archive
+from drey.store.entries import Entry, StoredTable, chained_events, folded
+from drey.store.errors import NoSuchTable, Unavailable
+from drey.store.listener import Listener
+from drey.store.streams import Streams
+
+
+class Tables:
+    """Any method may raise `NoSuchTable`, `Damaged` or `Unavailable`."""
+
+    def __init__(
+        self, streams: Streams, listener: Listener, archive: Archive | None, capacity: int
+    ) -> None:
+        self._streams = streams
+        self._listener = listener
+        self._archive = archive
+        self._capacity = capacity
+        self._cache: OrderedDict[str, StoredTable] = OrderedDict()
+
+    def cached(self, table_id: str) -> StoredTable | None:
+        """What this process last saw, which may be behind the stream or even beside it."""
+        return self._cache.get(table_id)
+
+    def remember(self, stored: StoredTable) -> None:
+        self._cache[stored.table.id] = stored
+        self._cache.move_to_end(stored.table.id)
+        if len(self._cache) > self._capacity:
+            self._cache.popitem(last=False)
+
+    async def load(self, table_id: str) -> StoredTable:
+        """The table at its true tip, in one round trip that carries only the newer events."""
+        if not keys.TABLE_ID.fullmatch(table_id):
+            raise NoSuchTable
+        known = self.cached(table_id)
+        found = await self._streams.read(table_id, known.table if known else None)
+        after, entries = found or (0, await self._archived(table_id))
+        if known is not None and not entries:
+            stored = known
+        elif (latest := self.cached(table_id)) and after and _ends_with(entries, latest.table):
+            stored = latest  # Another caller has folded the same news meanwhile.
+        else:
+            stored = folded(table_id, known if after else None, entries)
+        self.remember(stored)
+        return stored
+
+    async def wait(self, table_id: str, after: int, seconds: float) -> StoredTable:
+        """The table as soon as it is past version `after` or over, or else after `seconds`."""
+        if not keys.TABLE_ID.fullmatch(table_id):
+            raise NoSuchTable
+        loop = asyncio.get_running_loop()
+        deadline = loop.time() + seconds
+        nudged = asyncio.Event()
+        with self._listener.hearing(keys.table_channel(table_id), lambda _: nudged.set()):
+            while True:
+                nudged.clear()
+                stored = await self.load(table_id)
+                if stored.table.version > after or stored.table.is_over or loop.time() >= deadline:
+                    return stored
+                try:
+                    async with asyncio.timeout_at(deadline):
+                        await nudged.wait()
+                except TimeoutError:
+                    return await self.load(table_id)
+
+    async def at(self, stored: StoredTable, version: int) -> Table:
+        """The table as it was at a version from 1 to that of `stored`."""
+        if version == stored.table.version:
+            return stored.table
+        return fold(await self.events(stored, 0, version))
+
+    async def events(self, stored: StoredTable, after: int, limit: int) -> list[Event]:
+        """Unfiltered events, up to the version of `stored` at most."""
+        entries = await self.entries(stored, after, limit)
+        return chained_events(stored.table.id, entries, after, None if after else "")
+
+    async def history(self, stored: StoredTable) -> bytes:
+        """Every line, with all its secrets. It is for the caller to see that the table is over."""
+        entries = await self.entries(stored, 0, stored.table.version)
+        chained_events(stored.table.id, entries, 0, "")
+        return b"".join(entry.line + b"\n" for entry in entries)
+
+    async def entries(self, stored: StoredTable, after: int, limit: int) -> list[Entry]:
+        table = stored.table
+        last = min(after + limit, table.version)
+        if last <= after:
+            return []
+        entries = await self._streams.between(table.id, after + 1, last)
+        if not entries and table.is_over and await self.is_archived(table.id):
+            entries = (await self._archived(table.id))[after:last]
+        if len(entries) < last - after or (
+            last == table.version and not _ends_with(entries, table)
+        ):
+            await self.load(table.id)  # Names the damage, if that is the cause.
+            raise Unavailable("Redis changed servers while the table was being read")
+        return entries
+
+    async def is_archived(self, table_id: str) -> bool:
+        archive = self._archive
+        return archive is not None and await asyncio.to_thread(
+            archive.history_path(table_id).exists
+        )
+
+    async def _archived(self, table_id: str) -> list[Entry]:
+        archive = self._archive
+        entries = await asyncio.to_thread(archive.read, table_id) if archive else None
+        if not entries:
+            self._cache.pop(table_id, None)
+            raise NoSuchTable
+        return entries
+
+
+def _ends_with(entries: Sequence[Entry], table: Table) -> bool:
+    return entries[-1].line.endswith(b'"%s"}' % table.head.encode())
