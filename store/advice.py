@@ -1,14 +1,15 @@
 """Hints and reviews: asked for by the API, answered by workers, kept a while beside the stream."""
 
 import asyncio
+import hashlib
 
 from drey.domain import commands
 from drey.domain.guards import require_seat_exists, require_status
 from drey.domain.terms import Seat
 from drey.store import clock, keys
 from drey.store.agendas import Agendas
-from drey.store.entries import StoredTable
-from drey.store.errors import NoSuchReview, NoWorker, QueueFull, Unavailable
+from drey.store.entries import DIGEST_BYTES, StoredTable
+from drey.store.errors import KeyReused, NoSuchReview, NoWorker, QueueFull, Unavailable
 from drey.store.link import Link, Script
 from drey.store.listener import Listener
 from drey.store.referee import Referee
@@ -57,10 +58,18 @@ class AdviceDesk:
                 raise NoWorker("no worker gave a hint in time") from None
         return _given(answer)
 
-    async def request_review(self, stored: StoredTable, seat: Seat) -> None:
-        """Safe to repeat. Raises a `Refusal`, `NoWorker` or `QueueFull`."""
+    async def request_review(
+        self, stored: StoredTable, seat: Seat, *, retry_key: str | None = None
+    ) -> None:
+        """Safe to repeat. Raises a `Refusal`, `KeyReused`, `NoWorker` or `QueueFull`."""
         require_seat_exists(stored.table, "seat", seat)
         require_status(stored.table, "a review", "finished")
+        if retry_key is not None:
+            scoped = f"{stored.table.id} {retry_key}".encode(errors="surrogatepass")
+            note = keys.idle_retry(stored.table.id, hashlib.sha256(scoped).digest()[:DIGEST_BYTES])
+            first = await self._link.call("SET", note, seat, "NX", "GET", "EX", keys.RETRY_SECONDS)
+            if first is not None and int(first) != seat:
+                raise KeyReused
         await self._ask("reviews", f"{stored.table.id}:{seat}")
 
     async def review(self, stored: StoredTable, seat: Seat) -> bytes | None:

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 import msgspec
 from msgspec import Struct
+from msgspec.structs import replace
 
 from drey.domain.codec import Undecodable, decode_event
 from drey.domain.events import Event, canonical
@@ -15,6 +16,7 @@ from drey.domain.terms import Holder
 from drey.store.errors import Damaged, WrongToken
 
 DIGEST_BYTES = 16
+_RECENT = 10
 
 
 class Entry(Struct, frozen=True):
@@ -56,6 +58,12 @@ class StoredTable(Struct, frozen=True):
     secret: Secret
     holders: dict[bytes, Holder]
     answered: dict[bytes, Answered]
+    recent: Sequence[Event] = ()
+    """The last few events, which is what those who follow a table ask for."""
+
+    def as_of(self, earlier: Table) -> "StoredTable":
+        """For reading events only up to an earlier version of the same table."""
+        return self if earlier is self.table else replace(self, table=earlier, recent=())
 
     def holder(self, token: str | None) -> Holder | None:
         """Raises `WrongToken`, or a `Refusal` if the token's seat was given up."""
@@ -73,7 +81,9 @@ def token_hash(token: str) -> bytes:
     return hashlib.sha256(token.encode(errors="replace")).digest()
 
 
-def grown(base: StoredTable | None, entries: Sequence[Entry], table: Table) -> StoredTable:
+def grown(
+    base: StoredTable | None, entries: Sequence[Entry], events: Sequence[Event], table: Table
+) -> StoredTable:
     """`base` after these entries, which are known to lead to `table`."""
     if base is None:
         base = StoredTable(table, Secret(entries[0].secret), {}, {})
@@ -83,7 +93,8 @@ def grown(base: StoredTable | None, entries: Sequence[Entry], table: Table) -> S
         holders = holders | issued
     if keyed := [(version, entry.retry) for version, entry in numbered if entry.retry]:
         answered = answered | {r[:DIGEST_BYTES]: Answered(r[DIGEST_BYTES:], v) for v, r in keyed}
-    return StoredTable(table, base.secret, holders, answered)
+    recent = (*base.recent, *events)[-_RECENT:]
+    return StoredTable(table, base.secret, holders, answered, recent)
 
 
 def folded(table_id: str, base: StoredTable | None, entries: Sequence[Entry]) -> StoredTable:
@@ -100,7 +111,7 @@ def folded(table_id: str, base: StoredTable | None, entries: Sequence[Entry]) ->
             raise Damaged(table_id, "its events are those of another table")
         if hashlib.sha256(entries[0].secret).hexdigest() != table.terms.commitment:
             raise Damaged(table_id, "its secret does not match its commitment")
-    return grown(base, entries, table)
+    return grown(base, entries, events, table)
 
 
 def chained_events(

@@ -5,6 +5,7 @@ import zlib
 from typing import Literal
 
 SHARDS = 64
+RETRY_SECONDS = 86400
 TABLE_ID = re.compile(r"[A-Za-z0-9_-]{1,64}")
 
 TableAgenda = Literal["people", "bots", "idle"]

@@ -27,9 +27,7 @@ class Listener:
         self._changed = asyncio.Event()
         self._task: asyncio.Task[None] | None = None
 
-    @contextmanager
-    def hearing(self, channel: str, hearer: Hearer) -> Iterator[None]:
-        """Enter first and look afterwards, and nothing can slip between the two."""
+    def hear(self, channel: str, hearer: Hearer) -> None:
         name = channel.encode()
         if name not in self._hearers:
             self._hearers[name] = set()
@@ -38,11 +36,16 @@ class Listener:
         self._hearers[name].add(hearer)
         if self._task is None:
             self._task = asyncio.create_task(self._stay_connected())
+
+    @contextmanager
+    def hearing(self, channel: str, hearer: Hearer) -> Iterator[None]:
+        """Enter first and look afterwards, and nothing can slip between the two."""
+        self.hear(channel, hearer)
         try:
             yield
         finally:
             # The subscription lingers until the next ping, as most waiters come straight back.
-            self._hearers[name].discard(hearer)
+            self._hearers[channel.encode()].discard(hearer)
 
     async def close(self) -> None:
         if self._task is not None:

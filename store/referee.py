@@ -117,9 +117,11 @@ class Referee:
         context = Context(clock.now(), stored.secret, self._key)
         decide(stored.table, command(stored.holder_of(token)), context)
 
-    async def submit_own(self, table_id: str, command: commands.Command) -> Outcome:
+    async def submit_own(
+        self, table_id: str, command: Callable[[Table], commands.Command]
+    ) -> Outcome:
         """One of the server's own commands: a bot's move, a timeout or an expiry."""
-        return await self._carry_out(_Request(table_id, lambda _: command))
+        return await self._carry_out(_Request(table_id, lambda stored: command(stored.table)))
 
     async def rematch(self, table_id: str, token: str, *, retry_key: str | None = None) -> Outcome:
         """Seats the caller at the next table, whose id and tokens derive from the server key."""
@@ -182,7 +184,7 @@ class Referee:
             return None
         entries = _entries(decision, token, retry)
         entries[0] = replace(entries[0], secret=secret.value)
-        return decision.table if await self._append(None, entries, decision.table, b"") else None
+        return decision.table if await self._append(None, entries, decision, b"") else None
 
     async def _carry_out(self, request: _Request) -> Outcome:
         cached = self._tables.cached(request.table_id)
@@ -230,18 +232,19 @@ class Referee:
             await self._streams.confirm(request.table_id)
             return _outcome(request, stored, stored.table)
         entries = _entries(decision, request.token if request.issues_token else None, retry)
-        after = await self._append(stored, entries, decision.table, retry)
+        after = await self._append(stored, entries, decision, retry)
         return _outcome(request, after, after.table) if after else None
 
     async def _append(
-        self, before: StoredTable | None, entries: list[Entry], table: Table, retry: bytes
+        self, before: StoredTable | None, entries: list[Entry], decision: Decision, retry: bytes
     ) -> StoredTable | None:
+        table = decision.table
         if not await self._streams.append(before.table if before else None, entries, table, retry):
             self._metrics.count("drey_conflicts_total")
             return None
         if entries:
             self._metrics.count("drey_appends_total")
-        after = grown(before, entries, table)
+        after = grown(before, entries, decision.events, table)
         self._tables.remember(after)
         return after
 

@@ -58,8 +58,7 @@ class Streams:
     ) -> bool:
         """False, with nothing written, unless the stream's tip is `before`.
 
-        With no entries it writes afresh what derives from the table, or notes a keyed command
-        (`retry`) that had nothing to do.
+        With no entries it notes that a keyed command (`retry`) had nothing to do.
         """
         shard = keys.shard_of(after.id)
         touched = [keys.stream(after.id), *_SHARD_KEYS[shard]]
@@ -85,11 +84,16 @@ class Streams:
             "" if after.is_over else str(after.last_at),
             *(derived.lobby_changes(after) if relist else ((), ())),
             _as_string(retry[DIGEST_BYTES:] + b"%d" % after.version if retry else b""),
+            keys.RETRY_SECONDS,
         )
         outcome = await self._link.run(_APPEND, touched, _pack(plan), durable=True)
         if outcome == b"repeated":
             await self.confirm(after.id)
         return bool(outcome != b"conflict")
+
+    async def rederive(self, table: Table) -> bool:
+        """Writes a table's marks and lobby entries afresh. False if it has moved on meanwhile."""
+        return await self.append(table, (), table)
 
     async def confirm(self, table_id: str) -> None:
         """Waits for the replicas to hold all of a table, which some other call wrote."""

@@ -80,6 +80,9 @@ class Tables:
 
     async def events(self, stored: StoredTable, after: int, limit: int) -> list[Event]:
         """Unfiltered events, up to the version of `stored` at most."""
+        skipped = after - (stored.table.version - len(stored.recent))
+        if skipped >= 0:
+            return list(stored.recent[skipped : skipped + limit])
         entries = await self.entries(stored, after, limit)
         return chained_events(stored.table.id, entries, after, None if after else "")
 

@@ -3,8 +3,8 @@
 -- Redis rolls nothing back, so every check comes before the first write. The line above makes a
 -- full Redis refuse the script whole.
 local stream, people, bots, idle, lobby, idle_retry = unpack(KEYS)
-local id, shard, version, head, nonce, entries, agenda, due, moved, active, listed, unlisted, answer =
-  unpack(cmsgpack.unpack(ARGV[1]))
+local id, shard, version, head, nonce, entries, agenda, due, moved, active, listed, unlisted,
+  answer, answer_seconds = unpack(cmsgpack.unpack(ARGV[1]))
 
 local kind = redis.call('TYPE', stream).ok
 if kind ~= 'stream' and (kind ~= 'none' or version > 0) then return 'conflict' end
@@ -55,6 +55,6 @@ for _, member in ipairs(unlisted) do redis.call('ZREM', lobby, member) end
 if #entries > 0 then
   redis.call('PUBLISH', 'drey:table:' .. id, version + #entries)
 elseif idle_retry then
-  redis.call('SET', idle_retry, answer, 'EX', 86400)
+  redis.call('SET', idle_retry, answer, 'EX', answer_seconds)
 end
 return 'appended'

@@ -1,0 +1,26 @@
+"""The checks that a command makes before it starts any process."""
+
+import asyncio
+
+from drey.domain.signing import ServerKey
+from drey.store.job_queue import connect_queue
+from drey.store.settings import StoreSettings
+from drey.store.store import Store
+
+
+def preflight(settings: StoreSettings, key: ServerKey, *, workers: bool) -> list[str]:
+    """Warnings for the operator. Raises a `StoreError` of one line if it is no use starting.
+
+    It leaves no connection, thread or event loop behind, so the caller may fork.
+    """
+
+    async def check() -> list[str]:
+        async with Store(settings, key, upkeep=False) as store:
+            return await store.warnings()
+
+    if workers and settings.queue_url is not None:
+        connect_queue(settings).close()
+    warnings = asyncio.run(check())
+    if workers and settings.queue_url is None:
+        connect_queue(settings).close()
+    return warnings

@@ -1,0 +1,54 @@
+"""Bots that stay seated between jobs, so that each is told only what it has not yet seen."""
+
+from collections import OrderedDict
+
+from msgspec import Struct
+
+from drey.ai.bot import Bot
+from drey.domain.events import Event
+from drey.domain.secrecy import seen_by
+from drey.domain.terms import Seat
+from drey.store.entries import StoredTable
+from drey.store.tables import Tables
+
+SEATED_BOTS = 1000
+
+
+class Briefing(Struct, frozen=True):
+    """A bot, and the events that it has yet to be told of."""
+
+    bot: Bot
+    news: list[Event]
+
+    def informed(self) -> Bot:
+        for event in self.news:
+            self.bot.observe(seen_by(self.bot.seat, event))
+        return self.bot
+
+
+class _Seated(Struct, frozen=True):
+    bot: Bot
+    version: int
+    head: str
+
+
+class SeatedBots:
+    def __init__(self, tables: Tables) -> None:
+        self._tables = tables
+        self._seated: OrderedDict[tuple[str, Seat], _Seated] = OrderedDict()
+
+    async def take(self, stored: StoredTable, seat: Seat) -> Briefing:
+        """The bot leaves the cache, and only one that has done its work is put back."""
+        table = stored.table
+        if seated := self._seated.pop((table.id, seat), None):
+            # From the last event that it saw, which after a failover may be another one.
+            events = await self._tables.events(stored, seated.version - 1, table.version)
+            if events and events[0].hash == seated.head:
+                return Briefing(seated.bot, events[1:])
+        return Briefing(Bot(seat), await self._tables.events(stored, 0, table.version))
+
+    def put_back(self, stored: StoredTable, bot: Bot) -> None:
+        table = stored.table
+        self._seated[table.id, bot.seat] = _Seated(bot, table.version, table.head)
+        if len(self._seated) > SEATED_BOTS:
+            self._seated.popitem(last=False)
