@@ -1,5 +1,6 @@
 """What an audit finds."""
 
+from collections.abc import Callable
 from typing import Literal
 
 from msgspec import Struct
@@ -8,6 +9,9 @@ from drey.domain.facts import Result
 from drey.domain.terms import Ending, Seat, Viewer
 
 Verdict = Literal["sound", "failed", "unreadable", "unproven"]
+
+OnBotMove = Callable[[int, int], object] | None
+"""Is told how many bot moves of a history have been recomputed, and of how many."""
 
 FaultKind = Literal[
     "unreadable",

@@ -13,7 +13,7 @@ from drey.audit.chain import revealed_secret
 from drey.audit.evidence import Receipt, Saved
 from drey.audit.reading import read_history
 from drey.audit.referee import Referee
-from drey.audit.report import BotProof, Fault, Report, SeenMatch, Unreadable, Unsound
+from drey.audit.report import BotProof, Fault, OnBotMove, Report, SeenMatch, Unreadable, Unsound
 from drey.audit.scanning import Entry
 from drey.audit.sources import read_file
 from drey.audit.summary import summarised, warnings
@@ -105,7 +105,7 @@ def hear(entries: Sequence[Entry], secret: Secret | None = None) -> Hearing:
     return Hearing(referee.events, known, table)
 
 
-def audit(content: bytes, checks: Checks) -> Report:
+def audit(content: bytes, checks: Checks, on_bot_move: OnBotMove = None) -> Report:
     """Raises `Unreadable`."""
     entries = read_history(content)
     hearing = hear(entries)
@@ -126,7 +126,7 @@ def audit(content: bytes, checks: Checks) -> Report:
         from drey.audit.bots import prove_bots
 
         with _noted(faults):
-            bots = prove_bots(events, hearing.secret)
+            bots = prove_bots(events, hearing.secret, on_bot_move)
     if faults or isinstance(table, Fault):
         return Report.of(_placed(min(faults, key=lambda fault: fault.version or 0), entries))
     summary = summarised(table, events)

@@ -1,0 +1,55 @@
+"""Output for the commands that print other people's files."""
+
+import sys
+import time
+
+import click
+
+from drey.audit.terminal import inert
+
+_QUIET_SECONDS = 1.0
+_REDRAW_SECONDS = 0.1
+_LOG_SECONDS = 5.0
+_CLEAR_LINE = "\r\x1b[K"
+
+
+class BadInput(click.ClickException):
+    exit_code = 2
+
+    def __init__(self, message: str) -> None:
+        super().__init__(inert(message))
+
+
+def say(line: str) -> None:
+    """Prints a line that is already inert, even where the output's encoding lacks its letters."""
+    encoding = sys.stdout.encoding or "utf-8"
+    click.echo(line.encode(encoding, "backslashreplace").decode(encoding))
+
+
+class Progress:
+    """On standard error, once a run proves long: one redrawn line, or in a log a line at times."""
+
+    def __init__(self) -> None:
+        self._began = time.monotonic()
+        self._on_terminal = sys.stderr.isatty()
+        self._pause = _REDRAW_SECONDS if self._on_terminal else _LOG_SECONDS
+        self._due = self._began + max(_QUIET_SECONDS, self._pause)
+        self._drawn = False
+
+    def show(self, done: int, total: int, what: str) -> None:
+        now = time.monotonic()
+        if now < self._due:
+            return
+        self._due = now + self._pause
+        line = f"{done:,} of {total:,} {what}, {now - self._began:.0f} s so far"
+        if self._on_terminal:
+            click.echo(_CLEAR_LINE + line, err=True, nl=False)
+            self._drawn = True
+        else:
+            click.echo(line, err=True)
+
+    def clear(self) -> None:
+        """Makes room for other output. The next `show` draws the line again at once."""
+        if self._drawn:
+            click.echo(_CLEAR_LINE, err=True, nl=False)
+            self._drawn, self._due = False, 0.0
