@@ -1,0 +1,85 @@
+"""The Litestar application."""
+
+import re
+from collections.abc import AsyncIterator, Awaitable, Callable
+from contextlib import asynccontextmanager
+
+from litestar import Litestar, get, route
+from litestar.handlers import HTTPRouteHandler
+from litestar.types import Scope
+
+from drey.api import pages
+from drey.api.call import Call
+from drey.api.decoding import decode_body, decode_query, require_json
+from drey.api.document.build import document
+from drey.api.failures import answer_problem
+from drey.api.gateway import Gateway
+from drey.api.operation import Operation
+from drey.api.replies import JSON, Reply
+from drey.api.routes.catalog import OPERATIONS
+from drey.api.services import Services
+from drey.api.settings import ApiSettings
+from drey.domain.signing import ServerKey
+from drey.store.settings import StoreSettings
+from drey.store.store import Store
+
+
+def create_app(store_settings: StoreSettings, api_settings: ApiSettings, key: ServerKey) -> Gateway:
+    store = Store(store_settings, key)
+
+    @asynccontextmanager
+    async def connected(_: Litestar) -> AsyncIterator[None]:
+        async with store:
+            yield
+
+    app = Litestar(
+        [
+            *map(_routed, OPERATIONS),
+            _file("/", pages.web_page),
+            _file("/web/{name:path}", pages.web_file),
+            _file("/docs", pages.reference_page),
+            _file("/docs/{name:str}", pages.reference_file),
+            _file("/openapi.json", _document),
+        ],
+        lifespan=[connected],
+        exception_handlers={Exception: answer_problem},
+        openapi_config=None,
+        logging_config=None,
+        debug=False,
+    )
+    return Gateway(app, Services(store, api_settings))
+
+
+def _routed(operation: Operation) -> HTTPRouteHandler:
+    """Decodes for itself, since Litestar would take "1" for 1, and JSON under any media type."""
+    name, is_limited, is_post = operation.id, operation.is_versioned, operation.method == "POST"
+    no_body = b"" if operation.needs_body else b"{}"
+
+    async def handle(scope: Scope) -> Reply:
+        call = Call.of(scope)
+        call.operation = name
+        if is_limited:
+            await call.spend(call.services.requests)
+        text = scope["query_string"]
+        given = decode_query(text, operation.query) if text else operation.query()
+        if is_post:
+            if body := await call.body():
+                require_json(call.headers.get(b"content-type", b""))
+            given = decode_body(body or no_body, operation.body)
+        return await operation.handler(call, given)
+
+    path = re.sub("{(.*?)}", r"{\1:str}", operation.path)
+    return route(path, http_method="POST" if is_post else "GET", name=name)(handle)
+
+
+def _file(path: str, handler: Callable[[Call], Awaitable[Reply]]) -> HTTPRouteHandler:
+    async def handle(scope: Scope) -> Reply:
+        call = Call.of(scope)
+        call.operation = "file"
+        return await handler(call)
+
+    return get(path)(handle)
+
+
+async def _document(call: Call) -> Reply:
+    return pages.revalidated(call, document(), JSON)

@@ -1,0 +1,126 @@
+"""Bodies and query strings to typed values, strictly, with a problem that names what is wrong."""
+
+import json
+import re
+from functools import cache
+from typing import Any, TypeVar, cast
+from urllib.parse import parse_qsl
+
+import msgspec
+from msgspec import Struct
+from msgspec.json import Decoder
+
+from drey.api.problems import Failure
+from drey.domain.catalog import game_named
+from drey.domain.shapes import Options
+
+T = TypeVar("T")
+QueryT = TypeVar("QueryT", bound=Struct)
+
+BODY_BYTES = 64 * 1024
+NESTING = 16
+
+_BYTE_ORDER_MARK = b"\xef\xbb\xbf"
+_ALL_BUT_BRACKETS = re.compile(rb'"(?:[^"\\]|\\.)*+"?|[^\[\]{}"]+', re.DOTALL)
+_SURROGATE = re.compile("[\ud800-\udfff]")
+_DIGITS = re.compile("[0-9]{1,18}")
+_DETAIL_LENGTH = 300
+
+
+def require_json(content_type: bytes) -> None:
+    """JSON is UTF-8 whatever a `charset` parameter says, so parameters are passed over."""
+    if content_type.partition(b";")[0].strip().lower() != b"application/json":
+        raise Failure("unsupported_media_type", "send `Content-Type: application/json`")
+
+
+def decode_body(body: bytes, shape: type[T]) -> T:
+    body = body.removeprefix(_BYTE_ORDER_MARK)
+    if body.count(b"{") + body.count(b"[") > NESTING:
+        _check_nesting(body)
+    try:
+        value: T = _decoder(cast("Any", shape)).decode(body)
+    except (msgspec.DecodeError, UnicodeError) as error:
+        raise _diagnosis(body, error) from None
+    return value
+
+
+def decode_options(game_id: str, options: msgspec.Raw) -> Options:
+    try:
+        chosen: Options = _decoder(game_named(game_id).options_type).decode(options)
+    except (msgspec.DecodeError, UnicodeError) as error:
+        code = "unknown_option" if _is_unknown_field(error) else "invalid_options"
+        raise Failure(code, _detail(error, "$.options")) from None
+    return chosen
+
+
+def decode_query(query: bytes, shape: type[QueryT]) -> QueryT:
+    """Refuses unknown names, so that a misspelt filter or a token in the URL is not ignored."""
+    values: dict[str, str | int] = {}
+    for name, text in parse_qsl(query.decode("latin-1"), keep_blank_values=True):
+        if name not in shape.__struct_fields__:
+            known = ", ".join(f"`{field}`" for field in shape.__struct_fields__) or "none"
+            detail = f"there is no parameter {name[:40]!r}; this call takes {known}"
+            raise Failure("invalid_parameter", detail)
+        if name in values:
+            raise Failure("invalid_parameter", f"`{name}` is given more than once")
+        values[name] = whole_number(name, text) if name in _integers(shape) else text
+    try:
+        return msgspec.convert(values, shape)
+    except msgspec.ValidationError as error:
+        raise Failure("invalid_parameter", _detail(error).replace("`$.", "`")) from None
+
+
+def whole_number(name: str, text: str) -> int:
+    if not _DIGITS.fullmatch(text):
+        raise Failure("invalid_parameter", f"`{name}` must be a whole number, from 0")
+    return int(text)
+
+
+@cache
+def _decoder(shape: Any) -> Decoder[Any]:
+    return Decoder(shape)
+
+
+@cache
+def _integers(shape: Any) -> set[str]:
+    properties = msgspec.json.schema(shape)["$defs"][shape.__name__]["properties"]
+    return {name for name, schema in properties.items() if schema.get("type") == "integer"}
+
+
+def _check_nesting(body: bytes) -> None:
+    depth = 0
+    for bracket in _ALL_BUT_BRACKETS.sub(b"", body):
+        depth += 1 if bracket in b"[{" else -1
+        if depth > NESTING:
+            raise Failure("nested_too_deeply", f"a body may nest at most {NESTING} levels")
+
+
+def _diagnosis(body: bytes, error: Exception) -> Failure:
+    # msgspec stops at the first fault, and calls a lone surrogate truncated input.
+    try:
+        value = json.loads(body.decode())
+    except ValueError as fault:
+        return Failure("malformed_body", f"the body is not JSON in UTF-8: {fault}")
+    if not isinstance(value, dict):
+        return Failure("malformed_body", "the body must be a JSON object")
+    for name, field in value.items():
+        if found := _SURROGATE.search(json.dumps([name, field], ensure_ascii=False)):
+            detail = f"{name[:40]!r} holds the lone surrogate U+{ord(found[0]):04X}"
+            return Failure("invalid_text", detail)
+    if not isinstance(error, msgspec.ValidationError):
+        return Failure("malformed_body", _detail(error))
+    if _is_unknown_field(error):
+        return Failure("unknown_field", _detail(error))
+    missing = str(error).startswith("Object missing required field")
+    return Failure("missing_field" if missing else "invalid_field", _detail(error))
+
+
+def _is_unknown_field(error: Exception) -> bool:
+    return str(error).startswith("Object contains unknown field")
+
+
+def _detail(error: Exception, root: str = "$") -> str:
+    fault, found, place = str(error).rpartition(" - at `$")
+    if not found:
+        fault, place = place, "`"
+    return f"{fault[:_DETAIL_LENGTH]} at `{root}{place[:_DETAIL_LENGTH]}"

@@ -1,0 +1,95 @@
+"""The document's examples, taken from seeded games that are really played."""
+
+from collections import defaultdict
+from typing import Any
+
+import msgspec
+
+from drey.api import answers
+from drey.api.problems import Failure
+from drey.api.routes.games import described
+from drey.api.routes.lobby import listing
+from drey.api.streams import framed
+from drey.domain import commands
+from drey.domain.advice import Hints, RankedMove, Review, ReviewedMove
+from drey.domain.catalog import GAMES
+from drey.domain.local import LOCAL_KEY, LocalTable
+from drey.domain.refusals import Refusal
+from drey.domain.secret import Secret
+from drey.domain.terms import HOST
+from drey.domain.views import view_of
+
+_TABLE_ID = "k3vq7m2xw5hd4ynb6rtc2pzjfa"
+_TOKEN = "an-opaque-token-for-this-table"
+_REQUEST_ID = "5f0c3b9e7a1d4c28"
+_NOON = 1_800_014_400_000
+_MOVES_PLAYED = 6
+
+
+def examples() -> dict[str, dict[str, Any]]:
+    found: dict[str, dict[str, Any]] = defaultdict(dict)
+    for game in GAMES:
+        _play(found, game)
+    found["JoinTable"]["any_seat"] = {"name": "Hazel", "entropy": "c0ffee15900d"}
+    found["StartTable"].update(drawn={}, chosen={"first_seat": 0, "bot_levels": [None, "easy"]})
+    found["SendChat"]["greeting"] = {"text": "Viel Glück! 🐿️"}
+    found["AskReview"]["first_seat"] = {"seat": 0}
+    found["PendingReview"]["first_seat"] = answers.PendingReview("pending", 0)
+    found["KeyList"]["one_key"] = answers.KeyList([answers.Key(LOCAL_KEY.public_key)])
+    found["Health"]["well"] = answers.Health("ok")
+    found["ProblemType"]["stale_ply"] = answers.ProblemType.of("stale_ply")
+    plain: dict[str, dict[str, Any]] = msgspec.json.decode(msgspec.json.encode(found))
+    return plain
+
+
+def _play(found: dict[str, dict[str, Any]], game: str) -> None:
+    seats = max(2, GAMES[game].min_seats)
+    asked: dict[str, Any] = {"game": game, "seats": seats, "name": "Red", "listed": True}
+    create = commands.Create(table=_TABLE_ID, seeded=True, **asked)
+    local = LocalTable(create, Secret.from_seed(1), now=_NOON)
+    found["CreateTable"][game] = {**asked, "seed": 1}
+    found["GameList"][game] = answers.GameList([described(GAMES[game])])
+    found["Admission"][game] = answers.Admission(_TOKEN, view_of(local.table, 0, host=True))
+    found["LobbyPage"][game] = answers.LobbyPage([listing(local.table)], None)
+    _refuse(found, local, commands.Join("Hazel", seat=0))
+    for seat in range(1, seats):
+        local.submit(commands.Join(f"Hazel {seat}"))
+    _refuse(found, local, commands.Join("Fox"))
+    _refuse(found, local, commands.Start(local.holder(1)))
+    local.submit(commands.Start(HOST, first_seat=0))
+    for _ in range(_MOVES_PLAYED):
+        local.play(local.legal_moves()[0])
+    _show_play(found, game, local)
+    for seat in range(seats):
+        local.submit(commands.Abandon(local.holder(seat)))
+    found["jsonl"][game] = local.history().decode()
+
+
+def _show_play(found: dict[str, dict[str, Any]], game: str, local: LocalTable) -> None:
+    table, moves = local.table, local.legal_moves()
+    seat = table.in_play.to_move
+    events = local.seen_by(seat)[-3:]
+    found["TableView"][game] = view_of(table, seat, host=seat == 0)
+    found["MakeMove"][game] = {"ply": table.ply, "move": moves[0]}
+    found["EventPage"][game] = answers.EventPage(events, None)
+    found["event-stream"][game] = framed(events).decode()
+    # The moves are real. Their values only show the form, since the API runs no search.
+    ranked = [RankedMove(move, 0.5 / place) for place, move in enumerate(moves, 1)]
+    best, worst = ranked[0], ranked[-1]
+    cost = best.value - worst.value
+    found["Hints"][game] = Hints(table.ply, ranked)
+    reviewed = ReviewedMove(table.ply, table.version + 1, worst, best, cost, cost > 0)
+    found["Review"][game] = Review(seat, [reviewed])
+    idle = local.holder((seat + 1) % len(table.chairs))
+    _refuse(found, local, commands.MakeMove(idle, table.ply, moves[0]))
+    _refuse(found, local, commands.MakeMove(idle, table.ply + 1, moves[0]))
+    _refuse(found, local, commands.AskHint(idle))
+
+
+def _refuse(found: dict[str, dict[str, Any]], local: LocalTable, command: commands.Command) -> None:
+    try:
+        local.submit(command)
+    except Refusal as refusal:
+        found["Problem"][refusal.cause] = Failure(refusal.cause, refusal.detail).problem(
+            _REQUEST_ID
+        )

@@ -1,0 +1,253 @@
+"""The document's named schemas. msgspec writes them, as Litestar's own would drop constraints."""
+
+import copy
+import json
+import re
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from functools import cache
+from typing import Any, get_args
+
+import msgspec
+
+from drey.api import answers, bodies
+from drey.api.problems import Problem
+from drey.domain import terms
+from drey.domain.advice import Hints, Review
+from drey.domain.catalog import GAMES
+from drey.domain.codec import specialised
+from drey.domain.facts import TABLE_FACTS, MoveMade, TableCreated
+from drey.domain.game import AnyGame
+from drey.domain.secrecy import SeenEvent
+from drey.domain.views import View
+
+Schema = dict[str, Any]
+
+_PREFIX = "#/components/schemas/"
+_VOCABULARY = {
+    "Level": (terms.Level, "How strongly a bot plays."),
+    "TableStatus": (terms.Status, "Where a table is in its life."),
+    "Controller": (terms.Controller, "Who plays a seat."),
+    "Author": (terms.Author, "Who made a move. `timeout` is a bot, for a person out of time."),
+    "Ending": (terms.Ending, "Why a table is over."),
+}
+_FIELD_NOTES = {
+    "version": "How many events the table has had.",
+    "head": "The hash of event `version`. Keep it as a receipt for `drey verify`.",
+    "ply": "How many moves have been made. Send it with the next one.",
+    "you": "The caller's seat; null for a spectator.",
+    "host": "Whether the caller's token is the host's.",
+    "legal_moves": "Every move that the caller may make now. Send one back unchanged.",
+    "state": "What the caller sees on the table; null before the start.",
+    "deadline": "When the person to move runs out of time, in Unix milliseconds.",
+    "hints": "Whether the caller may ask for hints.",
+    "seeded": "Whether the host chose the shuffles, and so can know the cards.",
+    "commitment": "The SHA-256 of the table's secret, which the last event reveals.",
+    "created_at": "In Unix milliseconds.",
+    "updated_at": "When event `version` happened, in Unix milliseconds.",
+}
+
+
+class _Named:
+    """Stands for a schema by its name, where msgspec expects a type."""
+
+
+def ref(name: str) -> Schema:
+    return {"$ref": _PREFIX + name}
+
+
+def schemas() -> dict[str, Schema]:
+    found: dict[str, Schema] = {}
+    for game in GAMES.values():
+        _add_game(found, game)
+    _add_unions_of_games(found)
+    _add_events(found)
+    for shape in (
+        *(bodies.JoinTable, bodies.StartTable, bodies.MakeMove, bodies.SendChat, bodies.AskReview),
+        *(answers.GameList, answers.KeyList, answers.PendingReview),
+        *(answers.Health, answers.ProblemType, Problem),
+        specialised(answers.Admission, _named("TableView")),
+        specialised(answers.LobbyPage, _named("Listing")),
+        specialised(answers.EventPage, _named("Event")),
+        specialised(Hints, _named("Move")),
+        specialised(Review, _named("Move")),
+    ):
+        _add(found, shape)
+    found["MakeMove"]["properties"]["move"] = ref("Move")
+    _settle_defaults(found)
+    for node in list(_nodes(found.values())):
+        tidy(node)
+    for name, (words, description) in _VOCABULARY.items():
+        found[name] = {"type": "string", "enum": list(get_args(words)), "description": description}
+    return dict(sorted(found.items()))
+
+
+def tidy(node: Schema) -> None:
+    """Says the same in the ways that client generators understand."""
+    node.pop("title", None)
+    if node.get("required") == []:
+        del node["required"]
+    if "discriminator" in node and "anyOf" in node:
+        node["oneOf"] = node.pop("anyOf")
+    if "anyOf" in node:
+        node["anyOf"] = [
+            inner
+            for one in node["anyOf"]
+            for inner in (one["anyOf"] if [*one] == ["anyOf"] else [one])
+        ]
+    values = node.get("enum", ())
+    for name, (words, _) in _VOCABULARY.items():
+        if set(values) == set(get_args(words)):
+            del node["enum"]
+            node.update(ref(name))
+            return
+    if len(kinds := {type(value) for value in values}) == 1:
+        node["type"] = {str: "string", int: "integer", bool: "boolean"}[kinds.pop()]
+    if len(values) == 1:
+        (node["const"],) = node.pop("enum")
+
+
+def options_schema(game: type[AnyGame]) -> Schema:
+    """A game's options with their defaults, complete in itself."""
+    schema = msgspec.json.schema(game.options_type, ref_template="{name}")
+    parts = schema.pop("$defs")
+    for node in _nodes([schema]):
+        if "$ref" in node:
+            node.update({**copy.deepcopy(parts[node.pop("$ref")]), **node})
+        node.pop("title", None)
+    return schema
+
+
+def _add_game(found: dict[str, Schema], game: type[AnyGame]) -> None:
+    title = _title(game)
+    options, state = _add(found, game.options_type), _add(found, game.state_type)
+    moves = _moves(found, game.move_types)
+    found[f"{title}Move"] = _union("type", moves, f"A move of {game.name}.")
+    shapes = {
+        "View": specialised(View, _named(options), _named(state), _named(f"{title}Move")),
+        "Listing": specialised(answers.Listing, _named(options)),
+        "TableCreated": specialised(TableCreated, _named(options)),
+        "CreateTable": bodies.CreateTable,
+    }
+    for name, shape in shapes.items():
+        found[title + name] = found.pop(_add(found, shape))
+        found[title + name]["properties"]["game"] = {"enum": [game.id]}
+    for field, note in _FIELD_NOTES.items():
+        found[f"{title}View"]["properties"][field]["description"] = note
+    asked = found[f"{title}CreateTable"]["properties"]
+    asked["seats"].update(minimum=game.min_seats, maximum=game.max_seats)
+    asked["options"] = ref(_add_partial(found, options))
+
+
+def _add_partial(found: dict[str, Schema], name: str) -> str:
+    """A twin for requests, in which what has a default may be left out."""
+    twin = found[f"Partial{name}"] = copy.deepcopy(found[name])
+    for node in list(_nodes([twin])):
+        if "$ref" in node:
+            node.update(ref(_add_partial(found, node["$ref"].removeprefix(_PREFIX))))
+    return f"Partial{name}"
+
+
+def _add_unions_of_games(found: dict[str, Schema]) -> None:
+    for name, part, description in (
+        ("TableView", "View", "A table as the caller sees it."),
+        ("Listing", "Listing", "A table in the lobby."),
+        ("TableCreated", "TableCreated", "Everything in force at a table."),
+        ("CreateTable", "CreateTable", "The terms of a new table."),
+    ):
+        members = {game.id: _title(game) + part for game in GAMES.values()}
+        found[name] = _union("game", members, description)
+    sent = _moves(found, (move for game in GAMES.values() for move in game.move_types))
+    seen = _moves(found, (move for game in GAMES.values() for move in game.seen_move_types))
+    found["Move"] = _union("type", sent, "A move of any game.")
+    found["SeenMove"] = _union("type", seen, "A move, less what the caller may not know of it.")
+
+
+def _add_events(found: dict[str, Schema]) -> None:
+    envelope = found.pop(_add(found, SeenEvent))
+    del found["Fact"]
+    members = {}
+    for fact in (*TABLE_FACTS, *(fact for game in GAMES.values() for fact in game.fact_types)):
+        if fact is not TableCreated:
+            _add(found, specialised(fact, _named("SeenMove")) if fact is MoveMade else fact)
+        name = members[fact.kind] = f"{fact.__name__}Event"
+        found[name] = event = copy.deepcopy(envelope)
+        event["description"] = found[fact.__name__].get("description", "")
+        event["properties"].update(type={"enum": [fact.kind]}, data=ref(fact.__name__))
+        event["properties"]["at"]["description"] = "In Unix milliseconds."
+    found["Event"] = _union("type", members, envelope["description"])
+
+
+def _settle_defaults(found: dict[str, Schema]) -> None:
+    """Generators read `default` as "always present", which is true of answers only."""
+    roots = [name for name in found if hasattr(bodies, name)]
+    asked = set(_reachable(found, roots))
+    for name, schema in found.items():
+        for field, node in schema.get("properties", {}).items():
+            if "default" not in node:
+                continue
+            default = node.pop("default")
+            if name not in asked:
+                schema["required"].append(field)
+            elif default is not None:
+                note = f"Default: `{json.dumps(default)}`."
+                node["description"] = f"{node.get('description', '')} {note}".lstrip()
+
+
+def _add(found: dict[str, Schema], shape: Any) -> str:
+    """Adds a type's schema and those of its parts, and gives its name."""
+    hook: Callable[[type], Schema] = lambda kind: ref(kind.__name__)  # noqa: E731
+    (root,), parts = msgspec.json.schema_components(
+        [shape], schema_hook=hook, ref_template=_PREFIX + "{name}"
+    )
+    for node in _nodes([root, *parts.values()]):
+        if "$ref" in node:
+            node["$ref"] = _plain(node["$ref"])
+    for name, schema in parts.items():
+        if found.setdefault(_plain(name), schema) != schema:
+            raise TypeError(f"two different types are called {_plain(name)}")
+    return str(root["$ref"]).removeprefix(_PREFIX)
+
+
+def _plain(name: str) -> str:
+    """msgspec writes `Hints[Move]` as `Hints_Move_`."""
+    return re.sub("_.*_$", "", name)
+
+
+@cache
+def _named(name: str) -> type:
+    return type(name, (_Named,), {})
+
+
+def _title(game: type[AnyGame]) -> str:
+    return game.id.title().replace("_", "")
+
+
+def _moves(found: dict[str, Schema], moves: Iterable[Any]) -> dict[str, str]:
+    return {move.__struct_config__.tag: _add(found, move) for move in moves}
+
+
+def _union(field: str, members: Mapping[str, str], description: str) -> Schema:
+    mapping = {tag: _PREFIX + name for tag, name in members.items()}
+    return {
+        "description": description,
+        "oneOf": [ref(name) for name in members.values()],
+        "discriminator": {"propertyName": field, "mapping": mapping},
+    }
+
+
+def _reachable(found: dict[str, Schema], names: Iterable[str]) -> Iterator[str]:
+    for name in names:
+        yield name
+        refs = (node["$ref"] for node in _nodes([found[name]]) if "$ref" in node)
+        yield from _reachable(found, (target.removeprefix(_PREFIX) for target in refs))
+
+
+def _nodes(roots: Iterable[Any]) -> Iterator[Schema]:
+    """Every schema in these, each before its parts."""
+    for node in roots:
+        if isinstance(node, dict):
+            yield node
+            yield from _nodes(node.get("properties", {}).values())
+            yield from _nodes(node.get(key) for key in ("items", "additionalProperties"))
+            for key in ("anyOf", "oneOf", "prefixItems"):
+                yield from _nodes(node.get(key, ()))

@@ -1,0 +1,75 @@
+"""What a bot thinks of your moves, judged only by what you knew."""
+
+from drey.api.answers import PendingReview
+from drey.api.bodies import AskReview, Nothing
+from drey.api.call import Call
+from drey.api.decoding import whole_number
+from drey.api.operation import Answer, operation
+from drey.api.replies import JSON, NEVER_STORE, Reply, json_reply
+
+_SOON = b"retry-after", b"1"
+
+
+@operation(
+    "POST /v1/tables/{id}/hints",
+    Answer(200, "The legal moves, best first.", "Hints", links=("make_move",)),
+    token="required",
+    keyed=True,
+    problems="not_seated hints_not_allowed wrong_status not_your_turn seat_with_bot "
+    "bots_unavailable",
+)
+async def ask_hints(call: Call, body: Nothing) -> Reply:
+    """Rank your legal moves.
+
+    For the seat to move, if it is the only person's or the table was created with `hints`. Everyone
+    sees a `hint_asked` event.
+    """
+    token, key = call.required_token, call.retry_key()
+    await call.spend(call.services.advice)
+    hints = await call.store.advice.hints(call.path("id"), token, retry_key=key)
+    return Reply(200, hints, JSON, [NEVER_STORE])
+
+
+@operation(
+    "POST /v1/tables/{id}/review",
+    Answer(
+        202,
+        "The review is asked for.",
+        "PendingReview",
+        headers=("Location", "Retry-After"),
+        links=("get_review",),
+    ),
+    token="optional",
+    keyed=True,
+    problems="wrong_status no_such_seat bots_unavailable",
+)
+async def ask_review(call: Call, body: AskReview) -> Reply:
+    """Ask for a review of one seat's moves in a finished game.
+
+    Anyone may, and asking again is harmless. Read it from `Location`.
+    """
+    call.retry_key(is_secret=call.token is None)
+    stored = await call.load()
+    await call.spend(call.services.advice)
+    await call.store.advice.request_review(stored, body.seat)
+    location = b"location", f"/v1/tables/{stored.table.id}/review/{body.seat}".encode()
+    return json_reply(PendingReview("pending", body.seat), 202, location, _SOON)
+
+
+@operation(
+    "GET /v1/tables/{id}/review/{seat}",
+    Answer(200, "Each real choice beside the best one. `costly` marks the worst.", "Review"),
+    Answer(202, "Not ready yet.", "PendingReview", headers=("Retry-After",), links=("get_review",)),
+    token="optional",
+    problems="no_such_review bots_unavailable",
+)
+async def get_review(call: Call, query: Nothing) -> Reply:
+    """Read a review that was asked for.
+
+    It is kept for a week, and can be asked for again after that.
+    """
+    seat = whole_number("seat", call.path("seat"))
+    review = await call.store.advice.review(await call.load(), seat)
+    if review is None:
+        return json_reply(PendingReview("pending", seat), 202, _SOON)
+    return Reply(200, review, JSON, [NEVER_STORE])

@@ -1,0 +1,9 @@
+"""The list of operations."""
+
+from drey.api.operation import Operation
+from drey.api.routes import advice, games, lobby, playing, seating, server, watching
+
+MODULES = (games, lobby, seating, playing, watching, advice, server)
+OPERATIONS = [
+    value for module in MODULES for value in vars(module).values() if isinstance(value, Operation)
+]

@@ -1,0 +1,109 @@
+"""Finding a table, or setting one up."""
+
+from msgspec import UNSET
+
+from drey.api.answers import Listing, LobbyPage
+from drey.api.bodies import CreateTable, LobbyQuery, Nothing
+from drey.api.call import Call
+from drey.api.decoding import decode_options
+from drey.api.operation import Answer, operation
+from drey.api.replies import Reply, json_reply
+from drey.api.viewing import admission_reply
+from drey.domain import commands
+from drey.domain.catalog import game_named
+from drey.domain.shapes import Options
+from drey.domain.table import Table
+from drey.domain.views import seat_views
+
+_WHILE_WAITING = ("get_table", "stream_events", "send_chat", "leave_table", "abandon_table")
+
+
+def listing(table: Table) -> Listing[Options]:
+    terms = table.terms
+    return Listing(
+        id=table.id,
+        game=terms.game,
+        options=terms.options,
+        status=table.status,
+        seats=seat_views(table),
+        turn_seconds=terms.turn_seconds,
+        hints=terms.hints,
+        seeded=terms.seeded,
+        created_at=table.created_at,
+    )
+
+
+@operation(
+    "GET /v1/tables",
+    Answer(200, "A page.", "LobbyPage", links=("list_tables", "get_table", "join_table")),
+    problems="unknown_game",
+)
+async def list_tables(call: Call, query: LobbyQuery) -> Reply:
+    """List the tables that were created as `listed`.
+
+    Newest first. A page may be short and still have a `next`.
+    """
+    page = await call.store.lobby.page(
+        game=None if query.game is UNSET else game_named(query.game).id,
+        status=query.status or None,
+        cursor=query.cursor or None,
+        limit=query.limit,
+    )
+    return json_reply(LobbyPage([listing(table) for table in page.tables], page.next))
+
+
+@operation(
+    "POST /v1/tables",
+    Answer(
+        201,
+        "The host's token and view.",
+        "Admission",
+        headers=("Location",),
+        links=("join_table", "start_table", *_WHILE_WAITING),
+    ),
+    keyed=True,
+    problems="unknown_game invalid_seats unknown_option invalid_options",
+)
+async def create_table(call: Call, body: CreateTable) -> Reply:
+    """Create a table.
+
+    Options that are left out take their defaults. Hand the table's `id` to whoever should join.
+    """
+    terms = commands.Create(
+        table="",
+        game=body.game,
+        seats=body.seats,
+        options=decode_options(body.game, body.options),
+        name=body.name,
+        bot_level=body.bot_level,
+        turn_seconds=body.turn_seconds,
+        hints=body.hints,
+        listed=body.listed,
+    )
+    key = call.retry_key(is_secret=True)
+    await call.spend(call.services.new_tables)
+    return admission_reply(await call.store.referee.create(terms, seed=body.seed, retry_key=key))
+
+
+@operation(
+    "POST /v1/tables/{id}/rematch",
+    Answer(
+        201,
+        "The caller's token and view at the next table.",
+        "Admission",
+        headers=("Location",),
+        links=("start_table", *_WHILE_WAITING),
+    ),
+    token="required",
+    keyed=True,
+    problems="wrong_status not_seated table_full table_limit",
+)
+async def rematch(call: Call, body: Nothing) -> Reply:
+    """Sit down at the next table, on the same terms.
+
+    For a table that is over. Every player who asks gets the same next table, and their old seat if
+    it is free. The first to ask is its host, and starts it.
+    """
+    token, key = call.required_token, call.retry_key()
+    await call.spend(call.services.new_tables)
+    return admission_reply(await call.store.referee.rematch(call.path("id"), token, retry_key=key))
