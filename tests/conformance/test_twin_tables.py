@@ -7,7 +7,9 @@ from tests.conformance.invariants import attempt
 from tests.conformance.setups import every_setup, moves_of
 from tests.conformance.twins import Original, without_hashes
 
-TWINS = 24
+LEAST_TWINS = 30
+MOST_TWINS = 300
+MOST_PLIES = 200
 
 
 def answer_to(local, seat, move):
@@ -48,27 +50,35 @@ def check_refusals(setup, twins, rng):
             assert answers[0] == answers[1], f"a refusal leaks to {seat}"
 
 
+def check_twins(setup, twins, before, rng):
+    check_events(twins, 0 if before is None else before.one.table.version)
+    check_views(twins.one.table, twins.other.table, twins.viewers)
+    check_refusals(setup, twins, rng)
+    if before is not None:
+        check_views_between(before, twins)
+
+
 @every_setup
 def test_twin_tables_give_a_viewer_the_same_bytes(setup):
-    original = Original(setup, str(setup))
+    original = Original(setup, str(setup), MOST_PLIES)
     rng = random.Random(str(setup))
-    plies = len(original.plies)
-    compared = {viewer: set() for viewer in setup.viewers}
-    for index in range(TWINS):
-        before = None
-        for twins in original.twins(from_ply=index * plies // TWINS):
+    # Twins are aimed at the plies where some viewer has had none.
+    waiting = [set(setup.viewers) for _ in original.plies]
+    for count in range(MOST_TWINS):
+        if count >= LEAST_TWINS and not any(waiting[:-1]):
+            break
+        aims = [ply for ply, viewers in enumerate(waiting) if viewers]
+        aim = rng.choice(aims or range(len(waiting)))
+        before, age = None, 0
+        for twins in original.twins(from_ply=aim):
             ply = twins.one.table.ply
-            # Long-lived twins overlap. Each is checked where it is young, and where none has been.
-            young = before is None or rng.random() < 0.03
-            fresh = [viewer for viewer in twins.viewers if young or ply not in compared[viewer]]
+            # Twins that are soon told apart come nearest to a leak, so all are checked when young.
+            age += 1
+            fresh = [v for v in twins.viewers if age <= 3 or v in waiting[ply]]
             if fresh:
-                checked = twins._replace(viewers=fresh)
-                check_events(checked, 0 if before is None else before.one.table.version)
-                check_views(twins.one.table, twins.other.table, fresh)
-                check_refusals(setup, checked, rng)
-                if before is not None:
-                    check_views_between(before, checked)
-            for viewer in fresh:
-                compared[viewer].add(ply)
+                check_twins(setup, twins._replace(viewers=fresh), before, rng)
+                waiting[ply] -= set(fresh)
+            elif ply >= aim or not any(waiting):
+                break
             before = twins
-    assert all(compared.values()), "some viewer was never given a twin"
+    assert not any(waiting[:-1]), "some viewer had no twin at some ply before the end"

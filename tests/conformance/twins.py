@@ -6,6 +6,7 @@ moves. The game's oracle, not the filter under test, says for how long each view
 
 import random
 from copy import copy
+from itertools import islice
 from typing import NamedTuple
 
 import msgspec
@@ -47,13 +48,13 @@ def snapshot(local):
 
 
 class Original:
-    """A random game, kept at every ply."""
+    """A random game, or as much of one as `most_plies` allows, kept at every ply."""
 
-    def __init__(self, setup, seed):
+    def __init__(self, setup, seed, most_plies=None):
         self.setup = setup
         self.rng = random.Random(seed)
         local = setup.start(Secret(Secret.from_seed(seed).value))
-        self.plies = [snapshot(local) for _ in random_play(local, self.rng)]
+        self.plies = [snapshot(local) for _ in islice(random_play(local, self.rng), most_plies)]
         self.events = local.events
         self.moves = [event.data for event in local.events if isinstance(event.data, MoveMade)]
 
@@ -113,7 +114,7 @@ class Original:
             if not viewers:
                 return
             yield Twins(one, twin, viewers)
-            if one.table.is_over:
+            if one is self.plies[-1]:
                 return
             made = self.moves[twin.table.ply]
             alike = self._alike(twin, made)

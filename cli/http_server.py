@@ -1,0 +1,69 @@
+"""Running the API on a socket that several processes share."""
+
+import errno
+import resource
+import socket
+from collections.abc import Callable
+from contextlib import suppress
+
+import click
+import uvicorn
+
+from drey.api.gateway import Gateway
+
+_BACKLOG = 4096
+_GRACE_SECONDS = 5
+_KEEP_ALIVE_SECONDS = 75  # Longer than proxies keep an idle connection, so that they close first.
+
+
+def listen(host: str, port: int) -> socket.socket:
+    try:
+        family, _, _, _, address = socket.getaddrinfo(host, port, type=socket.SOCK_STREAM)[0]
+        return socket.create_server(address[:2], family=family, backlog=_BACKLOG)
+    except UnicodeError as error:
+        raise click.ClickException(f"--host {host!r} is not a host name") from error
+    except OSError as error:
+        if error.errno == errno.EADDRINUSE:
+            raise click.ClickException(f"port {port} is in use; pass another --port") from error
+        why = str(error.strerror).partition(" (while")[0]
+        raise click.ClickException(f"cannot listen on {host!r}, port {port}: {why}") from error
+
+
+def address_of(listener: socket.socket) -> str:
+    host, port = listener.getsockname()[:2]
+    return f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
+
+
+def allow_many_connections() -> None:
+    _, most = resource.getrlimit(resource.RLIMIT_NOFILE)
+    with suppress(ValueError, OSError):
+        resource.setrlimit(resource.RLIMIT_NOFILE, (most, most))
+
+
+class HttpServer(uvicorn.Server):
+    def __init__(self, app: Gateway, on_ready: Callable[[], object]) -> None:
+        config = uvicorn.Config(
+            app,  # type: ignore[arg-type]
+            lifespan="on",
+            interface="asgi3",
+            ws="none",
+            backlog=_BACKLOG,
+            timeout_keep_alive=_KEEP_ALIVE_SECONDS,
+            timeout_graceful_shutdown=_GRACE_SECONDS,
+            log_config=None,
+            access_log=False,  # A path holds a table's id, which is its invitation.
+            proxy_headers=False,  # The API believes only the proxies that it is told of.
+            server_header=False,
+        )
+        super().__init__(config)
+        self._app = app
+        self._on_ready = on_ready
+
+    async def startup(self, sockets: list[socket.socket] | None = None) -> None:
+        await super().startup(sockets)
+        if self.started:
+            self._on_ready()
+
+    async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
+        self._app.drain()
+        await super().shutdown(sockets)

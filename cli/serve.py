@@ -1,0 +1,83 @@
+"""`drey serve`: the API, the page, bot workers and, unless one is named, a Redis."""
+
+from collections.abc import Callable
+from contextlib import ExitStack
+from functools import partial
+from pathlib import Path
+from socket import socket
+from typing import Any
+
+import click
+from msgspec.structs import replace
+
+from drey.api.app import create_app
+from drey.api.gateway import Gateway
+from drey.api.settings import ApiSettings
+from drey.cli import data_folder
+from drey.cli.http_server import HttpServer, address_of, allow_many_connections, listen
+from drey.cli.key_file import DEFAULT_DATA_DIR, KEY_NAME, key_file_option, read_or_make_key
+from drey.cli.logs import log_level_option, start_logging
+from drey.cli.settings import setting, settings_from, settings_of
+from drey.cli.startup import check_store, say, speed_of_bots
+from drey.cli.supervisor import FORK, Supervisor
+from drey.store.settings import StoreSettings
+from drey.workers.run import run_worker
+
+
+@click.command("serve")
+@setting("host", default="127.0.0.1", help="The address to listen on.")
+@setting("port", type=click.IntRange(0, 65535), default=8000, help="0 takes any free port.")
+@setting(
+    "data_dir",
+    type=click.Path(file_okay=False, path_type=Path),
+    default=DEFAULT_DATA_DIR,
+    help="Where the server key and the server's own Redis are kept.",
+)
+@setting("workers", type=click.IntRange(0), default=2, help="Bot workers to start.")
+@setting("api_processes", type=click.IntRange(1), default=1, help="API processes to start.")
+@key_file_option
+@log_level_option
+@settings_of(StoreSettings)
+@settings_of(ApiSettings)
+def serve_command(
+    host: str,
+    port: int,
+    data_dir: Path,
+    workers: int,
+    api_processes: int,
+    key_file: Path | None,
+    log_level: str,
+    **flags: Any,
+) -> None:
+    """Serve the API and the web page, with bot workers and a Redis of its own."""
+    store, api = settings_from(StoreSettings, flags), settings_from(ApiSettings, flags)
+    start_logging(log_level)
+    allow_many_connections()
+    with ExitStack() as stack:
+        if store.redis_url is None:
+            stack.enter_context(data_folder.held(data_dir))
+        listener = stack.enter_context(listen(host, port))
+        key = read_or_make_key(key_file or data_dir / KEY_NAME)
+        supervisor = stack.enter_context(Supervisor(say))
+        if store.redis_url is None:
+            store = replace(store, redis_url=data_folder.start_redis(supervisor, data_dir))
+            say(f"Tables are kept in {data_dir}, by Redis at {store.redis_url}")
+        check_store(store, key)
+        for _ in range(workers):
+            supervisor.start("worker", partial(run_worker, store, key))
+        for _ in range(api_processes):
+            _start_api(supervisor, listener, partial(create_app, store, api, key))
+        address = address_of(listener)
+        say(f"{workers} bot worker{'' if workers == 1 else 's'}; {speed_of_bots()}.")
+        click.echo(f"Play at {address}/ or read the API at {address}/docs. Ctrl-C stops it all.")
+        supervisor.run()
+
+
+def _start_api(supervisor: Supervisor, listener: socket, make_app: Callable[[], Gateway]) -> None:
+    ready, tell_ready = FORK.Pipe(duplex=False)
+
+    def run() -> None:
+        HttpServer(make_app(), on_ready=lambda: tell_ready.send_bytes(b"")).run([listener])
+
+    if not supervisor.came_up(supervisor.start("API", run), ready.poll):
+        raise click.ClickException("the API did not start; the log above says why")

@@ -1,0 +1,33 @@
+"""`drey worker`: one more bot worker, on any machine."""
+
+from pathlib import Path
+from typing import Any
+
+import click
+
+from drey.cli.key_file import key_file_option, read_key
+from drey.cli.logs import log_level_option, start_logging
+from drey.cli.settings import settings_from, settings_of
+from drey.cli.startup import check_store, say, speed_of_bots
+from drey.store.errors import StoreError
+from drey.store.settings import StoreSettings
+from drey.workers.run import run_worker
+
+
+@click.command("worker")
+@key_file_option
+@log_level_option
+@settings_of(StoreSettings)
+def worker_command(key_file: Path | None, log_level: str, **flags: Any) -> None:
+    """Play bots' turns and keep clocks for the tables in a Redis."""
+    store = settings_from(StoreSettings, flags)
+    if store.redis_url is None:
+        raise click.UsageError("a worker needs --redis-url; `drey serve` prints its own")
+    key = read_key(key_file)
+    start_logging(log_level)
+    check_store(store, key)
+    say(f"One bot worker; {speed_of_bots()}. Ctrl-C stops it.")
+    try:
+        run_worker(store, key)
+    except StoreError as error:
+        raise click.ClickException(str(error)) from error
