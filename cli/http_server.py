@@ -43,7 +43,7 @@ def allow_many_connections() -> None:
 class HttpServer(uvicorn.Server):
     def __init__(self, app: Gateway, on_ready: Callable[[], object]) -> None:
         config = uvicorn.Config(
-            app,  # type: ignore[arg-type]
+            app,
             lifespan="on",
             interface="asgi3",
             ws="none",

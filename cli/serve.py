@@ -62,7 +62,7 @@ def serve_command(
         if store.redis_url is None:
             store = replace(store, redis_url=data_folder.start_redis(supervisor, data_dir))
             say(f"Tables are kept in {data_dir}, by Redis at {store.redis_url}")
-        check_store(store, key)
+        check_store(store, key, workers=workers > 0)
         for _ in range(workers):
             supervisor.start("worker", partial(run_worker, store, key))
         for _ in range(api_processes):

@@ -25,7 +25,7 @@ def worker_command(key_file: Path | None, log_level: str, **flags: Any) -> None:
         raise click.UsageError("a worker needs --redis-url; `drey serve` prints its own")
     key = read_key(key_file)
     start_logging(log_level)
-    check_store(store, key)
+    check_store(store, key, workers=True)
     say(f"One bot worker; {speed_of_bots()}. Ctrl-C stops it.")
     try:
         run_worker(store, key)

@@ -69,12 +69,11 @@ def test_twin_tables_give_a_viewer_the_same_bytes(setup):
             break
         aims = [ply for ply, viewers in enumerate(waiting) if viewers]
         aim = rng.choice(aims or range(len(waiting)))
-        before, age = None, 0
-        for twins in original.twins(from_ply=aim):
+        before = None
+        for age, twins in enumerate(original.twins(from_ply=aim)):
             ply = twins.one.table.ply
             # Twins that are soon told apart come nearest to a leak, so all are checked when young.
-            age += 1
-            fresh = [v for v in twins.viewers if age <= 3 or v in waiting[ply]]
+            fresh = [v for v in twins.viewers if age < 3 or v in waiting[ply]]
             if fresh:
                 check_twins(setup, twins._replace(viewers=fresh), before, rng)
                 waiting[ply] -= set(fresh)
