@@ -1,0 +1,62 @@
+# drey: compiled
+"""A Park in which each seat has a memory of its own."""
+
+from librt.vecs import vec
+from mypy_extensions import i64
+
+from drey.ai.squirrels.instincts import GROUNDS, UNTOUCHED, Instincts, ground_of
+from drey.domain.bits import NOTHING, excluding, including
+from drey.domain.squirrels.codes import STEP, verb_of
+from drey.domain.squirrels.grid import NOWHERE
+from drey.domain.squirrels.rules import Park
+
+
+class ImaginedPark(Park):
+    """A seat knows the card of a cell if it buried it there and nobody has dug there since.
+
+    Of any other cell it knows what everybody does: when somebody last buried a card in it.
+    """
+
+    def __init__(self, seats: i64, first_seat: i64, instincts: Instincts) -> None:
+        super().__init__(seats, first_seat, instincts.box)
+        self.instincts = instincts
+        self.caches = vec[i64]([NOTHING] * seats)
+        self.grounds = vec[i64]([NOTHING] * GROUNDS)
+        self.grounds[UNTOUCHED] = self.grid.cells
+        # Where the seat to move stood before, if its last move was a step.
+        self.came_from: i64 = NOWHERE
+
+    def copy(self) -> "ImaginedPark":
+        twin = ImaginedPark(self.seats, self.first_seat, self.instincts)
+        twin.take_after(self)
+        for seat in range(self.seats):
+            twin.caches[seat] = self.caches[seat]
+        for ground in range(i64(GROUNDS)):
+            twin.grounds[ground] = self.grounds[ground]
+        twin.came_from = self.came_from
+        return twin
+
+    def rounds_left(self) -> i64:
+        """How many rounds of this season follow the present one."""
+        return self.rounds() - self.round
+
+    def worth_at(self, cell: i64) -> i64:
+        """To be asked only about a cache of the seat to move."""
+        return self.instincts.worth[self.buried[cell]]
+
+    def apply(self, move: i64) -> None:
+        self.came_from = self.mover().cell if verb_of(move) == STEP else NOWHERE
+        super().apply(move)
+
+    def unearth(self, cell: i64) -> i64:
+        for seat in range(self.seats):
+            self.caches[seat] = excluding(self.caches[seat], cell)
+        for ground in range(i64(GROUNDS)):
+            self.grounds[ground] = excluding(self.grounds[ground], cell)
+        return super().unearth(cell)
+
+    def bury(self, card: i64) -> None:
+        ground = ground_of(self.rounds_left())
+        self.caches[self.to_move] = including(self.caches[self.to_move], self.hole)
+        self.grounds[ground] = including(self.grounds[ground], self.hole)
+        super().bury(card)

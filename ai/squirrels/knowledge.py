@@ -1,0 +1,172 @@
+"""What a seat remembers of the Park, and the levels."""
+
+from collections.abc import Mapping
+from typing import ClassVar, cast
+
+from librt.vecs import vec
+from msgspec import UNSET
+from mypy_extensions import i64
+
+from drey.ai.knowledge import Knowledge
+from drey.ai.plan import Plan
+from drey.ai.squirrels import diary
+from drey.ai.squirrels.diary import Entry
+from drey.ai.squirrels.imagined import ImaginedPark
+from drey.ai.squirrels.instincts import TREAT, UNTOUCHED, Instincts, ground_of
+from drey.ai.squirrels.tactics import ParkTactics
+from drey.ai.squirrels.worlds import ParkWorlds
+from drey.domain.bits import NOTHING, holds, including
+from drey.domain.dice import Dice
+from drey.domain.facts import MoveMade
+from drey.domain.shapes import Fact, Move
+from drey.domain.squirrels import codes, facts, moves
+from drey.domain.squirrels.cards import bag_of
+from drey.domain.squirrels.game import Squirrels
+from drey.domain.squirrels.grid import NOWHERE, cell_at
+from drey.domain.terms import Level, Seat
+
+_GUARDED = 4.0
+"""How much likelier a rival is to end a turn on top of its cache if that holds a treat."""
+_PASSED_OVER = 0.3
+"""The same, for leaving it unguarded in winter and eating something poorer."""
+
+
+class ParkKnowledge(Knowledge[Squirrels]):
+    """Follows the game by its own rules, with stand-ins for the cards that it has not seen."""
+
+    tactics = ParkTactics()
+    plans: ClassVar[Mapping[Level, Plan]] = {
+        "easy": Plan(simulations=30, exploration=0.4, prior_weight=0.3, recall=0.7),
+        "medium": Plan(simulations=500, exploration=0.4, prior_weight=0.3, ripeness=8),
+        "hard": Plan(simulations=4_000, exploration=0.4, prior_weight=0.3, ripeness=8),
+        "master": Plan(simulations=50_000, exploration=0.4, prior_weight=0.3, ripeness=8),
+    }
+
+    def __init__(self, game: Squirrels, seat: Seat, first_seat: Seat) -> None:
+        super().__init__(game, seat, first_seat)
+        self._park = ImaginedPark(game.seats, first_seat, Instincts(game.box))
+        self._park.settle(self._park.pile())
+        self._park.settle(self._park.pile())
+        self._unseen = game.box.food
+        self._diary: list[Entry] = []
+        # By cell: the entry for the card that lies there, and the round of the seat's own burial.
+        self._burials: dict[int, Entry] = {}
+        self._buried_in: dict[int, int] = {}
+
+    def observe(self, fact: Fact) -> None:
+        match fact:
+            case MoveMade():
+                self._moved(fact.move)
+            case facts.FoodDug(seat, cell, card):
+                self._dug(seat, cell_at(cell.row, cell.column), None if card is UNSET else card)
+            case facts.FoodEaten(seat, cell, card):
+                self._ate(seat, cell_at(cell.row, cell.column), card)
+            case facts.FoodForaged(seat, woods, cards):
+                self._foraged(seat, moves.SIDE_NAMES.index(woods), [] if cards is UNSET else cards)
+            case facts.FoxMoved(card):
+                self._fox_moved(card)
+
+    def worlds(self, recall: float, dice: Dice) -> ParkWorlds:
+        forgotten = NOTHING
+        for cell, buried_in in self._buried_in.items():
+            if recall < 1.0 and not _lasts(self._rounds_played() - buried_in, recall, dice):
+                forgotten = including(forgotten, cell)
+        entries = [entry.copy() for entry in self._diary]
+        return ParkWorlds(self._park.copy(), self.seat, entries, self._unseen, forgotten, dice)
+
+    def _rounds_played(self) -> int:
+        park = self._park
+        return park.round + (park.box.fall_rounds if park.winter else 0)
+
+    def _moved(self, move: Move) -> None:
+        match move:
+            case moves.SquirrelBurySeen(card):
+                self._buried(None if card is UNSET else self.game.card_named[card])
+            case moves.SquirrelDiscardSeen(cards) if cards is not UNSET:
+                self._play(moves.SquirrelDiscard(cards))
+            case moves.SquirrelDiscardSeen():
+                self._write(diary.RIVAL_DISCARD)
+                self._park.apply(self._park.legal_moves()[0])
+            case moves.SquirrelEndTurn():
+                self._turn_ended()
+            case moves.PlaceSquirrel() | moves.SquirrelStep():
+                self._play(move)
+            # Digging and foraging are played when the next fact tells what came to light.
+
+    def _play(self, move: Move) -> None:
+        self._park.apply(cast("int", self.game.code_of(move)))
+
+    def _write(self, deed: int, cell: int = NOWHERE) -> Entry:
+        entry = Entry(deed, self._park.to_move, cell, ground_of(self._park.rounds_left()))
+        self._diary.append(entry)
+        return entry
+
+    def _dug(self, seat: Seat, cell: int, face: facts.FoodCard | None) -> None:
+        if face is None:
+            self._write(diary.RIVAL_DIG, cell)
+        else:
+            card = self._park.buried[cell] = self.game.card_named[face.name]
+            if holds(self._park.grounds[UNTOUCHED], cell):
+                self._unseen -= bag_of(card)
+            else:
+                self._burials[cell].card = card
+        self._burials.pop(cell, None)
+        self._buried_in.pop(cell, None)
+        self._park.apply(codes.coded(codes.DIG, cell))
+
+    def _ate(self, seat: Seat, cell: int, face: facts.FoodCard) -> None:
+        park = self._park
+        if seat != self.seat and face.nutrition < TREAT:
+            for other, burial in self._burials.items():
+                if burial.seat == seat and other != park.mover().cell:
+                    burial.lean = min(burial.lean, _PASSED_OVER)
+        self._dug(seat, cell, face)
+
+    def _buried(self, card: int | None) -> None:
+        park = self._park
+        cell = park.hole
+        if card is None:
+            self._burials[cell] = self._write(diary.RIVAL_BURIAL, cell)
+            park.apply(park.legal_moves()[0])
+        else:
+            self._burials[cell] = self._write(diary.OWN_BURIAL, cell)
+            self._burials[cell].card = card
+            self._buried_in[cell] = self._rounds_played()
+            park.apply(codes.coded(codes.BURY, card))
+
+    def _foraged(self, seat: Seat, side: int, faces: list[facts.FoodCard]) -> None:
+        park = self._park
+        if seat != self.seat:
+            self._write(diary.RIVAL_FORAGE)
+        for depth, face in enumerate(faces, start=1):
+            card = self.game.card_named[face.name]
+            park.woods[park.woods_place(side, park.woods_left[side] - depth)] = card
+            self._unseen -= bag_of(card)
+        park.apply(codes.coded(codes.FORAGE, side))
+
+    def _turn_ended(self) -> None:
+        park = self._park
+        underfoot = self._burials.get(park.mover().cell)
+        if underfoot is not None and underfoot.seat == park.to_move:
+            underfoot.lean = _GUARDED
+        waits_for_fox = not park.winter and park.rounds_left() > 0
+        if not (waits_for_fox and park.is_last_seat(park.to_move)):
+            park.apply(codes.END_TURN)
+
+    def _fox_moved(self, name: facts.FoxCard) -> None:
+        park = self._park
+        shown, hidden = (
+            list(park.fox_cards[: park.fox_moves]),
+            list(park.fox_cards[park.fox_moves :]),
+        )
+        card = next(card for card in hidden if facts.FOX_CARD_NAMES[card] == name)
+        hidden.remove(card)
+        park.fox_cards = vec[i64]([*shown, card, *hidden])
+        park.apply(codes.END_TURN)
+
+
+def _lasts(rounds: int, recall: float, dice: Dice) -> bool:
+    return all(dice.fraction() < recall for _ in range(rounds))
+
+
+KNOWLEDGE = ParkKnowledge

@@ -1,0 +1,73 @@
+# drey: compiled
+"""How to search Sneaky Squirrels."""
+
+from typing import Final, cast
+
+from librt.vecs import append, vec
+from mypy_extensions import i64
+
+from drey.ai.squirrels.errands import Errands
+from drey.ai.squirrels.greedy import discard_of_worst, greedy_move, liking, offer_last_meal
+from drey.ai.squirrels.imagined import ImaginedPark
+from drey.ai.tactics import Tactics
+from drey.ai.tree import mixed
+from drey.domain.dice import Dice
+from drey.domain.position import Position
+from drey.domain.squirrels.codes import END_TURN, STEP, target_of, verb_of
+from drey.domain.squirrels.pieces import ENOUGH
+from drey.domain.squirrels.rules import ACTING, DISCARDING
+
+_CONSOLATION: Final = 0.004
+"""For each point of nutrition short of enough, so that a doomed squirrel still eats well."""
+
+
+class ParkTactics(Tactics):
+    def greedy(self, position: Position, dice: Dice) -> i64:
+        return greedy_move(cast(ImaginedPark, position), dice)
+
+    def candidates(self, position: Position) -> vec[i64]:
+        park = cast(ImaginedPark, position)
+        if park.phase == DISCARDING:
+            return vec[i64]([discard_of_worst(park)])
+        if park.phase != ACTING:
+            return park.legal_moves()
+        if park.winter and park.actions_left > 0:
+            errands = Errands(park, 0.5)
+            if offer_last_meal(park, errands):
+                return vec[i64]([m for m in park.legal_moves() if errands.can_begin_with(m)][:1])
+        return _purposeful_moves(park)
+
+    def prior(self, position: Position, move: i64) -> float:
+        return liking(cast(ImaginedPark, position), move)
+
+    def outlook(self, position: Position) -> i64:
+        park = cast(ImaginedPark, position)
+        squirrel = park.mover()
+        key = mixed(squirrel.nutrition, squirrel.hand)
+        key = mixed(key, park.caches[park.to_move])
+        key = mixed(key, park.filled)
+        return mixed(key, park.open_cells())
+
+    def reward(self, position: Position, seat: i64) -> float:
+        nutrition = position.score(seat)
+        return 1.0 if nutrition >= ENOUGH else _CONSOLATION * float(nutrition)
+
+    def is_forced(self, position: Position) -> bool:
+        # Only burying and discarding depend on a hand.
+        return cast(ImaginedPark, position).phase == ACTING and len(position.legal_moves()) == 1
+
+
+def _purposeful_moves(park: ImaginedPark) -> vec[i64]:
+    """No step straight back, no stroll after the last dig, and no action left unused."""
+    is_done = park.winter and park.rounds_left() == 0 and park.actions_left == 0
+    moves = vec[i64](capacity=12)
+    can_act = False
+    for move in park.legal_moves():
+        if move == END_TURN:
+            continue
+        if verb_of(move) != STEP:
+            can_act = True
+        elif is_done or target_of(move) == park.came_from:
+            continue
+        moves = append(moves, move)
+    return moves if can_act else append(moves, END_TURN)

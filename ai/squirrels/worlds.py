@@ -1,0 +1,119 @@
+# drey: compiled
+"""The Parks that one seat cannot tell apart."""
+
+from typing import Final
+
+from librt.vecs import append, vec
+from mypy_extensions import i64
+
+from drey.ai.squirrels.diary import Entry
+from drey.ai.squirrels.imagined import ImaginedPark
+from drey.ai.squirrels.instincts import UNTOUCHED
+from drey.ai.squirrels.story import Story
+from drey.ai.worlds import Worlds
+from drey.domain.bits import NOTHING, lowest, without_lowest
+from drey.domain.dice import Dice
+from drey.domain.squirrels.cards import EMPTY_BAG, bag_of, cards_in
+from drey.domain.squirrels.grid import SIDES
+
+_DRAFTS: Final = 1024
+_STORIES_A_DRAFT: Final = 6
+
+
+class _Draft:
+    """A Park that lacks only the deal of the cards that are `loose`."""
+
+    def __init__(self, park: ImaginedPark, loose: vec[i64]) -> None:
+        self.park = park
+        self.loose = loose
+
+
+class ParkWorlds(Worlds):
+    """Stories cost more than a rollout, so they are told when first needed and then used again.
+
+    `park` is right in all that the seat can see or remembers. `unseen` is the bag of cards that it
+    has not seen come out of the deal, and `forgotten` the caches whose cards it cannot recall.
+    """
+
+    def __init__(
+        self,
+        park: ImaginedPark,
+        seat: i64,
+        diary: list[Entry],
+        unseen: i64,
+        forgotten: i64,
+        dice: Dice,
+    ) -> None:
+        self._park = park
+        self._seat: i64 = seat
+        self._diary = diary
+        self._unseen = cards_in(unseen)
+        self._starting_hand = cards_in(park.box.starting_hand)
+        self._forgotten: i64 = forgotten
+        self._dice = dice
+        self._drafts: list[_Draft | None] = [None] * _DRAFTS
+
+    def sample(self, dice: Dice) -> ImaginedPark:
+        index = dice.below(_DRAFTS)
+        draft = self._drafts[index]
+        if draft is None:
+            draft = self._draft()
+            self._drafts[index] = draft
+        park = draft.park.copy()
+        loose = draft.loose[:]
+        dice.shuffle(loose)
+        self._deal(park, loose)
+        if not park.winter:
+            _shuffle_fox_deck(park, dice)
+        return park
+
+    def _draft(self) -> _Draft:
+        """Of a few stories, keeps one with a chance in proportion to its weight."""
+        chosen = self._story()
+        total = chosen.weight
+        for _ in range(_STORIES_A_DRAFT - 1):
+            story = self._story()
+            total += story.weight
+            if self._dice.fraction() * total < story.weight:
+                chosen = story
+        park = self._park.copy()
+        loose = chosen.fill(park, self._seat)
+        forgotten = self._forgotten
+        park.caches[self._seat] &= ~forgotten
+        while forgotten != NOTHING:
+            loose = append(loose, park.buried[lowest(forgotten)])
+            forgotten = without_lowest(forgotten)
+        return _Draft(park, loose)
+
+    def _story(self) -> Story:
+        park = self._park
+        story = Story(park.seats, park.instincts, self._unseen, self._dice)
+        for seat in range(park.seats):
+            if seat != self._seat:
+                story.seat_rival(seat, self._starting_hand)
+        for entry in self._diary:
+            story.follow(entry)
+        return story
+
+    def _deal(self, park: ImaginedPark, cards: vec[i64]) -> None:
+        dealt: i64 = 0
+        cells = park.grounds[UNTOUCHED] | self._forgotten
+        while cells != NOTHING:
+            park.buried[lowest(cells)] = cards[dealt]
+            dealt += 1
+            cells = without_lowest(cells)
+        for side in range(i64(SIDES)):
+            for height in range(park.woods_left[side]):
+                park.woods[park.woods_place(side, height)] = cards[dealt]
+                dealt += 1
+        park.boxed = EMPTY_BAG
+        for index in range(dealt, i64(len(cards))):
+            park.boxed += bag_of(cards[index])
+
+
+def _shuffle_fox_deck(park: ImaginedPark, dice: Dice) -> None:
+    hidden = park.fox_cards[park.fox_moves :]
+    dice.shuffle(hidden)
+    park.fox_cards = park.fox_cards[:]
+    for index in range(i64(len(hidden))):
+        park.fox_cards[park.fox_moves + index] = hidden[index]
