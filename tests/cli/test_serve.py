@@ -1,0 +1,174 @@
+import json
+import os
+import signal
+import socket
+import stat
+import subprocess
+from pathlib import Path
+
+import pytest
+import redis
+
+from drey.store.local_redis import LocalRedis, NoLocalRedis, find_redis_server
+from tests.api.client import Api, ok
+from tests.conformance.fingerprint import IS_COMPILED
+from tests.processes import is_alive
+from tests.server import DREY, Server, free_port
+from tests.waiting import PATIENCE, until
+
+
+def last_line_of_failure(server):
+    """What a server that cannot start says, having checked that it says it plainly."""
+    assert server.launch().wait(PATIENCE) != 0
+    assert "Traceback" not in server.output
+    [line] = [line for line in server.output.splitlines() if line.startswith("Error")]
+    assert server.output.endswith(f"{line}\n")
+    return line
+
+
+@pytest.mark.parametrize("how", [signal.SIGINT, signal.SIGTERM])
+def test_it_says_where_to_go_and_stops_all_that_it_started(how, tmp_path):
+    with Server(tmp_path, workers=2, api_processes=2) as server, Api(server.url) as api:
+        assert f"Play at {server.url}/" in server.output
+        assert ("are compiled" if IS_COMPILED else "are not compiled") in server.output
+        children = server.children()
+        assert len(children) == 5
+        with api.create(name="Me").stream():
+            assert server.stop(how) == 0
+    assert not any(map(is_alive, children))
+    assert "Traceback" not in server.output
+
+
+@pytest.mark.parametrize("how", [signal.SIGTERM, signal.SIGKILL])
+def test_after_a_stop_in_mid_game_the_view_is_the_same_and_the_bots_go_on(how, tmp_path):
+    with Server(tmp_path, workers=0) as server, Api(server.url) as api:
+        me = api.create(seats=3, name="Me")
+        before = ok(me.move(ok(me.post("start", first_seat=0))))
+        assert before["to_move"] == 1
+        children = server.children()
+        server.stop(how)
+        until(lambda: not any(map(is_alive, children)), "the children to follow")
+        server.start()
+        assert me.view() == before
+        server.stop(how)
+        server.settings |= {"workers": 1}
+        server.start()
+        assert me.play_out()["status"] == "finished"
+
+
+def test_a_child_that_dies_is_restarted(tmp_path):
+    with Server(tmp_path) as server, Api(server.url) as api:
+        me = api.create(name="Me")
+        first = server.children()
+        for pid in first:
+            os.kill(pid, signal.SIGKILL)
+        until(lambda: len(set(server.children()) - set(first)) == 3, "three new children")
+        with Api(server.url) as api:
+            until(lambda: api.get("/readyz").status_code == 200, "readiness")
+            me = me.through(api)
+            ok(me.post("start"))
+            assert me.play_out()["status"] == "finished"
+    assert "The Redis died with exit code -9; restarting it." in server.output
+
+
+def test_its_own_redis_is_private_and_syncs_before_it_answers(tmp_path):
+    with Server(tmp_path, workers=0) as server, redis.Redis.from_url(server.redis_url) as client:
+        settings = client.config_get("*")
+        assert (settings["port"], settings["maxmemory-policy"]) == ("0", "noeviction")
+        assert (settings["appendonly"], settings["appendfsync"]) == ("yes", "always")
+        for path in (Path(settings["unixsocket"]), Path(settings["dir"]), server.key_file):
+            assert stat.S_IMODE(path.stat().st_mode) & 0o077 == 0
+    assert "Warning" not in server.output
+
+
+def test_a_data_folder_may_be_deep_and_oddly_named(tmp_path):
+    with Server(tmp_path, workers=0, data_dir=tmp_path / ("deep ü#?%" * 15)) as server:
+        assert ok(Api(server.url).get("/readyz"))
+    with Server(tmp_path, workers=0, data_dir=tmp_path.parent / "a ü#?%41") as server:
+        assert ok(Api(server.url).get("/readyz"))
+
+
+def test_with_a_redis_url_it_uses_that_one_and_a_worker_can_be_added(tmp_path, redis_url):
+    with Server(tmp_path, redis_url=redis_url, workers=0) as server, Api(server.url) as api:
+        assert len(server.children()) == 1
+        host = api.create()
+        ok(host.post("start"))
+        command = [*DREY, "worker", "--redis-url", redis_url, "--key-file", server.key_file]
+        with subprocess.Popen([*command, "--bot-delay", "0"]) as worker:
+            try:
+                assert host.wait_for(lambda view: view["ending"])["status"] == "finished"
+            finally:
+                worker.terminate()
+        assert worker.returncode == 0
+
+
+def test_logs_are_json_with_request_ids_and_hold_no_token_and_no_invitation(tmp_path):
+    with Server(tmp_path, access_log=True, log_level="debug") as server, Api(server.url) as api:
+        me = api.create(name="Me")
+        request_id = me.post("start").headers["x-request-id"]
+        me.play_out()
+    lines = [json.loads(line) for line in server.output.splitlines() if line.startswith("{")]
+    assert request_id in {line.get("request_id") for line in lines}
+    assert me.token not in server.output
+    assert me.table not in server.output
+
+
+def test_a_port_in_use_is_one_clear_line(tmp_path):
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        port = taken.getsockname()[1]
+        assert f"port {port} is in use" in last_line_of_failure(Server(tmp_path, port=port))
+
+
+def test_an_unreachable_redis_is_one_clear_line_without_its_password(tmp_path):
+    with socket.socket() as closed:
+        closed.bind(("127.0.0.1", 0))
+        address = f"127.0.0.1:{closed.getsockname()[1]}"
+        line = last_line_of_failure(Server(tmp_path, redis_url=f"redis://:hunter2@{address}"))
+    assert address in line
+    assert "hunter2" not in line
+
+
+def test_a_data_folder_that_another_server_holds_is_one_clear_line(tmp_path):
+    with Server(tmp_path / "one", workers=0) as first:
+        second = Server(tmp_path / "two", data_dir=first.settings["data_dir"], port=free_port())
+        assert "another server holds the data folder" in last_line_of_failure(second)
+        assert ok(Api(first.url).get("/readyz"))
+
+
+def test_a_wrong_or_broken_key_is_one_clear_line(tmp_path, redis_url):
+    with Server(tmp_path / "one", redis_url=redis_url, workers=0):
+        other = Server(tmp_path / "two", redis_url=redis_url)
+        assert "not the server key" in last_line_of_failure(other)
+    other.key_file.write_text("hello")
+    assert "is not a server key" in last_line_of_failure(other)
+
+
+@pytest.mark.parametrize(
+    ("name", "value"),
+    [("port", "http"), ("workers", -1), ("bot_delay", "nan"), ("rate_limit", 1.5)],
+)
+def test_a_bad_setting_is_named(name, value, tmp_path):
+    server = Server(tmp_path, **{name: value})
+    assert f"--{name.replace('_', '-')}" in last_line_of_failure(server)
+
+
+def test_a_redis_that_is_too_old_is_passed_over_and_a_failed_fetch_says_what_to_do(
+    tmp_path, monkeypatch
+):
+    old = tmp_path / "redis-server"
+    old.write_text("#!/bin/sh\necho Redis server v=6.2.1\n")
+    old.chmod(0o755)
+    monkeypatch.setenv("PATH", str(tmp_path))
+    monkeypatch.setenv(
+        "XDG_CACHE_HOME", str(old)
+    )  # A file, so that nothing can be fetched into it.
+    with pytest.raises(NoLocalRedis, match=r"Install Redis or Valkey 7 or later.*--redis-url"):
+        find_redis_server()
+
+
+def test_a_redis_that_cannot_load_its_data_is_quoted(tmp_path, redis_server):
+    server = Server(tmp_path)
+    files = LocalRedis(redis_server, server.settings["data_dir"] / "redis").folder / "appendonlydir"
+    files.mkdir()
+    (files / "appendonly.aof.manifest").write_text("nonsense\n")
+    assert "Redis did not start" in last_line_of_failure(server)
