@@ -83,8 +83,7 @@ def linked(lines: Sequence[bytes], secret: Secret | None) -> Iterator[Recorded]:
         if event.version != version:
             raise Unsound(version, "chain", _out_of_place(event, version))
         if hashlib.sha256(head.encode() + event.unhashed()).hexdigest() != event.hash:
-            detail = "the hash does not follow from this event and the one before: it was changed"
-            raise Unsound(version, "chain", detail)
+            raise Unsound(version, "chain", _changed(line))
         if version == 1:
             commitment = event.data.get("commitment")
             if secret and secret.commitment != commitment:
@@ -102,6 +101,11 @@ def linked(lines: Sequence[bytes], secret: Secret | None) -> Iterator[Recorded]:
             detail = f"the table ended at version {version}, and the file goes on"
             raise Unsound(version + 1, "after_end", f"{detail}; a file holds one history")
         head, last_at = event.hash, event.at
+
+
+def _changed(line: bytes) -> str:
+    hint = "" if line.isascii() else ", if only by saving its text in another encoding or form"
+    return f"the hash does not follow from this event and the one before: it was changed{hint}"
 
 
 def _out_of_place(event: Recorded, version: int) -> str:

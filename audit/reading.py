@@ -1,6 +1,7 @@
 """Reads a history, and tells it from the other things that get saved in its place."""
 
 import re
+from itertools import islice
 from typing import Any
 
 import msgspec
@@ -24,9 +25,10 @@ def read_history(content: bytes) -> list[Entry]:
     if _PAGE.match(content) or STREAM.match(content):
         raise Unreadable(_FILTERED, 1)
     entries = scan(content)
-    if objection := _objection(msgspec.json.decode(entries[0].text), entries[-1]):
-        raise Unreadable(objection, entries[0].line)
-    return entries
+    opening = list(islice(entries, 2))
+    if objection := _objection(*(msgspec.json.decode(entry.text) for entry in opening)):
+        raise Unreadable(objection, opening[0].line)
+    return [*opening, *entries]
 
 
 def error_told(answer: dict[str, Any]) -> str | None:
@@ -37,7 +39,7 @@ def error_told(answer: dict[str, Any]) -> str | None:
     return f"this is a server's error answer ({answer['status']!s:.20}: {said!s:.200})"
 
 
-def _objection(first: dict[str, Any], last: Entry) -> str | None:
+def _objection(first: dict[str, Any], second: dict[str, Any] | None = None) -> str | None:
     if error := error_told(first):
         return f"{error}, not a history"
     if "legal_moves" in first:
@@ -49,7 +51,7 @@ def _objection(first: dict[str, Any], last: Entry) -> str | None:
         except Undecodable as error:
             return str(error)
     # One damaged event does not make a history something else: the audit will name it.
-    keys = first.keys() | msgspec.json.decode(last.text).keys()
+    keys = {*first, *(second or ())}
     if not keys >= {"version", "type", "data", "hash"}:
         return "this is JSON but no history: an event has version, at, type, data, salt and hash"
     return None if "salt" in keys else _FILTERED

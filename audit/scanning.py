@@ -31,20 +31,19 @@ class Entry(NamedTuple):
     text: bytes
 
 
-def scan(content: bytes, most_bytes: int = MOST_EVENT_BYTES) -> list[Entry]:
-    """Takes objects one after another, or in arrays. Each may be `most_bytes` long."""
-    if entries := _compact_lines(content, most_bytes):
-        return entries
-    entries = []
-    for entry in _Scanner(content, most_bytes).entries():
-        if len(entries) == MOST_OBJECTS:
-            raise Unreadable(
-                f"there are more events than the limit of {MOST_OBJECTS:,}", entry.line
-            )
-        entries.append(entry)
-    if not entries:
+def scan(content: bytes, most_bytes: int = MOST_EVENT_BYTES) -> Iterator[Entry]:
+    """Takes one object or more, in a row or in arrays. Each may be `most_bytes` long."""
+    if lines := _compact_lines(content, most_bytes):
+        yield from map(Entry._make, enumerate(lines, 1))
+        return
+    count = 0
+    for count, entry in enumerate(_Scanner(content, most_bytes).entries(), 1):
+        if count > MOST_OBJECTS:
+            detail = f"there are more events than the limit of {MOST_OBJECTS:,}"
+            raise Unreadable(detail, entry.line)
+        yield entry
+    if not count:
         raise Unreadable("the file is empty: it holds no events", 1)
-    return entries
 
 
 def _refuse_fraction(literal: str) -> NoReturn:
@@ -55,9 +54,9 @@ _decode_object = msgspec.json.Decoder(dict, float_hook=_refuse_fraction).decode
 _encode = msgspec.json.Encoder().encode
 
 
-def _compact_lines(content: bytes, most_bytes: int) -> list[Entry] | None:
+def _compact_lines(content: bytes, most_bytes: int) -> list[bytes] | None:
     """The quick way for a file as a server writes it. Anything in doubt goes the slow way."""
-    if content.count(b"\n") >= MOST_OBJECTS or _LONG_NUMBER.search(content):
+    if content.count(b"\n") >= MOST_OBJECTS:
         return None
     lines = content.removesuffix(b"\n").split(b"\n")
     try:
@@ -69,7 +68,7 @@ def _compact_lines(content: bytes, most_bytes: int) -> list[Entry] | None:
                 return None
     except ValueError:
         return None
-    return list(map(Entry._make, enumerate(lines, 1)))
+    return None if _LONG_NUMBER.search(content) else lines
 
 
 def _integer(literal: str) -> int:

@@ -7,6 +7,7 @@ import time
 import urllib.error
 import urllib.request
 from collections.abc import Iterable, Iterator
+from contextlib import closing
 from pathlib import Path
 
 import msgspec
@@ -74,7 +75,7 @@ def _download(url: str, attempt: int = 1) -> bytes:
         with _opener().open(request, timeout=SILENT_SECONDS) as answer:
             return _body(answer)
     except urllib.error.HTTPError as error:
-        with error:
+        with closing(error):
             pause = error.headers.get("Retry-After", "")
             if error.code not in (429, 503) or not pause.isdecimal() or attempt == _ATTEMPTS:
                 raise Unreadable(f"the server answered {error.code}: {_reason(error)}") from error

@@ -58,7 +58,7 @@ def warnings(summary: Summary, table: Table, events: Sequence[Event]) -> Iterato
         yield "the signing key is that of local tables, with which anyone can sign"
     if summary.seeded:
         yield "the table was seeded, so its host could know every shuffle"
-    if table.draws and not summary.entropy:
+    if not summary.entropy:
         yield "no seat gave entropy, so the server could have picked a secret that suited it"
     elif table.draws and not summary.entropy[-1].stayed:
         yield "the last entropy, which settles every shuffle, came from someone who did not play"

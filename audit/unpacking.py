@@ -29,7 +29,7 @@ def read_within_limit(read: Callable[[int], bytes]) -> bytes:
 
 
 def unpacked(content: bytes) -> bytes:
-    """Undoes gzip, UTF-16 and UTF-32. Whether the rest is UTF-8 shows line by line, later."""
+    """Undoes gzip, UTF-16, UTF-32 and lone CRs. Whether the rest is UTF-8 shows later, by line."""
     _require_within_limit(len(content))
     for _ in range(_GZIP_LAYERS):
         if content.startswith(_GZIP):
@@ -37,6 +37,11 @@ def unpacked(content: bytes) -> bytes:
     for mark, packing in _OTHER_PACKINGS.items():
         if content.startswith(mark):
             raise Unreadable(f"the file is packed with {packing}; unpack it first")
+    content = _as_utf8(content)
+    return content if b"\n" in content else content.replace(b"\r", b"\n")
+
+
+def _as_utf8(content: bytes) -> bytes:
     encoding = json.detect_encoding(content)
     if encoding.startswith("utf-8"):
         return content
