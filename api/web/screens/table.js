@@ -1,0 +1,62 @@
+// One table, from the waiting room to the result.
+
+import { Problem } from "../client/http.js";
+import { TableClient } from "../client/tables.js";
+import { gameNamed } from "../games/index.js";
+import { chatPanel } from "../table/chat.js";
+import { Feed } from "../table/feed.js";
+import { steerByKeyboard } from "../table/keyboard.js";
+import { Play } from "../table/play.js";
+import { perform } from "../table/stage.js";
+import { waitingRoom } from "../table/waiting.js";
+import { render } from "../ui/dom.js";
+
+/** @type {Page} */
+export async function tablePage(root, id, signal) {
+  // Sitting down or getting up changes who is looking, so the table is then opened afresh.
+  for (;;) {
+    const viewing = new AbortController();
+    try {
+      return await attend(root, id, signal, viewing);
+    } catch (error) {
+      if (signal.aborted || !viewing.signal.aborted) throw error;
+    }
+  }
+}
+
+/** @param {HTMLElement} root @param {string} id @param {AbortSignal} visit @param {AbortController} viewing */
+async function attend(root, id, visit, viewing) {
+  const signal = AbortSignal.any([visit, viewing.signal]);
+  const table = new TableClient(id, signal);
+  const feed = new Feed(table, await table.open());
+  const game = await gameNamed(feed.view.game, signal);
+  const play = new Play(game, feed, draw);
+  const chat = chatPanel(table);
+  const refocus = steerByKeyboard(root, play.picker, signal);
+  const waiting = waitingRoom(game, table, () => viewing.abort());
+
+  function draw() {
+    if (signal.aborted) return;
+    const { view, events } = feed;
+    const talk = chat(events, view);
+    render(root, view.status === "waiting" ? waiting(view, talk) : play.draw(talk));
+    document.title = `${view.legal_moves.length ? "Your move · " : ""}${game.name} · Drey`;
+    refocus();
+  }
+
+  const ticking = setInterval(() => feed.view.deadline !== null && draw(), 500);
+  try {
+    await feed.run((events, before, tempo) => {
+      table.keepReceipt(feed.view);
+      draw();
+      play.narrate(events);
+      return perform(root, game, events, before, tempo);
+    });
+  } catch (error) {
+    // The stream of a seat that was given up, in this tab or another, ends with its token.
+    if (error instanceof Problem && error.status === 401) viewing.abort();
+    throw error;
+  } finally {
+    clearInterval(ticking);
+  }
+}

@@ -1,0 +1,92 @@
+// Follows a table, and lets it be seen one move at a time however fast the moves arrive.
+
+import { sleep } from "../client/http.js";
+import { preference } from "../client/storage.js";
+
+/** How long things take at each pace that the player can choose. @type {Record<string, number>} */
+export const TEMPOS = { slow: 1.7, steady: 1, quick: 0.45, instant: 0 };
+
+const LEAST_SHOWING = 800;
+const BREATH = 250;
+const HURRY_BEYOND = 12;
+const SKIP_BEYOND = 80;
+
+/** @param {TableEvent} event */
+export const isMove = (event) => event.type === "move_made";
+
+/** How long a move stays on show. @param {number} animated @param {number} tempo */
+export const showingTime = (animated, tempo) =>
+  Math.max(animated + BREATH * tempo, LEAST_SHOWING * tempo);
+
+export class Feed {
+  /** Every event received. The one of version n is at n - 1. @type {TableEvent[]} */
+  events = [];
+  #wake = () => {};
+
+  /** @param {import("../client/tables.js").TableClient} table @param {View} view */
+  constructor(table, view) {
+    this.table = table;
+    /** The view on show. */
+    this.view = view;
+    /** The newest view known. */
+    this.tip = view;
+  }
+
+  /** Whether the view on show is the table as it stands, as far as moves go. */
+  get isCurrent() {
+    return this.tip.ply === this.view.ply && !this.events.slice(this.view.version).some(isMove);
+  }
+
+  /** Saves fetching a view that a command has just answered with. @param {View} view */
+  offer(view) {
+    if (view.version > this.tip.version) this.tip = view;
+    this.#wake();
+  }
+
+  /**
+   * Runs until the table is over and all of it has been shown.
+   * @param {(events: TableEvent[], before: View, tempo: number) => number} show
+   *   draws the new view, and says how long its animations take
+   */
+  async run(show) {
+    this.events = await this.table.events();
+    show([], this.view, 0);
+    if (this.view.ending) return;
+    const received = this.table.follow(this.events.length, (events) => {
+      this.events.push(...events);
+      this.#wake();
+    });
+    await Promise.all([received, this.#present(show)]);
+  }
+
+  /** @param {Parameters<Feed["run"]>[0]} show */
+  async #present(show) {
+    let freeAt = 0;
+    while (!this.view.ending) {
+      const before = this.view;
+      const moves = this.events.slice(before.version).filter(isMove);
+      const isCrowded = moves.length > SKIP_BEYOND || document.hidden;
+      const pace = isCrowded ? 0 : (TEMPOS[preference("pace")] ?? 1);
+      const tempo = moves.length > HURRY_BEYOND ? pace / 2 : pace;
+      const view = await this.#following(moves, tempo);
+      if (!view) continue;
+      const isOwn = moves[0]?.data.seat === view.you && moves[0].data.by === "human";
+      if (moves.length && !isOwn) await sleep(freeAt - performance.now(), this.table.signal);
+      this.view = view;
+      const animated = show(this.events.slice(before.version, view.version), before, tempo);
+      if (moves.length) freeAt = performance.now() + showingTime(animated, tempo);
+    }
+  }
+
+  /** The next view to show, or null after getting a step nearer to it. @param {TableEvent[]} moves @param {number} tempo */
+  async #following(moves, tempo) {
+    if (tempo && moves.length > 1) return this.table.view({ at: moves[1].version - 1 });
+    // One command's events may arrive in pieces. Only a view fetched as the newest is sure to
+    // stand at the end of a command, and it is shown once its events are here too.
+    const { tip, view, events } = this;
+    if (tip.version > view.version && tip.version <= events.length) return tip;
+    if (events.length > tip.version) this.offer(await this.table.view());
+    else await new Promise((resolve) => (this.#wake = () => resolve(null)));
+    return null;
+  }
+}

@@ -1,0 +1,126 @@
+// A table before the start: who is here, the invitation, and the host's choices.
+
+import { prefer } from "../client/storage.js";
+import { h } from "../ui/dom.js";
+import { copyable, field, LEVELS, nameField, select } from "../ui/fields.js";
+import { action } from "../ui/notices.js";
+import { Cast, emblem } from "./cast.js";
+import { rulesButton } from "./tools.js";
+
+/**
+ * @param {import("./tools.js").KnownGame} game
+ * @param {import("../client/tables.js").TableClient} table
+ * @param {() => void} reopen to call when this browser's token has changed
+ */
+export function waitingRoom(game, table, reopen) {
+  const submit = action(async (/** @type {SubmitEvent} */ event) => {
+    const form = new FormData(/** @type {HTMLFormElement} */ (event.target), event.submitter);
+    if (form.has("seat")) {
+      const name = String(form.get("name")).trim();
+      prefer("name", name);
+      await table.join(name || "Player", Number(form.get("seat")));
+      return reopen();
+    }
+    const first = form.get("first");
+    const levels = /** @type {Level[]} */ (form.getAll("level"));
+    await table.start({ first_seat: first ? Number(first) : undefined, bot_levels: levels });
+  });
+
+  const leave = action(async () => {
+    await table.ask("leave");
+    table.forget();
+    reopen();
+  });
+
+  const callOff = action(() => table.ask("abandon"));
+
+  /** @param {View} view @param {SeatView} place */
+  function seatRow(view, { seat, controller, level }) {
+    const isEmpty = controller === "empty";
+    /** @type {[string, string][]} */
+    const levels = LEVELS.map((each) => [each, `or ${each} bot`]);
+    const levelChoice = isEmpty
+      ? select({ name: "level", "aria-label": `Bot for seat ${seat + 1}` }, levels, level)
+      : h("input", { type: "hidden", name: "level", value: level });
+    return h(
+      "li",
+      { class: { empty: isEmpty } },
+      emblem(seat),
+      h("b", {}, isEmpty ? "Free seat" : new Cast(view).properName(seat)),
+      seat === view.you && h("span.tag", {}, "you"),
+      view.host && levelChoice,
+      isEmpty &&
+        !table.token &&
+        h("button.button.primary", { name: "seat", value: seat }, "Sit here"),
+      seat === view.you &&
+        !view.host &&
+        h("button.button", { type: "button", onclick: leave }, "Leave"),
+    );
+  }
+
+  /** @param {View} view */
+  function hostControls(view) {
+    /** @type {[string | number, string][]} */
+    const starters = view.seats.map(({ seat, name }) => [seat, name ?? `Seat ${seat + 1}`]);
+    return [
+      field("Who goes first", select({ name: "first" }, [["", "Drawn by lot"], ...starters], "")),
+      h(
+        "div.row",
+        {},
+        h("button.button.primary.large", {}, "Start the game"),
+        h("button.button.quiet", { type: "button", onclick: callOff }, "Call it off"),
+      ),
+    ];
+  }
+
+  /** @param {View} view */
+  function status({ host, you, seats }) {
+    if (host) return "Start when your friends are here. Bots take the seats still free.";
+    if (you !== null) return "You are in. The game begins when the host starts it.";
+    const isFull = seats.every(({ controller }) => controller !== "empty");
+    return isFull ? "Every seat is taken. Stay to watch." : "Take a seat, or stay to watch.";
+  }
+
+  /** @param {View} view @param {Child} chat */
+  return (view, chat) =>
+    h(
+      "div.two-up",
+      { key: "waiting" },
+      h(
+        "div.stack",
+        {},
+        h(
+          "section.game-card",
+          {},
+          h(`div.cover.${game.id}`, {}, game.cover()),
+          h(
+            "div.game-card-body",
+            {},
+            h("h1", {}, game.name),
+            h(
+              "p",
+              {},
+              game.goal(view),
+              view.turn_seconds && ` A turn may take ${view.turn_seconds} s.`,
+            ),
+            view.seeded && h("p", {}, "This table is seeded: its host may know the cards."),
+            h("div.row", {}, rulesButton(game)),
+          ),
+        ),
+        chat,
+      ),
+      h(
+        "form.panel.stack",
+        { onsubmit: submit },
+        h("h2", {}, "Gathering round"),
+        h("p", { role: "status" }, status(view)),
+        table.token ? copyable("Invitation link", location.href) : nameField(),
+        h(
+          "ol.seats",
+          {},
+          view.seats.map((place) => seatRow(view, place)),
+        ),
+        view.host && hostControls(view),
+      ),
+    );
+}
