@@ -1,0 +1,37 @@
+"""What a seat knows in Pebbles: the moves so far, and the pebbles that it has held."""
+
+from types import MappingProxyType
+
+from msgspec import UNSET
+
+from drey.ai.knowledge import Knowledge
+from drey.ai.pebbles.play import Bags, PebblesTactics
+from drey.ai.plan import Plan
+from drey.domain.dice import Dice
+from drey.domain.facts import MoveMade
+from drey.domain.pebbles.game import PebbleDrawn, Pebbles
+from drey.domain.shapes import Fact
+from drey.domain.terms import LEVELS, Seat
+
+
+class PebblesKnowledge(Knowledge[Pebbles]):
+    tactics = PebblesTactics()
+    plans = MappingProxyType({level: Plan(simulations=4 * 8**n) for n, level in enumerate(LEVELS)})
+
+    def __init__(self, game: Pebbles, seat: Seat, first_seat: Seat) -> None:
+        super().__init__(game, seat, first_seat)
+        self._public = game.setup(first_seat)
+        self._public.settle(self._public.pile())
+        self._felt: list[int] = []
+
+    def observe(self, fact: Fact) -> None:
+        if isinstance(fact, MoveMade):
+            self._public.apply(self.game.code_of(fact.move))
+        elif isinstance(fact, PebbleDrawn) and fact.weight is not UNSET:
+            self._felt.append(fact.weight)
+
+    def worlds(self, recall: float, dice: Dice) -> Bags:
+        return Bags(self._public, self.seat, self._felt)
+
+
+KNOWLEDGE = PebblesKnowledge

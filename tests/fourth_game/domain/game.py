@@ -1,0 +1,101 @@
+"""Pebbles, as the table sees it."""
+
+from collections.abc import Iterator, Sequence
+from typing import Annotated
+
+from msgspec import UNSET, Meta, UnsetType
+
+from drey.domain.game import Game
+from drey.domain.pebbles.rules import KEEP, REDRAW, Bag
+from drey.domain.position import CHANCE, Note
+from drey.domain.shapes import Fact, Move, OpenMove, Options, State
+from drey.domain.terms import Names, Seat, Viewer
+
+
+class PebblesOptions(Options, frozen=True):
+    """The components of Pebbles."""
+
+    pebbles: Annotated[int, Meta(ge=8, le=50, description="How many the bag holds.")] = 9
+
+
+class KeepPebble(OpenMove, frozen=True, tag="keep_pebble"):
+    """Stay with the pebble in hand."""
+
+    def told(self, names: Names) -> str:
+        return "keeps the pebble"
+
+
+class RedrawPebble(OpenMove, frozen=True, tag="redraw_pebble"):
+    """Put the pebble aside, and draw another."""
+
+    def told(self, names: Names) -> str:
+        return "puts the pebble aside"
+
+
+class PebbleDrawn(Fact, frozen=True):
+    """A seat drew a pebble, whose weight it alone feels."""
+
+    kind = "pebble_drawn"
+    seat: Seat
+    weight: int | UnsetType = UNSET
+
+    def seen_by(self, viewer: Viewer) -> "PebbleDrawn":
+        return PebbleDrawn(self.seat, self.weight if viewer == self.seat else UNSET)
+
+    def told(self, names: Names) -> str:
+        weight = "" if self.weight is UNSET else f" of weight {self.weight}"
+        return f"{names[self.seat]} draws a pebble{weight}."
+
+
+class PebblesState(State, frozen=True, tag="pebbles"):
+    """The viewer's own pebble, if any."""
+
+    weight: int | None
+
+    def drawn(self, names: Names) -> str:
+        return f"In hand: {self.weight or 'nothing'}"
+
+
+MOVES: dict[int, Move] = {KEEP: KeepPebble(), REDRAW: RedrawPebble()}
+
+
+class Pebbles(Game[PebblesOptions, Bag]):
+    id = "pebbles"
+    name = "Pebbles"
+    credit = "The Drey contributors"
+    rules_version = 1
+    min_seats = 2
+    max_seats = 3
+    options_type = PebblesOptions
+    state_type = PebblesState
+    move_types = seen_move_types = (KeepPebble, RedrawPebble)
+    fact_types = (PebbleDrawn,)
+
+    def setup(self, first_seat: Seat) -> Bag:
+        return Bag(self.seats, first_seat, self.options.pebbles)
+
+    def pile_name(self, position: Bag) -> str:
+        return "pebbles"
+
+    def item_name(self, position: Bag, item: int) -> str:
+        return str(item)
+
+    def code_of(self, move: Move) -> int:
+        return KEEP if isinstance(move, KeepPebble) else REDRAW
+
+    def move_of(self, code: int) -> Move:
+        return MOVES[code]
+
+    def objection(self, position: Bag, move: Move) -> str:
+        raise AssertionError("both moves are always legal")
+
+    def narrate(self, position: Bag, notes: Sequence[Note]) -> Iterator[Fact]:
+        return (PebbleDrawn(seat, weight) for _, seat, weight, _, _ in notes)
+
+    def state(self, position: Bag, viewer: Viewer) -> PebblesState:
+        if viewer is None or position.to_move == CHANCE:
+            return PebblesState(None)
+        return PebblesState(position.score(viewer))
+
+    def secrets(self, position: Bag, names: Names) -> list[str]:
+        return [f"The bag, in order: {list(position.pebbles)}"]
