@@ -12,14 +12,24 @@ from mypy_extensions import i64
 from drey.ai.squirrels.errands import Errands, any_of
 from drey.ai.squirrels.imagined import ImaginedPark
 from drey.ai.squirrels.instincts import GROUNDS, TREAT, ground_of
-from drey.domain.bits import NOTHING, holds, lowest, only, without_lowest
+from drey.domain.bits import NOTHING, lowest, only, size_of, without_lowest
 from drey.domain.dice import Dice
 from drey.domain.squirrels.cards import bag_of
 from drey.domain.squirrels.codes import BURY, DISCARD, END_TURN, PLACE, coded, pair_of, target_of
 from drey.domain.squirrels.pieces import ENOUGH
 from drey.domain.squirrels.rules import ACTING, BURYING, DISCARDING, PLACING, WINTER_ROUNDS
 
+# What is left of an errand's value for each step. With a treat to guard, steps are worth saving.
+_STRIDE: Final = 0.95
+_LADEN_STRIDE: Final = 0.79
 _NEAREST_FIRST: Final = 0.99
+
+# Values, roughly in points of nutrition.
+_FORAGING: Final = 4.0
+_STOCKING: Final = 0.72
+_OVERSTOCKING: Final = 0.1
+_RESTOCKING: Final = 0.5
+_STAYING: Final = 0.7
 
 
 def greedy_move(park: ImaginedPark, dice: Dice) -> i64:
@@ -62,97 +72,75 @@ def discard_of_worst(park: ImaginedPark) -> i64:
 
 
 def _fall_errands(park: ImaginedPark) -> Errands:
-    instincts = park.instincts
+    temper = park.temper()
     hand = park.mover().hand
-    high = instincts.worth[instincts.best_in(hand)]
-    low = instincts.worth[instincts.worst_in(hand)]
+    high = temper.worth[temper.best_in(hand)]
+    low = temper.worth[temper.worst_in(hand)]
+    errands = Errands(park, _LADEN_STRIDE if high >= TREAT else _STRIDE)
     if park.rounds_left() == 0:
-        return _planting_errands(park, high, low)
-    errands = Errands(park, instincts.fall_stride)
-    errands.offer_forage(instincts.foraging * instincts.forage_gain(high, low))
+        _offer_plantings(park, errands, high)
+        return errands
+    errands.offer_forage(_FORAGING * temper.forage_gain(high, low))
     caches = park.caches[park.to_move]
-    stocked: i64 = 0
-    rest = caches
-    while rest != NOTHING:
-        stocked += 1 if park.worth_at(lowest(rest)) > 0 else 0
-        rest = without_lowest(rest)
-    stocking = instincts.stocking if stocked < WINTER_ROUNDS else instincts.spare_stocking
+    stocked = park.caches_worth(1)
+    stocking = _STOCKING if size_of(stocked) < WINTER_ROUNDS else _OVERSTOCKING
     for ground in range(i64(GROUNDS)):
-        errands.offer_dig(park.grounds[ground] & ~caches, instincts.excess(ground, low) + stocking)
+        value = temper.digging[ground] * (temper.excess(ground, low) + stocking)
+        errands.offer_dig(park.grounds[ground] & ~caches, value)
+    if high > 0:
+        errands.offer_dig(caches & ~stocked, _RESTOCKING)
     return errands
 
 
-def _planting_errands(park: ImaginedPark, high: i64, low: i64) -> Errands:
+def _offer_plantings(park: ImaginedPark, errands: Errands, high: i64) -> None:
     """Hands are lost after this round, so a dig is worth the card that it leaves in the ground."""
-    instincts = park.instincts
-    errands = Errands(park, instincts.planting_stride if high >= TREAT else instincts.fall_stride)
+    temper = park.temper()
     caches = park.caches[park.to_move]
-    if park.actions_left > 1 and low < TREAT:
-        errands.offer_forage(instincts.last_foraging * (1.0 + instincts.forage_gain(high, low)))
     for ground in range(i64(GROUNDS)):
-        value = float(high) + instincts.excess(ground, high)
+        value = temper.last_digging[ground] * (float(high) + temper.excess(ground, high))
         errands.offer_dig(park.grounds[ground] & ~caches, value)
     while caches != NOTHING:
         cell = lowest(caches)
         if park.worth_at(cell) < high:
             errands.offer_dig(only(cell), float(high - park.worth_at(cell)))
         caches = without_lowest(caches)
+
+
+def last_meal(park: ImaginedPark) -> Errands:
+    """The shortest way to a cache that is enough to survive on. Idle if none is within reach."""
+    errands = Errands(park, _STRIDE)
+    errands.offer_dig(park.caches_worth(ENOUGH - park.mover().nutrition), 1.0)
     return errands
 
 
 def _winter_errands(park: ImaginedPark) -> Errands:
-    errands = Errands(park, park.instincts.winter_stride)
-    if offer_last_meal(park, errands):
+    errands = last_meal(park)
+    if not errands.is_idle():
         return errands
-    squirrel = park.mover()
-    need = ENOUGH - squirrel.nutrition
+    temper = park.temper()
+    need = ENOUGH - park.mover().nutrition
     later_digs = park.rounds_left()
-    _offer_meals(park, errands, errands.diggable, later_digs, need, 1.0)
-    if later_digs > 0 and holds(park.caches[park.to_move], squirrel.cell):
-        # The card underfoot is safe for the last dig, so long as the squirrel does not stir.
-        beside = park.grid.beside(squirrel.cell)
-        need = max(need - park.worth_at(squirrel.cell), 1)
-        _offer_meals(park, errands, beside, later_digs - 1, need, park.instincts.guarding)
+    caches = park.caches[park.to_move]
+    for ground in range(i64(GROUNDS)):
+        errands.offer_dig(park.grounds[ground] & ~caches, temper.gamble(ground, later_digs, need))
+    while caches != NOTHING:
+        cell = lowest(caches)
+        errands.offer_dig(only(cell), temper.meal(park.worth_at(cell), later_digs, need))
+        caches = without_lowest(caches)
     return errands
 
 
-def offer_last_meal(park: ImaginedPark, errands: Errands) -> bool:
-    """Offers each cache that would be enough, and tells whether one is within reach."""
-    caches = park.caches[park.to_move]
-    while caches != NOTHING:
-        if park.mover().nutrition + park.worth_at(lowest(caches)) >= ENOUGH:
-            errands.offer_dig(only(lowest(caches)), 1.0)
-        caches = without_lowest(caches)
-    return not errands.is_idle()
-
-
-def _offer_meals(
-    park: ImaginedPark, errands: Errands, cells: i64, later_digs: i64, need: i64, weight: float
-) -> None:
-    instincts = park.instincts
-    caches = park.caches[park.to_move]
-    for ground in range(i64(GROUNDS)):
-        unknown = cells & park.grounds[ground] & ~caches
-        errands.offer_dig(unknown, weight * instincts.gamble(ground, later_digs, need))
-    caches &= cells
-    while caches != NOTHING:
-        cell = lowest(caches)
-        errands.offer_dig(
-            only(cell), weight * instincts.meal(park.worth_at(cell), later_digs, need)
-        )
-        caches = without_lowest(caches)
-
-
 def _resting_places(park: ImaginedPark) -> Errands:
-    instincts = park.instincts
     errands = Errands(park, _NEAREST_FIRST)
-    errands.offer_rest(errands.here, instincts.roosting)
+    errands.offer_rest(errands.here, _STAYING)
     if park.winter and park.rounds_left() == 0:
         return errands
+    temper = park.temper()
     caches = park.caches[park.to_move]
     for ground in range(i64(GROUNDS)):
-        errands.offer_rest(park.grounds[ground] & ~caches, instincts.excess(ground, 0))
+        errands.offer_rest(park.grounds[ground] & ~caches, temper.excess(ground, 0))
     while caches != NOTHING:
-        errands.offer_rest(only(lowest(caches)), float(park.worth_at(lowest(caches))))
+        cell = lowest(caches)
+        errands.offer_rest(only(cell), float(park.worth_at(cell)))
         caches = without_lowest(caches)
     return errands

@@ -5,7 +5,7 @@ from librt.vecs import vec
 from mypy_extensions import i64
 
 from drey.ai.squirrels.instincts import GROUNDS, UNTOUCHED, Instincts, ground_of
-from drey.domain.bits import NOTHING, excluding, including
+from drey.domain.bits import NOTHING, excluding, holds, including, lowest, without_lowest
 from drey.domain.squirrels.codes import STEP, verb_of
 from drey.domain.squirrels.grid import NOWHERE
 from drey.domain.squirrels.rules import Park
@@ -17,9 +17,13 @@ class ImaginedPark(Park):
     Of any other cell it knows what everybody does: when somebody last buried a card in it.
     """
 
-    def __init__(self, seats: i64, first_seat: i64, instincts: Instincts) -> None:
+    def __init__(
+        self, seats: i64, first_seat: i64, instincts: Instincts, thievish: Instincts
+    ) -> None:
         super().__init__(seats, first_seat, instincts.box)
         self.instincts = instincts
+        self._thievish = thievish
+        self.thieves: i64 = NOTHING
         self.caches = vec[i64]([NOTHING] * seats)
         self.grounds = vec[i64]([NOTHING] * GROUNDS)
         self.grounds[UNTOUCHED] = self.grid.cells
@@ -27,14 +31,19 @@ class ImaginedPark(Park):
         self.came_from: i64 = NOWHERE
 
     def copy(self) -> "ImaginedPark":
-        twin = ImaginedPark(self.seats, self.first_seat, self.instincts)
+        twin = ImaginedPark(self.seats, self.first_seat, self.instincts, self._thievish)
         twin.take_after(self)
         for seat in range(self.seats):
             twin.caches[seat] = self.caches[seat]
         for ground in range(i64(GROUNDS)):
             twin.grounds[ground] = self.grounds[ground]
+        twin.thieves = self.thieves
         twin.came_from = self.came_from
         return twin
+
+    def temper(self) -> Instincts:
+        """The instincts of the seat to move."""
+        return self._thievish if holds(self.thieves, self.to_move) else self.instincts
 
     def rounds_left(self) -> i64:
         """How many rounds of this season follow the present one."""
@@ -43,6 +52,17 @@ class ImaginedPark(Park):
     def worth_at(self, cell: i64) -> i64:
         """To be asked only about a cache of the seat to move."""
         return self.instincts.worth[self.buried[cell]]
+
+    def caches_worth(self, least: i64) -> i64:
+        """The caches of the seat to move that hold at least this much."""
+        found: i64 = NOTHING
+        caches = self.caches[self.to_move]
+        while caches != NOTHING:
+            cell = lowest(caches)
+            if self.worth_at(cell) >= least:
+                found = including(found, cell)
+            caches = without_lowest(caches)
+        return found
 
     def apply(self, move: i64) -> None:
         self.came_from = self.mover().cell if verb_of(move) == STEP else NOWHERE

@@ -22,6 +22,9 @@ GROUNDS: Final = 4
 
 _WORTHS: Final = ENOUGH + 1
 _APPETITE: Final = 0.001
+# What the digs of later winter rounds are expected to bring, as odds against the deck.
+_LATER_TREAT_ODDS: Final = 0.88
+_LATER_ROCK_ODDS: Final = 0.4
 
 
 def ground_of(rounds_left: i64) -> i64:
@@ -29,32 +32,26 @@ def ground_of(rounds_left: i64) -> i64:
 
 
 class Instincts:
-    """The weights come from a hill climb against a mixed field of such squirrels."""
+    """The weights come from a hill climb against a mixed field of such squirrels.
 
-    def __init__(self, box: Box) -> None:
+    A `thief` expects treats in every cache of a rival, and goes after them.
+    """
+
+    def __init__(self, box: Box, thief: bool) -> None:
         self.box = box
         self.worth = vec[i64]([min(nutrition, ENOUGH) for nutrition in box.nutrition])
-        # By ground: how readily a treat is buried, and how much likelier than in the deck a treat
-        # and a worthless card are thought to lie there.
-        self.planting = vec[float]([1.0, 0.3, 0.1])
-        self.treat_odds = vec[float]([6.0, 1.5, 0.5, 1.0])
-        self.rock_odds = vec[float]([0.2, 0.3, 0.4, 1.0])
-        self.later_treat_odds = 1.0
-        self.later_rock_odds = 0.4
-        self.foraging = 1.0
-        self.last_foraging = 1.0
-        self.stocking = 0.3
-        self.spare_stocking = 0.1
-        self.guarding = 1.0
-        self.roosting = 1.2
-        # What is left of an errand's value for each step that it takes.
-        self.fall_stride = 0.95
-        self.planting_stride = 0.8
-        self.winter_stride = 0.95
-        self.tabulate()
+        # All by ground. The chance that it buries its best card rather than a spare one:
+        self.planting = vec[float]([1.0, 0.7, 0.26])
+        # Its liking for a dig there, before the last round of fall and in it:
+        self.digging = vec[float]([1.0, 1.5, 1.5, 1.0] if thief else [1.0, 0.8, 0.75, 1.0])
+        self.last_digging = vec[float]([1.7, 1.7, 1.7, 1.0] if thief else [0.45, 0.45, 1.7, 1.0])
+        # How much likelier than in the deck it takes a treat to be, and a worthless card:
+        treat_odds = [3.5, 2.5, 2.0, 1.0] if thief else [3.5, 1.5, 0.55, 1.0]
+        rock_odds = [0.2, 0.12, 0.375, 1.0]
+        spreads = [self._spread(treat_odds[g], rock_odds[g]) for g in range(GROUNDS)]
+        self._tabulate(spreads)
 
-    def tabulate(self) -> None:
-        spreads = [self._spread(self.treat_odds[g], self.rock_odds[g]) for g in range(GROUNDS)]
+    def _tabulate(self, spreads: list[list[float]]) -> None:
         worths = range(_WORTHS)
         self._excess = vec[float](
             [_mean_excess(spread, worth) for spread in spreads for worth in worths]
@@ -63,7 +60,7 @@ class Instincts:
         self._forage = vec[float](
             [_forage_gain(deck, high, low) for high in worths for low in worths]
         )
-        later = self._spread(self.later_treat_odds, self.later_rock_odds)
+        later = self._spread(_LATER_TREAT_ODDS, _LATER_ROCK_ODDS)
         chances = [[1.0] + [0.0] * ENOUGH]
         for _ in range(WINTER_ROUNDS - 1):
             chances.append([_chance(later, chances[-1], need) for need in worths])

@@ -30,6 +30,12 @@ _GUARDED = 4.0
 _PASSED_OVER = 0.3
 """The same, for leaving it unguarded in winter and eating something poorer."""
 
+_THIEF_ODDS = 0.5
+_ROBBED = 2.5
+"""How much likelier a thief is than another squirrel to dig in a rival's cache in fall."""
+_REFRAINED = 0.6
+"""The same, for doing something else."""
+
 
 class ParkKnowledge(Knowledge[Squirrels]):
     """Follows the game by its own rules, with stand-ins for the cards that it has not seen."""
@@ -44,10 +50,13 @@ class ParkKnowledge(Knowledge[Squirrels]):
 
     def __init__(self, game: Squirrels, seat: Seat, first_seat: Seat) -> None:
         super().__init__(game, seat, first_seat)
-        self._park = ImaginedPark(game.seats, first_seat, Instincts(game.box))
+        self._park = ImaginedPark(
+            game.seats, first_seat, Instincts(game.box, False), Instincts(game.box, True)
+        )
         self._park.settle(self._park.pile())
         self._park.settle(self._park.pile())
         self._unseen = game.box.food
+        self._thief_odds = [0.0 if other == seat else _THIEF_ODDS for other in range(game.seats)]
         self._diary: list[Entry] = []
         # By cell: the entry for the card that lies there, and the round of the seat's own burial.
         self._burials: dict[int, Entry] = {}
@@ -72,7 +81,10 @@ class ParkKnowledge(Knowledge[Squirrels]):
             if recall < 1.0 and not _lasts(self._rounds_played() - buried_in, recall, dice):
                 forgotten = including(forgotten, cell)
         entries = [entry.copy() for entry in self._diary]
-        return ParkWorlds(self._park.copy(), self.seat, entries, self._unseen, forgotten, dice)
+        suspicion = [odds / (1.0 + odds) for odds in self._thief_odds]
+        return ParkWorlds(
+            self._park.copy(), self.seat, entries, self._unseen, forgotten, suspicion, dice
+        )
 
     def _rounds_played(self) -> int:
         park = self._park
@@ -103,6 +115,7 @@ class ParkKnowledge(Knowledge[Squirrels]):
 
     def _dug(self, seat: Seat, cell: int, face: facts.FoodCard | None) -> None:
         if face is None:
+            self._judge(seat, self._burials.get(cell))
             self._write(diary.RIVAL_DIG, cell)
         else:
             card = self._park.buried[cell] = self.game.card_named[face.name]
@@ -113,6 +126,13 @@ class ParkKnowledge(Knowledge[Squirrels]):
         self._burials.pop(cell, None)
         self._buried_in.pop(cell, None)
         self._park.apply(codes.coded(codes.DIG, cell))
+
+    def _judge(self, rival: Seat, disturbed: Entry | None) -> None:
+        """Weighs a rival's action as a sign of whether it lives by robbing caches."""
+        if disturbed is not None and disturbed.seat != rival:
+            self._thief_odds[rival] *= _ROBBED
+        elif any(burial.seat != rival for burial in self._burials.values()):
+            self._thief_odds[rival] *= _REFRAINED
 
     def _ate(self, seat: Seat, cell: int, face: facts.FoodCard) -> None:
         park = self._park
@@ -137,6 +157,7 @@ class ParkKnowledge(Knowledge[Squirrels]):
     def _foraged(self, seat: Seat, side: int, faces: list[facts.FoodCard]) -> None:
         park = self._park
         if seat != self.seat:
+            self._judge(seat, None)
             self._write(diary.RIVAL_FORAGE)
         for depth, face in enumerate(faces, start=1):
             card = self.game.card_named[face.name]

@@ -6,8 +6,7 @@ from typing import Final, cast
 from librt.vecs import append, vec
 from mypy_extensions import i64
 
-from drey.ai.squirrels.errands import Errands
-from drey.ai.squirrels.greedy import discard_of_worst, greedy_move, liking, offer_last_meal
+from drey.ai.squirrels.greedy import discard_of_worst, greedy_move, last_meal, liking
 from drey.ai.squirrels.imagined import ImaginedPark
 from drey.ai.tactics import Tactics
 from drey.ai.tree import mixed
@@ -32,8 +31,8 @@ class ParkTactics(Tactics):
         if park.phase != ACTING:
             return park.legal_moves()
         if park.winter and park.actions_left > 0:
-            errands = Errands(park, 0.5)
-            if offer_last_meal(park, errands):
+            errands = last_meal(park)
+            if not errands.is_idle():
                 return vec[i64]([m for m in park.legal_moves() if errands.can_begin_with(m)][:1])
         return _purposeful_moves(park)
 

@@ -11,7 +11,7 @@ from drey.ai.squirrels.imagined import ImaginedPark
 from drey.ai.squirrels.instincts import UNTOUCHED
 from drey.ai.squirrels.story import Story
 from drey.ai.worlds import Worlds
-from drey.domain.bits import NOTHING, lowest, without_lowest
+from drey.domain.bits import NOTHING, including, lowest, without_lowest
 from drey.domain.dice import Dice
 from drey.domain.squirrels.cards import EMPTY_BAG, bag_of, cards_in
 from drey.domain.squirrels.grid import SIDES
@@ -33,6 +33,7 @@ class ParkWorlds(Worlds):
 
     `park` is right in all that the seat can see or remembers. `unseen` is the bag of cards that it
     has not seen come out of the deal, and `forgotten` the caches whose cards it cannot recall.
+    `suspicion` is each seat's chance of playing like a thief from here on.
     """
 
     def __init__(
@@ -42,6 +43,7 @@ class ParkWorlds(Worlds):
         diary: list[Entry],
         unseen: i64,
         forgotten: i64,
+        suspicion: list[float],
         dice: Dice,
     ) -> None:
         self._park = park
@@ -50,6 +52,7 @@ class ParkWorlds(Worlds):
         self._unseen = cards_in(unseen)
         self._starting_hand = cards_in(park.box.starting_hand)
         self._forgotten: i64 = forgotten
+        self._suspicion = suspicion
         self._dice = dice
         self._drafts: list[_Draft | None] = [None] * _DRAFTS
 
@@ -78,6 +81,9 @@ class ParkWorlds(Worlds):
                 chosen = story
         park = self._park.copy()
         loose = chosen.fill(park, self._seat)
+        for seat in range(park.seats):
+            if self._dice.fraction() < self._suspicion[seat]:
+                park.thieves = including(park.thieves, seat)
         forgotten = self._forgotten
         park.caches[self._seat] &= ~forgotten
         while forgotten != NOTHING:
