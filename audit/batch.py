@@ -10,7 +10,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import Future, ProcessPoolExecutor
 
 from drey.audit.report import OnBotMove, Report, Unreadable
-from drey.audit.sources import STDIN, read_source
+from drey.audit.sources import is_inherited, read_source
 from drey.audit.verification import Checks, audit
 
 Audited = tuple[str, Report]
@@ -34,9 +34,8 @@ def audit_all(
     remaining = iter(sources)
     try:
         while share := list(itertools.islice(remaining, size)):
-            pending.append(
-                _here(share, checks) if STDIN in share else pool.submit(_share, share, checks)
-            )
+            is_ours = any(map(is_inherited, share))
+            pending.append(_here(share, checks) if is_ours else pool.submit(_share, share, checks))
             if len(pending) > jobs * _SHARES_AHEAD:
                 yield from pending.popleft().result()
         while pending:
@@ -46,7 +45,6 @@ def audit_all(
 
 
 def _here(sources: Sequence[str], checks: Checks) -> Future[list[Audited]]:
-    """Standard input is this process's alone."""
     done: Future[list[Audited]] = Future()
     done.set_result(_share(sources, checks))
     return done

@@ -7,7 +7,7 @@ import time
 import urllib.error
 import urllib.request
 from collections.abc import Iterable, Iterator
-from contextlib import closing
+from contextlib import closing, contextmanager
 from pathlib import Path
 
 import msgspec
@@ -27,6 +27,11 @@ def is_url(source: str) -> bool:
     return source.lower().startswith(("http://", "https://"))
 
 
+def is_inherited(source: str) -> bool:
+    """Whether only this process can read it: standard input, or what a shell's `<(...)` gives."""
+    return source == STDIN or source.startswith(("/dev/stdin", "/dev/fd/", "/proc/self/"))
+
+
 def expanded(sources: Iterable[str]) -> Iterator[str]:
     """Puts the files under each folder in its place. A folder with none stays, to be reported."""
     for source in sources:
@@ -38,31 +43,42 @@ def expanded(sources: Iterable[str]) -> Iterator[str]:
 def _files_under(folder: str) -> Iterator[str]:
     """By name, without hidden files, and not through links to folders, which may form a loop."""
     try:
-        names = sorted(name for name in os.listdir(folder) if not name.startswith("."))  # noqa: PTH208
-    except (NotADirectoryError, FileNotFoundError, ValueError):
-        return
+        with os.scandir(folder) as entries:
+            found = sorted((e.name, e.is_dir(follow_symlinks=False)) for e in entries if _counts(e))
     except OSError:
-        yield folder  # Reading it gives the reason, so that nothing is passed over in silence.
+        yield folder  # A file, or something that reading will report and so not pass over.
         return
-    for name in names:
-        path = Path(folder, name)
-        if os.path.isdir(path):  # noqa: PTH112  `Path.is_dir` raises where this says no.
-            if not path.is_symlink():
-                yield from _files_under(str(path))
-        elif os.path.isfile(path) or not os.path.exists(path):  # noqa: PTH110, PTH113
-            yield str(path)
+    for name, is_folder in found:
+        path = str(Path(folder, name))
+        yield from _files_under(path) if is_folder else [path]
+
+
+def _counts(entry: os.DirEntry[str]) -> bool:
+    """A broken link counts, to be reported. A pipe does not, since reading might never end."""
+    if entry.name.startswith("."):
+        return False
+    is_broken = entry.is_symlink() and not Path(entry.path).exists()
+    return is_broken or entry.is_dir(follow_symlinks=False) or entry.is_file()
 
 
 def read_source(source: str) -> bytes:
-    if source == STDIN:
+    if source != STDIN:
+        return _download(source) if is_url(source) else read_file(Path(source))
+    if sys.stdin is None:
+        raise Unreadable("cannot read it: it is closed")
+    with _reading():
         return read_within_limit(sys.stdin.buffer.read)
-    return _download(source) if is_url(source) else read_file(Path(source))
 
 
 def read_file(path: Path) -> bytes:
+    with _reading(), path.open("rb") as file:
+        return read_within_limit(file.read)
+
+
+@contextmanager
+def _reading() -> Iterator[None]:
     try:
-        with path.open("rb") as file:
-            return read_within_limit(file.read)
+        yield
     except IsADirectoryError as error:
         raise Unreadable("this is a folder, with no history to read") from error
     except OSError as error:

@@ -23,7 +23,12 @@ class BadInput(click.ClickException):
 def say(line: str) -> None:
     """Prints a line that is already inert, even where the output's encoding lacks its letters."""
     encoding = sys.stdout.encoding or "utf-8"
-    click.echo(line.encode(encoding, "backslashreplace").decode(encoding))
+    try:
+        click.echo(line.encode(encoding, "backslashreplace").decode(encoding))
+    except BrokenPipeError:
+        raise  # The reader has had enough, and click ends quietly.
+    except OSError as error:
+        raise BadInput(f"cannot write the output: {error.strerror}") from error
 
 
 class Progress:

@@ -13,7 +13,7 @@ from drey.domain.events import Event
 from drey.domain.evolve import fold
 
 
-@click.command("replay")
+@click.command("replay", context_settings={"allow_extra_args": True})
 @click.argument("source", metavar="FILE_OR_URL")
 @click.option("--seat", type=click.IntRange(0), metavar="N", help="Show only what this seat saw.")
 @click.option("--at", type=click.IntRange(1), metavar="VERSION", help="Show this version alone.")
@@ -24,6 +24,9 @@ def replay_command(source: str, seat: int | None, at: int | None, as_json: bool)
     Takes a history file, a URL, or - for standard input. A history that fails its audit is told
     up to the fault, and the exit code is 1.
     """
+    # Refused here, because click would print the names as they are, escapes and all.
+    if extra := click.get_current_context().args:
+        raise BadInput(f"replay takes one history, and {extra[0]} is a second")
     try:
         hearing = hear(read_history(read_source(source)))
     except Unreadable as error:

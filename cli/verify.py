@@ -22,6 +22,8 @@ T = TypeVar("T")
 
 # Gravest first: of several histories, the first verdict here that any has gives the exit code.
 _EXIT_CODES: dict[Verdict, int] = {"failed": 1, "unreadable": 2, "unproven": 3, "sound": 0}
+# The shell's own code. Click would give 1, which here says that somebody cheated.
+_INTERRUPTED = 130
 _COLOURS = {"failed": "red", "unreadable": "red", "unproven": "yellow", "sound": "green"}
 
 
@@ -103,6 +105,8 @@ def verify_command(
                 progress.show(tally.total(), count, "histories")
     except BrokenExecutor as error:
         raise BadInput(f"a process died after {tally.total():,} of {count:,} histories") from error
+    except KeyboardInterrupt:
+        raise SystemExit(_INTERRUPTED) from None
     finally:
         progress.clear()
     if count > 1 and not as_json:

@@ -98,3 +98,8 @@ def test_an_unreadable_file_exits_2_with_its_cause():
     run = drey("replay", "-", stdin=b"<html>")
     assert (run.exit_code, run.stdout) == (2, "")
     assert "line 1: this is HTML" in run.stderr
+
+
+def test_a_second_file_is_refused_by_a_name_that_stays_text():
+    run = drey("replay", "one", "two\x1b[2J")
+    assert (run.exit_code, "two\\x1b[2J is a second" in run.stderr) == (2, True)

@@ -2,6 +2,8 @@ import gzip
 import json
 import os
 import re
+import shlex
+import signal
 import subprocess
 import threading
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
@@ -9,7 +11,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 import msgspec
 import pytest
 
-from drey.audit import sources, unpacking
+from drey.audit import batch, sources, unpacking
 from drey.cli import printing
 from tests.audit.forging import first, parsed, resealed, written
 from tests.audit.tables import KEY, brief, give_up, play_until, started, step
@@ -113,6 +115,17 @@ def test_an_empty_folder_or_a_missing_file_is_no_pass(tmp_path, name):
     assert drey("verify", tmp_path / name).exit_code == 2
 
 
+def test_a_broken_link_in_a_folder_is_not_passed_over(tmp_path):
+    saved(tmp_path, brief().history())
+    (tmp_path / "lost").symlink_to("nowhere")
+    assert "1 unreadable, 1 sound" in drey("verify", tmp_path, "--jobs", 1).stdout
+
+
+def test_an_interrupted_run_gives_no_verdict(monkeypatch):
+    monkeypatch.setattr(batch, "read_source", lambda source: signal.default_int_handler(2, None))
+    assert drey("verify", "-").exit_code == 130
+
+
 def test_a_long_run_shows_progress_beside_its_output(tmp_path, monkeypatch):
     monkeypatch.setattr(printing, "_QUIET_SECONDS", 0)
     monkeypatch.setattr(printing, "_LOG_SECONDS", 0)
@@ -154,6 +167,22 @@ def test_the_command_needs_no_server_library_and_survives_a_narrow_encoding():
     assert b"Zo\xeb \\U0001f43f" in run.stdout
     imported = set(re.findall(rb"\| +(\w+)$", run.stderr, re.MULTILINE))
     assert imported & {b"click", b"redis", b"litestar", b"rq"} == {b"click"}
+
+
+@pytest.mark.parametrize(
+    ("rest", "code", "words"),
+    [
+        ("--jobs 2 <(cat game.jsonl) <(cat game.jsonl)", 0, "2 sound"),
+        ("- <&-", 2, "it is closed"),
+        ("game.jsonl 1<game.jsonl", 2, "cannot write the output"),
+    ],
+)
+def test_a_shells_redirections_work_or_are_named(tmp_path, rest, code, words):
+    saved(tmp_path, brief().history())
+    command = ["bash", "-c", f"{shlex.join(DREY)} verify {rest}"]
+    run = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
+    assert run.returncode == code
+    assert words in run.stdout + run.stderr
 
 
 class Answers(BaseHTTPRequestHandler):
