@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from contextlib import ExitStack
+from ctypes import c_bool
 from functools import partial
 from pathlib import Path
 from socket import socket
@@ -74,10 +75,13 @@ def serve_command(
 
 
 def _start_api(supervisor: Supervisor, listener: socket, make_app: Callable[[], Gateway]) -> None:
-    ready, tell_ready = FORK.Pipe(duplex=False)
+    ready = FORK.RawValue(c_bool, False)
+
+    def announce() -> None:
+        ready.value = True
 
     def run() -> None:
-        HttpServer(make_app(), on_ready=lambda: tell_ready.send_bytes(b"")).run([listener])
+        HttpServer(make_app(), on_ready=announce).run([listener])
 
-    if not supervisor.came_up(supervisor.start("API", run), ready.poll):
+    if not supervisor.came_up(supervisor.start("API", run), lambda: ready.value):
         raise click.ClickException("the API did not start; the log above says why")
