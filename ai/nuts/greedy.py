@@ -2,13 +2,23 @@
 """The best simple player: a list of priorities, read off its own hand and the table.
 
 The game is a race through the deck. Every card that leaves the hand is replaced next turn, so this
-player uses all that it can, and discards what it is least likely to use.
+player uses all that it can, and discards what it is least likely to use. Its thresholds were tuned
+by self-play.
 """
 
 from typing import Final
 
 from mypy_extensions import i64
 
+from drey.ai.nuts.hands import (
+    best_nut_card,
+    best_spot_card,
+    is_sure_to_win,
+    least_useful,
+    nuts_in_hand,
+    room_in_reach,
+    usefulness,
+)
 from drey.domain.nuts import cards, codes, rules
 from drey.domain.nuts.cards import NO_CARD, capacity, copies_in, has, has_any, without_card, worth
 from drey.domain.nuts.codes import NO_MOVE, coded, playing
@@ -23,7 +33,9 @@ from drey.domain.nuts.spots import (
     room_in,
 )
 
-NOWHERE: Final = -1
+_NOBODY: Final = -1
+_LOWEST: Final = -1000
+_TOO_GOOD_TO_TRADE: Final = 40
 
 
 def greedy_move(yard: Yard) -> i64:
@@ -32,159 +44,118 @@ def greedy_move(yard: Yard) -> i64:
     hand = yard.hands[yard.to_move]
     if yard.phase == rules.ANSWERING:
         return codes.blocking() if has(hand, cards.SHIELD) else codes.allowing()
+    move: i64 = NO_MOVE
     if yard.plays_left() > 0 and yard.score(yard.active) < yard.goal:
         move = _play(yard, hand)
-        if move != NO_MOVE:
-            return move
-    return playing(codes.DISCARD, least_useful(yard, hand))
-
-
-def is_sure_to_win(yard: Yard) -> bool:
-    """Whether the active seat can reach the goal this turn in a way that nobody can stop."""
-    hand = yard.hands[yard.active]
-    wanted = yard.goal - yard.score(yard.active)
-    nuts, room, plays = yard.loose_nuts, yard.room(yard.active), yard.plays_left()
-    while nuts < wanted or room < wanted:
-        card = _best_nut_card(hand) if nuts < wanted else _best_spot_card(hand)
-        if card == NO_CARD or plays == 0:
-            return False
-        if nuts < wanted:
-            nuts += worth(card)
-        else:
-            room += capacity(card)
-        hand = without_card(hand, card)
-        plays -= 1
-    return True
-
-
-def _best_of(hand: i64, first: i64, last: i64) -> i64:
-    if has_any(hand, first, last):
-        for card in range(last, first - 1, -1):
-            if has(hand, card):
-                return card
-    return NO_CARD
-
-
-def _best_nut_card(hand: i64) -> i64:
-    return _best_of(hand, cards.BABY_NUT, cards.GOLDEN_NUT)
-
-
-def _best_spot_card(hand: i64) -> i64:
-    return _best_of(hand, cards.NUTSACK, cards.BUSH)
-
-
-def _count(hand: i64, first: i64, last: i64) -> i64:
-    count: i64 = 0
-    for card in range(first, last + 1):
-        count += copies_in(hand, card)
-    return count
+    return playing(codes.DISCARD, least_useful(yard, hand)) if move == NO_MOVE else move
 
 
 def _play(yard: Yard, hand: i64) -> i64:
-    move = _nut_card(yard, hand)
-    if move != NO_MOVE:
-        return move
-    for card in range(i64(cards.TORNADO), cards.FIRE + 1):
-        if has(hand, card) and nuts_wrecked(yard, card) >= 2:
-            return playing(codes.PLAY_WEATHER, card)
-    for card in (
-        cards.RACCOON,
-        cards.DOG,
-        cards.CHIPMUNK,
-        cards.GUARDIAN,
-        cards.NUTCRACKER,
-        cards.SECOND_DEFENSE,
-    ):
-        if has(hand, card):
-            move = _defense(yard, card) if card <= cards.SECOND_DEFENSE else _attack(yard, card)
-            if move != NO_MOVE:
-                return move
-    return _trade(yard, hand) if has(hand, cards.TRADE) else NO_MOVE
+    if is_sure_to_win(yard):
+        return playing(codes.PLAY_NUT_CARD, best_nut_card(hand))
+    move = _weather(yard, hand, 2)
+    if move == NO_MOVE and (yard.room(yard.active) > 0 or best_spot_card(hand) != NO_CARD):
+        move = _attack(yard, hand, cards.CHIPMUNK)
+    if move == NO_MOVE:
+        move = _nut_card(yard, hand)
+    if move == NO_MOVE:
+        move = _attack(yard, hand, cards.RACCOON)
+    if move == NO_MOVE:
+        move = _attack(yard, hand, cards.DOG)
+    if move == NO_MOVE:
+        move = _attack(yard, hand, cards.CHIPMUNK)
+    if move == NO_MOVE:
+        move = _defense(yard, hand, cards.GUARDIAN)
+    if move == NO_MOVE:
+        move = _attack(yard, hand, cards.NUTCRACKER)
+    if move == NO_MOVE:
+        move = _defense(yard, hand, cards.SECOND_DEFENSE)
+    if move == NO_MOVE:
+        move = _weather(yard, hand, 0)
+    return _trade(yard, hand) if move == NO_MOVE else move
 
 
 def _nut_card(yard: Yard, hand: i64) -> i64:
-    best = _best_nut_card(hand)
-    if best == NO_CARD or not yard.can_play_nut_card():
+    """The best one that fits, or else the smallest if that wastes little or unclogs the hand."""
+    card = best_nut_card(hand)
+    if card == NO_CARD or not yard.can_play_nut_card():
         return NO_MOVE
-    if is_sure_to_win(yard):
-        return playing(codes.PLAY_NUT_CARD, best)
-    room = yard.room(yard.active)
-    spare = hand
-    for _ in range(yard.plays_left() - 1):
-        spot_card = _best_spot_card(spare)
-        if spot_card == NO_CARD:
-            break
-        room += capacity(spot_card)
-        spare = without_card(spare, spot_card)
-    for card in range(best, cards.BABY_NUT - 1, -1):
-        if has(hand, card) and worth(card) <= room:
-            return playing(codes.PLAY_NUT_CARD, card)
-    return NO_MOVE
+    room = room_in_reach(yard)
+    while worth(card) > room and has_any(hand, cards.BABY_NUT, card - 1):
+        card -= 1
+        while not has(hand, card):
+            card -= 1
+    is_clogged = has(hand, cards.GUARDIAN) or nuts_in_hand(hand) > worth(card)
+    if worth(card) - room > (3 if is_clogged else 1):
+        return NO_MOVE
+    return playing(codes.PLAY_NUT_CARD, card)
 
 
 def _placing(yard: Yard) -> i64:
+    """Lays every spot that it can, to draw another card for it, and fills the smallest first."""
     seat = yard.active
     hand = yard.hands[seat]
-    chosen: i64 = NOWHERE
-    least: i64 = 7
+    move: i64 = NO_MOVE
+    best: i64 = _LOWEST
     for place in range(yard.laid[seat]):
-        room = room_in(yard.spot(seat, place))
-        if 0 < room < least:
-            chosen = place
-            least = room
-    spot_card = _best_spot_card(hand) if yard.plays_left() > 0 else NO_CARD
-    if spot_card == NO_CARD:
-        return codes.dropping() if chosen == NOWHERE else codes.hiding_in(chosen)
-    if chosen == NOWHERE or (
-        _count(hand, cards.NUTSACK, cards.BUSH) >= 2 and not is_sure_to_win(yard)
-    ):
-        return playing(codes.LAY_SPOT, spot_card)
-    return codes.hiding_in(chosen)
+        spot = yard.spot(seat, place)
+        appeal = -3 * capacity(card_of(spot)) - room_in(spot)
+        if room_in(spot) > 0 and appeal > best:
+            move = codes.hiding_in(place)
+            best = appeal
+    card = best_spot_card(hand)
+    if card != NO_CARD and yard.plays_left() > 0 and (move == NO_MOVE or not is_sure_to_win(yard)):
+        return playing(codes.LAY_SPOT, card)
+    return codes.dropping() if move == NO_MOVE else move
 
 
-def _defense(yard: Yard, card: i64) -> i64:
+def _defense(yard: Yard, hand: i64, card: i64) -> i64:
     move: i64 = NO_MOVE
-    most: i64 = 0
-    for place in range(yard.laid[yard.active]):
-        spot = yard.spot(yard.active, place)
-        if can_defend(card, spot) and nuts_in(spot) > most:
-            move = coded(codes.DEFEND, card, 0, place)
-            most = nuts_in(spot)
+    if has(hand, card):
+        most: i64 = 0
+        for place in range(yard.laid[yard.active]):
+            spot = yard.spot(yard.active, place)
+            if can_defend(card, spot) and nuts_in(spot) > most:
+                move = coded(codes.DEFEND, card, 0, place)
+                most = nuts_in(spot)
     return move
 
 
-def _attack(yard: Yard, card: i64) -> i64:
+def _attack(yard: Yard, hand: i64, card: i64) -> i64:
+    """Goes for the leader, and above all for a big spot that can be emptied."""
     move: i64 = NO_MOVE
-    most: i64 = -1
-    target = yard.seat_after(yard.active)
-    while target != yard.active:
-        lead = 10 * yard.score(target)
-        for place in range(yard.laid[target]):
-            spot = yard.spot(target, place)
-            if can_attack(card, spot):
-                harm = lead + nuts_in(spot)
-                if defenses_of(spot) == UNDEFENDED:
-                    harm = lead + (7 + room_in(spot) if nuts_in(spot) == 1 else 6 - room_in(spot))
-                if harm > most:
-                    move = coded(codes.ATTACK, card, target, place)
-                    most = harm
-        target = yard.seat_after(target)
+    if has(hand, card):
+        bites = copies_in(hand, cards.NUTCRACKER) + copies_in(hand, cards.CHIPMUNK)
+        most: i64 = _LOWEST
+        target = yard.seat_after(yard.active)
+        while target != yard.active:
+            for place in range(yard.laid[target]):
+                spot = yard.spot(target, place)
+                if can_attack(card, spot):
+                    harm = 8 * yard.score(target) + _harm(spot, bites)
+                    if harm > most:
+                        move = coded(codes.ATTACK, card, target, place)
+                        most = harm
+            target = yard.seat_after(target)
     return move
 
 
-def _trade(yard: Yard, hand: i64) -> i64:
-    chosen: i64 = NOWHERE
-    target = yard.seat_after(yard.active)
-    while target != yard.active:
-        if yard.held[target] > 0 and (chosen == NOWHERE or yard.score(target) > yard.score(chosen)):
-            chosen = target
-        target = yard.seat_after(target)
-    if chosen == NOWHERE:
-        return NO_MOVE
-    return codes.trading(chosen, least_useful(yard, without_card(hand, cards.TRADE)))
+def _harm(spot: i64, bites: i64) -> i64:
+    if defenses_of(spot) != UNDEFENDED:
+        return nuts_in(spot) + 8 * defenses_of(spot)
+    size = capacity(card_of(spot))
+    return 14 + 4 * size if nuts_in(spot) <= bites else size - 5 if room_in(spot) == 0 else size
 
 
-def nuts_wrecked(yard: Yard, weather: i64) -> i64:
+def _weather(yard: Yard, hand: i64, fewest_nuts: i64) -> i64:
+    if has_any(hand, cards.TORNADO, cards.FIRE):
+        for card in range(i64(cards.TORNADO), cards.FIRE + 1):
+            if has(hand, card) and _nuts_wrecked(yard, card) >= fewest_nuts:
+                return playing(codes.PLAY_WEATHER, card)
+    return NO_MOVE
+
+
+def _nuts_wrecked(yard: Yard, weather: i64) -> i64:
     nuts: i64 = 0
     for victim in range(yard.seats):
         if victim != yard.active:
@@ -195,29 +166,17 @@ def nuts_wrecked(yard: Yard, weather: i64) -> i64:
     return nuts
 
 
-def least_useful(yard: Yard, hand: i64) -> i64:
-    worst: i64 = NO_CARD
-    least: i64 = 1000
-    for card in range(i64(cards.KINDS)):
-        if has(hand, card):
-            use = usefulness(yard, hand, card)
-            if use < least:
-                worst = card
-                least = use
-    return worst
-
-
-def usefulness(yard: Yard, hand: i64, card: i64) -> i64:
-    if cards.is_nut(card):
-        return 30 + 15 * worth(card)
-    if cards.is_spot(card):
-        return 30 + 5 * capacity(card) - 3 * yard.room(yard.active)
-    if card == cards.SECOND_DEFENSE:
-        return 0
-    if card == cards.DOG:
-        return 5
-    if card == cards.GUARDIAN or card == cards.TRADE or card == cards.RACCOON:
-        return 20
-    if card == cards.SHIELD:
-        return 15
-    return 50
+def _trade(yard: Yard, hand: i64) -> i64:
+    if not has(hand, cards.TRADE):
+        return NO_MOVE
+    leader: i64 = _NOBODY
+    target = yard.seat_after(yard.active)
+    while target != yard.active:
+        if yard.held[target] > 0 and (leader == _NOBODY or yard.score(target) > yard.score(leader)):
+            leader = target
+        target = yard.seat_after(target)
+    others = without_card(hand, cards.TRADE)
+    give = least_useful(yard, others)
+    if leader == _NOBODY or usefulness(yard, others, give) >= _TOO_GOOD_TO_TRADE:
+        return NO_MOVE
+    return codes.trading(leader, give)

@@ -6,7 +6,8 @@ from typing import Final, cast
 from librt.vecs import append, vec
 from mypy_extensions import i64
 
-from drey.ai.nuts.greedy import greedy_move, is_sure_to_win, least_useful
+from drey.ai.nuts.greedy import greedy_move
+from drey.ai.nuts.hands import is_sure_to_win, least_useful
 from drey.ai.tactics import Tactics
 from drey.ai.tree import mixed
 from drey.domain.bits import NOTHING, including
@@ -17,7 +18,7 @@ from drey.domain.nuts.codes import action_of, card_used, coded, detail_of, targe
 from drey.domain.nuts.rules import Yard
 from drey.domain.position import OVER, Position
 
-_MARGIN_SHARE: Final = 0.2
+_STANDING_SHARE: Final = 0.2
 """How much of a reward is the lead in nuts, which keeps a won or lost seat playing properly."""
 
 
@@ -70,15 +71,13 @@ class YardTactics(Tactics):
 
     def reward(self, position: Position, seat: i64) -> float:
         yard = cast(Yard, position)
-        best: i64 = 0
-        for rival in range(yard.seats):
-            if rival != seat:
-                best = max(best, yard.score(rival))
-        lead = min(yard.score(seat), yard.goal) - min(best, yard.goal)
-        standing = 0.5 + 0.5 * float(lead) / float(yard.goal)
+        total = 0.0
+        for other in range(yard.seats):
+            total += _pace(yard, other)
+        standing = _pace(yard, seat) / total
         if yard.to_move != OVER:
             return standing
-        return _MARGIN_SHARE * standing + (1.0 - _MARGIN_SHARE if yard.has_won(seat) else 0.0)
+        return _STANDING_SHARE * standing + (1.0 - _STANDING_SHARE if yard.has_won(seat) else 0.0)
 
     def is_reflex(self, position: Position) -> bool:
         return cast(Yard, position).phase == rules.ANSWERING
@@ -88,6 +87,12 @@ class YardTactics(Tactics):
         if yard.phase == rules.PLACING:
             return yard.plays_left() == 0 and len(yard.legal_moves()) == 1
         return yard.phase == rules.PLAYING and yard.held[yard.active] == 1
+
+
+def _pace(yard: Yard, seat: i64) -> float:
+    """A seat's chance to win is about its share of all seats' paces."""
+    distance = float(max(yard.goal - yard.score(seat), 0) + 4)
+    return 1.0 / (distance * distance * distance)
 
 
 def _twin_of(card: i64, hand: i64) -> i64:

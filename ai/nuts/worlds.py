@@ -3,7 +3,7 @@
 
 from typing import Final
 
-from librt.vecs import vec
+from librt.vecs import pop, vec
 from mypy_extensions import i64
 
 from drey.ai.worlds import Worlds
@@ -16,6 +16,28 @@ _ATTEMPTS: Final = 200
 _REDRAWS: Final = 12
 _SURPRISE: Final = 0.08
 """How likely a card is to have been kept, beside any other, when most would have played it."""
+
+
+class ImaginedYard(Yard):
+    """A yard in which one seat draws from the bottom of the pile, which is as random as the top.
+
+    So its rivals get the same cards however many it plays, and its moves meet the same luck.
+    """
+
+    def __init__(self, like: Yard, seat: i64) -> None:
+        super().__init__(like.seats, like.first_seat, like.goal)
+        self.take_after(like)
+        self._seat = seat
+
+    def copy(self) -> "ImaginedYard":
+        return ImaginedYard(self, self._seat)
+
+    def draw(self, seat: i64) -> i64:
+        if seat != self._seat:
+            return super().draw(seat)
+        self.deck, card = pop(self.deck)
+        self.take_up(seat, card)
+        return card
 
 
 class YardWorlds(Worlds):
@@ -48,7 +70,7 @@ class YardWorlds(Worlds):
     def sample(self, dice: Dice) -> Yard:
         attempts: i64 = 0
         while True:
-            yard = self._yard.copy()
+            yard = ImaginedYard(self._yard, self._seat)
             gaps = yard.held[:]
             gaps[self._seat] = 0
             attempts += 1

@@ -50,7 +50,8 @@ def is_weather(card: i64) -> bool:
 
 
 def capacity(spot_card: i64) -> i64:
-    return 2 if spot_card == NUTSACK else 4 if spot_card == HOLE else 6
+    """2 for a Nutsack, 4 for a Hole and 6 for a Bush."""
+    return 2 * (spot_card - NUTSACK + 1)
 
 
 def worth(nut_card: i64) -> i64:

@@ -6,7 +6,7 @@ from typing import Final
 from librt.vecs import append, vec
 from mypy_extensions import i64
 
-from drey.domain.nuts.cards import EMPTY_HAND, with_card, without_card
+from drey.domain.nuts.cards import EMPTY_HAND, capacity, with_card, without_card
 from drey.domain.nuts.spots import (
     MOST_SPOTS,
     ONE_DEFENSE,
@@ -14,7 +14,6 @@ from drey.domain.nuts.spots import (
     card_of,
     nuts_in,
     outer_defense,
-    room_in,
 )
 from drey.domain.position import Position
 
@@ -42,6 +41,9 @@ class Layout(Position):
         # Each seat has a run of MOST_SPOTS places, whose first `laid[seat]` hold spots.
         self.rows = vec[i64]([0] * (seats * MOST_SPOTS))
         self.laid = vec[i64]([0] * seats)
+        # Sums over each row, kept up because imagined games ask for them at every move.
+        self._hidden = vec[i64]([0] * seats)
+        self._capacity = vec[i64]([0] * seats)
 
     def lay_out_like(self, other: "Layout") -> None:
         self.deck = other.deck
@@ -51,6 +53,8 @@ class Layout(Position):
             self.hands[seat] = other.hands[seat]
             self.held[seat] = other.held[seat]
             self.laid[seat] = other.laid[seat]
+            self._hidden[seat] = other._hidden[seat]
+            self._capacity[seat] = other._capacity[seat]
             for place in range(other.laid[seat]):
                 self.rows[seat * MOST_SPOTS + place] = other.spot(seat, place)
 
@@ -62,17 +66,11 @@ class Layout(Position):
 
     def score(self, seat: i64) -> i64:
         """The nuts that the seat has hidden."""
-        nuts: i64 = 0
-        for place in range(self.laid[seat]):
-            nuts += nuts_in(self.spot(seat, place))
-        return nuts
+        return self._hidden[seat]
 
     def room(self, seat: i64) -> i64:
         """How many more nuts the seat's spots on the table can take."""
-        room: i64 = 0
-        for place in range(self.laid[seat]):
-            room += room_in(self.spot(seat, place))
-        return room
+        return self._capacity[seat] - self._hidden[seat]
 
     def take_up(self, seat: i64, card: i64) -> None:
         self.hands[seat] = with_card(self.hands[seat], card)
@@ -91,15 +89,23 @@ class Layout(Position):
     def discard(self, card: i64) -> None:
         self.discards = append(self.discards, card)
 
-    def lay_spot(self, seat: i64, spot: i64) -> None:
-        self.rows[seat * MOST_SPOTS + self.laid[seat]] = spot
+    def lay_spot(self, seat: i64, card: i64) -> None:
+        """Adds a spot to the end of the row, with its first nut."""
+        place = self.laid[seat]
+        self.rows[seat * MOST_SPOTS + place] = card
         self.laid[seat] += 1
+        self._capacity[seat] += capacity(card)
+        self.add_nuts(seat, place, 1)
 
-    def add_to_spot(self, seat: i64, place: i64, change: i64) -> None:
-        self.rows[seat * MOST_SPOTS + place] += change
+    def add_nuts(self, seat: i64, place: i64, nuts: i64) -> None:
+        self.rows[seat * MOST_SPOTS + place] += nuts * ONE_NUT
+        self._hidden[seat] += nuts
+
+    def add_defenses(self, seat: i64, place: i64, defenses: i64) -> None:
+        self.rows[seat * MOST_SPOTS + place] += defenses * ONE_DEFENSE
 
     def lose_nut(self, seat: i64, place: i64, action_card: i64) -> None:
-        self.add_to_spot(seat, place, -ONE_NUT)
+        self.add_nuts(seat, place, -1)
         spot = self.spot(seat, place)
         self.note(NUT_TAKEN, seat, place, card_of(spot), action_card)
         if nuts_in(spot) == 0:
@@ -109,12 +115,14 @@ class Layout(Position):
         spot = self.spot(seat, place)
         self.note(DEFENSE_LOST, seat, place, card_of(spot), outer_defense(spot))
         self.discard(outer_defense(spot))
-        self.add_to_spot(seat, place, -ONE_DEFENSE)
+        self.add_defenses(seat, place, -1)
 
     def lose_spot(self, seat: i64, place: i64) -> None:
         spot = self.spot(seat, place)
         self.note(SPOT_LOST, seat, place, card_of(spot), nuts_in(spot))
         self.discard(card_of(spot))
+        self._hidden[seat] -= nuts_in(spot)
+        self._capacity[seat] -= capacity(card_of(spot))
         self.laid[seat] -= 1
         for later in range(place, self.laid[seat]):
             self.rows[seat * MOST_SPOTS + later] = self.spot(seat, later + 1)

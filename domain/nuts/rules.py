@@ -11,8 +11,6 @@ from drey.domain.nuts.cards import EMPTY_HAND, KINDS, NO_CARD, has, with_card, w
 from drey.domain.nuts.codes import NO_MOVE, card_used, coded, detail_of, playing, target_of
 from drey.domain.nuts.layout import DEALT, DREW, DROPPED, TRADED, Layout
 from drey.domain.nuts.spots import (
-    ONE_DEFENSE,
-    ONE_NUT,
     UNDEFENDED,
     can_attack,
     can_defend,
@@ -54,16 +52,20 @@ class Yard(Layout):
 
     def copy(self) -> "Yard":
         twin = Yard(self.seats, self.first_seat, self.goal)
-        twin.lay_out_like(self)
-        twin.to_move = self.to_move
-        twin.turn = self.turn
-        twin.phase = self.phase
-        twin.active = self.active
-        twin.plays = self.plays
-        twin.loose_nuts = self.loose_nuts
-        twin.nuts_from = self.nuts_from
-        twin.attack = self.attack
+        twin.take_after(self)
         return twin
+
+    def take_after(self, other: "Yard") -> None:
+        """Becomes the same position as another of the same table."""
+        self.lay_out_like(other)
+        self.to_move = other.to_move
+        self.turn = other.turn
+        self.phase = other.phase
+        self.active = other.active
+        self.plays = other.plays
+        self.loose_nuts = other.loose_nuts
+        self.nuts_from = other.nuts_from
+        self.attack = other.attack
 
     def has_won(self, seat: i64) -> bool:
         return self.phase == ENDED and seat == self.active and self.score(seat) >= self.goal
@@ -160,17 +162,17 @@ class Yard(Layout):
             if action != codes.BLOCK and action != codes.DISCARD:
                 self.plays += 1
         if action == codes.HIDE_NUT:
-            self.add_to_spot(seat, detail_of(move), ONE_NUT)
+            self.add_nuts(seat, detail_of(move), 1)
             self.place_nuts(self.loose_nuts - 1, self.nuts_from)
         elif action == codes.DISCARD:
             self.end_turn()
         elif action == codes.PLAY_NUT_CARD:
             self.place_nuts(cards.worth(card), card)
         elif action == codes.LAY_SPOT:
-            self.lay_spot(seat, card + ONE_NUT)
+            self.lay_spot(seat, card)
             self.place_nuts(self.loose_nuts - 1, self.nuts_from)
         elif action == codes.DEFEND:
-            self.add_to_spot(seat, detail_of(move), ONE_DEFENSE)
+            self.add_defenses(seat, detail_of(move), 1)
         elif action == codes.ATTACK or action == codes.OFFER_TRADE:
             self.open_shield_window(move)
         elif action == codes.ALLOW:
@@ -228,7 +230,9 @@ class Yard(Layout):
         victim = self.seat_after(self.active)
         while victim != self.active:
             # From the end of the row, so that no spot is renumbered before its own loss is told.
-            for place in range(self.laid[victim] - 1, -1, -1):
+            place = self.laid[victim]
+            while place > 0:
+                place -= 1
                 spot = self.spot(victim, place)
                 if card_of(spot) == spot_card and defenses_of(spot) == UNDEFENDED:
                     self.lose_spot(victim, place)

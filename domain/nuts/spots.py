@@ -10,9 +10,12 @@ from drey.domain.nuts.cards import DOG, GUARDIAN, RACCOON, SECOND_DEFENSE, capac
 MOST_SPOTS: Final = 30
 """Every hiding spot in the box."""
 
+_NUTS_AT: Final = 2
+_DEFENSES_AT: Final = 5
+
 # Add or subtract these to change a spot. A spot with neither is just its card.
-ONE_NUT: Final = 4
-ONE_DEFENSE: Final = 32
+ONE_NUT: Final = 1 << _NUTS_AT
+ONE_DEFENSE: Final = 1 << _DEFENSES_AT
 
 # How far a spot is defended.
 UNDEFENDED: Final = 0
@@ -25,11 +28,11 @@ def card_of(spot: i64) -> i64:
 
 
 def nuts_in(spot: i64) -> i64:
-    return (spot & (ONE_DEFENSE - 1)) // ONE_NUT
+    return (spot & (ONE_DEFENSE - 1)) >> _NUTS_AT
 
 
 def defenses_of(spot: i64) -> i64:
-    return spot // ONE_DEFENSE
+    return spot >> _DEFENSES_AT
 
 
 def room_in(spot: i64) -> i64:
