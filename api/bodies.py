@@ -17,7 +17,6 @@ else:
     AnyMove = union_of(move for game in GAMES.values() for move in game.move_types)
 
 SAFE_INTEGER = 2**53 - 1
-LONGEST_TURN = 30 * 24 * 3600
 LONGEST_WAIT = 60
 MOST_SEATS = max(game.max_seats for game in GAMES.values())
 
@@ -58,7 +57,7 @@ class CreateTable(Record, frozen=True):
     options: Raw = field(default_factory=lambda: Raw(b"{}"))
     bot_level: Level = DEFAULT_LEVEL
     turn_seconds: Annotated[
-        Annotated[int, Meta(ge=1, le=LONGEST_TURN)] | None,
+        Annotated[int, Meta(ge=1, le=limits.TURN_SECONDS)] | None,
         Meta(description="How long a person has for a turn before a bot finishes it."),
     ] = None
     hints: Annotated[bool, Meta(description="Allow hints even with several people.")] = False

@@ -1,6 +1,7 @@
 """The document's examples, taken from seeded games that are really played."""
 
 from collections import defaultdict
+from copy import copy
 from typing import Any
 
 import msgspec
@@ -58,7 +59,10 @@ def _play(found: dict[str, dict[str, Any]], game: str) -> None:
     _refuse(found, local, commands.Start(local.holder(1)))
     local.submit(commands.Start(HOST, first_seat=0))
     for _ in range(_MOVES_PLAYED):
-        local.play(local.legal_moves()[0])
+        trial = copy(local)
+        trial.events = [*local.events]
+        trial.play(trial.legal_moves()[0])
+        local = local if trial.table.is_over else trial
     _show_play(found, game, local)
     for seat in range(seats):
         local.submit(commands.Abandon(local.holder(seat)))

@@ -106,13 +106,15 @@ def _shown(shape: str, names: Iterable[str]) -> Schema:
 
 
 def _text(media_type: str, answer: Answer, examples: Examples) -> Schema:
-    described: Schema = {"schema": {"type": "string"}}
+    described: Schema = {}
     if (kind := media_type.partition("/")[2]) in examples:
         described["examples"] = _shown(kind, examples[kind])
-    if answer.shape is not None:
-        # OpenAPI 3.2 calls this `itemSchema`; 3.1 has no word for one item of a stream.
+    if answer.shape is None:
+        described["schema"] = {"type": "string"}
+    else:
+        # OpenAPI 3.2's `itemSchema`. In 3.1, tools disagree on what a stream's `schema` means.
         data = {"contentMediaType": "application/json", "contentSchema": ref(answer.shape)}
-        described["x-itemSchema"] = {
+        described["x-oai-itemSchema"] = {
             "type": "object",
             "required": ["id", "data"],
             "properties": {

@@ -164,6 +164,7 @@ def _add_unions_of_games(found: dict[str, Schema]) -> None:
 
 def _add_events(found: dict[str, Schema]) -> None:
     envelope = found.pop(_add(found, SeenEvent))
+    envelope["additionalProperties"] = False
     del found["Fact"]
     members = {}
     for fact in (*TABLE_FACTS, *(fact for game in GAMES.values() for fact in game.fact_types)):

@@ -48,10 +48,11 @@ async def ask_review(call: Call, body: AskReview) -> Reply:
 
     Anyone may, and asking again is harmless. Read it from `Location`.
     """
-    call.retry_key(is_secret=call.token is None)
+    if key := call.retry_key(is_secret=call.token is None):
+        key = f"{call.token} {key}"  # Callers with tokens may well choose the same short key.
     stored = await call.load()
     await call.spend(call.services.advice)
-    await call.store.advice.request_review(stored, body.seat)
+    await call.store.advice.request_review(stored, body.seat, retry_key=key)
     location = b"location", f"/v1/tables/{stored.table.id}/review/{body.seat}".encode()
     return json_reply(PendingReview("pending", body.seat), 202, location, _SOON)
 

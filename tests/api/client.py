@@ -3,9 +3,12 @@
 import contextlib
 import json
 import random
+import threading
 import uuid
+from concurrent.futures import ThreadPoolExecutor
 
 import httpx
+from prometheus_client.parser import text_string_to_metric_families
 
 from tests.api.contract import check_answer, conforming
 from tests.waiting import PATIENCE
@@ -156,3 +159,26 @@ def play(players, moves, seed=0):
 
 def abandon(players):
     return [ok(player.post("abandon")) for player in players][-1]
+
+
+def metric(api, name, **labels):
+    """The sum of the samples that have this name and these labels."""
+    families = text_string_to_metric_families(api.get("/metrics").text)
+    samples = (sample for family in families for sample in family.samples)
+    return sum(s.value for s in samples if s.name == name and labels.items() <= s.labels.items())
+
+
+def open_streams(api):
+    return metric(api, "drey_open_streams")
+
+
+def at_once(calls):
+    """The results of these calls, which all set off together."""
+    line = threading.Barrier(len(calls))
+
+    def run(call):
+        line.wait()
+        return call()
+
+    with ThreadPoolExecutor(len(calls)) as pool:
+        return list(pool.map(run, calls))

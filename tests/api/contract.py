@@ -48,8 +48,8 @@ def check_answer(response):
     if "content" not in promised:
         assert response.read() == b""
         return
-    schema = promised["content"][response.headers["content-type"].split(";")[0]]["schema"]
-    if "$ref" in schema:
+    media_type = response.headers["content-type"].split(";")[0]
+    if "$ref" in (schema := promised["content"][media_type].get("schema", {})):
         body = json.loads(response.read())
         validator(schema["$ref"]).validate(body)
         if response.is_error:

@@ -1,0 +1,61 @@
+from functools import partial
+
+from tests.api.client import abandon, at_once, ok, refused
+
+
+def moves_by(caller, seat):
+    made = (event["data"] for event in caller.events() if event["type"] == "move_made")
+    return [data["by"] for data in made if data["seat"] == seat]
+
+
+def test_a_bot_minds_a_seat_until_its_player_returns(api):
+    first, second = api.people()
+    seat = ok(first.post("leave"))["seats"][0]
+    assert (seat["controller"], seat["away"]) == ("bot", True)
+    view = second.my_turn()
+    assert moves_by(second, 0) == ["bot"]
+    assert ok(first.post("return"))["seats"][0]["controller"] == "human"
+    ok(second.move(view))
+    ok(first.move(first.my_turn()))
+    assert moves_by(second, 0) == ["bot", "human"]
+
+
+def test_a_deadline_is_shown_and_after_three_missed_turns_a_bot_keeps_the_seat(api):
+    host = api.create(name="Dozy", turn_seconds=1)
+    view = ok(host.post("start", first_seat=0))
+    assert view["deadline"] == view["updated_at"] + 1000
+    with host.stream() as events:
+        kinds = [event["type"] for event in events]
+    assert kinds[-1] == "table_ended"
+    assert kinds.count("turn_timed_out") == 3
+    assert kinds.count("seat_handed_over") == 1
+    authors = moves_by(host, 0)
+    assert (authors[0], authors[-1]) == ("timeout", "bot")
+
+
+def test_abandoning_takes_the_host_before_the_start_and_everyone_after(api):
+    host = api.create(name="Host")
+    assert refused(host.join("Guest").post("abandon")) == (403, "not_host")
+    assert ok(host.post("abandon"))["ending"] == "host"
+    first, second = api.people()
+    asked = ok(second.post("abandon"))
+    assert (asked["status"], asked["seats"][1]["wants_to_abandon"]) == ("playing", True)
+    assert ok(first.post("abandon"))["status"] == "abandoned"
+    assert host.get("history").is_success
+    assert first.get("history").is_success
+
+
+def test_everyone_who_asks_for_a_rematch_meets_at_one_table(api, other_api):
+    players = api.people("truffles", 3, options={"expert": True}, turn_seconds=600)
+    assert refused(players[0].post("rematch")) == (409, "wrong_status")
+    old = abandon(players)
+    askers = [players[0], players[1].through(other_api), players[2]]
+    again = [api.admitted(a) for a in at_once([partial(one.post, "rematch") for one in askers])]
+    views = [player.view() for player in again]
+    assert len({view["id"] for view in views} | {old["id"]}) == 2
+    assert [view["you"] for view in views] == [0, 1, 2]
+    assert (views[0]["options"], views[0]["turn_seconds"]) == (old["options"], 600)
+    assert views[0]["commitment"] != old["commitment"]
+    (host,) = (player for player, view in zip(again, views, strict=True) if view["host"])
+    assert ok(host.post("start"))["status"] == "playing"
+    assert players[0].view()["version"] == old["version"]

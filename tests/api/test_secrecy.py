@@ -1,0 +1,155 @@
+import asyncio
+import hashlib
+import itertools
+import json
+import os
+import random
+import re
+
+import pytest
+from msgspec import to_builtins
+
+from drey.domain import commands
+from drey.domain.catalog import GAMES
+from drey.domain.codec import encode_event
+from drey.domain.facts import MoveMade
+from drey.domain.local import LocalTable
+from drey.domain.terms import HOST
+from drey.store import clock
+from drey.store.entries import Entry, token_hash
+from drey.store.settings import StoreSettings
+from drey.store.store import Storage
+from tests.api.client import Caller, abandon, play
+from tests.conformance.setups import moves_of, setups_of
+from tests.conformance.twins import Original
+
+IDS_TIMES_AND_HASHES = re.compile(
+    r'"(id|table|request_id|head|hash|at|created_at|updated_at)":("[^"]*"|\d+)'
+)
+
+
+def replayed(model):
+    """The same game under an id of its own, with hints allowed."""
+    terms = model.table.terms
+    create = commands.Create(
+        table=os.urandom(13).hex(),
+        game=terms.game,
+        seats=terms.seats,
+        options=terms.options,
+        hints=True,
+    )
+    local = LocalTable(create, model.secret, now=clock.now())
+    for seat in range(terms.seats):
+        local.submit(commands.Join(f"Seat {seat}"))
+    local.submit(commands.Start(HOST))
+    for event in model.events:
+        if isinstance(event.data, MoveMade):
+            local.play(event.data.move)
+    return local
+
+
+def stored(api, server, local):
+    """Puts the table in the server's Redis, and gives a caller for each viewer."""
+    table = local.table
+    tokens = {seat: os.urandom(16).hex() for seat in range(len(table.chairs))}
+    issued = {local.holder(seat): token_hash(token) for seat, token in tokens.items()}
+    entries = [
+        Entry(
+            encode_event(event),
+            secret=local.secret.value if event.version == 1 else b"",
+            token=issued.get(event.version, b""),
+        )
+        for event in local.events
+    ]
+
+    async def write():
+        async with Storage(StoreSettings(redis_url=server.redis_url)) as storage:
+            assert await storage.streams.append(None, entries, table)
+
+    asyncio.run(write())
+    return {viewer: Caller(api, table.id, tokens.get(viewer)) for viewer in (None, *tokens)}
+
+
+def all_that_is_sent(caller, probes):
+    """Status, length and body, from every route that answers for a table in play."""
+    view = caller.view()
+    version = view["version"]
+    answers = [
+        caller.get(),
+        caller.get(after=version - 1),
+        *(
+            caller.get(at=at)
+            for at in {*range(1, version, 17), *range(max(1, version - 6), version)}
+        ),
+        caller.get("events", limit=1000),
+        *(caller.get(route, seat=0) for route in ("", "events", "stream")),
+        caller.get("history"),
+        caller.get("review/0"),
+        caller.post("review", seat=0),
+        caller.post("seats", name="Late"),
+        *(caller.post(route) for route in ("start", "return", "rematch", "hints")),
+        caller.post("chat", text="hello"),
+    ]
+    for move, ply in probes:
+        if move not in view["legal_moves"] or ply != view["ply"]:
+            answers.append(caller.post("moves", ply=ply, move=move))
+    with caller.stream() as events:
+        streamed = json.dumps(list(itertools.islice(events, version)), separators=(",", ":"))
+    sent = [(answer.status_code, len(answer.content), answer.text) for answer in answers]
+    return [(*sizes, IDS_TIMES_AND_HASHES.sub("", text)) for *sizes, text in [*sent, [streamed]]]
+
+
+def some_twins(original, ply):
+    """Twins that fool a spectator and the seat to move, who can ask for hints."""
+    for _ in range(200):
+        for twins in original.twins(ply):
+            wanted = [None, twins.one.table.to_move]
+            if twins.one.table.ply >= ply and set(wanted) <= set(twins.viewers):
+                return twins._replace(viewers=wanted)
+    raise AssertionError(f"found no twins at ply {ply}")
+
+
+@pytest.mark.parametrize("game", GAMES)
+def test_twin_tables_send_a_viewer_the_same_bytes_on_every_route(api, server, game):
+    dice = random.Random(game)
+    setups = [setup for setup in setups_of(game) if setup.seats == 3]
+    for last_ply, setup in zip((8, 40), itertools.cycle(setups)):
+        original = Original(setup, str(setup), 2 * last_ply)
+        twins = some_twins(original, min(last_ply, len(original.moves) // 2))
+        one, other = replayed(twins.one), replayed(twins.other)
+        assert [e.data for e in one.events[1:]] != [e.data for e in other.events[1:]]
+        callers = stored(api, server, one), stored(api, server, other)
+        ply = one.table.ply
+        probes = [(to_builtins(move), ply) for move in dice.choices(moves_of(game), k=8)]
+        # Repeating another seat's secret move must not show whether it was the one made.
+        probes += [(to_builtins(made.move), made.ply) for made in original.moves[:ply][-8:]]
+        probes = json.loads(json.dumps(probes))
+        for viewer in twins.viewers:
+            sent = [all_that_is_sent(table[viewer], probes) for table in callers]
+            assert sent[0] == sent[1], f"something leaks to {viewer} at {setup}, ply {ply}"
+
+
+@pytest.mark.parametrize("game", GAMES)
+def test_the_secret_and_the_salts_are_sent_only_at_the_end_and_tokens_never(api, server, game):
+    players = api.people(game, listed=True)
+    play(players, 12)
+    callers = [*players, players[0].spectator]
+    sent = [all_that_is_sent(caller, []) for caller in callers]
+    sent += [api.get(path).text for path in ("/v1/tables", "/metrics")]
+    commitment = abandon(players)["commitment"]
+    history = players[0].get("history").text
+    events = [json.loads(line) for line in history.splitlines()]
+    secret = events[-1]["data"]["secret"]
+    assert hashlib.sha256(bytes.fromhex(secret)).hexdigest() == commitment
+    early = str(sent) + server.output
+    assert not [hidden for hidden in (secret, *(e["salt"] for e in events)) if hidden in early]
+    assert not [player for player in players if player.token in early + history]
+
+
+@pytest.mark.parametrize("game", GAMES)
+def test_legal_moves_go_to_the_seat_to_move_alone(api, game):
+    players = api.people(game, 3)
+    for step in range(15):
+        to_move = play(players, 1, step)["to_move"]
+        views = [caller.view() for caller in (*players, players[0].spectator)]
+        assert [view["you"] for view in views if view["legal_moves"]] == [to_move]
