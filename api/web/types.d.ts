@@ -119,6 +119,7 @@ type Child = Tag | string | number | false | null | undefined | Child[];
 /** Draws into `root` until `signal` says that the player has gone elsewhere. */
 type Page = (root: HTMLElement, subject: string, signal: AbortSignal) => Promise<void>;
 
+type TableClient = import("./client/tables.js").TableClient;
 type Cast = import("./table/cast.js").Cast;
 type Picker = import("./table/picker.js").Picker;
 type Stage = import("./table/stage.js").Stage;
@@ -152,11 +153,12 @@ interface Game<State, Move, Event> {
   paths(move: Move, scene: Scene<State, Event>): string[][];
   /** What the viewer is asked to do next. */
   ask(scene: Scene<State, Event>): string;
-  /** A move as a phrase that starts with its verb. Without `recall` it omits what is covered. */
-  deed(move: Move, cast: Cast, recall: boolean): string;
-  /** An event's line in the log, if it has one. */
+  /** A move as a phrase that starts with its verb. */
+  deed(move: Move, cast: Cast): string;
+  /** An event's line in the log, if it has one. Without `recall` it omits what is covered again. */
   tell(event: Event, cast: Cast, recall: boolean): string | null;
   animate(event: Event, stage: Stage, before: State): void;
 }
 
 type AnyGame = Game<any, any, any>;
+type KnownGame = AnyGame & GameInfo;

@@ -96,7 +96,7 @@ class Visitor:
         body = {"game": game, "seats": seats, "name": "Player", "bot_level": "easy", "seed": 1}
         created = httpx.post(f"{self.url}/v1/tables", json=body | terms, timeout=PATIENCE)
         token, table = (created.raise_for_status().json()[key] for key in ("token", "table"))
-        self.page.goto(f"{self.url}/healthz")
+        self.visit()
         ticket = [f"drey.table.{table['id']}", json.dumps({"token": token, "at": 0})]
         self.page.evaluate("([key, value]) => localStorage.setItem(key, value)", ticket)
         self.visit(f"table/{table['id']}")

@@ -6,8 +6,6 @@ import { nuts } from "./nuts/index.js";
 import { squirrels } from "./squirrels/index.js";
 import { truffles } from "./truffles/index.js";
 
-/** @typedef {AnyGame & GameInfo} KnownGame */
-
 /** @type {AnyGame[]} */
 const DRAWN = [nuts, squirrels, truffles];
 

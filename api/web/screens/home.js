@@ -4,17 +4,16 @@ import { Problem, sleep } from "../client/http.js";
 import { ticketedTables } from "../client/storage.js";
 import { listTables, TableClient } from "../client/tables.js";
 import { knownGames } from "../games/index.js";
-import { Cast } from "../table/cast.js";
+import { coverOf, gameBox, rulesButton } from "../table/box.js";
+import { Cast, isPerson } from "../table/cast.js";
 import { verdict } from "../table/log.js";
 import { whoseTurn } from "../table/prompt.js";
-import { rulesButton } from "../table/tools.js";
+
 import { icon } from "../ui/art.js";
 import { h, render } from "../ui/dom.js";
 import { action } from "../ui/notices.js";
 import { counted, listed } from "../ui/words.js";
 import { openTable, usualTerms } from "./setup.js";
-
-/** @typedef {import("../games/index.js").KnownGame} KnownGame */
 
 const REFRESH = 10_000;
 const OWN_TABLES_READ = 40;
@@ -25,29 +24,22 @@ function gameCard(game, play) {
   const terms = usualTerms(game);
   const variants = Object.keys(game.variants).filter((name) => terms.options[name] === true);
   const against = `Against ${counted(terms.seats - 1, `${terms.bot_level} bot`)}`;
-  return h(
-    "li.game-card",
-    {},
-    h(`div.cover.${game.id}`, {}, game.cover()),
+  return gameBox(
+    game,
+    "h2",
+    h("p", {}, game.blurb),
     h(
-      "div.game-card-body",
+      "button.button.primary.large",
+      { onclick: () => play(game), "aria-label": `Play ${game.name}` },
+      icon("play"),
+      "Play",
+    ),
+    h("small.centred", {}, [against, ...variants.map((name) => game.variants[name])].join(" · ")),
+    h(
+      "div.row.even",
       {},
-      h("h2", {}, game.name),
-      h("small", {}, `${game.min_seats} to ${game.max_seats} players · by ${game.credit}`),
-      h("p", {}, game.blurb),
-      h(
-        "button.button.primary.large",
-        { onclick: () => play(game), "aria-label": `Play ${game.name}` },
-        icon("play"),
-        "Play",
-      ),
-      h("small.centred", {}, [against, ...variants.map((name) => game.variants[name])].join(" · ")),
-      h(
-        "div.row.even",
-        {},
-        h("a.button", { href: `#/new/${game.id}` }, "Options and friends"),
-        rulesButton(game),
-      ),
+      h("a.button", { href: `#/new/${game.id}` }, "Options and friends"),
+      rulesButton(game),
     ),
   );
 }
@@ -66,16 +58,14 @@ function tableList(title, tables, games, ifNone) {
     const game = games.find(({ id }) => id === table.game);
     if (!game) return [];
     const cast = new Cast(table);
-    const people = table.seats
-      .filter(({ name }) => name !== null)
-      .map(({ seat }) => cast.name(seat));
+    const people = table.seats.filter(isPerson).map(({ seat }) => cast.name(seat));
     const bots = table.seats.filter(({ controller, away }) => controller === "bot" && !away).length;
     const who = listed(bots ? [...people, counted(bots, "bot")] : people);
     const [state, label] = standing(table);
     return h(
       "li",
       { key: table.id },
-      h(`div.cover.${game.id}`, {}, game.cover()),
+      coverOf(game),
       h("div", {}, h("b", {}, game.name), h("small", {}, [who, state].filter(Boolean).join(" · "))),
       h("a.button", { href: `#/table/${table.id}` }, label),
     );
@@ -120,7 +110,7 @@ export async function homePage(root, _subject, signal) {
         h("p", {}, "Three woodland games, against friends or against bots that cannot peek."),
       ),
       h(
-        "ul.game-cards",
+        "div.game-cards",
         {},
         games.map((game) => gameCard(game, play)),
       ),

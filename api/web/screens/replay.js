@@ -40,7 +40,7 @@ class Replay {
   #isPlaying = false;
   #timer = 0;
 
-  /** @param {HTMLElement} root @param {import("../games/index.js").KnownGame} game @param {TableClient} table @param {View} final */
+  /** @param {HTMLElement} root @param {KnownGame} game @param {TableClient} table @param {View} final */
   constructor(root, game, table, final) {
     this.root = root;
     this.game = game;

@@ -3,22 +3,17 @@
 import { prefer, preference } from "../client/storage.js";
 import { createTable } from "../client/tables.js";
 import { gameNamed } from "../games/index.js";
-import { rulesButton } from "../table/tools.js";
+import { gameBox, rulesButton } from "../table/box.js";
 import { h, render, times } from "../ui/dom.js";
 import { field, LEVELS, nameField, segments, select, toggle } from "../ui/fields.js";
 import { action } from "../ui/notices.js";
-import { capitalised } from "../ui/words.js";
-
-/** @typedef {import("../games/index.js").KnownGame} KnownGame */
+import { capitalised, duration } from "../ui/words.js";
 
 /** @type {[string | number, string][]} */
-const CLOCKS = [
-  ["", "No clock"],
-  [30, "30 seconds a turn"],
-  [60, "1 minute a turn"],
-  [180, "3 minutes a turn"],
-  [86_400, "1 day a turn"],
-];
+const CLOCKS = [0, 30, 60, 180, 86_400].map((seconds) => [
+  seconds,
+  seconds ? `${duration(seconds)} a turn` : "No clock",
+]);
 
 /** The terms that were last chosen for play against bots. @param {KnownGame} game @returns {Terms} */
 export const usualTerms = (game) =>
@@ -91,21 +86,9 @@ export async function setupPage(root, id, signal) {
   render(
     root,
     h(
-      "div.two-up",
+      "div.two-up.gathering",
       {},
-      h(
-        "section.game-card",
-        {},
-        h(`div.cover.${game.id}`, {}, game.cover()),
-        h(
-          "div.game-card-body",
-          {},
-          h("h1", {}, game.name),
-          h("small", {}, `by ${game.credit}`),
-          h("p", {}, game.blurb),
-          h("div.row", {}, rulesButton(game)),
-        ),
-      ),
+      gameBox(game, "h1", h("p", {}, game.blurb), h("div.row", {}, rulesButton(game))),
       h(
         "form.panel.stack",
         { onsubmit: submit },
@@ -121,7 +104,7 @@ export async function setupPage(root, id, signal) {
           h(
             "div.stack",
             {},
-            field("Clock", select({ name: "clock" }, CLOCKS, "")),
+            field("Clock", select({ name: "clock" }, CLOCKS, 0)),
             toggle(
               "List in the lobby",
               { name: "listed" },

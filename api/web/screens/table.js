@@ -5,9 +5,10 @@ import { TableClient } from "../client/tables.js";
 import { gameNamed } from "../games/index.js";
 import { chatPanel } from "../table/chat.js";
 import { Feed } from "../table/feed.js";
-import { steerByKeyboard } from "../table/keyboard.js";
+
 import { Play } from "../table/play.js";
 import { perform } from "../table/stage.js";
+import { steer } from "../table/steering.js";
 import { waitingRoom } from "../table/waiting.js";
 import { render } from "../ui/dom.js";
 
@@ -32,7 +33,7 @@ async function attend(root, id, visit, viewing) {
   const game = await gameNamed(feed.view.game, signal);
   const play = new Play(game, feed, draw);
   const chat = chatPanel(table);
-  const refocus = steerByKeyboard(root, play.picker, signal);
+  const refocus = steer(root, play.picker, signal);
   const waiting = waitingRoom(game, table, () => viewing.abort());
 
   function draw() {

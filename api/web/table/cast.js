@@ -11,8 +11,14 @@ const BOT_NAMES = "Alder Birch Cedar Elm Fir Holly Larch Maple Rowan Willow".spl
 export const isolated = (name) =>
   `\u2068${name.replace(/[\u202a-\u202e\u2066-\u2069]/g, "")}\u2069`;
 
-/** @param {Seat} seat */
-export const emblem = (seat) => h(`span.emblem.seat-${seat}`, {}, art(EMBLEMS[seat], "shape"));
+/** @param {Seat | null} seat null leaves a gap of the same size */
+export const emblem = (seat) =>
+  seat === null
+    ? h("span.emblem.blank")
+    : h(`span.emblem.seat-${seat}`, {}, art(EMBLEMS[seat], "shape"));
+
+/** Whether a seat is a person's, even if a bot is minding it. @param {SeatView} seat */
+export const isPerson = ({ controller, away }) => controller === "human" || away;
 
 export class Cast {
   /** @param {Listing & Partial<View>} view @param {Seat | null} you the seat that is called "you" */
@@ -24,7 +30,7 @@ export class Cast {
   /** @param {Seat} seat */
   properName(seat) {
     const { name } = this.view.seats[seat];
-    if (name === null) return BOT_NAMES[seat];
+    if (name === null || !isPerson(this.view.seats[seat])) return BOT_NAMES[seat];
     const isShared = this.view.seats.some((other) => other.name === name && other.seat !== seat);
     return isolated(name) + (isShared ? ` (${EMBLEMS[seat]})` : "");
   }

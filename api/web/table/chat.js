@@ -4,7 +4,7 @@ import { emblem, isolated } from "./cast.js";
 
 const LINES_SHOWN = 200;
 
-/** @param {import("../client/tables.js").TableClient} table */
+/** @param {TableClient} table */
 export function chatPanel(table) {
   const send = action(async (/** @type {SubmitEvent} */ event) => {
     const input = /** @type {HTMLInputElement} */ (
@@ -26,7 +26,7 @@ export function chatPanel(table) {
       h(
         "li",
         { key: version },
-        data.seat === null ? h("span.emblem.blank") : emblem(data.seat),
+        emblem(data.seat),
         h("span", {}, h("b", {}, isolated(data.name ?? "The host")), " ", h("bdi", {}, data.text)),
       ),
     );

@@ -1,12 +1,14 @@
 // The result of a table, and what can be done with it afterwards.
 
 import { ticketFor } from "../client/storage.js";
-import { icon } from "../ui/art.js";
+import { art, icon } from "../ui/art.js";
 import { openDialog } from "../ui/dialog.js";
-import { h } from "../ui/dom.js";
+import { h, times } from "../ui/dom.js";
 import { copyable } from "../ui/fields.js";
 import { emblem } from "./cast.js";
 import { verdict } from "./log.js";
+
+const LEAVES = 20;
 
 /** @param {View} view */
 function historySheet({ id, game }) {
@@ -50,9 +52,16 @@ export function resultPanel(game, view, cast, rematch) {
       won && [icon("crown"), h("span.unseen", {}, "winner")],
     );
   });
+  const hasWon = you !== null && result?.winners.includes(you);
   return h(
     "section.prompt.result",
-    { key: "result", class: { yours: you !== null && result?.winners.includes(you) } },
+    { key: "result", tabindex: -1, class: { yours: hasWon } },
+    hasWon &&
+      h(
+        "div.shower",
+        {},
+        times(LEAVES, (n) => art(n % 4 ? "leaf" : "acorn", "art", { n, lag: (n * 7) % 10 })),
+      ),
     h(
       "div.prompt-text",
       {},

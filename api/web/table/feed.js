@@ -23,7 +23,7 @@ export class Feed {
   events = [];
   #wake = () => {};
 
-  /** @param {import("../client/tables.js").TableClient} table @param {View} view */
+  /** @param {TableClient} table @param {View} view */
   constructor(table, view) {
     this.table = table;
     /** The view on show. */

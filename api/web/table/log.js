@@ -46,12 +46,23 @@ export const retold = (events, game, cast, recall) =>
 
 /** @param {TableEvent[]} events @param {AnyGame} game @param {Cast} cast @param {boolean} recall */
 export function logPanel(events, game, cast, recall) {
-  const lines = events.slice(-EVENTS_SHOWN).flatMap((event) => {
+  /** @type {{key: number, seat: Seat | null, text: string, repeats: number}[]} */
+  const told = [];
+  for (const event of events.slice(-EVENTS_SHOWN)) {
     const text = sentence(event, game, cast, recall);
     const seat = "seat" in event.data ? event.data.seat : null;
-    const mark = seat === null ? h("span.emblem.blank") : emblem(seat);
-    return text ? h("li", { key: event.version }, mark, h("span", {}, text)) : [];
-  });
+    const last = told.at(-1);
+    if (last?.text === text) last.repeats += 1;
+    else if (text) told.push({ key: event.version, seat, text, repeats: 1 });
+  }
+  const lines = told.map(({ key, seat, text, repeats }) =>
+    h(
+      "li",
+      { key },
+      emblem(seat),
+      h("span", {}, text, repeats > 1 && h("small", {}, ` ×${repeats}`)),
+    ),
+  );
   return h(
     "section.panel.log",
     {},

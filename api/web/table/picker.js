@@ -26,10 +26,14 @@ export class Picker {
     this.onPick = onPick;
   }
 
+  /** The routes that go on beyond these steps. @param {string[]} steps */
+  #open(steps) {
+    return this.routes.filter(({ path }) => path.length > steps.length && begins(path, steps));
+  }
+
   /** What can be clicked after these steps. */
   next(steps = this.picked) {
-    const open = this.routes.filter(({ path }) => begins(path, steps));
-    return [...new Set(open.flatMap(({ path }) => path[steps.length] ?? []))];
+    return [...new Set(this.#open(steps).map(({ path }) => path[steps.length]))];
   }
 
   /** @param {string} id */
@@ -81,13 +85,26 @@ export class Picker {
    */
   piece(id, classes, { label, ...more }, ...content) {
     const own = this.#props(id);
-    const props = { ...own, ...more, class: { ...own.class, ...more.class }, "aria-label": label };
-    return h(`button.piece.${classes}`, props, content);
+    const props = { ...own, ...more, class: { ...own.class, ...more.class } };
+    return h(
+      `button.piece.${classes}`,
+      props,
+      h("span.face", { "aria-hidden": "true" }, content),
+      h("span.unseen", {}, label),
+    );
   }
 
+  /** The first button stands out, unless there are other moves to be made on the board. */
   buttons() {
+    const open = this.#open(this.picked);
+    const isButton = (/** @type {string} */ id) => id.startsWith(BUTTON);
+    const covered = open.filter(({ path }) => isButton(path[this.picked.length]));
+    const isAll = open.every((route) => covered.some(({ move }) => move === route.move));
     return this.next()
-      .filter((id) => id.startsWith(BUTTON))
-      .map((id) => h("button.button", { ...this.#props(id), key: id }, id.slice(BUTTON.length)));
+      .filter(isButton)
+      .map((id, index) => {
+        const classes = isAll && index === 0 ? "button.primary" : "button";
+        return h(`button.${classes}`, { ...this.#props(id), key: id }, id.slice(BUTTON.length));
+      });
   }
 }

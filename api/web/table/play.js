@@ -7,7 +7,7 @@ import { h } from "../ui/dom.js";
 import { copyable, dropdown } from "../ui/fields.js";
 import { action, announce } from "../ui/notices.js";
 import { capitalised } from "../ui/words.js";
-import { Cast } from "./cast.js";
+import { Cast, isPerson } from "./cast.js";
 import { resultPanel } from "./ending.js";
 import { isMove, TEMPOS } from "./feed.js";
 import { logPanel, retold } from "./log.js";
@@ -23,7 +23,7 @@ export class Play {
   #hint = { ply: -1, move: null };
   #drawnPly = -1;
 
-  /** @param {import("./tools.js").KnownGame} game @param {import("./feed.js").Feed} feed @param {() => void} redraw */
+  /** @param {KnownGame} game @param {import("./feed.js").Feed} feed @param {() => void} redraw */
   constructor(game, feed, redraw) {
     this.game = game;
     this.feed = feed;
@@ -53,7 +53,7 @@ export class Play {
         this.feed.offer(await this.table.move(ply, move));
       } catch (error) {
         this.#sent = -1;
-        this.picker.cancel();
+        this.redraw();
         throw error;
       }
     })();
@@ -65,7 +65,6 @@ export class Play {
     try {
       const { ply, moves } = await this.table.hints();
       this.#hint = { ply, move: moves[0].move };
-      this.picker.picked = [];
       announce(this.#hintText());
     } finally {
       if (!this.#hint.move) this.#hint.ply = -1;
@@ -76,12 +75,12 @@ export class Play {
   #hintText() {
     const { ply, move } = this.#hint;
     if (ply !== this.feed.view.ply) return "";
-    return move ? `Hint: ${this.game.deed(move, this.#scene.cast, true)}.` : "Thinking it over…";
+    return move ? `Hint: ${this.game.deed(move, this.#scene.cast)}.` : "Thinking it over…";
   }
 
   #rematch = action(async () => {
     const { table, view } = await this.table.rematch();
-    const people = this.feed.view.seats.filter(({ name }) => name !== null);
+    const people = this.feed.view.seats.filter(isPerson);
     if (people.length === 1 && view.status === "waiting") await table.start();
     location.hash = `#/table/${table.id}`;
   });
@@ -127,7 +126,7 @@ export class Play {
     const { ply, legal_moves: moves } = scene.view;
     const isOpen = this.feed.isCurrent && this.#sent !== ply;
     const hinted = isOpen && this.#hint.ply === ply ? this.#hint.move : null;
-    if (ply !== this.#drawnPly || !moves.length) picker.picked = [];
+    if (ply !== this.#drawnPly || !isOpen || !moves.length) picker.picked = [];
     this.#drawnPly = ply;
     picker.routes = (isOpen ? moves : []).flatMap((move) =>
       game.paths(move, scene).map((path) => ({ move, path })),
@@ -154,11 +153,15 @@ export class Play {
       cast,
       [game.ask(scene), hint && h("b.hint", {}, hint)],
       picker.buttons(),
-      picker.routes.length > 0 &&
-        picker.picked.length > 0 &&
-        h("button.button.quiet", { key: "cancel", onclick: () => picker.cancel() }, "Cancel"),
-      view.hints &&
-        h("button.button.quiet", { key: "hint", onclick: this.#askHint }, icon("bulb"), "Hint"),
+      picker.picked.length > 0
+        ? h("button.button.quiet", { key: "cancel", onclick: () => picker.cancel() }, "Cancel")
+        : view.hints &&
+            h(
+              "button.button.quiet.brief",
+              { key: "hint", onclick: this.#askHint },
+              icon("bulb"),
+              "Hint",
+            ),
     );
   }
 

@@ -53,8 +53,8 @@ export function reviewOf(moves, game, final, cast, ply, goTo) {
         "button.mistake",
         { onclick: () => goTo(move.ply), "aria-current": move.ply === ply && "true" },
         h("b", {}, `Move ${move.ply + 1}`, h("span", {}, `▼ ${percent(move.cost)}`)),
-        h("span", {}, `${capitalised(game.deed(move.played.move, cast, true))}.`),
-        h("small", {}, `Better: ${game.deed(move.best.move, cast, true)}.`),
+        h("span", {}, `${capitalised(game.deed(move.played.move, cast))}.`),
+        h("small", {}, `Better: ${game.deed(move.best.move, cast)}.`),
       ),
     ),
   );

@@ -1,26 +1,10 @@
 // The heading of a table, with the rules and the player's settings.
 
 import { prefer, preference } from "../client/storage.js";
-import { icon } from "../ui/art.js";
-import { openDialog } from "../ui/dialog.js";
 import { h } from "../ui/dom.js";
 import { toggle } from "../ui/fields.js";
+import { rulesButton, termsOf } from "./box.js";
 import { isMove } from "./feed.js";
-
-/** @typedef {import("../games/index.js").KnownGame} KnownGame */
-
-/** @param {KnownGame} game */
-export function rulesButton(game) {
-  const sheet = () =>
-    h(
-      "div.rules",
-      {},
-      game.rules(),
-      h("p.credit", {}, `A game by ${game.credit}. The words and drawings here are our own.`),
-    );
-  const onclick = () => openDialog(`How to play ${game.name}`, sheet);
-  return h("button.button", { type: "button", onclick }, icon("book"), "Rules");
-}
 
 /** Whether board and log may show what has been covered again. @param {AnyGame} game */
 export const recalls = (game) => !game.testsMemory || preference("memoryAid");
@@ -35,12 +19,7 @@ export function toolsPanel(game, view, redraw, ...buttons) {
     "section.tools",
     {},
     h("h1", {}, game.name),
-    h(
-      "p",
-      {},
-      game.goal(view),
-      view.seeded && " This table is seeded: its host may know the cards.",
-    ),
+    termsOf(game, view),
     h(
       "div.row",
       {},

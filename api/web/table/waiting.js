@@ -4,12 +4,12 @@ import { prefer } from "../client/storage.js";
 import { h } from "../ui/dom.js";
 import { copyable, field, LEVELS, nameField, select } from "../ui/fields.js";
 import { action } from "../ui/notices.js";
+import { gameBox, rulesButton, termsOf } from "./box.js";
 import { Cast, emblem } from "./cast.js";
-import { rulesButton } from "./tools.js";
 
 /**
- * @param {import("./tools.js").KnownGame} game
- * @param {import("../client/tables.js").TableClient} table
+ * @param {KnownGame} game
+ * @param {TableClient} table
  * @param {() => void} reopen to call when this browser's token has changed
  */
 export function waitingRoom(game, table, reopen) {
@@ -84,31 +84,9 @@ export function waitingRoom(game, table, reopen) {
   /** @param {View} view @param {Child} chat */
   return (view, chat) =>
     h(
-      "div.two-up",
+      "div.two-up.gathering",
       { key: "waiting" },
-      h(
-        "div.stack",
-        {},
-        h(
-          "section.game-card",
-          {},
-          h(`div.cover.${game.id}`, {}, game.cover()),
-          h(
-            "div.game-card-body",
-            {},
-            h("h1", {}, game.name),
-            h(
-              "p",
-              {},
-              game.goal(view),
-              view.turn_seconds && ` A turn may take ${view.turn_seconds} s.`,
-            ),
-            view.seeded && h("p", {}, "This table is seeded: its host may know the cards."),
-            h("div.row", {}, rulesButton(game)),
-          ),
-        ),
-        chat,
-      ),
+      gameBox(game, "h1", termsOf(game, view), h("div.row", {}, rulesButton(game))),
       h(
         "form.panel.stack",
         { onsubmit: submit },
@@ -122,5 +100,6 @@ export function waitingRoom(game, table, reopen) {
         ),
         view.host && hostControls(view),
       ),
+      chat,
     );
 }

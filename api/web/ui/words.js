@@ -29,3 +29,10 @@ export function thirdPerson(phrase) {
     return /(s|sh|ch|o)$/.test(verb) ? `${verb}es` : `${verb}s`;
   });
 }
+
+/** In the largest unit that is exact. @param {number} seconds */
+export function duration(seconds) {
+  const units = Object.entries({ day: 86_400, hour: 3600, minute: 60 });
+  const [unit, length] = units.find(([, size]) => seconds % size === 0) ?? ["second", 1];
+  return counted(seconds / length, unit);
+}

@@ -1,6 +1,5 @@
 // The table: rivals above, the piles and the turn in the middle, and the viewer's side below.
 
-import { button } from "../../table/picker.js";
 import { art } from "../../ui/art.js";
 import { openDialog } from "../../ui/dialog.js";
 import { h, pictured, times } from "../../ui/dom.js";
@@ -8,7 +7,6 @@ import { pips } from "../../ui/pips.js";
 import { capitalised, counted, titled } from "../../ui/words.js";
 import { aCard, cardFace, CARDS, drawing } from "./cards.js";
 
-export const DISCARDING = [button("Discard and end turn"), "discards"];
 const PLAYS = 5;
 
 /** @param {Nuts.Now} scene @param {Seat} seat @param {Nuts.Spot} spot */
@@ -97,7 +95,7 @@ function piles({ state, picker }) {
     h(
       "div.stock",
       {},
-      picker.piece("discards", "pile", { label }, top && cardFace(top)),
+      picker.piece("discards", "pile.aside", { label }, top && cardFace(top)),
       h(
         "button.link",
         { onclick: () => showDiscards(discards), disabled: !top },
@@ -143,13 +141,14 @@ function turn({ state, cast, view }) {
 
 /** @param {Nuts.Now} scene @param {Seat} seat */
 function hand({ state, picker, cast }, seat) {
+  // While some cards can be played, those that can only be discarded stand back.
+  const playable = picker.routes
+    .filter(({ move }) => move.type !== "discard")
+    .map(({ path }) => path[0]);
+  const isChoosing = state.phase === "play" && playable.length > 0 && picker.picked.length < 2;
   const cards = (state.players[seat].hand ?? []).map((card, index) => {
     const id = `hand:${index}`;
-    const uses = picker.next([id]);
-    const isIdle =
-      uses.length > 0 &&
-      uses.every((use) => DISCARDING.includes(use)) &&
-      !picker.picked.slice(1).length;
+    const isIdle = isChoosing && !playable.includes(id);
     const label = `${titled(card)}. ${CARDS[card].text}${isIdle ? " Can only be discarded now." : ""}`;
     return picker.piece(id, "held", { label, class: { idle: isIdle } }, cardFace(card));
   });

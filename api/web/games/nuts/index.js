@@ -1,12 +1,13 @@
 import { button } from "../../table/picker.js";
 import { art } from "../../ui/art.js";
 import { counted, titled } from "../../ui/words.js";
-import { board, DISCARDING } from "./board.js";
+import { board } from "./board.js";
 import { aCard, cardFace, cover } from "./cards.js";
 import { deed, tell } from "./log.js";
 import { rules } from "./rules.js";
 
 const PLAY = button("Play it");
+const DISCARDING = [button("Discard and end turn"), "discards"];
 
 /** @param {Nuts.Now} scene */
 const handOf = ({ state, view }) => state.players[view.you ?? 0].hand ?? [];

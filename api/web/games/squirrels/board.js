@@ -178,7 +178,8 @@ function hand({ state, view, picker, cast }) {
   if (view.you === null || !cards || state.season === "winter") return null;
   return h(
     "div.paws",
-    { role: "group", "aria-label": `${capitalised(cast.whose(view.you))} hand` },
+    {},
+    h("h2", {}, `${capitalised(cast.whose(view.you))} hand`),
     cards.map((food, index) =>
       picker.piece(`hand:${index}`, "held", { label: foodLabel(food) }, foodCard(food)),
     ),

@@ -3,8 +3,8 @@
 import { a, capitalised, listed } from "../../ui/words.js";
 import { cellName } from "./pieces.js";
 
-/** @param {Squirrels.Move} move @param {Cast} _cast @param {boolean} recall */
-export function deed(move, _cast, recall) {
+/** @param {Squirrels.Move} move */
+export function deed(move) {
   switch (move.type) {
     case "place_squirrel":
       return `start at ${cellName(move)}`;
@@ -13,11 +13,11 @@ export function deed(move, _cast, recall) {
     case "dig":
       return `dig at ${cellName(move)}`;
     case "bury":
-      return `bury ${recall && move.card ? a(move.card) : "a card"}`;
+      return `bury ${move.card ? a(move.card) : "a card"}`;
     case "forage":
       return `forage in the ${move.woods} woods`;
     case "discard_food":
-      return `discard ${recall && move.cards ? listed(move.cards.map(a)) : "two cards"}`;
+      return `discard ${move.cards ? listed(move.cards.map(a)) : "two cards"}`;
     case "end_turn":
       return "end the turn";
   }
@@ -26,8 +26,12 @@ export function deed(move, _cast, recall) {
 /** @param {Squirrels.Event} event @param {Cast} cast @param {boolean} recall */
 export function tell({ type, data }, cast, recall) {
   switch (type) {
-    case "move_made":
-      return data.move.type === "dig" ? null : cast.does(data.seat, deed(data.move, cast, recall));
+    case "move_made": {
+      const { seat, move } = data;
+      if (move.type === "dig") return null;
+      const isCovered = !recall && (move.type === "bury" || move.type === "discard_food");
+      return cast.does(seat, deed(isCovered ? { type: move.type } : move));
+    }
     case "food_dug":
       if (!recall) return cast.does(data.seat, "dig up a card");
       return cast.does(

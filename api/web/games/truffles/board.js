@@ -18,8 +18,10 @@ const around = (turn, radius) => ({
 });
 
 /** The first leaf faces the top left oak. @param {Truffles.State} state @param {number} space */
-const onPath = ({ board }, space) =>
-  around((space - board.leaves[0]) / board.spaces - 1 / 8, PATH_RADIUS);
+const turnOf = ({ board }, space) => (space - board.leaves[0]) / board.spaces - 1 / 8;
+
+/** @param {Truffles.State} state @param {number} space */
+const onPath = (state, space) => around(turnOf(state, space), PATH_RADIUS);
 
 /** What each slot was last seen to hold. @param {Truffles.Event[]} events */
 function acornsSeen(events) {
@@ -84,7 +86,12 @@ function path({ state, picker }) {
       "data-at": `space:${space}`,
       class: { green: isClover },
     };
-    return h("div.space", props, leaf, isClover && drawing("clover"));
+    const heading = { turn: turnOf(state, space) };
+    return h(
+      "div.space",
+      props,
+      leaf || (isClover ? drawing("clover") : art("forward", "icon.way", heading)),
+    );
   });
 }
 

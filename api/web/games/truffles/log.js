@@ -5,13 +5,13 @@ import { OAKS, SLOTS } from "./pieces.js";
 
 const GROUNDS = { bare: "along the path", clover: "to a clover", leaf: "to an orange leaf" };
 
-/** @param {Truffles.Move} move @param {Cast} _cast @param {boolean} recall */
-export function deed(move, _cast, recall) {
+/** @param {Truffles.Move} move */
+export function deed(move) {
   switch (move.type) {
     case "place_pig":
       return `start by the ${OAKS[move.oak]} oak`;
     case "lift_pile":
-      return recall ? `lift the ${SLOTS[move.pile]} pile` : "lift a leaf pile";
+      return `lift the ${SLOTS[move.pile]} pile`;
     case "take_truffle":
       return `take the ${move.dots}-dot truffle`;
     case "take_hidden_truffle":
@@ -29,9 +29,8 @@ export function deed(move, _cast, recall) {
 export function tell({ type, data }, cast, recall) {
   switch (type) {
     case "move_made":
-      return data.move.type.startsWith("take_")
-        ? null
-        : cast.does(data.seat, deed(data.move, cast, recall));
+      // A lift and a take are told by what comes of them.
+      return /^(lift|take)_/.test(data.move.type) ? null : cast.does(data.seat, deed(data.move));
     case "acorn_revealed":
       return recall ? `The ${SLOTS[data.pile]} tile shows ${counted(data.acorns, "acorn")}.` : null;
     case "pig_moved":
