@@ -137,7 +137,7 @@ def arena(
     seed: int = 0,
     options: Mapping[str, Any] | None = None,
     jobs: int = 1,
-    on_game: Callable[[], None] = lambda: None,
+    on_game: Callable[[int], None] = lambda played: None,
 ) -> list[Standing]:
     """Plays a series, with a seat for each player: a name, or any plan that is to be tried."""
     # Refuses a wrong game, seat count or option here, rather than in every process.
@@ -146,7 +146,7 @@ def arena(
     results = []
     for showings in series(game, entrants, range(games), seed=seed, options=options, jobs=jobs):
         results.append(showings)
-        on_game()
+        on_game(len(results))
     names = [p if isinstance(p, str) else f"plan:{p.simulations}" for p in players]
     return [_standing(name, [row[index] for row in results]) for index, name in enumerate(names)]
 

@@ -44,7 +44,7 @@ class Tactics:
         return 1.0 if position.has_won(seat) else 0.0
 
     def is_reflex(self, position: Position) -> bool:
-        """Whether `greedy` answers with no search, because thinking time would tell a secret."""
+        """Whether `greedy` answers at once, as thought would tell a secret or could not help."""
         return False
 
     def is_forced(self, position: Position) -> bool:

@@ -1,24 +1,18 @@
 """`drey arena`: bots against each other, with no server."""
 
-import os
 from typing import Any
 
 import click
 import msgspec
 from rich.console import Console
-from rich.progress import MofNCompleteColumn, Progress
 from rich.table import Column, Table
 
 from drey.ai.arena import Standing, arena, player_named
+from drey.cli.cores import cores
+from drey.cli.printing import BadInput, Progress
 from drey.domain.catalog import game_named
 from drey.domain.local import LocalTable
 from drey.domain.refusals import Refusal
-
-_PLAIN_REPORTS = 10
-
-
-class _BadInput(click.ClickException):
-    exit_code = 2
 
 
 @click.command("arena")
@@ -51,22 +45,17 @@ def arena_command(
     """
     options = dict(map(_option, pairs))
     _check(game, players, options)
-    console = Console(stderr=True)
-    columns = (*Progress.get_default_columns(), MofNCompleteColumn())
-    with Progress(
-        *columns, console=console, transient=True, disable=not console.is_terminal
-    ) as bar:
-        task = bar.add_task(game, total=games)
-
-        def advance() -> None:
-            bar.advance(task)
-            played = int(bar.tasks[0].completed)
-            if bar.disable and not as_json and played % -(-games // _PLAIN_REPORTS) == 0:
-                click.echo(f"{played} of {games} games", err=True)
-
-        standings = arena(
-            game, players, games, seed=seed, options=options, jobs=jobs or _cores(), on_game=advance
-        )
+    progress = Progress()
+    standings = arena(
+        game,
+        players,
+        games,
+        seed=seed,
+        options=options,
+        jobs=jobs or cores(),
+        on_game=lambda played: progress.show(played, games, "games"),
+    )
+    progress.clear()
     if as_json:
         click.echo(msgspec.json.encode({"games": games, "players": standings}))
     else:
@@ -76,12 +65,12 @@ def arena_command(
 def _option(pair: str) -> tuple[str, Any]:
     name, equals, text = pair.partition("=")
     if not name or not equals:
-        raise _BadInput(f"--option takes K=V, such as expert=true, not {pair[:40]!r}")
+        raise BadInput(f"--option takes K=V, such as expert=true, not {pair[:40]!r}")
     try:
         return name, msgspec.json.decode(text)
     except (msgspec.DecodeError, UnicodeError, RecursionError) as error:
         detail = f"the value of --option {name[:40]!r} must be JSON, such as true, 12 or [1,2]"
-        raise _BadInput(detail) from error
+        raise BadInput(detail) from error
 
 
 def _check(game: str, players: tuple[str, ...], options: dict[str, Any]) -> None:
@@ -89,17 +78,12 @@ def _check(game: str, players: tuple[str, ...], options: dict[str, Any]) -> None
         rules = game_named(game)
         if not rules.min_seats <= len(players) <= rules.max_seats:
             span = f"{rules.min_seats} to {rules.max_seats}"
-            raise _BadInput(f"{game} takes {span} players, not {len(players)}")
+            raise BadInput(f"{game} takes {span} players, not {len(players)}")
         for name in players:
             player_named(game, name)
         LocalTable.started(game, len(players), options, seed=0)
     except (Refusal, ValueError) as error:
-        printable = "".join(c if c.isprintable() else repr(c)[1:-1] for c in str(error))
-        raise _BadInput(printable) from error
-
-
-def _cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+        raise BadInput(str(error)) from error
 
 
 def _table(title: str, standings: list[Standing]) -> Table:

@@ -5,12 +5,13 @@ from typing import ClassVar, cast
 
 from librt.vecs import vec
 from msgspec import UNSET
+from msgspec.structs import replace
 from mypy_extensions import i64
 
 from drey.ai.knowledge import Knowledge
 from drey.ai.plan import Plan
 from drey.ai.truffles.tactics import ForestTactics
-from drey.ai.truffles.worlds import ForestWorlds, ImaginedForest
+from drey.ai.truffles.worlds import ForestWorlds, imagined
 from drey.domain.bits import NOTHING, including
 from drey.domain.dice import Dice
 from drey.domain.facts import MoveMade
@@ -20,16 +21,24 @@ from drey.domain.truffles import facts, moves, rules
 from drey.domain.truffles.board import SLOTS
 from drey.domain.truffles.game import Truffles
 
+_TURNS_LOST_IN_A_SWAP = 2
+"""A swap ages the memory of both piles, which matters only to a level that forgets."""
+
+# Rivals can be searched fairly here: the only secrets are dots, which no choice or reward reads.
+_PLAN = Plan(
+    simulations=0, exploration=0.3, prior_weight=0.5, horizon=6, ripeness=20, rivals_in_tree=True
+)
+
 
 class ForestKnowledge(Knowledge[Truffles]):
     """Follows the game by its own rules, in a forest whose guesses are put right as tiles show."""
 
     tactics = ForestTactics()
     plans: ClassVar[Mapping[Level, Plan]] = {
-        "easy": Plan(simulations=40, prior_weight=1.0, recall=0.75),
-        "medium": Plan(simulations=300, prior_weight=1.0, rivals_in_tree=True, recall=0.96),
-        "hard": Plan(simulations=2_000, prior_weight=1.0, rivals_in_tree=True),
-        "master": Plan(simulations=40_000, prior_weight=1.0, rivals_in_tree=True),
+        "easy": replace(_PLAN, simulations=10, horizon=2, recall=0.7),
+        "medium": replace(_PLAN, simulations=100, recall=0.92),
+        "hard": replace(_PLAN, simulations=400),
+        "master": replace(_PLAN, simulations=12_000, horizon=8, ripeness=30),
     }
 
     def __init__(self, game: Truffles, seat: Seat, first_seat: Seat) -> None:
@@ -57,14 +66,15 @@ class ForestKnowledge(Knowledge[Truffles]):
         for slot, turn in enumerate(self._last_seen):
             if turn is not None and _lasts(self._forest.turn - turn, recall, dice):
                 remembered = including(remembered, slot)
-        return ForestWorlds(ImaginedForest(self._forest, remembered), self.seat)
+        return ForestWorlds(imagined(self._forest, remembered), self.seat)
 
     def _moved(self, move: Move) -> None:
         if isinstance(move, moves.LiftPile | moves.TakeHiddenTruffle):
             return  # Played when the next fact tells what came to light.
         if isinstance(move, moves.SwapPiles):
             seen = self._last_seen
-            seen[move.first], seen[move.second] = seen[move.second], seen[move.first]
+            first, second = (_blurred(seen[slot]) for slot in (move.first, move.second))
+            seen[move.first], seen[move.second] = second, first
         self._forest.apply(cast("int", self.game.code_of(move)))
 
     def _revealed(self, slot: int, acorns: int) -> None:
@@ -79,6 +89,10 @@ class ForestKnowledge(Knowledge[Truffles]):
             forest.settle(forest.pile())
         else:
             forest.apply(rules.LIFT_PILE + slot)
+
+
+def _blurred(last_seen: int | None) -> int | None:
+    return None if last_seen is None else last_seen - _TURNS_LOST_IN_A_SWAP
 
 
 def _lasts(turns: int, recall: float, dice: Dice) -> bool:

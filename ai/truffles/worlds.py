@@ -7,23 +7,33 @@ from mypy_extensions import i64
 from drey.ai.worlds import Worlds
 from drey.domain.bits import NOTHING, all_below, excluding, holds, including, size_of
 from drey.domain.dice import Dice
-from drey.domain.truffles.board import OAKS, SLOTS
+from drey.domain.truffles.board import BARE, OAKS, SLOTS
 from drey.domain.truffles.rules import MOST_DOTS, TILES, TILES_PER_OAK, Forest
 
 
 class ImaginedForest(Forest):
-    """A forest that also keeps the set of slots whose acorns everyone has seen."""
+    """A forest that also keeps what its players have in mind. Begin one with `imagined`."""
 
-    def __init__(self, model: Forest, seen: i64) -> None:
+    def __init__(self, model: Forest, seen: i64, marked: i64, fruitful: vec[i64]) -> None:
         super().__init__(
             model.seats, model.first_seat, model.board, model.acorns, model.expert, model.clever
         )
         self.take_after(model)
-        self.seen: i64 = NOTHING
-        self.see(seen)
+        # The set of slots whose acorns everyone has seen.
+        self.seen = seen
+        # The set of leaves and clovers, and for each seat those where it could take a truffle.
+        self.marked = marked
+        self.fruitful = fruitful
 
     def copy(self) -> "ImaginedForest":
-        return ImaginedForest(self, self.seen)
+        return ImaginedForest(self, self.seen, self.marked, self.fruitful[:])
+
+    def survey(self, seat: i64, oak: i64) -> None:
+        leaf = self.board.leaves[oak]
+        if self.can_take(seat, oak):
+            self.fruitful[seat] = including(self.fruitful[seat], leaf)
+        else:
+            self.fruitful[seat] = excluding(self.fruitful[seat], leaf)
 
     def see(self, slots: i64) -> None:
         self.seen |= slots
@@ -36,11 +46,33 @@ class ImaginedForest(Forest):
             self.see(including(NOTHING, slot))
         super().lift_pile(slot)
 
+    def take_truffle(self, move: i64) -> None:
+        taker = self.to_move
+        super().take_truffle(move)
+        for seat in range(self.seats):
+            if seat != taker:
+                self.survey(seat, self.oak_beside(taker))
+        for oak in range(i64(OAKS)):
+            self.survey(taker, oak)
+
     def swap_piles(self, first: i64, second: i64) -> None:
         if holds(self.seen, first) != holds(self.seen, second):
             known, unknown = (first, second) if holds(self.seen, first) else (second, first)
             self.seen = including(excluding(self.seen, known), unknown)
         super().swap_piles(first, second)
+
+
+def imagined(forest: Forest, seen: i64) -> ImaginedForest:
+    """A copy of a forest, in which everyone knows the acorns of this set of slots."""
+    twin = ImaginedForest(forest, NOTHING, NOTHING, vec[i64]([NOTHING] * forest.seats))
+    twin.see(seen)
+    for space in range(forest.board.spaces):
+        if forest.board.ground[space] != BARE:
+            twin.marked = including(twin.marked, space)
+    for seat in range(forest.seats):
+        for oak in range(i64(OAKS)):
+            twin.survey(seat, oak)
+    return twin
 
 
 class ForestWorlds(Worlds):
