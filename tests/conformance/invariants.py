@@ -6,6 +6,7 @@ import sys
 from collections import defaultdict
 
 import pytest
+from msgspec.structs import astuple
 
 from drey.domain.catalog import GAMES
 from drey.domain.codec import decode_event
@@ -48,9 +49,9 @@ def _check_other_moves(setup, local, rng):
     before = [local.view(viewer) for viewer in setup.viewers]
     for move in legal:
         assert attempt(local, seat, move).table.ply == local.table.ply + 1
-    known = moves_of(setup.game)
+    known, listed = moves_of(setup.game), [_unordered(move) for move in legal]
     for move in rng.sample(known, min(len(known), 25)):
-        if move not in legal:
+        if _unordered(move) not in listed:
             with pytest.raises(Refusal) as refused:
                 attempt(local, seat, move)
             assert refused.value.cause == Cause.ILLEGAL_MOVE
@@ -60,6 +61,11 @@ def _check_other_moves(setup, local, rng):
     assert refused.value.cause == Cause.NOT_YOUR_TURN
     assert [local.view(viewer) for viewer in setup.viewers] == before, "a copy shares its state"
     assert [view.you for view in before if view.legal_moves] == [seat]
+
+
+def _unordered(move):
+    """Two cards put down together are the same move in either order."""
+    return type(move), [sorted(v) if isinstance(v, tuple | list) else v for v in astuple(move)]
 
 
 def _check_ending(setup, local):

@@ -1,0 +1,1 @@
+"""What the server costs, as ratios within one run. Run it on a machine that is otherwise idle."""

@@ -1,0 +1,24 @@
+"""python -m benchmarks.server [throughput] [plies] [tables] [streams]"""
+
+import sys
+import tempfile
+from pathlib import Path
+
+import uvloop
+
+from benchmarks.server import growth, streams, throughput
+from drey.cli.http_server import allow_many_connections
+from drey.cli.startup import speed_of_bots
+
+PARTS = {
+    "throughput": throughput.measure,
+    "plies": growth.measure_plies,
+    "tables": growth.measure_tables,
+    "streams": streams.measure,
+}
+
+allow_many_connections()
+print(f"The {speed_of_bots()}.")
+for name in sys.argv[1:] or PARTS:
+    with tempfile.TemporaryDirectory() as folder:
+        uvloop.run(PARTS[name](Path(folder)))
