@@ -3,6 +3,7 @@
 import re
 from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager
+from typing import Any
 
 from litestar import Litestar, get, route
 from litestar.handlers import HTTPRouteHandler
@@ -34,7 +35,7 @@ def create_app(store_settings: StoreSettings, api_settings: ApiSettings, key: Se
 
     app = Litestar(
         [
-            *map(_routed, OPERATIONS),
+            *map(_routed, {operation.path for operation in OPERATIONS}),
             _file("/", pages.web_page),
             _file("/web/{name:path}", pages.web_file),
             _file("/docs", pages.reference_page),
@@ -50,26 +51,31 @@ def create_app(store_settings: StoreSettings, api_settings: ApiSettings, key: Se
     return Gateway(app, Services(store, api_settings))
 
 
-def _routed(operation: Operation) -> HTTPRouteHandler:
-    """Decodes for itself, since Litestar would take "1" for 1, and JSON under any media type."""
-    name, is_limited, is_post = operation.id, operation.is_versioned, operation.method == "POST"
-    no_body = b"" if operation.needs_body else b"{}"
+def _routed(path: str) -> HTTPRouteHandler:
+    """One handler for all of a path's methods, or Litestar's `Allow` would name only the first."""
+    methods: dict[Any, Operation] = {op.method: op for op in OPERATIONS if op.path == path}
 
     async def handle(scope: Scope) -> Reply:
         call = Call.of(scope)
-        call.operation = name
-        if is_limited:
-            await call.spend(call.services.requests)
-        text = scope["query_string"]
-        given = decode_query(text, operation.query) if text else operation.query()
-        if is_post:
-            if body := await call.body():
-                require_json(call.headers.get(b"content-type", b""))
-            given = decode_body(body or no_body, operation.body)
-        return await operation.handler(call, given)
+        return await _perform(methods[call.scope["method"]], call)
 
-    path = re.sub("{(.*?)}", r"{\1:str}", operation.path)
-    return route(path, http_method="POST" if is_post else "GET", name=name)(handle)
+    return route(re.sub("{(.*?)}", r"{\1:str}", path), http_method=list(methods))(handle)
+
+
+async def _perform(operation: Operation, call: Call) -> Reply:
+    """Decodes for itself, since Litestar would take "1" for 1, and JSON under any media type."""
+    call.operation = operation.id
+    if operation.is_versioned:
+        await call.spend(call.services.requests)
+    text = call.scope["query_string"]
+    given = decode_query(text, operation.query) if text else operation.query()
+    if operation.method == "POST":
+        if body := await call.body():
+            require_json(call.headers.get(b"content-type", b""))
+        elif not operation.needs_body:
+            body = b"{}"
+        given = decode_body(body, operation.body)
+    return await operation.handler(call, given)
 
 
 def _file(path: str, handler: Callable[[Call], Awaitable[Reply]]) -> HTTPRouteHandler:

@@ -3,7 +3,7 @@
 import json
 import re
 from functools import cache
-from typing import Any, TypeVar, cast
+from typing import Any, TypeVar
 from urllib.parse import parse_qsl
 
 import msgspec
@@ -38,7 +38,7 @@ def decode_body(body: bytes, shape: type[T]) -> T:
     if body.count(b"{") + body.count(b"[") > NESTING:
         _check_nesting(body)
     try:
-        value: T = _decoder(cast("Any", shape)).decode(body)
+        value: T = _decode(body, shape)
     except (msgspec.DecodeError, UnicodeError) as error:
         raise _diagnosis(body, error) from None
     return value
@@ -46,7 +46,7 @@ def decode_body(body: bytes, shape: type[T]) -> T:
 
 def decode_options(game_id: str, options: msgspec.Raw) -> Options:
     try:
-        chosen: Options = _decoder(game_named(game_id).options_type).decode(options)
+        chosen: Options = _decode(options, game_named(game_id).options_type)
     except (msgspec.DecodeError, UnicodeError) as error:
         code = "unknown_option" if _is_unknown_field(error) else "invalid_options"
         raise Failure(code, _detail(error, "$.options")) from None
@@ -74,6 +74,22 @@ def whole_number(name: str, text: str) -> int:
     if not _DIGITS.fullmatch(text):
         raise Failure("invalid_parameter", f"`{name}` must be a whole number, from 0")
     return int(text)
+
+
+def _decode(text: bytes | msgspec.Raw, shape: Any) -> Any:
+    try:
+        return _decoder(shape).decode(text)
+    except msgspec.ValidationError as error:
+        if "got `float`" not in str(error):
+            raise
+    # To JSON Schema, and to languages with one kind of number, 3.0 is the integer 3.
+    untyped = Decoder(float_hook=_integer_if_whole).decode(text)
+    return _decoder(shape).decode(msgspec.json.encode(untyped))
+
+
+def _integer_if_whole(text: str) -> int | msgspec.Raw:
+    number = float(text)
+    return int(number) if number.is_integer() else msgspec.Raw(text)
 
 
 @cache

@@ -2,6 +2,7 @@
 
 import inspect
 from collections.abc import Awaitable, Callable
+from functools import cached_property
 from typing import Any, ClassVar, Literal
 
 from msgspec import Struct
@@ -27,7 +28,7 @@ class Answer(Struct, frozen=True):
     media_types: tuple[str, ...] = JSON
 
 
-class Operation(Struct, frozen=True):
+class Operation(Struct, frozen=True, dict=True):
     """The handler's name is the operation id, and its docstring the summary and description."""
 
     method: str
@@ -51,7 +52,7 @@ class Operation(Struct, frozen=True):
     def tag(self) -> str:
         return self.handler.__module__.rpartition(".")[2]
 
-    @property
+    @cached_property
     def needs_body(self) -> bool:
         return any(field.required for field in fields(self.body))
 

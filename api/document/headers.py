@@ -22,8 +22,12 @@ def _key(least: int, more: str = "") -> dict[str, Any]:
     }
 
 
-KEY_WITH_TOKEN = _key(1)
-KEY_AS_SECRET = _key(SECRET_KEY_LENGTH, " Keep it secret: it fetches your token again.")
+IDEMPOTENCY_KEY = {
+    "required": _key(1),
+    "optional": _key(1, f" With no token it needs {SECRET_KEY_LENGTH} characters or more."),
+    "none": _key(SECRET_KEY_LENGTH, " Keep it secret: it fetches your token again."),
+}
+"""By whether the call takes a token."""
 
 REQUEST_HEADERS = {
     "If-None-Match": {"description": "An `ETag` that you hold. 304 if it stands.", "schema": _TEXT},

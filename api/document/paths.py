@@ -81,7 +81,7 @@ def _parameters(operation: Operation) -> list[Schema]:
     for name in operation.headers:
         parameters.append({"name": name, "in": "header", **headers.REQUEST_HEADERS[name]})
     if operation.keyed:
-        key = headers.KEY_WITH_TOKEN if operation.token == "required" else headers.KEY_AS_SECRET
+        key = headers.IDEMPOTENCY_KEY[operation.token]
         parameters.append({"name": "Idempotency-Key", "in": "header", **key})
     return parameters
 

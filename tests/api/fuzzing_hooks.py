@@ -5,8 +5,10 @@ tables in every status, so that its requests get past 404 and 401 to the rules.
 """
 
 import functools
+import itertools
 import os
-import zlib
+import random
+import re
 from pathlib import Path
 
 import schemathesis
@@ -18,53 +20,60 @@ from tests.api.client import Api, abandon, play
 ANY_TOKEN = "Bearer the-right-one"
 WAITS = {str(seconds) for seconds in range(1, 61)}
 
-# No check is excluded. These two refusals of schema-valid requests are right, and no schema could
-# foretell them: options whose parts contradict each other, and a key that an earlier case used.
-BEYOND_A_SCHEMA = ("invalid_options", "idempotency_key_reused")
-
 api = Api(os.environ["DREY_TEST_URL"])
 reached = Path(os.environ["DREY_TEST_REACHED"])
+dice = random.Random(1)
+serial = itertools.count()
+turns = itertools.cycle(itertools.product([True, False], GAMES))
 hosts = {}
 prepared = {}
 
 
-def prepare(game, status):
-    players = prepared.get((game, status))
+def prepare(game, status, purpose=None):
+    players = prepared.get((game, status, purpose))
     if players is None or players[0].spectator.view()["status"] != status:
         if status == "waiting":
-            players = [api.create(game, GAMES[game].max_seats, name="Host")]
+            players = [api.create(game, GAMES[game].max_seats, name="Host", listed=True)]
         else:
-            players = api.people(game, seed=len(hosts))
+            players = api.people(game, seed=next(serial), hints=True)
+        if status == "finished":
+            play(players, 10_000)
         if status == "abandoned":
             play(players, 10)
             abandon(players)
-        prepared[game, status] = players
+        prepared[game, status, purpose] = players
     return players
 
 
-@functools.cache
-def finished():
-    players = api.people("nuts", seed=1, options={"goal": 3})
-    play(players, 10_000)
-    return players
-
-
-def aim(case, dice):
-    """Points the case at a prepared table, and gives the token to call it with."""
-    name = case.operation.definition.raw["operationId"]
-    game = list(GAMES)[dice % len(GAMES)]
-    status = ("waiting", "playing", "abandoned")[dice // 7 % 3]
-    if name in ("make_move", "stream_events"):
-        # Only the stream of a table that is over comes to an end.
-        status = "playing" if name == "make_move" else "abandoned"
-    players = finished() if "review" in name else prepare(game, status)
-    case.path_parameters["id"] = players[0].table
-    player = players[players[0].spectator.view()["to_move"] or 0]
+def aim(case, name):
+    """Gives someone at a prepared table. Every other valid move is swapped for a legal one."""
+    game, status = dice.choice([*GAMES]), dice.choice(["waiting", "playing", "abandoned"])
     if name == "make_move" and case.meta.generation.mode.is_positive:
-        view = player.view()
-        legal = view["legal_moves"][dice % len(view["legal_moves"])]
-        case.body = {"ply": view["ply"], "move": legal if dice // 11 % 2 else case.body["move"]}
-    return player.token
+        be_legal, game = next(turns)
+        players = prepare(game, "playing", "moves")
+        mover = players[players[0].view()["to_move"]]
+        view = mover.view()
+        move = dice.choice(view["legal_moves"]) if be_legal else case.body["move"]
+        case.body = {"ply": view["ply"], "move": move}
+        return mover
+    if "review" in name:
+        game, status = "truffles", "finished"
+    elif name == "stream_events":
+        status = "abandoned"  # Only the stream of a table that is over comes to an end.
+    return dice.choice(prepare(game, status))
+
+
+def complete(operation, token, request):
+    """Leaves alone the missing and wrong tokens, and the bad keys, that Schemathesis tries."""
+    if token and request.headers.get("Authorization") == ANY_TOKEN:
+        request.headers["Authorization"] = f"Bearer {token}"
+    key = request.headers.get("Idempotency-Key")
+    rules = {parameter["name"]: parameter["schema"] for parameter in operation["parameters"]}
+    if key and re.fullmatch(rules["Idempotency-Key"]["pattern"], key):
+        # It sends one key with many bodies, which would all end as 422.
+        quote = '"' * key.startswith('"')
+        request.headers["Idempotency-Key"] = f"{key[:200].rstrip(quote)}-{next(serial)}{quote}"
+    return request
 
 
 @schemathesis.hook
@@ -77,17 +86,15 @@ def before_load_schema(context, document):
 
 @schemathesis.hook
 def before_call(context, case, kwargs):
-    table = (case.path_parameters or {}).get("id")
-    token = hosts.get(table) if isinstance(table, str) else None
-    dice = zlib.crc32(ascii((table, case.body, case.query)).encode())
-    is_stream = case.path.endswith("/stream")
-    if table and (is_stream or (token is None and dice % 10)):
-        token = aim(case, dice)
-    for headers in (case.headers, kwargs.get("headers")):
-        if token and headers and headers.get("Authorization") == ANY_TOKEN:
-            headers["Authorization"] = f"Bearer {token}"
+    operation = case.operation.definition.raw
+    name, table = operation["operationId"], (case.path_parameters or {}).get("id")
+    token = hosts.get(str(table))
+    if table and (name == "stream_events" or (token is None and dice.randrange(10))):
+        caller = aim(case, name)
+        case.path_parameters["id"], token = caller.table, caller.token
+    kwargs["auth"] = functools.partial(complete, operation, token)
     query = case.query or {}
-    if "after" in query and case.path.endswith("}") and str(query.get("wait", 1)) in WAITS:
+    if name == "get_table" and "after" in query and str(query.get("wait", 1)) in WAITS:
         query["wait"] = 0
 
 
@@ -105,5 +112,11 @@ def after_call(context, case, response):
 
 @schemathesis.hook
 def filter_failure(context, failure, case, response):
-    is_refusal = isinstance(failure, RejectedPositiveData)
-    return not (is_refusal and response.json()["code"] in BEYOND_A_SCHEMA)
+    """No check is excluded, and one refusal of valid data is excused: options whose parts
+    contradict each other, such as a deck that does not add up, which no schema can foretell.
+    """
+    if not isinstance(failure, RejectedPositiveData):
+        return True
+    problem = response.json()
+    # A fault that the schema should have stated is reported with its JSON path.
+    return problem["code"] != "invalid_options" or "`$.options" in problem["detail"]

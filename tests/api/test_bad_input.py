@@ -79,6 +79,7 @@ def test_json_under_another_media_type_is_refused(host, name, media_type):
         ({"seats": 10**30}, "invalid_seats", "2 to 4"),
         ({"seats": "2"}, "invalid_field", "$.seats"),
         ({"seats": 2.5}, "invalid_field", "$.seats"),
+        ({"seed": 1e300}, "invalid_field", "$.seed"),
         ({"seats": True}, "invalid_field", "$.seats"),
         ({"listed": 1}, "invalid_field", "$.listed"),
         ({"bot_level": "god"}, "invalid_field", "$.bot_level"),
@@ -103,6 +104,11 @@ def test_bad_terms_are_named_and_make_no_table(api, change, code, named):
     assert refused(answer) == (400, code)
     assert named in answer.json()["detail"]
     assert ok(api.get("/v1/tables")) == lobby
+
+
+def test_a_whole_number_may_be_written_with_a_point(api):
+    view = api.create("nuts", 3.0, options={"goal": 5.0}, turn_seconds=60.0).view()
+    assert repr((len(view["seats"]), view["options"]["goal"], view["turn_seconds"])) == "(3, 5, 60)"
 
 
 def test_a_missing_field_or_body_is_named(api):
@@ -202,7 +208,8 @@ def test_unknown_paths_and_methods_get_problems_too(api):
     assert refused(api.get("/v2/games")) == (404, "not_found")
     answer = api.delete("/v1/tables")
     assert refused(answer) == (405, "method_not_allowed")
-    assert {"GET", "POST"} <= set(answer.headers["allow"].split(", "))
+    for allowed in (answer.headers["allow"], api.options("/v1/tables").headers["allow"]):
+        assert {"GET", "POST"} <= set(allowed.split(", "))
 
 
 def test_a_problem_has_a_type_that_resolves_and_a_title_that_never_varies(api):

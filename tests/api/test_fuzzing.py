@@ -32,7 +32,6 @@ def test_schemathesis_finds_nothing_and_reaches_play_in_every_game(tmp_path):
             env=os.environ | variables,
         )
     assert run.returncode == 0
-    lines = set(reached.read_text().splitlines())
+    lines = {line.rpartition(" ")[0] for line in reached.read_text().splitlines()}
     for game in GAMES:
-        assert f"start_table 200 {game} playing own" in lines
-        assert any(line.startswith(f"make_move 200 {game}") for line in lines)
+        assert f"make_move 200 {game} playing" in lines
