@@ -14,6 +14,7 @@ _MODULES = {
     "export": "backup",
     "import": "backup",
     "archive": "backup",
+    "reindex": "backup",
 }
 
 

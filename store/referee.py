@@ -48,6 +48,8 @@ class _Request(Struct, frozen=True):
     token: str | None = None
     issues_token: bool = False
     key: bytes = b""
+    content: bytes = b""
+    """Stands for the command under `key`, where that depends on the table."""
 
 
 class Referee:
@@ -164,8 +166,9 @@ class Referee:
         def sit_down(at: StoredTable) -> commands.Join:
             return commands.Join(name, seat if seat in at.table.seats_of("empty") else None)
 
+        key = self._digest(source)
         return await self._carry_out(
-            _Request(terms.table, sit_down, self._token(source), True, self._digest(source))
+            _Request(terms.table, sit_down, self._token(source), True, key, content=key)
         )
 
     async def _open(
@@ -211,7 +214,7 @@ class Referee:
         try:
             command = request.command(stored)
             if request.key:
-                retry = request.key + _content(command)
+                retry = request.key + (request.content or _content(command))
                 first = stored.answered.get(request.key)
                 if first is None and is_tip:
                     first = await self._streams.idle_answer(request.table_id, retry)

@@ -7,12 +7,13 @@ from typing import Self
 from redis.exceptions import ResponseError
 
 from drey.domain.signing import ServerKey
-from drey.store import health, keys
+from drey.store import health
 from drey.store.advice import AdviceDesk
 from drey.store.agendas import Agendas
 from drey.store.archive import Archive
-from drey.store.errors import BadSetting, Unavailable, WrongKey
-from drey.store.link import Link, Script
+from drey.store.errors import Unavailable
+from drey.store.keyring import Keyring
+from drey.store.link import Link
 from drey.store.listener import Listener
 from drey.store.lobby import Lobby
 from drey.store.metrics import Metrics, Series
@@ -22,7 +23,6 @@ from drey.store.settings import StoreSettings
 from drey.store.streams import Streams
 from drey.store.tables import Tables
 
-_ENROL = Script("enrol")
 _UPKEEP_SECONDS = 1.0
 
 
@@ -33,6 +33,7 @@ class Storage:
         self.settings = settings
         self.link = Link(settings)
         self.listener = Listener(self.link)
+        self.keyring = Keyring(self.link)
         self.streams = Streams(self.link, settings.bot_delay)
         self.archive = None if settings.archive_dir is None else Archive(settings.archive_dir)
         self.tables = Tables(self.streams, self.listener, self.archive, settings.cached_tables)
@@ -113,11 +114,9 @@ class Store(Storage):
 
     async def public_keys(self) -> list[str]:
         """The current key, and then the retired ones."""
-        current, known = await asyncio.gather(
-            self.link.call("GET", keys.CURRENT_KEY), self.link.call("SMEMBERS", keys.KNOWN_KEYS)
-        )
-        stored = [key.decode() for key in (current, *sorted(known)) if key]
-        return list(dict.fromkeys([*stored[:1], self._key.public_key, *stored]))
+        current, known = await self.keyring.read()
+        mine = self._key.public_key
+        return list(dict.fromkeys([current or mine, mine, *known]))
 
     async def exposition(self) -> bytes:
         """The metrics of all processes, as Prometheus text."""
@@ -129,24 +128,9 @@ class Store(Storage):
 
     async def _start(self) -> None:
         await super()._start()
-        await self._enrol()
+        await self.keyring.enrol(self._key.public_key, self.settings.retire_key)
         if self._wants_upkeep:
             self._upkeep = asyncio.create_task(self._keep_up_for_ever())
-
-    async def _enrol(self) -> None:
-        mine, replaced = self._key.public_key, self.settings.retire_key or ""
-        if replaced == mine:
-            raise BadSetting("--retire-key names the key in --key-file, which must hold a new one")
-        touched = [keys.CURRENT_KEY, keys.KNOWN_KEYS]
-        current = (await self.link.run(_ENROL, touched, mine, replaced)).decode()
-        if current == mine:
-            return
-        if await self.link.call("SISMEMBER", keys.KNOWN_KEYS, mine):
-            raise WrongKey(f"this server key was retired; the current public key is {current}")
-        raise WrongKey(
-            "this is not the server key that this Redis is used with: pass the shared --key-file, "
-            f"or replace that key on purpose with --retire-key {current}"
-        )
 
     async def _keep_up_for_ever(self) -> None:
         while True:

@@ -7,10 +7,12 @@ from collections.abc import AsyncIterator, Sequence
 import msgspec
 from redis.exceptions import ResponseError
 
+from drey.domain.codec import Undecodable, decode_event
+from drey.domain.events import Event
 from drey.domain.table import Table
 from drey.store import derived, keys
 from drey.store.entries import DIGEST_BYTES, Answered, Entry
-from drey.store.errors import Damaged
+from drey.store.errors import Damaged, NoSuchTable
 from drey.store.link import Link, Script
 
 _APPEND = Script("append")
@@ -52,6 +54,15 @@ class Streams:
         except ResponseError as error:
             raise Damaged(table_id, "its key is not a stream") from error
         return [Entry.from_fields(fields) for _, fields in found]
+
+    async def last_event(self, table_id: str) -> Event:
+        try:
+            found = await self._link.call("XREVRANGE", keys.stream(table_id), "+", "-", "COUNT", 1)
+            if not found:
+                raise NoSuchTable
+            return decode_event(Entry.from_fields(found[0][1]).line)
+        except (ResponseError, Undecodable) as error:
+            raise Damaged(table_id, "its last event cannot be read") from error
 
     async def append(
         self, before: Table | None, entries: Sequence[Entry], after: Table, retry: bytes = b""

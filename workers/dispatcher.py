@@ -34,14 +34,15 @@ class Dispatcher:
         self._due: dict[Page, Millis] = {}
         self._heard: dict[Page, Millis] = {}
         self._sweep_at = 0.0
+        self._may_have_missed = False
         self._nudged = asyncio.Event()
 
     def hear(self, news: bytes | None) -> None:
-        if news is None:
-            self._sweep_at = 0.0
+        name, _, due = (news or b"").rpartition(b" ")
+        page = _PAGES_BY_NAME.get(name)
+        if page is None or not due.isdigit():
+            self._may_have_missed = True
         else:
-            agenda, shard, due = news.decode().split()
-            page = _PAGES_BY_NAME[agenda, shard]
             self._heard[page] = min(int(due), self._heard.get(page, int(due)))
         self._nudged.set()
 
@@ -53,7 +54,7 @@ class Dispatcher:
         # The loop stood still during the last job. A turn of it takes in the news meanwhile.
         await asyncio.sleep(1e-6)
         self._nudged.clear()
-        if time.monotonic() >= self._sweep_at:
+        if self._may_have_missed or time.monotonic() >= self._sweep_at:
             await self._sweep()
         while page := self._most_urgent():
             # Forgotten first, so that a shard which is away does not hold up the others.
@@ -83,7 +84,7 @@ class Dispatcher:
         return min(ready)[2] if ready else None
 
     async def _sweep(self) -> None:
-        self._sweep_at = time.monotonic() + _SWEEP_SECONDS
+        self._may_have_missed = False
         agendas = self._store.agendas
         *times, _, _ = await asyncio.gather(
             *(agendas.next_due(page) for page in PAGES),
@@ -91,6 +92,7 @@ class Dispatcher:
             self._store.keep_up(),
             return_exceptions=True,
         )
+        self._sweep_at = time.monotonic() + _SWEEP_SECONDS
         self._due = {
             page: due for page, due in zip(PAGES, times, strict=True) if isinstance(due, int)
         }
@@ -98,4 +100,4 @@ class Dispatcher:
             raise Unavailable(str(times[0]))
 
 
-_PAGES_BY_NAME = {(str(agenda), str(shard)): (agenda, shard) for agenda, shard in PAGES}
+_PAGES_BY_NAME = {f"{agenda} {shard}".encode(): (agenda, shard) for agenda, shard in PAGES}

@@ -54,6 +54,7 @@ class Worker:
         self.queues = {agenda: _queue(agenda, self._connection) for agenda in PRIORITIES}
         self._rq: Any = self._rq_worker()  # Half of its methods have no types.
         self._duties = jobs.Duties(self.store, self.loop)
+        self.loop.run_until_complete(self._listen())
         return self
 
     def __exit__(self, *_: object) -> None:
@@ -66,7 +67,6 @@ class Worker:
 
     def run(self) -> None:
         """Until `stop`. It outlasts any absence of either Redis."""
-        self.loop.run_until_complete(self._listen())
         troubled = False
         while not self._stopping:
             try:

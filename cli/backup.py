@@ -1,0 +1,155 @@
+"""`drey export`, `import`, `archive` and `reindex`."""
+
+import asyncio
+import os
+from collections.abc import Awaitable, Callable
+from pathlib import Path
+from typing import Any
+
+import click
+from msgspec import Struct, defstruct
+from msgspec.structs import asdict, fields, replace
+
+from drey.audit import first_fault
+from drey.audit.terminal import inert
+from drey.cli.key_file import DEFAULT_DATA_DIR
+from drey.cli.printing import BadInput, Progress, say
+from drey.cli.settings import CommandT, setting, settings_from, settings_of
+from drey.store import clock, maintenance
+from drey.store.archive import Archive
+from drey.store.backup_file import BackupReader, NotABackup
+from drey.store.errors import StoreError
+from drey.store.local_redis import LocalRedis
+from drey.store.maintenance import Tally
+from drey.store.settings import StoreSettings
+from drey.store.store import Storage
+
+_RELEVANT = ("redis_url", "archive_dir", "wait_replicas", "redis_timeout")
+_Flags: type[Struct] = defstruct(
+    "Flags", [(f.name, f.type, f.default) for f in fields(StoreSettings) if f.name in _RELEVANT]
+)
+_DAY = 86_400_000
+
+
+def _storage_flags(command: CommandT) -> CommandT:
+    data_dir = setting(
+        "data_dir",
+        type=click.Path(file_okay=False, path_type=Path),
+        default=DEFAULT_DATA_DIR,
+        help="Without --redis-url: the folder of a running `drey serve`, whose Redis is used.",
+    )
+    return settings_of(_Flags)(data_dir(command))
+
+
+@click.command("export")
+@click.argument("file", type=click.Path(dir_okay=False, path_type=Path))
+@click.option("--force", is_flag=True, help="Replace FILE if it exists.")
+@_storage_flags
+def export_command(file: Path, force: bool, **flags: Any) -> None:
+    """Back up every table in Redis to FILE.
+
+    The file holds the secrets of tables in play. Keep the server key and the archive folder too:
+    neither is in it.
+    """
+    if os.path.lexists(file) and not (force and file.is_file()):
+        advice = "--force replaces it" if file.is_file() else "it is not a plain file"
+        raise BadInput(f"{file} exists, and {advice}")
+    _run(flags, file, lambda storage, tally: maintenance.export(storage, file, tally))
+
+
+@click.command("import")
+@click.argument("file", type=click.Path(dir_okay=False, path_type=Path))
+@click.option("--skip-unsound", is_flag=True, help="Go on without the tables that do not verify.")
+@_storage_flags
+def import_command(file: Path, skip_unsound: bool, **flags: Any) -> None:
+    """Verify the backup in FILE, and then restore its tables.
+
+    It can be run again, and never overwrites a different history.
+    """
+
+    async def verify_and_restore(storage: Storage, tally: Tally) -> None:
+        with file.open("rb") as opened:
+            backup = BackupReader(opened)
+            total, unsound = maintenance.unsound_tables(backup, first_fault, tally)
+            tally.faults += (
+                f"table {name} does not verify: {why}" for name, why in unsound.items()
+            )
+            if unsound and not skip_unsound:
+                tally.faults.append("nothing was imported; --skip-unsound restores the others")
+            else:
+                await maintenance.restore(storage, backup, total, unsound, tally)
+
+    _run(flags, file, verify_and_restore)
+
+
+@click.command("archive")
+@click.option(
+    "--older-than",
+    type=click.IntRange(0),
+    default=0,
+    show_default=True,
+    metavar="DAYS",
+    help="Only tables that ended at least this many days ago.",
+)
+@_storage_flags
+def archive_command(older_than: int, **flags: Any) -> None:
+    """Move ended tables out of Redis, to compressed files in --archive-dir.
+
+    Servers that have the same --archive-dir go on serving them.
+    """
+    if not flags["archive_dir"]:
+        raise BadInput("--archive-dir is needed, and the servers must be given the same one")
+    folder, ended_by = Path(flags["archive_dir"]), clock.now() - older_than * _DAY
+
+    async def archive(storage: Storage, tally: Tally) -> None:
+        await maintenance.archive_ended(storage, Archive(folder), ended_by, first_fault, tally)
+
+    _run(flags, folder, archive)
+
+
+@click.command("reindex")
+@_storage_flags
+def reindex_command(**flags: Any) -> None:
+    """Check every stream, and rebuild from it what is due, the lobby and the list of keys."""
+    _run(flags, None, maintenance.reindex)
+
+
+def _served_from(data_dir: Path) -> str:
+    folder = data_dir / "redis"
+    if not folder.is_dir():
+        raise BadInput(
+            f"give --redis-url, or the --data-dir of a running server; {data_dir} is not one"
+        )
+    return LocalRedis(Path("redis-server"), folder).url
+
+
+def _run(
+    flags: dict[str, Any], path: Path | None, work: Callable[[Storage, Tally], Awaitable[None]]
+) -> None:
+    settings = StoreSettings(**asdict(settings_from(_Flags, flags)))
+    if settings.redis_url is None:
+        settings = replace(settings, redis_url=_served_from(flags["data_dir"]))
+    progress = Progress()
+    tally = Tally(progress.show)
+
+    async def connected() -> None:
+        async with Storage(settings) as storage:
+            await work(storage, tally)
+
+    try:
+        asyncio.run(connected())
+    except NotABackup as error:
+        raise BadInput(f"{path} is not a whole backup: {error}") from None
+    except OSError as error:
+        raise BadInput(f"cannot use {path}: {error.strerror or error}") from None
+    except StoreError as error:
+        raise click.ClickException(inert(str(error))) from None
+    finally:
+        progress.clear()
+    for fault in tally.faults:
+        click.echo(inert(fault), err=True)
+    counts = [f"{n:,} table{'' if n == 1 else 's'} {end}" for end, n in tally.counts.items()]
+    if counts or not tally.faults:
+        say(f"{', '.join(counts) or 'There are no tables'}.")
+    if tally.faults:
+        raise SystemExit(1)
