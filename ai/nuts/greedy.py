@@ -13,11 +13,14 @@ from mypy_extensions import i64
 from drey.ai.nuts.hands import (
     best_nut_card,
     best_spot_card,
+    count_of,
     is_sure_to_win,
     least_useful,
     nuts_in_hand,
     room_in_reach,
+    strands_golden_nut,
     usefulness,
+    winning_theft,
 )
 from drey.domain.nuts import cards, codes, rules
 from drey.domain.nuts.cards import NO_CARD, capacity, copies_in, has, has_any, without_card, worth
@@ -35,6 +38,7 @@ from drey.domain.nuts.spots import (
 
 _NOBODY: Final = -1
 _LOWEST: Final = -1000
+_JUNK: Final = 15
 _TOO_GOOD_TO_TRADE: Final = 40
 
 
@@ -53,7 +57,19 @@ def greedy_move(yard: Yard) -> i64:
 def _play(yard: Yard, hand: i64) -> i64:
     if is_sure_to_win(yard):
         return playing(codes.PLAY_NUT_CARD, best_nut_card(hand))
+    move = winning_theft(yard)
+    if move != NO_MOVE:
+        return move
+    move = _first_priority(yard, hand)
+    if move == NO_MOVE or not strands_golden_nut(yard, move):
+        return move
+    return playing(codes.PLAY_NUT_CARD, cards.GOLDEN_NUT) if yard.can_play_nut_card() else NO_MOVE
+
+
+def _first_priority(yard: Yard, hand: i64) -> i64:
     move = _weather(yard, hand, 2)
+    if move == NO_MOVE:
+        move = _trade(yard, hand, _JUNK)
     if move == NO_MOVE and (yard.room(yard.active) > 0 or best_spot_card(hand) != NO_CARD):
         move = _attack(yard, hand, cards.CHIPMUNK)
     if move == NO_MOVE:
@@ -72,7 +88,7 @@ def _play(yard: Yard, hand: i64) -> i64:
         move = _defense(yard, hand, cards.SECOND_DEFENSE)
     if move == NO_MOVE:
         move = _weather(yard, hand, 0)
-    return _trade(yard, hand) if move == NO_MOVE else move
+    return _trade(yard, hand, _TOO_GOOD_TO_TRADE) if move == NO_MOVE else move
 
 
 def _nut_card(yard: Yard, hand: i64) -> i64:
@@ -92,7 +108,7 @@ def _nut_card(yard: Yard, hand: i64) -> i64:
 
 
 def _placing(yard: Yard) -> i64:
-    """Lays every spot that it can, to draw another card for it, and fills the smallest first."""
+    """Lays every spot that it can spare a play for, and fills the smallest spots first."""
     seat = yard.active
     hand = yard.hands[seat]
     move: i64 = NO_MOVE
@@ -104,9 +120,26 @@ def _placing(yard: Yard) -> i64:
             move = codes.hiding_in(place)
             best = appeal
     card = best_spot_card(hand)
-    if card != NO_CARD and yard.plays_left() > 0 and (move == NO_MOVE or not is_sure_to_win(yard)):
+    if card != NO_CARD and yard.plays_left() > 0 and _is_worth_laying(yard, hand, card):
         return playing(codes.LAY_SPOT, card)
     return codes.dropping() if move == NO_MOVE else move
+
+
+def _is_worth_laying(yard: Yard, hand: i64, card: i64) -> bool:
+    room = yard.room(yard.active)
+    if room == 0 and yard.owes_a_nut():
+        return True
+    if is_sure_to_win(yard):
+        return room == 0 and yard.score(yard.active) < yard.goal
+    if strands_golden_nut(yard, playing(codes.LAY_SPOT, card)):
+        return False
+    better_plays = count_of(hand, cards.BABY_NUT, cards.GOLDEN_NUT) + _bites(hand)
+    return better_plays < yard.plays_left() or room < yard.loose_nuts + nuts_in_hand(hand)
+
+
+def _bites(hand: i64) -> i64:
+    """How many undefended nuts it can take from rivals."""
+    return copies_in(hand, cards.NUTCRACKER) + copies_in(hand, cards.CHIPMUNK)
 
 
 def _defense(yard: Yard, hand: i64, card: i64) -> i64:
@@ -125,7 +158,7 @@ def _attack(yard: Yard, hand: i64, card: i64) -> i64:
     """Goes for the leader, and above all for a big spot that can be emptied."""
     move: i64 = NO_MOVE
     if has(hand, card):
-        bites = copies_in(hand, cards.NUTCRACKER) + copies_in(hand, cards.CHIPMUNK)
+        bites = _bites(hand)
         most: i64 = _LOWEST
         target = yard.seat_after(yard.active)
         while target != yard.active:
@@ -166,7 +199,8 @@ def _nuts_wrecked(yard: Yard, weather: i64) -> i64:
     return nuts
 
 
-def _trade(yard: Yard, hand: i64) -> i64:
+def _trade(yard: Yard, hand: i64, limit: i64) -> i64:
+    """Gives the leader the least useful card, if its usefulness is under `limit`."""
     if not has(hand, cards.TRADE):
         return NO_MOVE
     leader: i64 = _NOBODY
@@ -177,6 +211,6 @@ def _trade(yard: Yard, hand: i64) -> i64:
         target = yard.seat_after(target)
     others = without_card(hand, cards.TRADE)
     give = least_useful(yard, others)
-    if leader == _NOBODY or usefulness(yard, others, give) >= _TOO_GOOD_TO_TRADE:
+    if leader == _NOBODY or usefulness(yard, others, give) >= limit:
         return NO_MOVE
     return codes.trading(leader, give)

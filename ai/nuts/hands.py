@@ -5,8 +5,9 @@ from typing import Final
 
 from mypy_extensions import i64
 
-from drey.domain.nuts import cards
+from drey.domain.nuts import cards, codes
 from drey.domain.nuts.cards import NO_CARD, capacity, copies_in, has, has_any, without_card, worth
+from drey.domain.nuts.codes import NO_MOVE, action_of, card_used, target_of
 from drey.domain.nuts.rules import Yard
 
 _PRICELESS: Final = 1000
@@ -57,11 +58,40 @@ def room_in_reach(yard: Yard) -> i64:
 
 def is_sure_to_win(yard: Yard) -> bool:
     """Whether the active seat can reach the goal this turn in a way that nobody can stop."""
+    return _reaches_goal(yard, yard.loose_nuts, yard.plays_left())
+
+
+def winning_theft(yard: Yard) -> i64:
+    """A theft that wins the game unless it is shielded, from the smallest hand, or NO_MOVE."""
     hand = yard.hands[yard.active]
-    wanted = yard.goal - yard.score(yard.active)
-    if yard.loose_nuts + nuts_in_hand(hand) < wanted:
+    if not has_any(hand, cards.CHIPMUNK, cards.RACCOON) or yard.plays_left() == 0:
+        return NO_MOVE
+    theft: i64 = NO_MOVE
+    if _reaches_goal(yard, 1, yard.plays_left() - 1):
+        for move in yard.legal_moves():
+            is_theft = cards.CHIPMUNK <= card_used(move) <= cards.RACCOON
+            if (
+                action_of(move) == codes.ATTACK
+                and is_theft
+                and (theft == NO_MOVE or yard.held[target_of(move)] < yard.held[target_of(theft)])
+            ):
+                theft = move
+    return theft
+
+
+def strands_golden_nut(yard: Yard, play: i64) -> bool:
+    """Whether this play would leave nothing else to discard."""
+    if not has(yard.hands[yard.active], cards.GOLDEN_NUT) or card_used(play) == cards.GOLDEN_NUT:
         return False
-    nuts, room, plays = yard.loose_nuts, yard.room(yard.active), yard.plays_left()
+    needs_a_spot = action_of(play) == codes.PLAY_NUT_CARD and yard.room(yard.active) == 0
+    return yard.held[yard.active] == (3 if needs_a_spot else 2)
+
+
+def _reaches_goal(yard: Yard, nuts: i64, plays: i64) -> bool:
+    hand, room = yard.hands[yard.active], yard.room(yard.active)
+    wanted = yard.goal - yard.score(yard.active)
+    if nuts + nuts_in_hand(hand) < wanted:
+        return False
     while nuts < wanted or room < wanted:
         card = best_nut_card(hand) if nuts < wanted else best_spot_card(hand)
         if card == NO_CARD or plays == 0:

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from typing import ClassVar, cast
 
 from msgspec import UNSET
+from msgspec.structs import replace
 
 from drey.ai.knowledge import Knowledge
 from drey.ai.nuts.tactics import YardTactics, eagerly_played
@@ -21,22 +22,27 @@ from drey.domain.shapes import Fact, Move
 from drey.domain.terms import Level, Seat
 
 
+def _flat(plan: Plan) -> Plan:
+    """Leaves later moves to `greedy`: trying others there spoils more estimates than it mends."""
+    return replace(plan, exploration=0.6, ripeness=1_000_000)
+
+
 class YardKnowledge(Knowledge[Nuts]):
     """Follows the game by its own rules, in a yard where hands and draw pile are only counts."""
 
     tactics = YardTactics()
     plans: ClassVar[Mapping[Level, Plan]] = {
-        "easy": Plan(simulations=12, prior_weight=0.1, horizon=2, random_rollouts=True, recall=0.5),
-        "medium": Plan(simulations=300, exploration=0.4, prior_weight=0.2, ripeness=50, recall=0.9),
-        "hard": Plan(simulations=3_000, exploration=0.4, prior_weight=0.2, ripeness=200),
-        "master": Plan(simulations=40_000, exploration=0.4, prior_weight=0.2, ripeness=500),
+        "easy": _flat(Plan(simulations=12, horizon=3, random_rollouts=True, recall=0.5)),
+        "medium": _flat(Plan(simulations=30, horizon=5, recall=0.9)),
+        "hard": _flat(Plan(simulations=120, horizon=5, prior_weight=0.05)),
+        "master": _flat(Plan(simulations=15_000, horizon=7, prior_weight=0.1)),
     }
 
     def __init__(self, game: Nuts, seat: Seat, first_seat: Seat) -> None:
         super().__init__(game, seat, first_seat)
         self._yard = game.setup(first_seat)
         self._hand = cards.EMPTY_HAND
-        self._traces = Traces()
+        self.traces = Traces()
         # How many cards each seat has chosen to keep, and the kinds that it would hardly have kept.
         self._kept = [0] * game.seats
         self._doubted = [NOTHING] * game.seats
@@ -59,7 +65,7 @@ class YardKnowledge(Knowledge[Nuts]):
 
         yard = self._yard.copy()
         yard.hands[self.seat] = self._hand
-        traces = [trace for trace in self._traces if lasts(yard.turn - trace.turn)]
+        traces = [trace for trace in self.traces if lasts(yard.turn - trace.turn)]
         traced = [trace.card for trace in traces]
         untraced = sorted((self._unseen() - Counter(traced)).elements())
         holders = [trace.holders for trace in traces]
@@ -90,7 +96,7 @@ class YardKnowledge(Knowledge[Nuts]):
         yard.apply(move)
         self._forget_guesses()
         if emptied:
-            self._traces.emptied(seat)
+            self.traces.emptied(seat)
 
     def _shuffled(self) -> None:
         yard = self._yard
@@ -100,9 +106,9 @@ class YardKnowledge(Knowledge[Nuts]):
             for seat, held in enumerate(yard.held):
                 if seat != self.seat and held > 0:
                     rivals = including(rivals, seat)
-            untraced = self._unseen() - Counter(trace.card for trace in self._traces)
+            untraced = self._unseen() - Counter(trace.card for trace in self.traces)
             for card in sorted(untraced.elements()):
-                self._traces.add(card, rivals, yard.turn)
+                self.traces.add(card, rivals, yard.turn)
         yard.settle(yard.pile())
         self._forget_guesses()
 
@@ -110,7 +116,7 @@ class YardKnowledge(Knowledge[Nuts]):
         self._yard.play_on()
         self._kept[trade.target] -= 1
         if trade.given is UNSET or trade.taken is UNSET:
-            self._traces.swapped(trade.seat, trade.target)
+            self.traces.swapped(trade.seat, trade.target)
             return
         given, taken = NUMBERS[trade.given], NUMBERS[trade.taken]
         self._lost(trade.seat, given)
@@ -122,13 +128,13 @@ class YardKnowledge(Knowledge[Nuts]):
         if seat == self.seat:
             self._hand = cards.without_card(self._hand, card)
         else:
-            self._traces.shown(seat, card)
+            self.traces.shown(seat, card)
 
     def _gained(self, seat: Seat, card: int) -> None:
         if seat == self.seat:
             self._hand = cards.with_card(self._hand, card)
         else:
-            self._traces.add(card, only(seat), self._yard.turn)
+            self.traces.add(card, only(seat), self._yard.turn)
 
     def _forget_guesses(self) -> None:
         """The rules have dealt from a draw pile whose order is made up."""

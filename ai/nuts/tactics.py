@@ -7,7 +7,14 @@ from librt.vecs import append, vec
 from mypy_extensions import i64
 
 from drey.ai.nuts.greedy import greedy_move
-from drey.ai.nuts.hands import is_sure_to_win, least_useful
+from drey.ai.nuts.hands import (
+    is_sure_to_win,
+    least_useful,
+    nuts_in_hand,
+    strands_golden_nut,
+    usefulness,
+    winning_theft,
+)
 from drey.ai.tactics import Tactics
 from drey.ai.tree import mixed
 from drey.domain.bits import NOTHING, including
@@ -20,6 +27,8 @@ from drey.domain.position import OVER, Position
 
 _STANDING_SHARE: Final = 0.2
 """How much of a reward is the lead in nuts, which keeps a won or lost seat playing properly."""
+_NUTS_PER_CARD: Final = 61 / 108
+_DISCARD_LEEWAY: Final = 45
 
 
 class YardTactics(Tactics):
@@ -31,10 +40,10 @@ class YardTactics(Tactics):
 
     def candidates(self, position: Position) -> vec[i64]:
         yard = cast(Yard, position)
-        if yard.phase == rules.ANSWERING or is_sure_to_win(yard):
-            return vec[i64]([greedy_move(yard)])
         habit = greedy_move(yard)
         moves = vec[i64]([self.stand_in(yard, habit)])
+        if yard.phase == rules.ANSWERING or is_sure_to_win(yard) or habit == winning_theft(yard):
+            return moves
         for move in yard.legal_moves():
             if (
                 move != moves[0]
@@ -91,7 +100,10 @@ class YardTactics(Tactics):
 
 def _pace(yard: Yard, seat: i64) -> float:
     """A seat's chance to win is about its share of all seats' paces."""
-    distance = float(max(yard.goal - yard.score(seat), 0) + 4)
+    to_draw = float(rules.FULL_HAND - yard.held[seat])
+    coming = float(nuts_in_hand(yard.hands[seat])) + _NUTS_PER_CARD * to_draw
+    progress = float(yard.score(seat)) + 0.5 * coming + 0.1 * float(min(yard.room(seat), 8))
+    distance = max(float(yard.goal) - progress + 6.0, 2.0)
     return 1.0 / (distance * distance * distance)
 
 
@@ -101,13 +113,31 @@ def _twin_of(card: i64, hand: i64) -> i64:
 
 
 def _is_sound(yard: Yard, move: i64, habit: i64) -> bool:
-    action = action_of(move)
+    action, hand = action_of(move), yard.hands[yard.active]
     if action == codes.DISCARD:
-        return action_of(habit) != codes.PLAY_NUT_CARD and card_used(move) != cards.GOLDEN_NUT
+        return _is_sound_discard(yard, card_used(move), habit)
+    if action == codes.HIDE_NUT:
+        return True
+    if action == codes.DROP_NUTS:
+        return yard.room(yard.active) == 0
     if action == codes.OFFER_TRADE:
-        others = without_card(yard.hands[yard.active], cards.TRADE)
-        return detail_of(move) == _twin_of(least_useful(yard, others), others)
-    return action != codes.DROP_NUTS or yard.room(yard.active) == 0
+        others = without_card(hand, cards.TRADE)
+        if detail_of(move) != _twin_of(least_useful(yard, others), hand):
+            return False
+    return action == action_of(habit) == codes.LAY_SPOT or not strands_golden_nut(yard, move)
+
+
+def _is_sound_discard(yard: Yard, card: i64, habit: i64) -> bool:
+    hand = yard.hands[yard.active]
+    if action_of(habit) == codes.PLAY_NUT_CARD:
+        return False
+    if action_of(habit) != codes.DISCARD:
+        # With a useless card left over for the discard, the play costs nothing.
+        rest = without_card(hand, card_used(habit))
+        if usefulness(yard, rest, least_useful(yard, rest)) <= 0:
+            return False
+    least = usefulness(yard, hand, least_useful(yard, hand))
+    return usefulness(yard, hand, card) <= least + _DISCARD_LEEWAY
 
 
 def eagerly_played(yard: Yard) -> i64:
