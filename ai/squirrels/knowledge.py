@@ -28,7 +28,7 @@ from drey.domain.terms import Level, Seat
 _GUARDED = 4.0
 """How much likelier a rival is to end a turn on top of its cache if that holds a treat."""
 _PASSED_OVER = 0.3
-"""The same, for leaving it unguarded in winter and eating something poorer."""
+"""The same, for leaving it unguarded in winter and digging up something that is no treat."""
 
 _THIEF_ODDS = 0.5
 _ROBBED = 2.5
@@ -42,10 +42,14 @@ class ParkKnowledge(Knowledge[Squirrels]):
 
     tactics = ParkTactics()
     plans: ClassVar[Mapping[Level, Plan]] = {
-        "easy": Plan(simulations=30, exploration=0.4, prior_weight=0.3, recall=0.7),
-        "medium": Plan(simulations=500, exploration=0.4, prior_weight=0.3, ripeness=8),
-        "hard": Plan(simulations=4_000, exploration=0.4, prior_weight=0.3, ripeness=8),
-        "master": Plan(simulations=50_000, exploration=0.4, prior_weight=0.3, ripeness=8),
+        # A tree only pays once its moves have had many visits: before that it plays worse than
+        # the rollouts do.
+        "easy": Plan(simulations=12, exploration=0.4, prior_weight=0.3, ripeness=60, recall=0.6),
+        "medium": Plan(
+            simulations=150, exploration=0.5, prior_weight=0.5, ripeness=60, recall=0.85
+        ),
+        "hard": Plan(simulations=1_000, exploration=0.5, prior_weight=0.4, ripeness=60),
+        "master": Plan(simulations=40_000, exploration=0.5, prior_weight=0.4, ripeness=150),
     }
 
     def __init__(self, game: Squirrels, seat: Seat, first_seat: Seat) -> None:
