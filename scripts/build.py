@@ -19,6 +19,7 @@ ROOT = Path(__file__).resolve().parent.parent
 VENV = ROOT / ".venv"
 PYTHON = VENV / "bin" / "python"
 STAMP = VENV / "built-from"
+WHEELS = VENV / "wheel"
 PINS = ROOT / "constraints.txt"
 BUILD_FILES = ("pyproject.toml", "setup.py", "README.md", "LICENSE")
 OLDEST_PYTHON = (3, 11)
@@ -59,8 +60,16 @@ def install(extra: str) -> None:
             copy = Path(folder, path.relative_to(ROOT))
             copy.parent.mkdir(parents=True, exist_ok=True)
             shutil.copy(path, copy)
-        command = [*pip(), "install", "--constraint", str(PINS), folder + extra]
-        done = subprocess.run(command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True)
+        shutil.rmtree(WHEELS, ignore_errors=True)
+        run_pip("wheel", "--no-deps", "--wheel-dir", str(WHEELS), folder)
+    [wheel] = WHEELS.glob("*.whl")
+    run_pip("uninstall", "--yes", "drey")
+    run_pip("install", "--constraint", str(PINS), f"{wheel}{extra}")
+
+
+def run_pip(*arguments: str) -> None:
+    command = [*pip(), *arguments]
+    done = subprocess.run(command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True)
     if done.returncode != 0:
         sys.exit(f"{done.stdout}\nThe build failed; pip's output is above.")
 

@@ -1,0 +1,1 @@
+"""What a release offered stays on offer, and what it stored still opens."""
