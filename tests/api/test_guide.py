@@ -1,0 +1,29 @@
+import doctest
+import re
+
+from drey.api.decoding import BODY_BYTES, NESTING
+from drey.api.problems import KINDS
+from drey.api.settings import ApiSettings
+from drey.domain import limits
+from tests.api.contract import ROOT
+
+GUIDE = (ROOT / "docs" / "api.md").read_text(encoding="utf-8")
+
+
+def test_the_examples_do_what_the_guide_shows(server, monkeypatch):
+    monkeypatch.setenv("NO_PROXY", "*")
+    text = GUIDE.replace("http://127.0.0.1:8000", server.url)
+    examples = doctest.DocTestParser().get_doctest(text, {}, "api.md", "docs/api.md", 0)
+    results = doctest.DocTestRunner(verbose=False).run(examples)
+    assert (results.failed, results.attempted) == (0, GUIDE.count(">>> "))
+
+
+def test_the_stated_limits_are_the_real_ones():
+    rows = re.findall(r"^\| .+ \| ([\d,]+) \|(?: `--(.+)`)? \| `(\w+)` \|$", GUIDE, re.MULTILINE)
+    stated = [(int(limit.replace(",", "")), flag.replace("-", "_")) for limit, flag, _ in rows]
+    assert [limit for limit, setting in stated if not setting] == [
+        *(BODY_BYTES, NESTING, limits.NAME_LENGTH, limits.CHAT_LENGTH, limits.ENTROPY_LENGTH),
+        *(limits.CHATS, limits.SEAT_CHANGES),
+    ]
+    assert all(getattr(ApiSettings(), setting) == limit for limit, setting in stated if setting)
+    assert {code for *_, code in rows} <= set(KINDS)
