@@ -1,5 +1,6 @@
 """Metrics, recorded in the process and summed in Redis, so that any process can report them all."""
 
+import asyncio
 import os
 from bisect import bisect_left
 from collections import defaultdict
@@ -56,7 +57,7 @@ class Metrics:
         self._reports = 0
         self._unsent: list[Argument] = []
         self._has_shown_gauges = False
-        self._sending = False
+        self._sending = asyncio.Lock()
 
     def count(self, name: str, **labels: str) -> None:
         self._counts[name, tuple(labels.items()), 0] += 1
@@ -72,15 +73,10 @@ class Metrics:
 
     async def flush(self) -> None:
         """A report that fails is kept and sent again as it was, so that it counts once."""
-        if self._sending:
-            return
-        self._sending = True
-        try:
+        async with self._sending:
             await self._send()
             self._draft_report()
             await self._send()
-        finally:
-            self._sending = False
 
     async def exposition(self, measured: Mapping[Series, float]) -> bytes:
         """Prometheus text for all processes, together with gauges that the caller `measured`."""

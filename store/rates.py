@@ -30,6 +30,7 @@ class _Window(Struct):
     counted: int = 0
     reserved: int = 0
     spent: int = 0
+    awaits_block: bool = False
 
 
 class Rates:
@@ -41,18 +42,31 @@ class Rates:
         """Counts one call against the limit called `name`, of `limit` calls in `seconds`."""
         window = self._open_window(name, caller)
         if window is None or (not window.reserved and window.counted < limit):
-            block = max(1, min(window.spent if window else 1, limit // _BLOCKS_IN_A_LIMIT))
-            digest = hashlib.sha256(caller.encode(errors="replace")).hexdigest()[:32]
-            key = keys.rate(name, digest)
-            counted, millis = await self._link.run(_COUNT, [key], block, seconds * 1000)
-            window = self._open_window(name, caller) or self._new_window(name, caller, millis)
-            window.counted = max(window.counted, counted)
-            window.reserved += max(0, min(block, limit - (counted - block)))
+            window = await self._reserve(name, caller, limit, seconds, window)
         allowed = window.reserved > 0
         window.reserved -= allowed
         window.spent += allowed
         remaining = max(0, limit - window.counted) + window.reserved
         return Allowance(allowed, remaining, max(1, math.ceil(window.ends - time.monotonic())))
+
+    async def _reserve(
+        self, name: str, caller: str, limit: int, seconds: int, known: _Window | None
+    ) -> _Window:
+        # Blocks grow with use. While one is on its way, other calls reserve only their own.
+        block = 1
+        if known is not None and not known.awaits_block:
+            block = max(1, min(known.spent, limit // _BLOCKS_IN_A_LIMIT))
+            known.awaits_block = block > 1
+        key = keys.rate(name, hashlib.sha256(caller.encode(errors="replace")).hexdigest()[:32])
+        try:
+            counted, millis = await self._link.run(_COUNT, [key], block, seconds * 1000)
+        finally:
+            if known is not None and block > 1:
+                known.awaits_block = False
+        window = self._open_window(name, caller) or self._new_window(name, caller, millis)
+        window.counted = max(window.counted, counted)
+        window.reserved += max(0, min(block, limit - (counted - block)))
+        return window
 
     def _open_window(self, name: str, caller: str) -> _Window | None:
         window = self._windows.get((name, caller))

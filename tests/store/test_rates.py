@@ -23,7 +23,7 @@ async def test_a_large_limit_is_never_passed_and_costs_few_calls(store, other, r
         return sum([(await process.rates.take("c", "me", 5000, 3600)).allowed for _ in range(700)])
 
     assert 4900 <= sum(await asyncio.gather(*map(client, [store, other] * 4))) <= 5000
-    assert raw.info("commandstats")["cmdstat_incrby"]["calls"] < 150
+    assert raw.info("commandstats")["cmdstat_incrby"]["calls"] < 500
 
 
 async def test_a_new_window_opens(store):

@@ -138,7 +138,6 @@ async def test_games_go_on_through_a_sentinel_failover(servers, open_store):
         "requirepass watch",
         f"sentinel monitor main 127.0.0.1 {master.port} 1",
         f"sentinel auth-pass main {PASSWORD}",
-        "sentinel down-after-milliseconds main 1000",
         "sentinel failover-timeout main 3000",
         password="watch",
     )
@@ -148,7 +147,7 @@ async def test_games_go_on_through_a_sentinel_failover(servers, open_store):
     await eventually(
         lambda: any(b"ok" in seen for seen in sentinel("SENTINEL", "REPLICAS", "main"))
     )
-    store = await open_store(url, wait_replicas=1, redis_timeout=10)
+    store = await open_store(url, wait_replicas=1)
     players = Players(store, [await started(store) for _ in range(3)])
     quiet, with_bot = await waiting(store), await started(store, people=1)
     with worker_process(url) as worker:
@@ -158,6 +157,7 @@ async def test_games_go_on_through_a_sentinel_failover(servers, open_store):
         )
         await players.make_headway()
         master.kill()
+        sentinel("SENTINEL", "SET", "main", "down-after-milliseconds", 1000)
         await eventually(lambda: replica.client.info()["role"] == "master")
         servers.replica_of(replica, *LOCKED, password=PASSWORD)
         await players.make_headway()
@@ -187,6 +187,11 @@ async def cluster_of(servers):
     return nodes
 
 
+def owners(node):
+    """The port of each range of slots' master, as this node believes."""
+    return {(first, last): master[1] for first, last, master, *_ in node("CLUSTER", "SLOTS")}
+
+
 async def move_slot(slot, source, target):
     """As `redis-cli --cluster reshard` does, but slowly enough for commands to come between."""
     target("CLUSTER", "SETSLOT", slot, "IMPORTING", source.id)
@@ -208,7 +213,7 @@ async def test_games_go_on_through_a_reshard_and_a_cluster_failover(servers, ope
         await asyncio.to_thread(preflight, settings_for(url), KEY, workers=True)
     connect_queue(settings_for(url, queue_url=redis_url)).close()
 
-    store = await open_store(url, wait_replicas=1, redis_timeout=10)
+    store = await open_store(url, wait_replicas=1)
     halves = {False: [], True: []}
     while min(map(len, halves.values())) < 3:
         party = await started(store, listed=True)
@@ -222,11 +227,12 @@ async def test_games_go_on_through_a_reshard_and_a_cluster_failover(servers, ope
             await move_slot(key_slot(keys.stream(party.id).encode()), source, target)
             await players.make_headway()
 
+        await eventually(lambda: owners(first_replica) == owners(first) == owners(second))
         first.kill()
         first_replica("CLUSTER", "FAILOVER", "TAKEOVER")
         spare = servers.cluster_node(*LOCKED, password=PASSWORD)
         spare("CLUSTER", "MEET", "127.0.0.1", first_replica.port, first_replica.bus_port)
-        await eventually(lambda: first_replica.id.encode() in spare("CLUSTER", "NODES"))
+        await eventually(lambda: first_replica.port in owners(spare).values())
         spare("CLUSTER", "REPLICATE", first_replica.id)
         await players.make_headway()
 

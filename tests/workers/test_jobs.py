@@ -20,7 +20,7 @@ from drey.workers import jobs
 from drey.workers.dispatcher import LEASE
 from drey.workers.run import Worker
 from tests.store.playing import KEY, events_of, settings_for, started, waiting
-from tests.waiting import until
+from tests.waiting import PATIENCE, until
 from tests.workers.processes import worker_process
 
 DAY = 86_400_000
@@ -320,6 +320,7 @@ def test_a_damaged_or_deleted_table_does_not_hold_up_the_others(bench, raw, late
 class TestAdvice:
     @pytest.fixture(autouse=True)
     def short_thought(self, monkeypatch):
+        monkeypatch.setattr("drey.store.advice._HINT_WAIT_SECONDS", PATIENCE)
         plans = knowledge_of("truffles").plans
         monkeypatch.setitem(plans, "master", replace(plans["master"], simulations=100))
 

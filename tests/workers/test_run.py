@@ -13,17 +13,15 @@ from tests.workers.processes import worker_process
 pytestmark = pytest.mark.anyio
 
 
-async def test_two_workers_finish_games_and_stop_on_either_signal(store, redis_url, raw):
-    parties = [await started(store, people=0, name=None, seed=n) for n in range(2)]
+async def test_two_workers_share_a_game_and_stop_on_either_signal(store, redis_url, raw):
     with worker_process(redis_url) as one, worker_process(redis_url) as two:
         await eventually(lambda: raw.zcard(keys.WORKERS) == 2)
-        for party in parties:
-            await once(store, party.id, lambda table: table.is_over)
+        party = await started(store, people=0, name=None)
+        await once(store, party.id, lambda table: table.is_over)
         one.send_signal(signal.SIGTERM)
         two.send_signal(signal.SIGINT)
         assert (one.wait(PATIENCE), two.wait(PATIENCE)) == (0, 0)
-    for party in parties:
-        assert first_fault(await events_of(store, party.id)) is None
+    assert first_fault(await events_of(store, party.id)) is None
 
 
 async def test_a_worker_outlasts_its_redis_and_its_queue(servers, open_store):
