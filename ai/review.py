@@ -4,10 +4,13 @@ import hashlib
 from collections.abc import Sequence
 from typing import Any, cast
 
+import msgspec
+
 from drey.ai.appraisal import DIGITS, Appraisal
 from drey.ai.bot import Bot
 from drey.ai.knowledge import Knowledge
 from drey.domain.advice import RankedMove, Review, ReviewedMove
+from drey.domain.codec import union_of
 from drey.domain.dice import Dice
 from drey.domain.facts import MoveMade
 from drey.domain.secrecy import SeenEvent
@@ -48,15 +51,17 @@ def _reviewed(
     appraisal = Appraisal(knowledge, Dice(hashlib.sha256(framed("drey/review", made.ply)).digest()))
     if len(appraisal.distinct) == 1:
         return None
-    played = appraisal.stand_ins[cast("int", game.code_of(made.move))]
+    # An event holds a move as it was seen, and advice holds it as it can be sent.
+    move = msgspec.convert(msgspec.to_builtins(made.move), union_of(game.move_types))
+    played = appraisal.stand_ins[cast("int", game.code_of(move))]
     values = appraisal.values(budget)
     best = appraisal.stand_ins[next(iter(values))]
-    mine = better = RankedMove(made.move, values[played])
+    mine = better = RankedMove(move, values[played])
     costly = False
     if values[best] > values[played]:
         # The best of many noisy values is too high, so it has to win again on fresh luck.
         duel = appraisal.duel(best, played, budget)
-        mine = better = RankedMove(made.move, duel.second)
+        mine = better = RankedMove(move, duel.second)
         if duel.first > duel.second:
             better = RankedMove(game.move_of(best), duel.first)
             gap = duel.first - duel.second
