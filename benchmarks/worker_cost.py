@@ -27,7 +27,7 @@ from drey.store.settings import StoreSettings
 from drey.workers import jobs
 from drey.workers.run import Worker
 
-TABLES = 4
+TABLES = 2
 ROUND = 20
 
 

@@ -9,7 +9,7 @@ from drey.domain.terms import Seat
 from drey.store import clock, keys
 from drey.store.agendas import Agendas
 from drey.store.entries import DIGEST_BYTES, StoredTable
-from drey.store.errors import KeyReused, NoSuchReview, NoWorker, QueueFull, Unavailable
+from drey.store.errors import KeyReused, NoSuchReview, NoWorker, QueueFull
 from drey.store.link import Link, Script
 from drey.store.listener import Listener
 from drey.store.referee import Referee
@@ -108,5 +108,5 @@ class AdviceDesk:
 
 def _given(answer: bytes) -> bytes:
     if not answer:
-        raise Unavailable("the worker could not work this out; ask again")
+        raise NoWorker("the worker could not work this out; ask again")
     return answer

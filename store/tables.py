@@ -44,10 +44,11 @@ class Tables:
         known = self.cached(table_id)
         found = await self._streams.read(table_id, known.table if known else None)
         after, entries = found or (0, await self._archived(table_id))
+        latest = self.cached(table_id)
         if known is not None and not entries:
             stored = known
-        elif (latest := self.cached(table_id)) and after and _ends_with(entries, latest.table):
-            stored = latest  # Another caller has folded the same news meanwhile.
+        elif latest is not None and _ends_with(entries, latest.table):
+            stored = latest  # It is archived, or another caller has folded the same news meanwhile.
         else:
             stored = folded(table_id, known if after else None, entries)
         self.remember(stored)

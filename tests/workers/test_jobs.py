@@ -15,7 +15,7 @@ from drey.domain import commands
 from drey.domain.refusals import Cause, Refusal
 from drey.domain.secrecy import seen_by
 from drey.store import clock, keys
-from drey.store.errors import KeyReused, NoSuchReview, NoWorker, QueueFull, Unavailable
+from drey.store.errors import KeyReused, NoSuchReview, NoWorker, QueueFull
 from drey.workers import jobs
 from drey.workers.dispatcher import LEASE
 from drey.workers.run import Worker
@@ -349,7 +349,7 @@ class TestAdvice:
         bench.dispatch()
         asking = self.ask_hints(bench, bench.wait(started(bench.store, people=1)))
         bench.step()
-        with pytest.raises(Unavailable, match="ask again"):
+        with pytest.raises(NoWorker, match="ask again"):
             bench.wait(asking)
 
     def test_with_no_worker_nothing_is_recorded_and_a_refusal_comes_first(self, bench, later):
