@@ -29,6 +29,7 @@ class ImaginedPark(Park):
         self.grounds[UNTOUCHED] = self.grid.cells
         # Where the seat to move stood before, if its last move was a step.
         self.came_from: i64 = NOWHERE
+        self.dug_this_turn: i64 = NOWHERE
 
     def copy(self) -> "ImaginedPark":
         twin = ImaginedPark(self.seats, self.first_seat, self.instincts, self._thievish)
@@ -39,6 +40,7 @@ class ImaginedPark(Park):
             twin.grounds[ground] = self.grounds[ground]
         twin.thieves = self.thieves
         twin.came_from = self.came_from
+        twin.dug_this_turn = self.dug_this_turn
         return twin
 
     def temper(self) -> Instincts:
@@ -79,4 +81,9 @@ class ImaginedPark(Park):
         ground = ground_of(self.rounds_left())
         self.caches[self.to_move] = including(self.caches[self.to_move], self.hole)
         self.grounds[ground] = including(self.grounds[ground], self.hole)
+        self.dug_this_turn = self.hole
         super().bury(card)
+
+    def end_turn(self) -> None:
+        self.dug_this_turn = NOWHERE
+        super().end_turn()

@@ -44,7 +44,7 @@ class ParkKnowledge(Knowledge[Squirrels]):
     plans: ClassVar[Mapping[Level, Plan]] = {
         # A tree only pays once its moves have had many visits: before that it plays worse than
         # the rollouts do.
-        "easy": Plan(simulations=12, exploration=0.4, prior_weight=0.3, ripeness=60, recall=0.6),
+        "easy": Plan(simulations=12, exploration=0.4, prior_weight=1.0, ripeness=60, recall=0.5),
         "medium": Plan(
             simulations=150, exploration=0.5, prior_weight=0.5, ripeness=60, recall=0.85
         ),

@@ -8,11 +8,13 @@ from mypy_extensions import i64
 
 from drey.ai.squirrels.greedy import discard_of_worst, greedy_move, last_meal, liking
 from drey.ai.squirrels.imagined import ImaginedPark
+from drey.ai.squirrels.instincts import TREAT
 from drey.ai.tactics import Tactics
 from drey.ai.tree import mixed
+from drey.domain.bits import holds
 from drey.domain.dice import Dice
 from drey.domain.position import Position
-from drey.domain.squirrels.codes import END_TURN, STEP, target_of, verb_of
+from drey.domain.squirrels.codes import DIG, END_TURN, STEP, target_of, verb_of
 from drey.domain.squirrels.pieces import ENOUGH
 from drey.domain.squirrels.rules import ACTING, DISCARDING
 
@@ -57,12 +59,14 @@ class ParkTactics(Tactics):
 
 
 def _purposeful_moves(park: ImaginedPark) -> vec[i64]:
-    """No step straight back, no stroll after the last dig, and no action left unused."""
+    """No step straight back, no stroll after the last dig, and no action wasted or left unused."""
     is_done = park.winter and park.rounds_left() == 0 and park.actions_left == 0
     moves = vec[i64](capacity=12)
     can_act = False
     for move in park.legal_moves():
         if move == END_TURN:
+            continue
+        if verb_of(move) == DIG and _is_idle_dig(park, target_of(move)):
             continue
         if verb_of(move) != STEP:
             can_act = True
@@ -70,3 +74,17 @@ def _purposeful_moves(park: ImaginedPark) -> vec[i64]:
             continue
         moves = append(moves, move)
     return moves if can_act else append(moves, END_TURN)
+
+
+def _is_idle_dig(park: ImaginedPark, cell: i64) -> bool:
+    """Whether it opens a cache in fall that the seat can neither improve nor usefully move."""
+    if park.winter or not holds(park.caches[park.to_move], cell):
+        return False
+    if cell == park.dug_this_turn:
+        return True
+    instincts = park.instincts
+    hand = park.mover().hand
+    if instincts.worth[instincts.best_in(hand)] > park.worth_at(cell):
+        return False
+    is_last_action = park.rounds_left() == 0 and park.actions_left == 1
+    return is_last_action or park.worth_at(cell) < TREAT

@@ -9,11 +9,14 @@ from drey.domain.local import LocalTable
 from drey.domain.squirrels import moves
 from drey.domain.squirrels.grid import cell_at
 from tests.ai.squirrels.tables import WatchedScene, seed
-from tests.domain.squirrels.parks import END_TURN, bury, dig, discard, forage, step
+from tests.domain.squirrels.parks import END_TURN, Scene, bury, dig, discard, forage, step
 
 SEARCH = replace(ParkKnowledge.plans["master"], simulations=300)
 
 every_player = pytest.mark.parametrize("player", ["greedy", SEARCH], ids=["greedy", "search"])
+quick_players = pytest.mark.parametrize(
+    "player", ["greedy", ParkKnowledge.plans["easy"]], ids=["greedy", "easy"]
+)
 either_seat = pytest.mark.parametrize("seat", [0, 1])
 
 
@@ -91,6 +94,28 @@ def test_a_bot_does_not_eat_the_rock_that_it_buried(player):
     assert dig(1, 1) not in turn_of(scene, player)
 
 
+def considered(scene):
+    (world,) = scene.samples(scene.park.to_move, 1)
+    return [scene.game.move_of(code) for code in ParkKnowledge.tactics.candidates(world)]
+
+
+def test_a_bot_does_not_dig_one_cell_twice_in_a_turn():
+    scene = larder(0)
+    scene.play(dig(1, 1), bury("Rock"))
+    assert dig(1, 1) not in considered(scene)
+    scene.pass_until("fall", 2)
+    assert dig(1, 1) in considered(scene)
+
+
+def test_a_bot_may_move_a_treat_but_not_dig_it_up_with_the_last_action_of_fall():
+    scene = larder(0)
+    scene.play(dig(1, 1), bury("Walnut"))
+    scene.pass_until("fall", 5)
+    assert dig(1, 1) in considered(scene)
+    scene.play(dig(2, 0), bury("Hazelnut"))
+    assert dig(1, 1) not in considered(scene)
+
+
 @every_player
 def test_a_doomed_bot_eats_and_ends_its_last_turn_without_a_stroll(player):
     scene = WatchedScene("""
@@ -106,17 +131,33 @@ def test_a_doomed_bot_eats_and_ends_its_last_turn_without_a_stroll(player):
     assert (type(last_but_one), last) == (moves.SquirrelDig, END_TURN)
 
 
-@pytest.mark.parametrize("player", ["greedy", ParkKnowledge.plans["easy"]], ids=["greedy", "easy"])
-def test_a_bot_never_steps_straight_back_and_uses_every_action_of_fall(player):
+def moves_with_their_parks(player):
+    """Each move of three games, with the position in which it was made."""
     for game in range(3):
         local = LocalTable.started("squirrels", 3, seed=game)
         play_out(local, [player] * 3)
-        table, trail, actions = None, [], 0
+        table = None
         for event in local.events:
             if isinstance(event.data, MoveMade):
-                move = event.data.move
-                trail = [*trail, table.position.mover().cell] if isinstance(move, step) else []
-                assert len(trail) < 2 or cell_at(move.row, move.column) != trail[0]
-                actions += isinstance(move, bury | moves.SquirrelDiscard)
+                yield event.data.move, Scene(table.game, table.position)
             table = evolve(table, event)
-        assert actions == 3 * 5 * 2
+
+
+@quick_players
+def test_a_bot_never_steps_straight_back(player):
+    came_from = None
+    for move, scene in moves_with_their_parks(player):
+        if isinstance(move, step):
+            assert cell_at(move.row, move.column) != came_from
+        came_from = scene.park.mover().cell if isinstance(move, step) else None
+
+
+@quick_players
+def test_a_bot_gives_up_an_action_only_with_nothing_but_its_own_caches_around(player):
+    owners = {}
+    for move, scene in moves_with_their_parks(player):
+        seat = scene.park.to_move
+        if isinstance(move, dig):
+            owners[move] = seat
+        elif move == END_TURN:
+            assert all(owners.get(action) == seat for action in scene.legal(dig | forage))
