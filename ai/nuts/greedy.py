@@ -43,6 +43,11 @@ _TOO_GOOD_TO_TRADE: Final = 40
 
 
 def greedy_move(yard: Yard) -> i64:
+    return move_noticing(yard, yard.hands[yard.to_move])
+
+
+def move_noticing(yard: Yard, noticed: i64) -> i64:
+    """The move of a player who thinks of playing only this part of its hand, unless it can win."""
     if yard.phase == rules.PLACING:
         return _placing(yard)
     hand = yard.hands[yard.to_move]
@@ -50,7 +55,7 @@ def greedy_move(yard: Yard) -> i64:
         return codes.blocking() if has(hand, cards.SHIELD) else codes.allowing()
     move: i64 = NO_MOVE
     if yard.plays_left() > 0 and yard.score(yard.active) < yard.goal:
-        move = _play(yard, hand)
+        move = _play(yard, noticed)
     return playing(codes.DISCARD, least_useful(yard, hand)) if move == NO_MOVE else move
 
 
@@ -209,7 +214,7 @@ def _trade(yard: Yard, hand: i64, limit: i64) -> i64:
         if yard.held[target] > 0 and (leader == _NOBODY or yard.score(target) > yard.score(leader)):
             leader = target
         target = yard.seat_after(target)
-    others = without_card(hand, cards.TRADE)
+    others = without_card(yard.hands[yard.active], cards.TRADE)
     give = least_useful(yard, others)
     if leader == _NOBODY or usefulness(yard, others, give) >= limit:
         return NO_MOVE

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from drey.ai.knowledge import Knowledge
 from drey.ai.nuts.tactics import YardTactics, eagerly_played
 from drey.ai.nuts.traces import Traces
-from drey.ai.nuts.worlds import YardWorlds
+from drey.ai.nuts.worlds import ImaginedYard, YardWorlds
 from drey.ai.plan import Plan
 from drey.domain.bits import NOTHING, including, only
 from drey.domain.dice import Dice
@@ -21,10 +21,8 @@ from drey.domain.nuts.names import NUMBERS
 from drey.domain.shapes import Fact, Move
 from drey.domain.terms import Level, Seat
 
-
-def _flat(plan: Plan) -> Plan:
-    """Leaves later moves to `greedy`: trying others there spoils more estimates than it mends."""
-    return replace(plan, exploration=0.6, ripeness=1_000_000)
+# Most moves differ by little, so a node that is grown early only adds noise to its parent.
+_CAREFUL = Plan(simulations=0, exploration=0.6, horizon=5, ripeness=300)
 
 
 class YardKnowledge(Knowledge[Nuts]):
@@ -32,10 +30,10 @@ class YardKnowledge(Knowledge[Nuts]):
 
     tactics = YardTactics()
     plans: ClassVar[Mapping[Level, Plan]] = {
-        "easy": _flat(Plan(simulations=12, horizon=3, random_rollouts=True, recall=0.5)),
-        "medium": _flat(Plan(simulations=30, horizon=5, recall=0.9)),
-        "hard": _flat(Plan(simulations=120, horizon=5, prior_weight=0.05)),
-        "master": _flat(Plan(simulations=15_000, horizon=7, prior_weight=0.1)),
+        "easy": replace(_CAREFUL, simulations=12, horizon=3, random_rollouts=True, recall=0.25),
+        "medium": replace(_CAREFUL, simulations=30, recall=0.75),
+        "hard": replace(_CAREFUL, simulations=120, prior_weight=0.05),
+        "master": replace(_CAREFUL, simulations=15_000, prior_weight=0.1, horizon=7, ripeness=900),
     }
 
     def __init__(self, game: Nuts, seat: Seat, first_seat: Seat) -> None:
@@ -63,7 +61,12 @@ class YardKnowledge(Knowledge[Nuts]):
         def lasts(turns: int) -> bool:
             return recall >= 1.0 or all(dice.fraction() < recall for _ in range(turns))
 
-        yard = self._yard.copy()
+        # Memory counts for little here, so what weakens a level is forgetting to use a card.
+        overlooked = NOTHING
+        for card in range(cards.GUARDIAN, cards.KINDS):
+            if not lasts(1):
+                overlooked = including(overlooked, card)
+        yard = ImaginedYard(self._yard, self.seat, overlooked)
         yard.hands[self.seat] = self._hand
         traces = [trace for trace in self.traces if lasts(yard.turn - trace.turn)]
         traced = [trace.card for trace in traces]
@@ -72,7 +75,7 @@ class YardKnowledge(Knowledge[Nuts]):
         # What a seat kept was plain when its own turn ended.
         ages = [(yard.active - seat) % yard.seats for seat in range(yard.seats)]
         kept = [count if lasts(age) else 0 for count, age in zip(self._kept, ages, strict=True)]
-        return YardWorlds(yard, self.seat, untraced, traced, holders, kept, self._doubted)
+        return YardWorlds(yard, untraced, traced, holders, kept, self._doubted)
 
     def _code_of(self, move: Move) -> int:
         if isinstance(move, moves.SeenTrade):

@@ -6,7 +6,7 @@ from typing import Final, cast
 from librt.vecs import append, vec
 from mypy_extensions import i64
 
-from drey.ai.nuts.greedy import greedy_move
+from drey.ai.nuts.greedy import greedy_move, move_noticing
 from drey.ai.nuts.hands import (
     is_sure_to_win,
     least_useful,
@@ -15,9 +15,10 @@ from drey.ai.nuts.hands import (
     usefulness,
     winning_theft,
 )
+from drey.ai.nuts.worlds import ImaginedYard
 from drey.ai.tactics import Tactics
 from drey.ai.tree import mixed
-from drey.domain.bits import NOTHING, including
+from drey.domain.bits import NOTHING, holds, including
 from drey.domain.dice import Dice
 from drey.domain.nuts import cards, codes, rules
 from drey.domain.nuts.cards import EMPTY_HAND, has, with_card, without_card
@@ -40,16 +41,14 @@ class YardTactics(Tactics):
 
     def candidates(self, position: Position) -> vec[i64]:
         yard = cast(Yard, position)
-        habit = greedy_move(yard)
+        noticed = _noticed(yard)
+        habit = move_noticing(yard, noticed)
         moves = vec[i64]([self.stand_in(yard, habit)])
         if yard.phase == rules.ANSWERING or is_sure_to_win(yard) or habit == winning_theft(yard):
             return moves
         for move in yard.legal_moves():
-            if (
-                move != moves[0]
-                and self.stand_in(yard, move) == move
-                and _is_sound(yard, move, habit)
-            ):
+            is_new = move != moves[0] and self.stand_in(yard, move) == move
+            if is_new and _comes_to_mind(move, noticed) and _is_sound(yard, move, habit):
                 moves = append(moves, move)
         return moves
 
@@ -105,6 +104,21 @@ def _pace(yard: Yard, seat: i64) -> float:
     progress = float(yard.score(seat)) + 0.5 * coming + 0.1 * float(min(yard.room(seat), 8))
     distance = max(float(yard.goal) - progress + 6.0, 2.0)
     return 1.0 / (distance * distance * distance)
+
+
+def _noticed(yard: Yard) -> i64:
+    """The hand of the seat to move, without the cards that it overlooks."""
+    hand = yard.hands[yard.to_move]
+    if isinstance(yard, ImaginedYard) and yard.overlooked != NOTHING and yard.to_move == yard.seat:
+        for card in cards.cards_in(hand):
+            if holds(yard.overlooked, card):
+                hand = without_card(hand, card)
+    return hand
+
+
+def _comes_to_mind(move: i64, noticed: i64) -> bool:
+    card = card_used(move)
+    return card == cards.NO_CARD or action_of(move) == codes.DISCARD or has(noticed, card)
 
 
 def _twin_of(card: i64, hand: i64) -> i64:

@@ -22,18 +22,20 @@ class ImaginedYard(Yard):
     """A yard in which one seat draws from the bottom of the pile, which is as random as the top.
 
     So its rivals get the same cards however many it plays, and its moves meet the same luck.
+    `overlooked` is the set of kinds of card that a forgetful seat does not think of playing.
     """
 
-    def __init__(self, like: Yard, seat: i64) -> None:
+    def __init__(self, like: Yard, seat: i64, overlooked: i64) -> None:
         super().__init__(like.seats, like.first_seat, like.goal)
         self.take_after(like)
-        self._seat = seat
+        self.overlooked = overlooked
+        self.seat = seat
 
     def copy(self) -> "ImaginedYard":
-        return ImaginedYard(self, self._seat)
+        return ImaginedYard(self, self.seat, self.overlooked)
 
     def draw(self, seat: i64) -> i64:
-        if seat != self._seat:
+        if seat != self.seat:
             return super().draw(seat)
         self.deck, card = pop(self.deck)
         self.take_up(seat, card)
@@ -50,8 +52,7 @@ class YardWorlds(Worlds):
 
     def __init__(
         self,
-        yard: Yard,
-        seat: i64,
+        yard: ImaginedYard,
         untraced: list[int],
         traced: list[int],
         holders: list[int],
@@ -59,7 +60,6 @@ class YardWorlds(Worlds):
         doubted: list[int],
     ) -> None:
         self._yard = yard
-        self._seat = seat
         self._untraced = vec[i64](untraced)
         self._unseen = vec[i64](untraced + traced)
         self._traced = vec[i64](traced)
@@ -70,9 +70,9 @@ class YardWorlds(Worlds):
     def sample(self, dice: Dice) -> Yard:
         attempts: i64 = 0
         while True:
-            yard = ImaginedYard(self._yard, self._seat)
+            yard = self._yard.copy()
             gaps = yard.held[:]
-            gaps[self._seat] = 0
+            gaps[yard.seat] = 0
             attempts += 1
             # Traces that overlap can be hard to fit by chance, and a bot must never hang.
             if attempts > _ATTEMPTS:
@@ -115,7 +115,7 @@ class YardWorlds(Worlds):
                 yard.drawn += 1
 
     def _fits_the_move_under_way(self, yard: Yard, dice: Dice) -> bool:
-        if yard.active == self._seat:
+        if yard.active == self._yard.seat:
             return True
         if yard.phase == rules.ANSWERING and codes.card_used(yard.attack) == cards.TRADE:
             give = dice.pick(cards.cards_in(yard.hands[yard.active]))

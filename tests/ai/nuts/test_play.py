@@ -4,7 +4,8 @@ from msgspec.structs import replace
 from drey.ai.arena import play_out, player_named
 from drey.ai.nuts.greedy import greedy_move
 from drey.ai.nuts.knowledge import KNOWLEDGE
-from drey.ai.nuts.worlds import YardWorlds
+from drey.ai.nuts.worlds import ImaginedYard, YardWorlds
+from drey.domain.bits import NOTHING, all_below
 from drey.domain.dice import Dice
 from drey.domain.local import LocalTable
 from drey.domain.nuts import cards
@@ -25,6 +26,7 @@ from tests.domain.nuts.scenes import Scene, dealt
 
 TACTICS = KNOWLEDGE.tactics
 MOST_SIMULATIONS = 400
+ALL_BUT_NUTS_AND_SPOTS = all_below(cards.KINDS) - all_below(cards.GUARDIAN)
 every_player = pytest.mark.parametrize("player", ["greedy", *LEVELS])
 
 
@@ -33,16 +35,16 @@ def plan_of(level):
     return replace(plan, simulations=min(plan.simulations, MOST_SIMULATIONS))
 
 
-def worlds_of(yard):
-    blind, unseen = yard.copy(), list(yard.deck[yard.drawn :])
+def worlds_of(yard, overlooked):
+    blind, unseen = ImaginedYard(yard, yard.to_move, overlooked), list(yard.deck[yard.drawn :])
     for seat in range(yard.seats):
         if seat != yard.to_move:
             unseen += cards.cards_in(yard.hands[seat])
             blind.hands[seat] = cards.EMPTY_HAND
-    return YardWorlds(blind, yard.to_move, unseen, [], [], [0] * yard.seats, [0] * yard.seats)
+    return YardWorlds(blind, unseen, [], [], [0] * yard.seats, [0] * yard.seats)
 
 
-def turn_of(player, scene, seed=0):
+def turn_of(player, scene, seed=0, overlooked=NOTHING):
     """Plays the active seat's whole turn, with no rival shielding, and gives its moves."""
     yard, dice, moves = scene.yard, Dice(seed_of(seed)), []
     while not moves or not isinstance(moves[-1], Discard):
@@ -52,7 +54,7 @@ def turn_of(player, scene, seed=0):
         code = greedy_move(yard)
         if player != "greedy":
             search = plan_of(player).search(
-                worlds_of(yard), TACTICS, dice, TACTICS.candidates(yard)
+                worlds_of(yard, overlooked), TACTICS, dice, TACTICS.candidates(yard)
             )
             search.run(True)
             code = search.best()
@@ -86,6 +88,15 @@ def test_from_each_seat_a_bot_takes_a_win_that_is_one_move_away(player, seat):
 def test_a_win_that_takes_the_right_cards_in_the_right_order_is_found(player, side):
     scene = Scene(side, "hole | hole:3 nutsack:2+")
     turn_of(player, scene)
+    assert scene.winners == [0]
+
+
+def test_a_forgetful_bot_overlooks_action_cards_but_never_its_nuts_or_a_win():
+    scene = Scene("flood chipmunk hairy hole dog dog", "hole | hole:4")
+    turn_of("easy", scene, overlooked=ALL_BUT_NUTS_AND_SPOTS)
+    assert (scene.row(0), scene.row(1)) == ("hole:2", "hole:4")
+    scene = Scene("chipmunk dog | bush:6 bush:6 hole:2", "hole | hole:4")
+    turn_of("easy", scene, overlooked=ALL_BUT_NUTS_AND_SPOTS)
     assert scene.winners == [0]
 
 
