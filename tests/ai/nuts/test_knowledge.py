@@ -6,7 +6,6 @@ import pytest
 from drey.ai.bot import Bot
 from drey.ai.nuts.traces import Traces
 from drey.domain.bits import including, only
-from drey.domain.dice import Dice
 from drey.domain.local import LocalTable
 from drey.domain.nuts import cards
 from drey.domain.nuts.facts import CardsTraded
@@ -20,13 +19,18 @@ from drey.domain.nuts.moves import (
     Trade,
 )
 from drey.domain.nuts.names import named
-from tests.ai.nuts.seats import played, samples, seed_of
+from tests.ai.seats import bot_at, dice
 from tests.domain.nuts.oracle import components, sight
-from tests.domain.nuts.scenes import dealt
+from tests.domain.nuts.scenes import dealt, played
 
 TRADER = "trade golden second second second second"
 BUSHES = "bush bush bush bush bush fire"
 HOLES = "hole hole hole hole hole trade"
+
+
+def samples(local, seat, count=100, recall=1.0):
+    knowledge, rolls = bot_at(local, seat).knowledge, dice()
+    return [knowledge.worlds(recall, rolls).sample(rolls) for _ in range(count)]
 
 
 def share_holding(worlds, seat, card):
@@ -114,7 +118,7 @@ def test_the_card_that_a_rival_offers_is_one_of_its_imagined_hand():
     for world in samples(played(dealt(TRADER, BUSHES), Trade(1, "golden_nut")), 1):
         box = components(world)
         world.apply(world.legal_moves()[-1])
-        world.roll(Dice(seed_of("trade")))
+        world.roll(dice())
         assert components(world) == box
 
 
@@ -129,13 +133,13 @@ def test_a_trace_is_widened_when_the_copy_that_showed_may_have_been_another():
 @pytest.mark.parametrize("seats", [2, 4, 10])
 def test_through_trades_and_reshuffles_every_world_fits_the_table_and_no_trace_is_wrong(seats):
     local = LocalTable.started("nuts", seats, {"goal": 30}, seed=seats)
-    rng, dice, bot, heard = random.Random(seats), Dice(seed_of(seats)), Bot(0), 0
+    rng, rolls, bot, heard = random.Random(seats), dice(seats), Bot(0), 0
     for moves in islice(iter(local.legal_moves, []), 900):
         for event in local.seen_by(0, after=heard):
             bot.observe(event)
         heard, truth = len(local.events), local.table.position
         if local.table.ply % 5 == 0:
-            world = bot.knowledge.worlds(1.0, dice).sample(dice)
+            world = bot.knowledge.worlds(1.0, rolls).sample(rolls)
             assert (sight(world, 0), components(world)) == (sight(truth, 0), components(truth))
         for trace in bot.knowledge.traces:
             holders = [seat for seat in range(seats) if trace.holders & only(seat)]

@@ -1,12 +1,10 @@
 import pytest
-from msgspec.structs import replace
 
 from drey.ai.arena import play_out, player_named
 from drey.ai.nuts.greedy import greedy_move
 from drey.ai.nuts.knowledge import KNOWLEDGE
 from drey.ai.nuts.worlds import ImaginedYard, YardWorlds
 from drey.domain.bits import NOTHING, all_below
-from drey.domain.dice import Dice
 from drey.domain.local import LocalTable
 from drey.domain.nuts import cards
 from drey.domain.nuts.moves import (
@@ -21,8 +19,8 @@ from drey.domain.nuts.moves import (
     Shield,
 )
 from drey.domain.terms import LEVELS
-from tests.ai.nuts.seats import bot_at, played, seed_of
-from tests.domain.nuts.scenes import Scene, dealt
+from tests.ai.seats import bot_at, capped, dice, seed
+from tests.domain.nuts.scenes import Scene, dealt, played
 
 TACTICS = KNOWLEDGE.tactics
 MOST_SIMULATIONS = 400
@@ -31,8 +29,7 @@ every_player = pytest.mark.parametrize("player", ["greedy", *LEVELS])
 
 
 def plan_of(level):
-    plan = player_named("nuts", level)
-    return replace(plan, simulations=min(plan.simulations, MOST_SIMULATIONS))
+    return capped(player_named("nuts", level), MOST_SIMULATIONS)
 
 
 def worlds_of(yard, overlooked):
@@ -44,18 +41,18 @@ def worlds_of(yard, overlooked):
     return YardWorlds(blind, unseen, [], [], [0] * yard.seats, [0] * yard.seats)
 
 
-def turn_of(player, scene, seed=0, overlooked=NOTHING):
+def turn_of(player, scene, luck=0, overlooked=NOTHING):
     """Plays the active seat's whole turn, with no rival shielding, and gives its moves."""
-    yard, dice, moves = scene.yard, Dice(seed_of(seed)), []
+    yard, rolls, moves = scene.yard, dice(luck), []
     while not moves or not isinstance(moves[-1], Discard):
         if yard.to_move != yard.active:
             scene.play(Allow())
             continue
         code = greedy_move(yard)
         if player != "greedy":
-            search = plan_of(player).search(
-                worlds_of(yard, overlooked), TACTICS, dice, TACTICS.candidates(yard)
-            )
+            worlds = worlds_of(yard, overlooked)
+            candidates = TACTICS.candidates(worlds.sample(rolls))
+            search = plan_of(player).search(worlds, TACTICS, rolls, candidates)
             search.run(True)
             code = search.best()
         moves.append(scene.game.move_of(code))
@@ -70,7 +67,7 @@ def test_from_each_seat_a_bot_takes_a_win_that_is_one_move_away(player, seat):
     hands[seat] = "hairy bush baby dog guardian fire"
     local = played(dealt(*hands, goal=2), *[Discard("trade_cards")] * seat)
     played(local, PlayNutCard("hairy_nut"), LaySpot("bush"), HideNut(0))
-    local.play(bot_at(local, seat).think(plan_of(player), seed_of(seat), hurry=True).move)
+    local.play(bot_at(local, seat).think(plan_of(player), seed(seat), hurry=True).move)
     assert local.view(None).result.winners == [seat]
 
 
@@ -125,17 +122,17 @@ def test_a_seat_with_enough_nuts_ends_its_turn_at_once(player):
     ],
 )
 def test_the_golden_nut_is_never_thrown_away(player, side):
-    for seed in range(3):
+    for luck in range(3):
         scene = Scene(side, "hole | hole:4 bush:3")
-        moves = turn_of(player, scene, seed)
+        moves = turn_of(player, scene, luck)
         assert PlayNutCard("golden_nut") in moves or "golden_nut" in scene.hand(0)
 
 
 @every_player
 def test_a_guardian_is_not_discarded_beside_a_full_spot_while_another_card_is_useless(player):
-    for seed in range(5):
+    for luck in range(5):
         scene = Scene("guardian guardian dog | bush:6", "hole | hole:1")
-        assert DefendSpot("guardian_squirrel", 0) in turn_of(player, scene, seed)
+        assert DefendSpot("guardian_squirrel", 0) in turn_of(player, scene, luck)
 
 
 @pytest.mark.parametrize("player", ["greedy", "hard", "master"])
@@ -165,7 +162,7 @@ def test_n22_a_bot_answers_an_attack_with_no_search_shield_or_not(level, kept, a
     local = dealt(f"baby hole dog dog dog {kept}", "nutcracker bush bush bush bush bush")
     played(local, PlayNutCard("baby_nut"), LaySpot("hole"), Discard("rabid_dog"))
     local.play(AttackSpot("nutcracker", 0, 0))
-    thought = bot_at(local, 0).think(player_named("nuts", level), seed_of(level))
+    thought = bot_at(local, 0).think(player_named("nuts", level), seed(level))
     assert (thought.move, thought.simulations) == (answer, 0)
 
 

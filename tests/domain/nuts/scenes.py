@@ -63,6 +63,12 @@ def dealt(*hands, draw="", goal=None):
     return LocalTable.started("nuts", len(hands), {"goal": goal}, seed=secret, first_seat=0)
 
 
+def played(local, *moves):
+    for move in moves:
+        local.play(move)
+    return local
+
+
 class Scene:
     """A turn that has just begun. Each side is "HAND | ROW", as in "tough dog | hole:4+ bush:1".
 

@@ -14,7 +14,7 @@ from drey.domain.nuts.moves import (
     codes_at,
 )
 from drey.domain.refusals import Refusal
-from tests.domain.nuts.scenes import Scene, dealt
+from tests.domain.nuts.scenes import Scene, dealt, played
 
 ATTACKER = "nutcracker chipmunk trade second second second"
 
@@ -22,10 +22,8 @@ ATTACKER = "nutcracker chipmunk trade second second second"
 def attacked(kept, attack):
     """Seat 0 has hidden two nuts and kept this card, and seat 1 plays against it."""
     local = dealt(f"hairy hole dog dog dog {kept}", ATTACKER, "bush bush bush bush bush fire")
-    for move in (PlayNutCard("hairy_nut"), LaySpot("hole"), HideNut(0), Discard("rabid_dog")):
-        local.play(move)
-    local.play(attack)
-    return local
+    played(local, PlayNutCard("hairy_nut"), LaySpot("hole"), HideNut(0), Discard("rabid_dog"))
+    return played(local, attack)
 
 
 def all_that_reaches(viewer, local):
