@@ -18,6 +18,7 @@ from drey.domain.nuts.names import (
     Target,
     WeatherCard,
     counted,
+    one,
     printed,
 )
 from drey.domain.nuts.spots import MOST_SPOTS
@@ -90,7 +91,7 @@ class SeenTrade(OpenMove, frozen=True, tag="trade"):
     give: Given | UnsetType = UNSET
 
     def told(self, names: Names) -> str:
-        offer = "" if self.give is UNSET else f", to give a {printed(self.give)}"
+        offer = "" if self.give is UNSET else f", to give {one(self.give)}"
         return f"plays Trade Cards on {names[self.target]}{offer}"
 
 
@@ -136,8 +137,7 @@ class Discard(OpenMove, frozen=True, tag="discard"):
     card: Card
 
     def told(self, names: Names) -> str:
-        article = "" if self.card == "trade_cards" else "a "
-        return f"discards {article}{printed(self.card)}"
+        return f"discards {one(self.card)}"
 
 
 _OPEN = (PlayNutCard, HideNut, LaySpot, DropNuts, DefendSpot, AttackSpot, PlayWeather)

@@ -53,6 +53,10 @@ def printed(card: Card) -> str:
     return card.replace("_", " ").title()
 
 
+def one(card: Card) -> str:
+    return printed(card) if card == "trade_cards" else f"a {printed(card)}"
+
+
 def listed(cards: Iterable[Card]) -> str:
     return ", ".join(map(printed, cards)) or "none"
 
