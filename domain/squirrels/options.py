@@ -23,6 +23,9 @@ _LAYOUTS = {2: (3, 4, 4), 3: (4, 4, 4), 4: (4, 5, 6), 5: (5, 5, 8)}
 _HOUSE_NUTRITION = {"Rock": 0, "Acorn": 1, "Hazelnut": 2, "Walnut": 3}
 _HOUSE_COUNTS = {2: (10, 18, 3, 1), 3: (11, 21, 4, 2), 4: (15, 28, 6, 3), 5: (19, 37, 7, 4)}
 
+# Only stated in the schema: `check_food` does the refusing, and says why.
+_PLAIN_TEXT = r"^[^\x00-\x1f\x7f-\x9f]*$"
+
 FoodName = Annotated[
     str,
     Meta(min_length=1, max_length=FOOD_NAME_LENGTH, description="The name of a kind of food card."),
@@ -34,7 +37,7 @@ FoxCount = Annotated[int, Meta(ge=0, le=FOX_CARDS, description="How many such ca
 class FoodKind(Record, frozen=True):
     """One line of the Deck Contents card. `count` includes the cards of the starting hands."""
 
-    name: FoodName
+    name: Annotated[FoodName, Meta(extra_json_schema={"pattern": _PLAIN_TEXT})]
     nutrition: Nutrition
     count: Annotated[int, Meta(ge=1, le=67, description="How many such cards are in play.")]
 
