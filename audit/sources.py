@@ -44,13 +44,13 @@ def _files_under(folder: str) -> Iterator[str]:
     """By name, without hidden files, and not through links to folders, which may form a loop."""
     try:
         with os.scandir(folder) as entries:
-            found = sorted((e.name, e.is_dir(follow_symlinks=False)) for e in entries if _counts(e))
+            names = sorted(entry.name for entry in entries if _counts(entry))
     except OSError:
         yield folder  # A file, or something that reading will report and so not pass over.
         return
-    for name, is_folder in found:
-        path = str(Path(folder, name))
-        yield from _files_under(path) if is_folder else [path]
+    for name in names:
+        # A `Path` would intern every name, and memory would grow with their number.
+        yield from _files_under(os.path.join(folder, name))  # noqa: PTH118
 
 
 def _counts(entry: os.DirEntry[str]) -> bool:

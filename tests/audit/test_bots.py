@@ -7,7 +7,7 @@ from drey.audit import verify
 from drey.domain import commands
 from tests.audit import tables
 from tests.audit.forging import first, found, parsed, resealed
-from tests.audit.tables import EVERY_GAME, give_up, play_until, searched_move, started, step, stir
+from tests.audit.tables import EVERY_GAME, give_up, play_until, searched_move, started, step
 
 
 def at_a_bots_choice(game):
@@ -22,10 +22,15 @@ def another_move(local):
 
 @pytest.mark.parametrize("game", EVERY_GAME)
 def test_the_moves_of_bots_are_proved_whoever_they_played_for(game):
-    local = give_up(stir(started(game), search=True))
-    report = verify(local.history(), bots=True)
+    local = started(game)
+    local.submit(commands.Leave(local.holder(1)))
+    play_until(local, lambda table: table.ply > 8 and table.to_move == 0, search=True)
+    local.now += tables.TURN_SECONDS * 1000
+    local.submit(commands.TimeOut())
+    play_until(local, lambda table: table.to_move == 2, search=True)
+    report = verify(give_up(local).history(), bots=True)
     played = {(e["data"]["seat"], e["data"]["by"]) for e in parsed(local) if "by" in e["data"]}
-    assert played >= {(2, "bot"), (1, "bot"), (1, "timeout")}
+    assert played >= {(2, "bot"), (1, "bot"), (0, "timeout")}
     assert (report.verdict, report.bots.unproven) == ("sound", [])
     assert report.bots.proved == report.table.bot_moves
 

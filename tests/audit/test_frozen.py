@@ -1,0 +1,27 @@
+"""No change of rules or format breaks the histories that people already hold."""
+
+import json
+import os
+import subprocess
+import sys
+
+import pytest
+
+from tests.audit.freeze import OUTCOMES, wanted
+from tests.source import ROOT
+
+FROZEN = json.loads(OUTCOMES.read_text())
+
+
+def test_the_current_versions_of_every_game_are_frozen():
+    missing = {name for name, _, _ in wanted()} - FROZEN.keys()
+    assert not missing, "run `python -m tests.audit.freeze`"
+
+
+@pytest.mark.parametrize("hash_seed", ["0", "1", "4242"])
+def test_every_frozen_history_verifies_and_replays_to_its_head(hash_seed):
+    script = "import json; from tests.audit.freeze import outcomes; print(json.dumps(outcomes()))"
+    variables = os.environ | {"PYTHONHASHSEED": hash_seed}
+    printed = subprocess.check_output([sys.executable, "-c", script], cwd=ROOT, env=variables)
+    assert json.loads(printed) == FROZEN
+    assert not any(outcome["fault"] for outcome in FROZEN.values())
