@@ -42,15 +42,14 @@ def test_two_people_play_one_table_to_its_end_and_meet_again_at_the_rematch(arri
     join(guest, link)
     host.button("Start the game").click()
 
-    while not (host.result.count() and guest.result.count()):
-        mover = until(
-            lambda: (
-                next((person for person in (host, guest) if person.targets.count()), None)
-                or (host.result.count() and guest.result.count())
-            )
-        )
-        if mover in (host, guest):
-            mover.click_any_target()
+    def is_asked_or_over(person):
+        return person.targets.or_(person.result).count() > 0
+
+    while (
+        mover := until(lambda: next(filter(is_asked_or_over, (host, guest)), None))
+    ).await_turn():
+        mover.click_any_target()
+    host.result.wait_for()
 
     (winner,) = host.api()["result"]["winners"]
     expect((host, guest)[winner].result).to_contain_text("You win.")

@@ -8,20 +8,9 @@ from playwright.sync_api import expect
 pytestmark = pytest.mark.xdist_group("web")
 
 
-def finish_badly(visitor):
-    """Takes the last legal move each time, behind the page's back."""
-    view = visitor.api()
-    while not view["ending"]:
-        if view["legal_moves"]:
-            view = visitor.api("/moves", {"ply": view["ply"], "move": view["legal_moves"][-1]})
-        else:
-            view = visitor.api(f"?after={view['version']}")
-    return view
-
-
 def test_a_replay_shows_any_move_as_any_seat_saw_it_with_that_seats_review(visitor):
     visitor.sit_down("nuts", options={"goal": 5})
-    final = finish_badly(visitor)
+    final = visitor.play_through_api(lambda view: view["legal_moves"][-1])
     visitor.page.get_by_role("link", name="Replay").click()
     page, table = visitor.page, visitor.page.locator(".replay")
     hand = page.locator(".hand .title")

@@ -56,7 +56,7 @@ def test_a_game_is_played_to_its_end_by_clicking(arrive, game, variants, goal, d
     set_up(visitor, game, *variants, goal=goal)
     visitor.await_turn()
     visitor.check_screen()
-    visitor.play_out()
+    visitor.play_until(visitor.scrolls_sideways)
     visitor.check_screen()
 
     view = visitor.api()
@@ -97,7 +97,7 @@ def test_a_game_is_played_by_keyboard_alone_and_told_to_screen_readers(visitor):
 
 def test_a_hint_marks_the_clicks_of_the_move_that_the_server_ranks_first(visitor):
     visitor.sit_down("squirrels")
-    best = visitor.api("/hints", {})["moves"][0]["move"]
+    best = visitor.hinted_move()
     visitor.button("Hint").click()
     expect(visitor.prompt).to_contain_text(f"start at {'ABCD'[best['column']]}{best['row'] + 1}")
     visitor.page.locator(".suggested").click()

@@ -4,13 +4,13 @@ import json
 import os
 import random
 import shutil
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import httpx
 from playwright.sync_api import expect, sync_playwright
 
-from tests.waiting import PATIENCE
+from tests.waiting import PATIENCE, until
 
 AXE = Path(__file__).parents[2] / "node_modules/axe-core/axe.min.js"
 BROWSERS = ("chromium", "chromium-browser", "google-chrome")
@@ -121,6 +121,26 @@ class Visitor:
     def play_out(self):
         self.play_until(lambda: False)
 
+    def hinted_move(self):
+        """Asks again while the worker is too slow, as it may be on a loaded machine."""
+
+        def ask():
+            with suppress(httpx.HTTPStatusError):
+                return self.api("/hints", {})["moves"][0]["move"]
+
+        return until(ask, "a hint")
+
+    def play_through_api(self, choose, stop=lambda view: False):
+        """Much quicker than clicking. Returns the last view, once the page shows it too."""
+        view = self.api()
+        while not (view["ending"] or (view["legal_moves"] and stop(view))):
+            if view["legal_moves"]:
+                view = self.api("/moves", {"ply": view["ply"], "move": choose(view)})
+            else:
+                view = self.api(f"?after={view['version']}")
+        self.page.locator(f'.table[data-ply="{view["ply"]}"]').wait_for()
+        return view
+
     def barriers(self):
         """What axe-core finds serious or critical on the screen as it stands."""
         if not self.page.evaluate("'axe' in window"):
@@ -135,5 +155,8 @@ class Visitor:
 
     def check_screen(self):
         assert self.barriers() == []
+        assert not self.scrolls_sideways()
+
+    def scrolls_sideways(self):
         width = self.page.evaluate("document.documentElement.scrollWidth")
-        assert width <= self.page.viewport_size["width"], "the page scrolls sideways"
+        return width > self.page.viewport_size["width"]

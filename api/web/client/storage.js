@@ -1,6 +1,6 @@
 // What this browser keeps: its seats with their receipts, and the player's preferences.
 
-/** @typedef {{token: string, at: number, receipt?: string}} Ticket */
+/** @typedef {{token: string, at: number, receipt?: string, over?: boolean}} Ticket */
 
 const TICKET = "drey.table.";
 const PREFERENCE = "drey.preference.";
@@ -51,11 +51,12 @@ export const ticketFor = (table) => read(TICKET + table);
 /** @param {string} table @param {Ticket | null} ticket */
 export const keepTicket = (table, ticket) => write(TICKET + table, ticket);
 
-/** The ids of the tables that this browser has a token for, last played first. */
-export function ticketedTables() {
+/** The ids of the tables that this browser has a token for, last played first. @param {boolean} over */
+export function ticketedTables(over) {
   const ids = keys()
     .filter((key) => key.startsWith(TICKET))
-    .map((key) => key.slice(TICKET.length));
+    .map((key) => key.slice(TICKET.length))
+    .filter((id) => Boolean(ticketFor(id)?.over) === over);
   return ids.sort((a, b) => (ticketFor(b)?.at ?? 0) - (ticketFor(a)?.at ?? 0));
 }
 

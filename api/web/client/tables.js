@@ -19,7 +19,7 @@ export async function listTables(status, signal) {
 
 /** @param {{token: string, table: View}} answer @param {AbortSignal} signal */
 function admit({ token, table }, signal) {
-  keepTicket(table.id, { token, at: Date.now() });
+  keepTicket(table.id, { ...ticketFor(table.id), token, at: Date.now() });
   return { table: new TableClient(table.id, signal), view: table };
 }
 
@@ -56,12 +56,12 @@ export class TableClient {
       return await this.view();
     } catch (error) {
       if (!(error instanceof Problem && error.status === 401)) throw error;
-      this.forget();
+      this.#forget();
       return this.view();
     }
   }
 
-  forget() {
+  #forget() {
     keepTicket(this.id, null);
     this.token = undefined;
   }
@@ -115,7 +115,9 @@ export class TableClient {
 
   /** @param {"leave" | "return" | "abandon"} wish */
   async ask(wish) {
-    await this.#post(`/${wish}`, {});
+    const { data } = await this.#post(`/${wish}`, {});
+    // Leaving before the start ends the token. In play it still leads back to the seat.
+    if (wish === "leave" && data.status === "waiting") this.#forget();
   }
 
   async rematch() {
@@ -138,10 +140,11 @@ export class TableClient {
     }
   }
 
-  /** Notes the head seen during play, which the finished history must contain. @param {View} view */
-  keepReceipt({ status, version, head }) {
+  /** Keeps the head seen during play as a receipt, which the history must contain. @param {View} view */
+  noteSeen({ status, ending, version, head }) {
     const ticket = ticketFor(this.id);
-    if (!ticket || status !== "playing") return;
-    keepTicket(this.id, { ...ticket, at: Date.now(), receipt: `${version}:${head}` });
+    if (!ticket) return;
+    const news = status === "playing" ? { at: Date.now(), receipt: `${version}:${head}` } : {};
+    keepTicket(this.id, { ...ticket, ...news, over: ending !== null });
   }
 }

@@ -16,7 +16,7 @@ import { counted, listed } from "../ui/words.js";
 import { openTable, usualTerms } from "./setup.js";
 
 const REFRESH = 10_000;
-const OWN_TABLES_READ = 40;
+
 const FINISHED_SHOWN = 3;
 
 /** @param {KnownGame} game @param {(game: KnownGame) => void} play */
@@ -76,18 +76,19 @@ function tableList(title, tables, games, ifNone) {
 
 /** @param {AbortSignal} signal */
 async function ownTables(signal) {
-  const looks = ticketedTables()
-    .slice(0, OWN_TABLES_READ)
-    .map(async (id) => {
-      const table = new TableClient(id, signal);
-      try {
-        return [await table.view()];
-      } catch (error) {
-        // The token is kept: its table may only be on another server that had this address.
-        if (error instanceof Problem) return [];
-        throw error;
-      }
-    });
+  const ids = [...ticketedTables(false), ...ticketedTables(true).slice(0, FINISHED_SHOWN)];
+  const looks = ids.map(async (id) => {
+    const table = new TableClient(id, signal);
+    try {
+      const view = await table.view();
+      if (view.ending) table.noteSeen(view);
+      return [view];
+    } catch (error) {
+      // The token is kept: its table may only be on another server that had this address.
+      if (error instanceof Problem) return [];
+      throw error;
+    }
+  });
   const views = (await Promise.all(looks)).flat();
   const finished = views.filter(({ status }) => status === "finished").slice(0, FINISHED_SHOWN);
   return [...views.filter(({ ending }) => !ending), ...finished];

@@ -152,7 +152,13 @@ class Replay {
       h(
         "div.table.replay",
         { "data-ply": view.ply },
-        toolsPanel(game, view, () => this.#draw(), historyButton(final)),
+        toolsPanel(
+          game,
+          view,
+          () => this.#draw(),
+          h("a.button", { href: `#/table/${final.id}` }, "Result"),
+          historyButton(final),
+        ),
         this.#controls(retold(scene.latest, game, cast, true)),
         h(`section.board.${game.id}`, { "aria-label": "Board" }, game.board(scene)),
         h(

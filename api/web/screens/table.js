@@ -11,30 +11,38 @@ import { perform } from "../table/stage.js";
 import { steer } from "../table/steering.js";
 import { waitingRoom } from "../table/waiting.js";
 import { render } from "../ui/dom.js";
+import { action } from "../ui/notices.js";
 
 /** @type {Page} */
-export async function tablePage(root, id, signal) {
+export async function tablePage(root, id, visit) {
   // Sitting down or getting up changes who is looking, so the table is then opened afresh.
   for (;;) {
     const viewing = new AbortController();
+    let isLeaving = false;
+    /** @param {"leave"} [first] */
+    const reopen = (first) => {
+      isLeaving = first === "leave";
+      viewing.abort();
+    };
     try {
-      return await attend(root, id, signal, viewing);
+      return await attend(root, id, AbortSignal.any([visit, viewing.signal]), reopen);
     } catch (error) {
-      if (signal.aborted || !viewing.signal.aborted) throw error;
+      if (visit.aborted || !viewing.signal.aborted) throw error;
     }
+    // Only now, as no call is left that would be refused for the old token.
+    if (isLeaving) await action(() => new TableClient(id, visit).ask("leave"))();
   }
 }
 
-/** @param {HTMLElement} root @param {string} id @param {AbortSignal} visit @param {AbortController} viewing */
-async function attend(root, id, visit, viewing) {
-  const signal = AbortSignal.any([visit, viewing.signal]);
+/** @param {HTMLElement} root @param {string} id @param {AbortSignal} signal @param {(first?: "leave") => void} reopen */
+async function attend(root, id, signal, reopen) {
   const table = new TableClient(id, signal);
   const feed = new Feed(table, await table.open());
   const game = await gameNamed(feed.view.game, signal);
   const play = new Play(game, feed, draw);
   const chat = chatPanel(table);
   const refocus = steer(root, play.picker, signal);
-  const waiting = waitingRoom(game, table, () => viewing.abort());
+  const waiting = waitingRoom(game, table, reopen);
 
   function draw() {
     if (signal.aborted) return;
@@ -48,14 +56,14 @@ async function attend(root, id, visit, viewing) {
   const ticking = setInterval(() => feed.view.deadline !== null && draw(), 500);
   try {
     await feed.run((events, before, tempo) => {
-      table.keepReceipt(feed.view);
+      table.noteSeen(feed.view);
       draw();
       play.narrate(events);
       return perform(root, game, events, before, tempo);
     });
   } catch (error) {
-    // The stream of a seat that was given up, in this tab or another, ends with its token.
-    if (error instanceof Problem && error.status === 401) viewing.abort();
+    // The seat was given up in another tab.
+    if (error instanceof Problem && error.status === 401) reopen();
     throw error;
   } finally {
     clearInterval(ticking);

@@ -5,7 +5,7 @@ import { art, icon } from "../ui/art.js";
 import { openDialog } from "../ui/dialog.js";
 import { h, times } from "../ui/dom.js";
 import { copyable } from "../ui/fields.js";
-import { emblem } from "./cast.js";
+import { emblem, isPerson } from "./cast.js";
 import { verdict } from "./log.js";
 
 const LEAVES = 20;
@@ -67,6 +67,9 @@ export function resultPanel(game, view, cast, rematch) {
       {},
       h("h2", {}, verdict(result, cast)),
       scores && h("ul.scores", {}, scores),
+      you !== null &&
+        view.seats.filter(isPerson).length > 1 &&
+        h("small", {}, "All who press Rematch meet at the same new table."),
     ),
     h(
       "div.prompt-actions",

@@ -1,9 +1,10 @@
 // Turns clicks into a move. Each legal move is a short path of things to click, and whatever
 // continues some path is a target. So the page needs no rules to know what lights up.
 
-import { h } from "../ui/dom.js";
+import { flatten, h } from "../ui/dom.js";
 
 const BUTTON = "button:";
+const UNREAD = { "aria-hidden": "true" };
 
 /** A step that is no piece of the board, but a button beside the prompt. @param {string} label */
 export const button = (label) => BUTTON + label;
@@ -86,12 +87,13 @@ export class Picker {
   piece(id, classes, { label, ...more }, ...content) {
     const own = this.#props(id);
     const props = { ...own, ...more, class: { ...own.class, ...more.class } };
-    return h(
-      `button.piece.${classes}`,
-      props,
-      h("span.face", { "aria-hidden": "true" }, content),
-      h("span.unseen", {}, label),
+    // The label says all that the face shows, so only the label is read out.
+    const face = flatten(content).map((part) =>
+      typeof part === "string"
+        ? part && h("span", UNREAD, part)
+        : { ...part, props: { ...part.props, ...UNREAD } },
     );
+    return h(`button.piece.${classes}`, props, face, h("span.unseen", {}, label));
   }
 
   /** The first button stands out, unless there are other moves to be made on the board. */

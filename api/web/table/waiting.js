@@ -7,10 +7,13 @@ import { action } from "../ui/notices.js";
 import { gameBox, rulesButton, termsOf } from "./box.js";
 import { Cast, emblem } from "./cast.js";
 
+/** @param {View} view */
+const isFull = ({ seats }) => seats.every(({ controller }) => controller !== "empty");
+
 /**
  * @param {KnownGame} game
  * @param {TableClient} table
- * @param {() => void} reopen to call when this browser's token has changed
+ * @param {(first?: "leave") => void} reopen opens the table afresh, as whoever the player then is
  */
 export function waitingRoom(game, table, reopen) {
   const submit = action(async (/** @type {SubmitEvent} */ event) => {
@@ -24,12 +27,6 @@ export function waitingRoom(game, table, reopen) {
     const first = form.get("first");
     const levels = /** @type {Level[]} */ (form.getAll("level"));
     await table.start({ first_seat: first ? Number(first) : undefined, bot_levels: levels });
-  });
-
-  const leave = action(async () => {
-    await table.ask("leave");
-    table.forget();
-    reopen();
   });
 
   const callOff = action(() => table.ask("abandon"));
@@ -54,7 +51,7 @@ export function waitingRoom(game, table, reopen) {
         h("button.button.primary", { name: "seat", value: seat }, "Sit here"),
       seat === view.you &&
         !view.host &&
-        h("button.button", { type: "button", onclick: leave }, "Leave"),
+        h("button.button", { type: "button", onclick: () => reopen("leave") }, "Leave"),
     );
   }
 
@@ -74,11 +71,10 @@ export function waitingRoom(game, table, reopen) {
   }
 
   /** @param {View} view */
-  function status({ host, you, seats }) {
-    if (host) return "Start when your friends are here. Bots take the seats still free.";
-    if (you !== null) return "You are in. The game begins when the host starts it.";
-    const isFull = seats.every(({ controller }) => controller !== "empty");
-    return isFull ? "Every seat is taken. Stay to watch." : "Take a seat, or stay to watch.";
+  function status(view) {
+    if (view.host) return "Start when your friends are here. Bots take the seats still free.";
+    if (view.you !== null) return "You are in. The game begins when the host starts it.";
+    return isFull(view) ? "Every seat is taken. Stay to watch." : "Take a seat, or stay to watch.";
   }
 
   /** @param {View} view @param {Child} chat */
@@ -92,7 +88,7 @@ export function waitingRoom(game, table, reopen) {
         { onsubmit: submit },
         h("h2", {}, "Gathering round"),
         h("p", { role: "status" }, status(view)),
-        table.token ? copyable("Invitation link", location.href) : nameField(),
+        table.token ? copyable("Invitation link", location.href) : !isFull(view) && nameField(),
         h(
           "ol.seats",
           {},

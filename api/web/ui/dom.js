@@ -20,7 +20,7 @@ export function h(selector, props = {}, ...children) {
 }
 
 /** An absent child leaves an empty text, so that its siblings keep their places. @param {Child} child @returns {(Tag | string)[]} */
-function flatten(child) {
+export function flatten(child) {
   if (Array.isArray(child)) return child.flatMap(flatten);
   if (child === null || child === undefined || child === false) return [""];
   return [typeof child === "number" ? String(child) : child];
