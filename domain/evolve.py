@@ -3,9 +3,6 @@
 from collections.abc import Iterable
 from typing import Any, cast
 
-from librt.vecs import vec
-from mypy_extensions import i64
-
 from drey.domain import facts
 from drey.domain.catalog import game_named
 from drey.domain.events import Event
@@ -136,7 +133,7 @@ def _shuffled(table: Table, fact: facts.PileShuffled) -> None:
         return  # The draw for the first seat, whose outcome the next event names.
     items = {table.game.item_name(position, item): item for item in position.pile()}
     turn = position.turn
-    position.settle(vec[i64]([items[name] for name in cast("list[str]", fact.order)]))
+    position.settle_listed([items[name] for name in cast("list[str]", fact.order)])
     if position.turn != turn:
         _turn_passed(table)
 

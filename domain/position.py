@@ -51,6 +51,10 @@ class Position:
         """Goes on with `pile()` in this order, top first. The position may keep `order`."""
         raise NotImplementedError
 
+    def settle_listed(self, order: list[int]) -> None:
+        """For uncompiled callers: mypyc never frees a `vec` that they pass to compiled code."""
+        self.settle(vec[i64](order))
+
     def has_won(self, seat: i64) -> bool:
         """Whether the seat is among the winners of a game that is over."""
         raise NotImplementedError

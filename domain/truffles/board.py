@@ -19,9 +19,12 @@ ENDLESS: Final = -1
 
 
 class Board:
-    def __init__(self, spaces: i64, leaves: list[int], clovers: list[int]) -> None:
+    def __init__(
+        self, spaces: i64, leaves: list[int], clovers: list[int], acorns: list[int]
+    ) -> None:
         self.spaces: i64 = spaces
         self.leaves = vec[i64](leaves)
+        self.acorn_tiles = vec[i64](acorns)
         self.ground = vec[i64]([BARE] * spaces)
         for oak, space in enumerate(leaves):
             self.ground[space] = oak
@@ -36,27 +39,25 @@ class Board:
                 steps -= 1
         return space
 
-    def longest_turn(self, acorns: vec[i64], rivals: i64) -> i64:
+    def longest_turn(self, rivals: i64) -> i64:
         """The most reveals in one turn, wherever the other pigs stand, or ENDLESS."""
-        return self._longest_placing(acorns, rivals, NOTHING, 0)
+        return self._longest_placing(rivals, NOTHING, 0)
 
-    def _longest_placing(self, acorns: vec[i64], rivals: i64, occupied: i64, start: i64) -> i64:
+    def _longest_placing(self, rivals: i64, occupied: i64, start: i64) -> i64:
         if rivals == 0:
-            return self._longest_among(acorns, occupied)
+            return self._longest_among(occupied)
         longest: i64 = 0
         for space in range(start, self.spaces):
             # Within a run of bare spaces only the number of pigs matters, so fill it in order.
             if space > start and self.ground[space] == BARE and self.ground[space - 1] == BARE:
                 continue
-            reveals = self._longest_placing(
-                acorns, rivals - 1, including(occupied, space), space + 1
-            )
+            reveals = self._longest_placing(rivals - 1, including(occupied, space), space + 1)
             if reveals == ENDLESS:
                 return ENDLESS
             longest = max(longest, reveals)
         return longest
 
-    def _longest_among(self, acorns: vec[i64], occupied: i64) -> i64:
+    def _longest_among(self, occupied: i64) -> i64:
         # For each space that grants another go: the slots by which a chain this long can end there.
         ends = vec[i64]([NOTHING] * self.spaces)
         for space in range(self.spaces):
@@ -64,20 +65,20 @@ class Board:
                 ends[space] = all_below(SLOTS)
         reveals: i64 = 1
         while any(slots != NOTHING for slots in ends):
-            further = self._one_further(ends, acorns, occupied)
+            further = self._one_further(ends, occupied)
             if list(further) == list(ends):
                 return ENDLESS
             ends = further
             reveals += 1
         return reveals
 
-    def _one_further(self, ends: vec[i64], acorns: vec[i64], occupied: i64) -> vec[i64]:
+    def _one_further(self, ends: vec[i64], occupied: i64) -> vec[i64]:
         further = vec[i64]([NOTHING] * self.spaces)
         for space in range(self.spaces):
             for slot in range(i64(SLOTS)):
                 # The slot that lies open has no pile to lift.
                 if excluding(ends[space], slot) != NOTHING:
-                    landing = self.landing(space, acorns[slot], occupied)
+                    landing = self.landing(space, self.acorn_tiles[slot], occupied)
                     if self.ground[landing] != BARE:
                         further[landing] = including(further[landing], slot)
         return further

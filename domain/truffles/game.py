@@ -2,9 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 
-from librt.vecs import vec
-from mypy_extensions import i64
-
 from drey.domain.game import Game
 from drey.domain.position import Note
 from drey.domain.shapes import Fact, Move
@@ -52,8 +49,8 @@ class Truffles(Game[TrufflesOptions, Forest]):
 
     def setup(self, first_seat: Seat) -> Forest:
         options = self.options
-        board, acorns = laid_out(options.board), vec[i64](options.acorns)
-        return Forest(self.seats, first_seat, board, acorns, options.expert, options.clever)
+        board = laid_out(options.board, options.acorns)
+        return Forest(self.seats, first_seat, board, options.expert, options.clever)
 
     def pile_name(self, position: Forest) -> str:
         return "truffles" if position.phase == rules.DEALING else "acorns"

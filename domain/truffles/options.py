@@ -3,9 +3,7 @@
 from functools import lru_cache
 from typing import Annotated
 
-from librt.vecs import vec
 from msgspec import Meta
-from mypy_extensions import i64
 
 from drey.domain.refusals import Cause, Refusal
 from drey.domain.shapes import Options, Record
@@ -38,8 +36,8 @@ class TrufflesOptions(Options, frozen=True):
 
 
 @lru_cache(maxsize=64)
-def laid_out(board: TrufflesBoard) -> Board:
-    return Board(board.spaces, list(board.leaves), list(board.clovers))
+def laid_out(board: TrufflesBoard, acorns: tuple[int, ...]) -> Board:
+    return Board(board.spaces, list(board.leaves), list(board.clovers), list(acorns))
 
 
 @lru_cache(maxsize=64)
@@ -51,6 +49,6 @@ def check_playable(seats: int, board: TrufflesBoard, acorns: tuple[int, ...]) ->
             raise Refusal(Cause.INVALID_OPTIONS, detail)
         if marked.count(space) > 1:
             raise Refusal(Cause.INVALID_OPTIONS, f"`board` marks space {space} more than once")
-    if laid_out(board).longest_turn(vec[i64](acorns), seats - 1) == ENDLESS:
+    if laid_out(board, acorns).longest_turn(seats - 1) == ENDLESS:
         detail = f"with {seats} seats, this `board` and these `acorns` allow a turn that never ends"
         raise Refusal(Cause.INVALID_OPTIONS, detail)

@@ -61,7 +61,6 @@ class Forest(Position):
         seats: i64,
         first_seat: i64,
         board: Board,
-        acorns: vec[i64],
         expert: bool,
         clever: bool,
     ) -> None:
@@ -70,7 +69,7 @@ class Forest(Position):
         self.expert = expert
         self.clever = clever
         self.phase: i64 = DEALING
-        self.acorns = acorns[:]
+        self.acorns = board.acorn_tiles[:]
         self.open_slot: i64 = CENTRE
         # Each oak has a run of TILES_PER_OAK places, whose first `left[oak]` hold tiles, top last.
         self.roots = vec[i64]([0] * TILES)
@@ -82,9 +81,7 @@ class Forest(Position):
         self.out_of_turns = False
 
     def copy(self) -> "Forest":
-        twin = Forest(
-            self.seats, self.first_seat, self.board, self.acorns, self.expert, self.clever
-        )
+        twin = Forest(self.seats, self.first_seat, self.board, self.expert, self.clever)
         twin.take_after(self)
         return twin
 

@@ -3,8 +3,6 @@ import random
 from collections import Counter
 
 import pytest
-from librt.vecs import vec
-from mypy_extensions import i64
 
 from drey.domain.local import LocalTable
 from drey.domain.refusals import Cause, Refusal
@@ -59,8 +57,8 @@ def test_the_house_board_is_a_loop_of_32_with_four_leaves_and_four_clovers():
 
 @pytest.mark.parametrize(("seats", "reveals"), [(2, 5), (3, 7), (4, 9)])
 def test_t10_a_turn_on_the_house_board_ends(seats, reveals):
-    board = Board(32, [0, 8, 16, 24], [4, 12, 20, 28])
-    assert board.longest_turn(vec[i64](HOUSE_ACORNS), seats - 1) == reveals
+    board = Board(32, [0, 8, 16, 24], [4, 12, 20, 28], HOUSE_ACORNS)
+    assert board.longest_turn(seats - 1) == reveals
 
 
 @pytest.mark.parametrize("spaces", [20, 24, 28])
@@ -99,7 +97,7 @@ def test_t10_the_longest_turn_is_what_trying_every_placing_finds():
         size, rivals = rng.randint(12, 22), rng.randint(1, 2)
         marked = rng.sample(range(size), rng.randint(4, 5))
         acorns = [rng.randint(1, 4) for _ in range(6)]
-        longest = Board(size, marked[:4], marked[4:]).longest_turn(vec[i64](acorns), rivals)
+        longest = Board(size, marked[:4], marked[4:], acorns).longest_turn(rivals)
         assert longest == longest_by_brute_force(size, marked, acorns, rivals)
         outcomes.add(longest == ENDLESS)
     assert outcomes == {True, False}

@@ -21,7 +21,7 @@ class PebblesKnowledge(Knowledge[Pebbles]):
     def __init__(self, game: Pebbles, seat: Seat, first_seat: Seat) -> None:
         super().__init__(game, seat, first_seat)
         self._public = game.setup(first_seat)
-        self._public.settle(self._public.pile())
+        self._public.settle_listed(list(self._public.pile()))
         self._felt: list[int] = []
 
     def observe(self, fact: Fact) -> None:
