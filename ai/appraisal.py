@@ -9,9 +9,7 @@ from math import sqrt
 from statistics import fmean
 from typing import Any, NamedTuple
 
-from librt.vecs import vec
 from msgspec.structs import replace
-from mypy_extensions import i64
 
 from drey.ai.knowledge import Knowledge
 from drey.ai.search import Search
@@ -74,4 +72,4 @@ class Appraisal:
 
     def _search(self, moves: list[int], budget: int) -> Search:
         plan = replace(self._plan, simulations=budget // 2)
-        return plan.search(self._worlds, self._tactics, self._dice, vec[i64](moves))
+        return plan.search(self._worlds, self._tactics, self._dice, moves)

@@ -1,8 +1,8 @@
 """How a bot spends its effort on one move."""
 
-from librt.vecs import vec
+from collections.abc import Iterable
+
 from msgspec import Struct
-from mypy_extensions import i64
 
 from drey.ai.search import Search
 from drey.ai.tactics import Tactics
@@ -29,13 +29,13 @@ class Plan(Struct, frozen=True, kw_only=True):
     recall: float = 1.0
     """The chance that something which is out of sight is still remembered a turn later."""
 
-    def search(self, worlds: Worlds, tactics: Tactics, dice: Dice, moves: vec[i64]) -> Search:
+    def search(self, worlds: Worlds, tactics: Tactics, dice: Dice, moves: Iterable[int]) -> Search:
         """A search among these moves, still to be run."""
         return Search(
             worlds,
             tactics,
             dice,
-            moves,
+            list(moves),  # mypyc leaks any vec that uncompiled code hands to compiled code.
             simulations=self.simulations,
             exploration=self.exploration,
             prior_weight=self.prior_weight,

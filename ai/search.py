@@ -33,7 +33,7 @@ class Search:
         worlds: Worlds,
         tactics: Tactics,
         dice: Dice,
-        moves: vec[i64],
+        moves: list[int],
         *,
         simulations: i64,
         exploration: float,

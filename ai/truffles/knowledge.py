@@ -3,10 +3,8 @@
 from collections.abc import Mapping
 from typing import ClassVar, cast
 
-from librt.vecs import vec
 from msgspec import UNSET
 from msgspec.structs import replace
-from mypy_extensions import i64
 
 from drey.ai.knowledge import Knowledge
 from drey.ai.plan import Plan
@@ -51,7 +49,7 @@ class ForestKnowledge(Knowledge[Truffles]):
         forest = self._forest
         match fact:
             case facts.TrufflesDealt(oaks):
-                forest.settle(vec[i64]([dots for oak in oaks for dots in oak]))
+                forest.settle_listed([dots for oak in oaks for dots in oak])
             case facts.AcornRevealed(slot, acorns):
                 self._revealed(slot, acorns)
             case facts.TruffleTaken(_, oak, True, dots):
@@ -80,13 +78,13 @@ class ForestKnowledge(Knowledge[Truffles]):
     def _revealed(self, slot: int, acorns: int) -> None:
         forest = self._forest
         if forest.phase == rules.DEALING:
-            forest.settle(forest.pile())  # Face down, so any deal will do as a guess.
+            forest.settle_listed(list(forest.pile()))  # Face down, so any deal will do as a guess.
         if forest.acorns[slot] != acorns:
             unseen = (other for other, turn in enumerate(self._last_seen) if turn is None)
             forest.swap_piles(slot, next(s for s in unseen if forest.acorns[s] == acorns))
         self._last_seen[forest.open_slot] = self._last_seen[slot] = forest.turn
         if forest.phase == rules.MIXING:
-            forest.settle(forest.pile())
+            forest.settle_listed(list(forest.pile()))
         else:
             forest.apply(rules.LIFT_PILE + slot)
 

@@ -51,7 +51,7 @@ def main() -> None:
 def report_moves(game: str, their_moves: float) -> None:
     plans = knowledge_of(game).plans
     rows = {"random rollouts": (RANDOM_ROLLOUTS, 5)}
-    rows |= {level: (plans[level], 15 if level == "master" else 5) for level in LEVELS}
+    rows |= {level: (plans[level], 20 if level == "master" else 5) for level in LEVELS}
     for name, (plan, every) in rows.items():
         effort, searches = Effort(), 0
         for bot in _deciding(game, every):
@@ -67,24 +67,29 @@ def report_moves(game: str, their_moves: float) -> None:
 
 
 def report_growth(game: str) -> None:
-    """With a node for nearly every simulation, which is the most that a tree can grow."""
+    """By the master's plan, and by one whose tree gains a node with nearly every simulation."""
     bot = next(bot for bot in _deciding(game, 5) if bot.think(RANDOM_ROLLOUTS, SEED).simulations)
-    costs = []
-    for budget in BUDGETS:
-        plan, repeats = (
-            replace(RANDOM_ROLLOUTS, simulations=budget, horizon=6),
-            BUDGETS[-1] // budget,
-        )
-        began = time.process_time()
-        for _ in range(repeats):
-            bot.think(plan, SEED)
-        micros = 1e6 * (time.process_time() - began) / BUDGETS[-1]
-        tracemalloc.start()
+    bushy = replace(RANDOM_ROLLOUTS, horizon=6)
+    for name, plan in {"master": bot.knowledge.plans["master"], "largest tree": bushy}.items():
+        micros = (_microseconds(bot, replace(plan, simulations=n)) for n in BUDGETS)
+        print(f"{game}, {name}, µs a simulation at {BUDGETS}:", *(f"{n:.1f}" for n in micros))
+    sizes = (_peak_bytes(bot, replace(bushy, simulations=n)) // n for n in BUDGETS)
+    print(f"{game}, largest tree, bytes a simulation at {BUDGETS}:", *sizes)
+
+
+def _microseconds(bot: Bot, plan: Plan) -> float:
+    began, searches = time.process_time(), max(1, 20_000 // plan.simulations)
+    for _ in range(searches):
         bot.think(plan, SEED)
-        peak = tracemalloc.get_traced_memory()[1]
-        tracemalloc.stop()
-        costs.append(f"{micros:.1f} µs and {peak / budget:.0f} bytes at {budget:,}")
-    print(f"{game}, a simulation costs {', '.join(costs)}")
+    return 1e6 * (time.process_time() - began) / (searches * plan.simulations)
+
+
+def _peak_bytes(bot: Bot, plan: Plan) -> int:
+    tracemalloc.start()
+    bot.think(plan, SEED)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    return peak
 
 
 def report_advice(game: str) -> None:

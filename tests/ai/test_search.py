@@ -3,8 +3,6 @@
 from math import log, sqrt
 
 import pytest
-from librt.vecs import vec
-from mypy_extensions import i64
 
 from drey.ai.luck import Luck
 from drey.ai.plan import Plan
@@ -22,7 +20,7 @@ def searched(knowledge=None, moves=None, **plan):
     else:
         worlds, tactics = knowledge.worlds(1.0, dice()), knowledge.tactics
     legal = worlds.sample(dice()).legal_moves()
-    choices = legal if moves is None else vec[i64]([legal[index] for index in moves])
+    choices = legal if moves is None else [legal[index] for index in moves]
     plan = Plan(**{"simulations": 200, "horizon": 4} | plan)
     search = plan.search(worlds, tactics, dice(), choices)
     search.run(False)
