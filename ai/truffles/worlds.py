@@ -15,9 +15,7 @@ class ImaginedForest(Forest):
     """A forest that also keeps what its players have in mind. Begin one with `imagined`."""
 
     def __init__(self, model: Forest, seen: i64, marked: i64, fruitful: vec[i64]) -> None:
-        super().__init__(
-            model.seats, model.first_seat, model.board, model.acorns, model.expert, model.clever
-        )
+        super().__init__(model.seats, model.first_seat, model.board, model.expert, model.clever)
         self.take_after(model)
         # The set of slots whose acorns everyone has seen.
         self.seen = seen
