@@ -31,9 +31,8 @@ class Call:
         self.store = services.store
         self.is_head = is_head
         self.headers: dict[bytes, bytes] = dict(scope["headers"])
-        offered = self.headers.get(b"x-request-id")
-        is_plain = offered and _PLAIN_ID.fullmatch(offered)
-        self.request_id = offered.decode() if offered and is_plain else os.urandom(8).hex()
+        offered = self.headers.get(b"x-request-id", b"")
+        self.request_id = offered.decode() if _PLAIN_ID.fullmatch(offered) else os.urandom(8).hex()
         self.reply_headers: list[Header] = [
             (b"x-request-id", self.request_id.encode()),
             _NO_SNIFFING,

@@ -47,9 +47,11 @@ def decode_body(body: bytes, shape: type[T]) -> T:
 def decode_options(game_id: str, options: msgspec.Raw) -> Options:
     try:
         chosen: Options = _decode(options, game_named(game_id).options_type)
-    except (msgspec.DecodeError, UnicodeError) as error:
+    except msgspec.ValidationError as error:
         code = "unknown_option" if _is_unknown_field(error) else "invalid_options"
         raise Failure(code, _detail(error, "$.options")) from None
+    except (msgspec.DecodeError, UnicodeError) as error:
+        raise _diagnosis(b'{"options":%b}' % bytes(options), error) from None
     return chosen
 
 

@@ -1,5 +1,6 @@
 """What an operator can choose about the HTTP side."""
 
+from ipaddress import ip_network
 from typing import Annotated
 
 from msgspec import Meta, Struct
@@ -42,3 +43,10 @@ class ApiSettings(Struct, frozen=True, kw_only=True):
         bool,
         Meta(description="Log every request, and not only those that the server failed."),
     ] = False
+
+    def __post_init__(self) -> None:
+        for proxy in self.trusted_proxies:
+            try:
+                ip_network(proxy, strict=False)
+            except ValueError:
+                raise ValueError(f"the trusted proxy {proxy!r} is no address or network") from None

@@ -3,7 +3,7 @@
 import copy
 import json
 import re
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from functools import cache
 from typing import Any, get_args
 
@@ -45,10 +45,6 @@ _FIELD_NOTES = {
     "created_at": "In Unix milliseconds.",
     "updated_at": "When event `version` happened, in Unix milliseconds.",
 }
-
-
-class _Named:
-    """Stands for a schema by its name, where msgspec expects a type."""
 
 
 def ref(name: str) -> Schema:
@@ -196,9 +192,8 @@ def _settle_defaults(found: dict[str, Schema]) -> None:
 
 def _add(found: dict[str, Schema], shape: Any) -> str:
     """Adds a type's schema and those of its parts, and gives its name."""
-    hook: Callable[[type], Schema] = lambda kind: ref(kind.__name__)  # noqa: E731
     (root,), parts = msgspec.json.schema_components(
-        [shape], schema_hook=hook, ref_template=_PREFIX + "{name}"
+        [shape], schema_hook=lambda named: ref(named.__name__), ref_template=_PREFIX + "{name}"
     )
     for node in _nodes([root, *parts.values()]):
         if "$ref" in node:
@@ -216,7 +211,8 @@ def _plain(name: str) -> str:
 
 @cache
 def _named(name: str) -> type:
-    return type(name, (_Named,), {})
+    """Stands for a schema by its name, where msgspec expects a type."""
+    return type(name, (), {})
 
 
 def _title(game: type[AnyGame]) -> str:

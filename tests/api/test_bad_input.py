@@ -106,6 +106,14 @@ def test_bad_terms_are_named_and_make_no_table(api, change, code, named):
     assert ok(api.get("/v1/tables")) == lobby
 
 
+@pytest.mark.parametrize(
+    ("name", "code"), [(b"\\ud83d", "invalid_text"), (b"\xff", "malformed_body")]
+)
+def test_text_deep_in_the_options_is_held_to_the_same_rules(api, name, code):
+    body = b'{"game": "squirrels", "seats": 2, "options": {"food": [{"name": "%b"}]}}' % name
+    assert refused(api.post("/v1/tables", content=body, headers=JSON)) == (400, code)
+
+
 def test_a_whole_number_may_be_written_with_a_point(api):
     view = api.create("nuts", 3.0, options={"goal": 5.0}, turn_seconds=60.0).view()
     assert repr((len(view["seats"]), view["options"]["goal"], view["turn_seconds"])) == "(3, 5, 60)"
@@ -206,6 +214,7 @@ def test_a_refused_move_names_its_cause_and_writes_nothing(api):
 
 def test_unknown_paths_and_methods_get_problems_too(api):
     assert refused(api.get("/v2/games")) == (404, "not_found")
+    assert refused(api.get("/v1/games", headers={"Host": "a b"})) == (400, "malformed_request")
     answer = api.delete("/v1/tables")
     assert refused(answer) == (405, "method_not_allowed")
     for allowed in (answer.headers["allow"], api.options("/v1/tables").headers["allow"]):

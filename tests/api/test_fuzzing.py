@@ -24,7 +24,7 @@ def test_schemathesis_finds_nothing_and_reaches_play_in_every_game(tmp_path):
         run = subprocess.run(
             [
                 *(sys.executable, "-m", "schemathesis.cli", "run", f"{server.url}/openapi.json"),
-                *("--checks", "all", "--mode", "all", *length),
+                *("--checks", "all", "--mode", "all", "--max-failures", "1", *length),
                 *("--header", "Authorization: Bearer the-right-one", "--request-timeout", "120"),
                 *("--generation-database", "none", "--suppress-health-check", "too_slow"),
             ],

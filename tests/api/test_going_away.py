@@ -1,6 +1,7 @@
 from functools import partial
 
-from tests.api.client import abandon, at_once, ok, refused
+from tests.api.client import Api, abandon, at_once, ok, refused
+from tests.server import Server
 
 
 def moves_by(caller, seat):
@@ -43,6 +44,15 @@ def test_abandoning_takes_the_host_before_the_start_and_everyone_after(api):
     assert ok(first.post("abandon"))["status"] == "abandoned"
     assert host.get("history").is_success
     assert first.get("history").is_success
+
+
+def test_an_idle_table_is_abandoned_and_its_stream_is_told(tmp_path):
+    with Server(tmp_path, idle_days=1 / 86400) as server, Api(server.url) as api:
+        host = api.create()
+        with host.stream() as events:
+            *_, last = events
+        assert (last["type"], last["data"]["reason"]) == ("table_ended", "idle")
+        assert last["data"]["secret"] in host.get("history").text
 
 
 def test_everyone_who_asks_for_a_rematch_meets_at_one_table(api, other_api):

@@ -1,9 +1,11 @@
 import contextlib
 import re
 
+import msgspec
 import pytest
 
 from drey.api.addresses import Addresses
+from drey.api.settings import ApiSettings
 from tests.api.client import Api, ok, refused
 from tests.server import Server
 from tests.waiting import until
@@ -101,6 +103,11 @@ def test_open_streams_are_limited_for_a_caller_and_for_the_process(caller):
 def test_forwarded_addresses_count_only_from_trusted_proxies(peer, forwarded, counted_as):
     headers = [(b"x-forwarded-for", value.encode()) for value in forwarded]
     assert Addresses(["10.0.0.0/8"]).caller(peer, headers) == counted_as
+
+
+def test_a_proxy_that_is_no_address_is_refused_with_the_settings():
+    with pytest.raises(msgspec.ValidationError, match="'nginx' is no address"):
+        msgspec.convert({"trusted_proxies": ["nginx"]}, ApiSettings)
 
 
 def test_by_default_no_proxy_is_trusted():

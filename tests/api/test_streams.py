@@ -121,7 +121,7 @@ def test_dropped_streams_leave_no_redis_connection_or_subscription(api, server):
     hosts = [api.create() for _ in range(10)]
     with redis.Redis.from_url(server.redis_url) as client:
         with bare_streams(hosts[:1]):
-            until(lambda: client.pubsub_channels(f"*{hosts[0].table}"))
+            until(lambda: open_streams(api) and client.pubsub_channels(f"*{hosts[0].table}"))
             baseline = len(client.client_list())
         with bare_streams(hosts * 20):
             until(lambda: open_streams(api) == 200)
