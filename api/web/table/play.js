@@ -7,6 +7,7 @@ import { h } from "../ui/dom.js";
 import { copyable, dropdown } from "../ui/fields.js";
 import { action, announce } from "../ui/notices.js";
 import { capitalised } from "../ui/words.js";
+import { coverOf } from "./box.js";
 import { Cast, isPerson } from "./cast.js";
 import { resultPanel } from "./ending.js";
 import { isMove, TEMPOS } from "./feed.js";
@@ -178,7 +179,11 @@ export class Play {
       { key: "table", "data-ply": view.ply },
       toolsPanel(game, view, this.redraw, !view.ending && settings),
       this.#prompt(scene),
-      h(`section.board.${game.id}`, { "aria-label": "Board" }, view.state && game.board(scene)),
+      h(
+        `section.board.${game.id}`,
+        { "aria-label": "Board" },
+        view.state ? game.board(scene) : coverOf(game),
+      ),
       h("div.side", {}, logPanel(seen, game, cast, recalls(game)), chat),
     );
   }
