@@ -15,6 +15,8 @@ class ImaginedPark(Park):
     """A seat knows the card of a cell if it buried it there and nobody has dug there since.
 
     Of any other cell it knows what everybody does: when somebody last buried a card in it.
+    `caches` has the known cells of each seat, and `grounds` the cells of each kind of ground.
+    The seats in the set `thieves` play by the `thievish` instincts.
     """
 
     def __init__(
