@@ -113,9 +113,9 @@ def some_twins(original, ply):
 def test_twin_tables_send_a_viewer_the_same_bytes_on_every_route(api, server, game):
     dice = random.Random(game)
     setups = [setup for setup in setups_of(game) if setup.seats == 3]
-    for last_ply, setup in zip((8, 40), itertools.cycle(setups)):
-        original = Original(setup, str(setup), 2 * last_ply)
-        twins = some_twins(original, min(last_ply, len(original.moves) // 2))
+    for setup in setups[:2]:
+        original = Original(setup, str(setup), most_plies=80)
+        twins = some_twins(original, len(original.moves) // 2)
         one, other = replayed(twins.one), replayed(twins.other)
         assert [e.data for e in one.events[1:]] != [e.data for e in other.events[1:]]
         callers = stored(api, server, one), stored(api, server, other)
