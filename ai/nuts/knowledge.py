@@ -112,7 +112,7 @@ class YardKnowledge(Knowledge[Nuts]):
             untraced = self._unseen() - Counter(trace.card for trace in self.traces)
             for card in sorted(untraced.elements()):
                 self.traces.add(card, rivals, yard.turn)
-        yard.settle(yard.pile())
+        yard.settle_listed(list(yard.pile()))
         self._forget_guesses()
 
     def _traded(self, trade: facts.CardsTraded) -> None:
