@@ -51,8 +51,8 @@ class YardKnowledge(Knowledge[Nuts]):
                 self._moved(fact.seat, self._code_of(fact.move))
             case PileShuffled() if self._yard.phase != rules.TRADING:
                 self._shuffled()
-            case facts.CardsDealt(cards=list(new)) | facts.CardsDrawn(cards=list(new)):
-                for card in new:
+            case facts.CardsDealt() | facts.CardsDrawn() if fact.cards is not UNSET:
+                for card in fact.cards:
                     self._hand = cards.with_card(self._hand, NUMBERS[card])
             case facts.CardsTraded():
                 self._traded(fact)
