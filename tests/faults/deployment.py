@@ -8,6 +8,7 @@ from contextlib import ExitStack
 
 import redis
 
+from drey.store.keys import WORKERS
 from drey.store.local_redis import LocalRedis, find_redis_server
 from drey.workers.dispatcher import LEASE
 from tests.faults.wire import Wire
@@ -39,7 +40,7 @@ class Deployment(ExitStack):
             ]
             self.log = stack.enter_context((self.folder / "workers.log").open("w"))
             stack.callback(lambda: [_kill(worker) for worker in self.workers])
-            self.workers = [self._worker(), self._worker()]
+            self._replace_dead_workers()
             self.push(stack.pop_all())
         return self
 
@@ -56,9 +57,8 @@ class Deployment(ExitStack):
         server.start()
 
     def kill_a_worker_in_mid_search(self):
-        worker = self._busy_worker()
-        _kill(worker)
-        self.workers[self.workers.index(worker)] = self._worker()
+        _kill(self._busy_worker())
+        self._replace_dead_workers()
 
     def pause_a_worker_past_its_lease(self):
         worker = self._busy_worker()
@@ -83,7 +83,7 @@ class Deployment(ExitStack):
         for process in (self.redis, *self.workers, *(server.process for server in self.servers)):
             _kill(process)
         self._start_redis()
-        self.workers = [self._worker(), self._worker()]
+        self._replace_dead_workers()
         for server in self.servers:
             server.start()
 
@@ -114,21 +114,19 @@ class Deployment(ExitStack):
         until(lambda: self.redis.poll() is not None or self.local.is_ready(), "Redis")
         assert self.redis.poll() is None, self.local.last_words()
 
-    def _worker(self):
+    def _replace_dead_workers(self):
+        """Waits until they are at work, since one that meets a fault as it starts gives up."""
         settings = ["--redis-url", self.wire.url, "--key-file", self.key_file, "--bot-delay", "0"]
-        return subprocess.Popen([*DREY, "worker", *settings], stderr=self.log)
+        self.workers = [worker for worker in self.workers if worker.poll() is None]
+        with self.client() as client:
+            known = set(client.zrange(WORKERS, 0, -1))
+            missing = 2 - len(self.workers)
+            for _ in range(missing):
+                self.workers.append(subprocess.Popen([*DREY, "worker", *settings], stderr=self.log))
+            until(lambda: len(set(client.zrange(WORKERS, 0, -1)) - known) >= missing, "workers")
 
     def _busy_worker(self):
-        def enrolled():
-            with self.client() as client:
-                beats = client.zrange("drey:{advice}:workers", 0, -1, withscores=True)
-            return sum(until_then > soon for _, until_then in beats) >= len(self.workers)
-
-        # A worker that is still importing is busy too, so wait for a fresh heartbeat from each.
-        with self.client() as client:
-            last = client.zrange("drey:{advice}:workers", -1, -1, withscores=True)
-        soon = last[0][1] if last else 0
-        until(enrolled, "both workers")
+        assert [worker.poll() for worker in self.workers] == [None, None], "a worker gave up"
         return until(lambda: [w for w in self.workers if state_of(w.pid) == "R"], "a search")[0]
 
 

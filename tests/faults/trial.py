@@ -31,6 +31,7 @@ def run_trial(folder, faults, seed, tables_at_once=4):
         try:
             for fault in rng.sample(faults, len(faults)):
                 _await_moves(crowd, games)
+                print(fault, end=" ", file=sys.stderr, flush=True)
                 FAULTS[fault](deployment)
             for players in crowd:
                 players.enough = True
