@@ -12,6 +12,7 @@ import re
 from pathlib import Path
 
 import schemathesis
+from schemathesis.core.failures import ServerError
 from schemathesis.openapi.checks import RejectedPositiveData
 
 from drey.domain.catalog import GAMES
@@ -112,9 +113,14 @@ def after_call(context, case, response):
 
 @schemathesis.hook
 def filter_failure(context, failure, case, response):
-    """No check is excluded, and one refusal of valid data is excused: options whose parts
-    contradict each other, such as a deck that does not add up, which no schema can foretell.
+    """No check is excluded, and two answers are excused.
+
+    Options whose parts contradict each other, such as a deck that does not add up, are refused
+    though no schema can foretell it. And on a slow machine the one worker may be too busy for
+    hints, for which 503 is the promised answer.
     """
+    if isinstance(failure, ServerError):
+        return b'"code":"bots_unavailable"' not in response.content
     if not isinstance(failure, RejectedPositiveData):
         return True
     problem = response.json()
