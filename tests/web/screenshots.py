@@ -15,26 +15,18 @@ IMAGES = Path(__file__).parents[2] / "docs/images"
 # For each game: its seats, and the moment worth a picture.
 MOMENTS = {
     "nuts": (3, lambda state: state["turn"] >= 7 and state["phase"] == "play"),
-    "squirrels": (3, lambda state: state["round"] == 3),
-    "truffles": (4, lambda state: state["turn"] >= 13 and state["phase"] == "lift"),
+    "squirrels": (3, lambda state: state["round"] == 2),
+    "truffles": (4, lambda state: state["turn"] >= 21 and state["phase"] == "lift"),
 }
 
 
 def retake(visitor, game):
     seats, has_come = MOMENTS[game]
     visitor.sit_down(game, seats, seed=None)
-    visitor.play_through_api(
-        lambda view: visitor.chance.choice(keenest(view["legal_moves"])),
-        lambda view: has_come(view["state"]),
-    )
+    visitor.play_through_api(visitor.keen_move, lambda view: has_come(view["state"]))
     picture = Image.open(io.BytesIO(visitor.page.screenshot())).convert("RGB")
     palette = picture.quantize(method=Image.Quantize.MAXCOVERAGE, kmeans=1)
     palette.save(IMAGES / f"{game}.png", optimize=True)
-
-
-def keenest(moves):
-    idle = ("discard", "drop_nuts", "end_turn", "go_again")
-    return [move for move in moves if move["type"] not in idle] or moves
 
 
 if __name__ == "__main__":

@@ -96,14 +96,13 @@ def test_a_refusal_is_shown_in_the_servers_words_and_play_goes_on(visitor):
     visitor.excuse("409")
 
 
-@pytest.mark.parametrize("fragment", ["nowhere", "new/chess", "table/unknown"])
-def test_a_wrong_address_leads_back_to_the_games(visitor, fragment):
-    visitor.visit(fragment)
-    expect(visitor.page.get_by_role("heading", name="Nothing buried here")).to_be_visible()
-    visitor.page.get_by_role("link", name="Back to the games").click()
-    expect(visitor.button("Play Hide Your Nuts")).to_be_visible()
-    if fragment.startswith("table"):
-        visitor.excuse("404")
+def test_a_wrong_address_leads_back_to_the_games(visitor):
+    for fragment in ("nowhere", "new/chess", "table/unknown"):
+        visitor.visit(fragment)
+        expect(visitor.page.get_by_role("heading", name="Nothing buried here")).to_be_visible()
+        visitor.page.get_by_role("link", name="Back to the games").click()
+        expect(visitor.button("Play Hide Your Nuts")).to_be_visible()
+    visitor.excuse("404")
 
 
 def test_the_checks_notice_a_console_error_and_a_barrier(visitor):

@@ -17,6 +17,8 @@ BROWSERS = ("chromium", "chromium-browser", "google-chrome")
 DESKTOP = {"viewport": {"width": 1280, "height": 800}}
 PHONE = {"viewport": {"width": 375, "height": 740}, "has_touch": True, "is_mobile": True}
 MOST_CLICKS = 3000
+IDLE = ("discard", "drop_nuts", "end_turn", "go_again")
+HTTP = httpx.Client(timeout=PATIENCE, headers={"Connection": "close"})
 
 expect.set_options(timeout=PATIENCE * 1000)
 
@@ -88,13 +90,13 @@ class Visitor:
         headers = {"Authorization": f"Bearer {json.loads(ticket)['token']}"}
         url = f"{self.url}/v1/tables/{self.table_id}{route}"
         method = "GET" if body is None else "POST"
-        answer = httpx.request(method, url, json=body, headers=headers, timeout=PATIENCE)
+        answer = HTTP.request(method, url, json=body, headers=headers)
         return answer.raise_for_status().json()
 
     def sit_down(self, game, seats=2, **terms):
         """Opens a seeded table against easy bots, at which this visitor goes first."""
         body = {"game": game, "seats": seats, "name": "Player", "bot_level": "easy", "seed": 1}
-        created = httpx.post(f"{self.url}/v1/tables", json=body | terms, timeout=PATIENCE)
+        created = HTTP.post(f"{self.url}/v1/tables", json=body | terms)
         token, table = (created.raise_for_status().json()[key] for key in ("token", "table"))
         self.visit()
         ticket = [f"drey.table.{table['id']}", json.dumps({"token": token, "at": 0})]
@@ -129,6 +131,11 @@ class Visitor:
                 return self.api("/hints", {})["moves"][0]["move"]
 
         return until(ask, "a hint")
+
+    def keen_move(self, view):
+        """Any move that does something, if there is one."""
+        moves = view["legal_moves"]
+        return self.chance.choice([move for move in moves if move["type"] not in IDLE] or moves)
 
     def play_through_api(self, choose, stop=lambda view: False):
         """Much quicker than clicking. Returns the last view, once the page shows it too."""
