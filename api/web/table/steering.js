@@ -52,7 +52,8 @@ export function steer(root, picker, signal) {
     if (!isNew || isBusyElsewhere()) return;
     const wanted = suggested ? [suggested] : [...pieces, ...endings];
     if (!usesKeys) {
-      if (!wanted.some(isInSight)) wanted[0]?.scrollIntoView({ block: "nearest" });
+      if (wanted.some(isInSight)) return;
+      for (const end of [wanted.at(-1), wanted[0]]) end?.scrollIntoView({ block: "nearest" });
     } else if (suggested || !document.activeElement?.matches(".target")) {
       (wanted[0] ?? all(".target")[0])?.focus();
     }
