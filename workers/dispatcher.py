@@ -64,6 +64,9 @@ class Dispatcher:
             if next_due is not None:
                 self._due[page] = next_due
             if subject is not None:
+                if millis > _ALIVE:
+                    # No sweep runs during a job, and a worker that is busy is not absent.
+                    await self._store.agendas.report_alive(self.name, millis)
                 return page[0], subject
         return None
 

@@ -384,3 +384,14 @@ class TestAdvice:
         assert review["seat"] == 0
         assert {party.table.movers[move["ply"]] for move in review["moves"]} == {0}
         assert bench.table(party).head == party.table.head
+
+
+def test_a_worker_counts_as_alive_for_as_long_as_its_review_may_take(bench_with):
+    bench = bench_with()
+    party = bench.wait(bench.wait(started(bench.store)).play_out(bench.store))
+    bench.dispatch()
+    bench.wait(bench.store.advice.request_review(bench.wait(bench.store.tables.load(party.id)), 0))
+    began = clock.now()
+    until(bench.dispatch, "the review to be leased")
+    _, alive_until = bench.wait(bench.store.link.call("ZRANGE", keys.WORKERS, 0, 0, "WITHSCORES"))
+    assert float(alive_until) >= began + 30_000
