@@ -1,10 +1,10 @@
 """A table's state: all that its events add up to."""
 
 from array import array
-from copy import copy
 from typing import Any
 
 from msgspec import Struct, field
+from msgspec.structs import replace
 
 from drey.domain.facts import TableCreated, TableEnded
 from drey.domain.game import AnyGame
@@ -57,12 +57,13 @@ class Table(Struct):
     seat_changes: int = 0
 
     def copy(self) -> "Table":
-        twin = copy(self)
-        twin.chairs = [copy(chair) for chair in self.chairs]
-        twin.position = None if self.position is None else self.position.copy()
-        twin.movers = self.movers[:]
-        twin.move_codes = self.move_codes[:]
-        return twin
+        return replace(
+            self,
+            chairs=[replace(chair) for chair in self.chairs],
+            position=None if self.position is None else self.position.copy(),
+            movers=self.movers[:],
+            move_codes=self.move_codes[:],
+        )
 
     @property
     def id(self) -> str:
