@@ -56,7 +56,7 @@ def test_the_example_bot_gives_entropy_and_finishes_over_a_bad_line(api, line, g
     bot = subprocess.Popen(command, stdout=subprocess.PIPE, text=True)
     try:
         host.wait_for(lambda view: view["seats"][0]["name"])
-        ok(host.post("start", first_seat=1))
+        ok(host.post("start", first_seat=0))  # Or it could lose before it has made a move.
         said, _ = bot.communicate(timeout=PATIENCE * 3)
     finally:
         bot.kill()

@@ -5,10 +5,11 @@ from itertools import islice
 from tests.conformance.playthrough import bot_moves
 from tests.conformance.setups import every_game, setups_of
 
-REPEATS = 30
+REPEATS = 8
 
 
 def blocks_in_use():
+    sys._clear_type_cache()  # It holds on to names, and takes many games to fill.
     gc.collect()
     return sys.getallocatedblocks()
 
@@ -17,7 +18,7 @@ def blocks_in_use():
 def test_tables_and_bots_leave_nothing_behind(game):
     def play():
         local = setups_of(game)[0].start("leaks")
-        for move in islice(bot_moves(local), 25):
+        for move in islice(bot_moves(local), 40):
             local.play(move)
 
     for _ in range(5):

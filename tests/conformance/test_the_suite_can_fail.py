@@ -19,12 +19,8 @@ PLANTED = {
         ("rules.py", "self.roots[oak * TILES_PER_OAK + place] = self.tile(oak, top)", "pass"),
         ("test_random_play.py", "components are not conserved"),
     ),
-    "pigs that count occupied spaces": (
-        (
-            "board.py",
-            "if not holds(occupied, space):\n                steps",
-            "if True:\n                steps",
-        ),
+    "pigs that run a space too far": (
+        ("board.py", "while steps > 0:", "while steps >= 0:"),
         ("test_golden_playthroughs.py", "test_the_golden_moves_still_give"),
     ),
 }
