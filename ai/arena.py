@@ -18,7 +18,7 @@ from drey.ai.catalog import knowledge_of
 from drey.ai.plan import Plan
 from drey.domain.dice import Dice
 from drey.domain.local import LocalTable
-from drey.domain.terms import DEFAULT_LEVEL, LEVELS
+from drey.domain.terms import LEVELS
 
 MOST_SIMULATIONS = 1_000_000
 _Z95 = 1.959964
@@ -46,7 +46,7 @@ class Standing(Struct, frozen=True):
 
 
 def player_named(game: str, name: str) -> Player:
-    """A level, `random`, `greedy`, or `mcts:N`: the default level with N simulations."""
+    """A level, `random`, `greedy`, or `mcts:N`: `hard`, which never forgets, on N simulations."""
     plans = knowledge_of(game).plans
     if name == "random":
         return "random"
@@ -60,7 +60,7 @@ def player_named(game: str, name: str) -> Player:
     count = re.fullmatch(r"mcts:([0-9]{1,9})", name)
     if count is None or not 1 <= int(count[1]) <= MOST_SIMULATIONS:
         raise ValueError(f"{name[:40]!r} needs from 1 to {MOST_SIMULATIONS} simulations")
-    return replace(plans[DEFAULT_LEVEL], simulations=int(count[1]))
+    return replace(plans["hard"], simulations=int(count[1]))
 
 
 def play_out(local: LocalTable, players: Sequence[Player]) -> list[Showing]:

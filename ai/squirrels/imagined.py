@@ -16,7 +16,7 @@ class ImaginedPark(Park):
 
     Of any other cell it knows what everybody does: when somebody last buried a card in it.
     `caches` has the known cells of each seat, and `grounds` the cells of each kind of ground.
-    The seats in the set `thieves` play by the `thievish` instincts.
+    The seats in the set `thieves` play by the `thievish` instincts, and `drifters` at random.
     """
 
     def __init__(
@@ -26,6 +26,7 @@ class ImaginedPark(Park):
         self.instincts = instincts
         self._thievish = thievish
         self.thieves: i64 = NOTHING
+        self.drifters: i64 = NOTHING
         self.caches = vec[i64]([NOTHING] * seats)
         self.grounds = vec[i64]([NOTHING] * GROUNDS)
         self.grounds[UNTOUCHED] = self.grid.cells
@@ -41,6 +42,7 @@ class ImaginedPark(Park):
         for ground in range(i64(GROUNDS)):
             twin.grounds[ground] = self.grounds[ground]
         twin.thieves = self.thieves
+        twin.drifters = self.drifters
         twin.came_from = self.came_from
         twin.dug_this_turn = self.dug_this_turn
         return twin
@@ -67,6 +69,18 @@ class ImaginedPark(Park):
                 found = including(found, cell)
             caches = without_lowest(caches)
         return found
+
+    def bring_up_fox_card(self, card: i64) -> None:
+        """Moves one that is still in the fox deck to its top."""
+        cards = self.fox_cards[:]
+        place = self.fox_moves
+        while cards[place] != card:
+            place += 1
+        while place > self.fox_moves:
+            cards[place] = cards[place - 1]
+            place -= 1
+        cards[place] = card
+        self.fox_cards = cards
 
     def apply(self, move: i64) -> None:
         self.came_from = self.mover().cell if verb_of(move) == STEP else NOWHERE

@@ -3,9 +3,7 @@
 from collections.abc import Mapping
 from typing import ClassVar, cast
 
-from librt.vecs import vec
 from msgspec import UNSET
-from mypy_extensions import i64
 
 from drey.ai.knowledge import Knowledge
 from drey.ai.plan import Plan
@@ -18,6 +16,7 @@ from drey.ai.squirrels.worlds import ParkWorlds
 from drey.domain.bits import NOTHING, holds, including
 from drey.domain.dice import Dice
 from drey.domain.facts import MoveMade
+from drey.domain.position import CHANCE
 from drey.domain.shapes import Fact, Move
 from drey.domain.squirrels import codes, facts, moves
 from drey.domain.squirrels.cards import bag_of
@@ -36,6 +35,9 @@ _ROBBED = 2.5
 _REFRAINED = 0.6
 """The same, for doing something else."""
 
+_AIMLESS = 0.35
+"""What is left of the belief that a rival has a plan, each time that it wastes a step or action."""
+
 
 class ParkKnowledge(Knowledge[Squirrels]):
     """Follows the game by its own rules, with stand-ins for the cards that it has not seen."""
@@ -48,7 +50,7 @@ class ParkKnowledge(Knowledge[Squirrels]):
         "medium": Plan(
             simulations=150, exploration=0.5, prior_weight=0.5, ripeness=60, recall=0.85
         ),
-        "hard": Plan(simulations=1_000, exploration=0.5, prior_weight=0.4, ripeness=60),
+        "hard": Plan(simulations=500, exploration=0.5, prior_weight=0.4, ripeness=60),
         "master": Plan(simulations=40_000, exploration=0.5, prior_weight=0.4, ripeness=150),
     }
 
@@ -57,10 +59,11 @@ class ParkKnowledge(Knowledge[Squirrels]):
         self._park = ImaginedPark(
             game.seats, first_seat, Instincts(game.box, False), Instincts(game.box, True)
         )
-        self._park.settle(self._park.pile())
-        self._park.settle(self._park.pile())
+        while self._park.to_move == CHANCE:
+            self._park.settle_listed(list(self._park.pile()))
         self._unseen = game.box.food
         self._thief_odds = [0.0 if other == seat else _THIEF_ODDS for other in range(game.seats)]
+        self._has_plan = [1.0] * game.seats
         self._diary: list[Entry] = []
         # By cell: the entry for the card that lies there, and the round of the seat's own burial.
         self._burials: dict[int, Entry] = {}
@@ -86,8 +89,10 @@ class ParkKnowledge(Knowledge[Squirrels]):
                 forgotten = including(forgotten, cell)
         entries = [entry.copy() for entry in self._diary]
         suspicion = [odds / (1.0 + odds) for odds in self._thief_odds]
+        drifting = [1.0 - chance for chance in self._has_plan]
+        park = self._park.copy()
         return ParkWorlds(
-            self._park.copy(), self.seat, entries, self._unseen, forgotten, suspicion, dice
+            park, self.seat, entries, self._unseen, forgotten, suspicion, drifting, dice
         )
 
     def _rounds_played(self) -> int:
@@ -95,6 +100,8 @@ class ParkKnowledge(Knowledge[Squirrels]):
         return park.round + (park.box.fall_rounds if park.winter else 0)
 
     def _moved(self, move: Move) -> None:
+        if self._park.to_move != self.seat and self._is_aimless(move):
+            self._has_plan[self._park.to_move] *= _AIMLESS
         match move:
             case moves.SquirrelBurySeen(card):
                 self._buried(None if card is UNSET else self.game.card_named[card])
@@ -108,6 +115,15 @@ class ParkKnowledge(Knowledge[Squirrels]):
             case moves.PlaceSquirrel() | moves.SquirrelStep():
                 self._play(move)
             # Digging and foraging are played when the next fact tells what came to light.
+
+    def _is_aimless(self, move: Move) -> bool:
+        """Whether it steps straight back, or ends a turn with an action that could be taken."""
+        park = self._park
+        if isinstance(move, moves.SquirrelStep):
+            return codes.target_of(cast("int", self.game.code_of(move))) == park.came_from
+        return isinstance(move, moves.SquirrelEndTurn) and any(
+            codes.verb_of(legal) in (codes.DIG, codes.FORAGE) for legal in park.legal_moves()
+        )
 
     def _play(self, move: Move) -> None:
         self._park.apply(cast("int", self.game.code_of(move)))
@@ -180,13 +196,8 @@ class ParkKnowledge(Knowledge[Squirrels]):
 
     def _fox_moved(self, name: facts.FoxCard) -> None:
         park = self._park
-        shown, hidden = (
-            list(park.fox_cards[: park.fox_moves]),
-            list(park.fox_cards[park.fox_moves :]),
-        )
-        card = next(card for card in hidden if facts.FOX_CARD_NAMES[card] == name)
-        hidden.remove(card)
-        park.fox_cards = vec[i64]([*shown, card, *hidden])
+        card = next(card for card in park.fox_cards if facts.FOX_CARD_NAMES[card] == name)
+        park.bring_up_fox_card(card)
         park.apply(codes.END_TURN)
 
 

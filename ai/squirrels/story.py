@@ -23,7 +23,7 @@ _TRACED: Final = 1  # The seat knows where it once was.
 _PINNED: Final = 2  # The seat knows where it is.
 
 _WHIM: Final = 0.1
-"""How often a rival buries or discards at random."""
+"""How often a rival buries or discards at random. A drifter always does."""
 _EAGER_RIVALS: Final = 0.25
 """The share of rivals who bury their best card at once, as most people do at first."""
 _MENDED: Final = 0.3
@@ -52,11 +52,13 @@ class Story:
         self._discards = vec[i64]()
         self._discarders = vec[i64]()
         self._eagerness = vec[float]([0.0] * seats)
+        self._whims = vec[float]([0.0] * seats)
 
-    def seat_rival(self, seat: i64, hand: vec[i64]) -> None:
+    def seat_rival(self, seat: i64, hand: vec[i64], drifts: bool) -> None:
         for card in hand:
             self._take(seat, self._new_card(card, _TRACED))
         self._eagerness[seat] = 1.0 if self._dice.fraction() < _EAGER_RIVALS else 0.0
+        self._whims[seat] = 1.0 if drifts else _WHIM
 
     def follow(self, entry: Entry) -> None:
         if entry.deed == OWN_BURIAL:
@@ -126,7 +128,7 @@ class Story:
         return number
 
     def _discard(self, seat: i64) -> None:
-        if self._dice.fraction() < _WHIM:
+        if self._dice.fraction() < self._whims[seat]:
             face = self._face(seat, self._dice.below(self._held[seat]))
         else:
             face = self._instincts.worst_in(self._hand(seat))
@@ -153,15 +155,17 @@ class Story:
         planting = max(instincts.planting[entry.ground], self._eagerness[entry.seat])
         sensible = instincts.chance_to_bury(hand, face, planting)
         share = float(copies_in(hand, face)) / float(self._held[entry.seat])
-        return (1.0 - _WHIM) * sensible + _WHIM * share
+        whim = self._whims[entry.seat]
+        return (1.0 - whim) * sensible + whim * share
 
     def _guess(self, entry: Entry) -> i64:
         hand = self._hand(entry.seat)
+        is_telling = self._whims[entry.seat] < 1.0
         chosen: i64 = NO_CARD
         total = 0.0
         for face in range(self._instincts.box.kinds):
             if copies_in(hand, face) > 0:
-                lean = entry.lean if self._instincts.worth[face] >= TREAT else 1.0
+                lean = entry.lean if is_telling and self._instincts.worth[face] >= TREAT else 1.0
                 odds = lean * self._likelihood(entry, face)
                 total += odds
                 if chosen == NO_CARD or self._dice.fraction() * total < odds:

@@ -26,6 +26,12 @@ class ParkTactics(Tactics):
     def greedy(self, position: Position, dice: Dice) -> i64:
         return greedy_move(cast(ImaginedPark, position), dice)
 
+    def rollout_move(self, position: Position, dice: Dice) -> i64:
+        park = cast(ImaginedPark, position)
+        if holds(park.drifters, park.to_move):
+            return park.random_move(dice)
+        return greedy_move(park, dice)
+
     def candidates(self, position: Position) -> vec[i64]:
         park = cast(ImaginedPark, position)
         if park.phase == DISCARDING:

@@ -11,7 +11,7 @@ from drey.ai.squirrels.imagined import ImaginedPark
 from drey.ai.squirrels.instincts import UNTOUCHED
 from drey.ai.squirrels.story import Story
 from drey.ai.worlds import Worlds
-from drey.domain.bits import NOTHING, including, lowest, without_lowest
+from drey.domain.bits import NOTHING, holds, including, lowest, without_lowest
 from drey.domain.dice import Dice
 from drey.domain.squirrels.cards import EMPTY_BAG, bag_of, cards_in
 from drey.domain.squirrels.grid import SIDES
@@ -33,7 +33,8 @@ class ParkWorlds(Worlds):
 
     `park` is right in all that the seat can see or remembers. `unseen` is the bag of cards that it
     has not seen come out of the deal, and `forgotten` the caches whose cards it cannot recall.
-    `suspicion` is each seat's chance of playing like a thief from here on.
+    `suspicion` is each seat's chance of playing like a thief from here on, and `drifting` its
+    chance of having no plan at all.
     """
 
     def __init__(
@@ -44,6 +45,7 @@ class ParkWorlds(Worlds):
         unseen: i64,
         forgotten: i64,
         suspicion: list[float],
+        drifting: list[float],
         dice: Dice,
     ) -> None:
         self._park = park
@@ -53,6 +55,7 @@ class ParkWorlds(Worlds):
         self._starting_hand = cards_in(park.box.starting_hand)
         self._forgotten: i64 = forgotten
         self._suspicion = suspicion
+        self._drifting = drifting
         self._dice = dice
         self._drafts: list[_Draft | None] = [None] * _DRAFTS
 
@@ -72,14 +75,17 @@ class ParkWorlds(Worlds):
 
     def _draft(self) -> _Draft:
         """Of a few stories, keeps one with a chance in proportion to its weight."""
-        chosen = self._story()
+        park = self._park.copy()
+        for seat in range(park.seats):
+            if self._drifting[seat] > 0.0 and self._dice.fraction() < self._drifting[seat]:
+                park.drifters = including(park.drifters, seat)
+        chosen = self._story(park.drifters)
         total = chosen.weight
         for _ in range(_STORIES_A_DRAFT - 1):
-            story = self._story()
+            story = self._story(park.drifters)
             total += story.weight
             if self._dice.fraction() * total < story.weight:
                 chosen = story
-        park = self._park.copy()
         loose = chosen.fill(park, self._seat)
         for seat in range(park.seats):
             if self._dice.fraction() < self._suspicion[seat]:
@@ -91,12 +97,12 @@ class ParkWorlds(Worlds):
             forgotten = without_lowest(forgotten)
         return _Draft(park, loose)
 
-    def _story(self) -> Story:
+    def _story(self, drifters: i64) -> Story:
         park = self._park
         story = Story(park.seats, park.instincts, self._unseen, self._dice)
         for seat in range(park.seats):
             if seat != self._seat:
-                story.seat_rival(seat, self._starting_hand)
+                story.seat_rival(seat, self._starting_hand, holds(drifters, seat))
         for entry in self._diary:
             story.follow(entry)
         return story

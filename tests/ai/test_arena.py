@@ -30,9 +30,9 @@ def test_any_plan_can_enter():
     assert plan.simulations_per_second > blind.simulations_per_second == 0
 
 
-def test_mcts_is_the_medium_plan_with_another_budget():
-    medium = knowledge_of("truffles").plans["medium"]
-    assert player_named("truffles", "mcts:7") == capped(medium, 7)
+def test_mcts_is_the_hard_plan_with_another_budget():
+    hard = knowledge_of("truffles").plans["hard"]
+    assert player_named("truffles", "mcts:7") == capped(hard, 7)
 
 
 @pytest.mark.parametrize(
