@@ -89,6 +89,17 @@ def test_a_rival_who_keeps_robbing_is_imagined_as_a_thief():
     assert thieves((2, 2)) > 1.5 * thieves((1, 3))
 
 
+def test_a_rival_who_wastes_steps_and_actions_is_imagined_as_a_drifter():
+    def drifters(*turn):
+        scene = WatchedScene(PARK)
+        scene.play(END_TURN, *turn)
+        return Counter(park.drifters for park in scene.samples(0))
+
+    busy = dig(1, 3), bury("Acorn"), dig(2, 2), bury("Acorn"), END_TURN
+    assert drifters(*busy) == {0: 150}
+    assert 70 < drifters(END_TURN)[0b10] < drifters(step(1, 3), step(2, 3), END_TURN)[0b10]
+
+
 def test_each_imagined_seat_knows_only_the_cells_where_it_buried_last():
     scene = WatchedScene(PARK)
     scene.play(dig(1, 1), bury("Walnut"), dig(2, 2), bury("Rock"), END_TURN)
