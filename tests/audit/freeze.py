@@ -1,4 +1,4 @@
-"""Freezes a history of each game's current format and rules: `python -m tests.audit.freeze`.
+"""Freezes a history of each game's format, rules and bots: `python -m tests.audit.freeze`.
 
 It adds the files that are missing and never replaces one, since those stand for the histories that
 people already hold.
@@ -10,13 +10,18 @@ from pathlib import Path
 
 import msgspec
 
+from drey.ai.bot import BOT_VERSION
 from drey.audit import verify
 from drey.audit.reading import read_history
+from drey.domain import commands
 from drey.domain.catalog import GAMES
 from drey.domain.codec import decode_event
 from drey.domain.events import FORMAT_VERSION
 from drey.domain.evolve import fold
-from tests.audit.tables import KEY, play_out, started, stir
+from drey.domain.local import LocalTable
+from drey.domain.secret import Secret
+from drey.domain.terms import HOST, LEVELS
+from tests.audit.tables import DAWN, KEY, play_out, play_until, started, stir
 
 FOLDER = Path(__file__).parent / "frozen"
 OUTCOMES = FOLDER / "outcomes.json"
@@ -31,6 +36,22 @@ def wanted():
         yield f"{stem}.jsonl.gz", game.id, {}
         if thrown:
             yield f"{stem}-variants.jsonl.gz", game.id, thrown
+
+
+def by_bots(game):
+    return FOLDER / "bots" / f"{game}-bots{BOT_VERSION}.jsonl.gz"
+
+
+def _played_by_bots(game):
+    """A seat for each level, up to the master's fifth move, since those are slow to prove."""
+    create = commands.Create(table=f"{game}-bots", game=game, seats=len(LEVELS))
+    local = LocalTable(create, Secret.from_seed(1), KEY, DAWN)
+    local.submit(commands.Start(HOST, first_seat=0, bot_levels=LEVELS))
+    master = LEVELS.index("master")
+    play_until(local, lambda table: table.is_over or table.movers.count(master) == 5, search=True)
+    if not local.table.is_over:
+        local.submit(commands.Abandon(HOST))
+    return local
 
 
 def outcome(path):
@@ -50,7 +71,11 @@ def outcomes():
 
 
 def main():
-    FOLDER.mkdir(exist_ok=True)
+    for game in GAMES:
+        if not (path := by_bots(game)).exists():
+            path.parent.mkdir(parents=True, exist_ok=True)
+            path.write_bytes(gzip.compress(_played_by_bots(game).history(), mtime=0))
+            print("froze", path.name)
     known = json.loads(OUTCOMES.read_text()) if OUTCOMES.exists() else {}
     for name, game, options in wanted():
         path = FOLDER / name

@@ -7,7 +7,9 @@ import sys
 
 import pytest
 
-from tests.audit.freeze import OUTCOMES, wanted
+from drey.audit import verify
+from tests.audit.freeze import OUTCOMES, by_bots, wanted
+from tests.audit.tables import EVERY_GAME
 from tests.source import ROOT
 
 FROZEN = json.loads(OUTCOMES.read_text())
@@ -16,6 +18,13 @@ FROZEN = json.loads(OUTCOMES.read_text())
 def test_the_current_versions_of_every_game_are_frozen():
     missing = {name for name, _, _ in wanted()} - FROZEN.keys()
     assert not missing, "run `python -m tests.audit.freeze`"
+
+
+@pytest.mark.parametrize("game", EVERY_GAME)
+def test_bots_of_one_version_go_on_making_the_same_moves(game):
+    report = verify(by_bots(game), bots=True)
+    assert report.verdict == "sound", "raise BOT_VERSION, and run `python -m tests.audit.freeze`"
+    assert report.bots.proved == report.table.moves > 0
 
 
 @pytest.mark.parametrize("hash_seed", ["0", "1", "4242"])
