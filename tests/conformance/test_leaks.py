@@ -7,9 +7,12 @@ from tests.conformance.setups import every_game, setups_of
 
 REPEATS = 8
 
+# The first name is that of Python 3.13 and later.
+clear_caches = getattr(sys, "_clear_internal_caches", None) or sys._clear_type_cache
+
 
 def blocks_in_use():
-    sys._clear_type_cache()  # It holds on to names, and takes many games to fill.
+    clear_caches()  # They hold on to names, and take many games to fill.
     gc.collect()
     return sys.getallocatedblocks()
 
