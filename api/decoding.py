@@ -23,7 +23,7 @@ NESTING = 16
 _BYTE_ORDER_MARK = b"\xef\xbb\xbf"
 _ALL_BUT_BRACKETS = re.compile(rb'"(?:[^"\\]|\\.)*+"?|[^\[\]{}"]+', re.DOTALL)
 _SURROGATE = re.compile("[\ud800-\udfff]")
-_DIGITS = re.compile("[0-9]{1,18}")
+_WHOLE_NUMBER = re.compile(r"([0-9]{1,18})(?:\.0+)?")
 _DETAIL_LENGTH = 300
 
 
@@ -73,9 +73,10 @@ def decode_query(query: bytes, shape: type[QueryT]) -> QueryT:
 
 
 def whole_number(name: str, text: str) -> int:
-    if not _DIGITS.fullmatch(text):
+    """As in a body, 3.0 is 3."""
+    if not (found := _WHOLE_NUMBER.fullmatch(text)):
         raise Failure("invalid_parameter", f"`{name}` must be a whole number, from 0")
-    return int(text)
+    return int(found[1])
 
 
 def _decode(text: bytes | msgspec.Raw, shape: Any) -> Any:

@@ -117,6 +117,7 @@ def test_text_deep_in_the_options_is_held_to_the_same_rules(api, name, code):
 def test_a_whole_number_may_be_written_with_a_point(api):
     view = api.create("nuts", 3.0, options={"goal": 5.0}, turn_seconds=60.0).view()
     assert repr((len(view["seats"]), view["options"]["goal"], view["turn_seconds"])) == "(3, 5, 60)"
+    assert api.get(f"/v1/tables/{view['id']}?at=1.0").json()["version"] == 1
 
 
 def test_a_missing_field_or_body_is_named(api):
@@ -189,7 +190,7 @@ def test_a_token_in_the_url_is_refused_and_not_repeated(host, name):
 
 
 @pytest.mark.parametrize(
-    "query", ["at=0", "at=-1", "at=1.0", "at=", "at=1&at=1", "after=x", "wait=61", "at=%D9%A1"]
+    "query", ["at=0", "at=-1", "at=1.5", "at=", "at=1&at=1", "after=x", "wait=61", "at=%D9%A1"]
 )
 def test_a_bad_parameter_is_named(api, host, query):
     answer = api.get(f"{host.path}?{query}")
