@@ -36,7 +36,7 @@ class ForestKnowledge(Knowledge[Truffles]):
         "easy": replace(_PLAN, simulations=10, horizon=2, recall=0.7),
         "medium": replace(_PLAN, simulations=100, recall=0.92),
         "hard": replace(_PLAN, simulations=400),
-        "master": replace(_PLAN, simulations=12_000, horizon=8, ripeness=30),
+        "master": replace(_PLAN, simulations=80_000, exploration=0.2, horizon=12, ripeness=4),
     }
 
     def __init__(self, game: Truffles, seat: Seat, first_seat: Seat) -> None:

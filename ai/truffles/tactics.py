@@ -17,6 +17,8 @@ from drey.domain.truffles import rules
 from drey.domain.truffles.board import BARE, SLOTS
 
 _MARGIN_SHARE: Final = 0.1
+_SHARED_WIN: Final = 0.6
+"""Valued like a win alone, a shared win would give a bot no reason to hinder its rivals."""
 _MOST_WORTH: Final = 2 * TRUFFLE
 
 
@@ -70,9 +72,13 @@ class ForestTactics(Tactics):
                 most = max(most, tiles_of(forest, rival))
         lead = float(tiles_of(forest, seat) - most)
         margin = 0.5 + 0.5 * lead / (abs(lead) + 1.5)
-        if forest.expert or not forest.last_round:
+        if forest.expert or forest.phase != rules.ENDED:
             return margin
-        return _MARGIN_SHARE * margin + (1.0 - _MARGIN_SHARE if forest.has_set(seat) else 0.0)
+        if not forest.has_set(seat):
+            return _MARGIN_SHARE * margin
+        if lead == 0.0:
+            return _SHARED_WIN
+        return 1.0 - _MARGIN_SHARE + _MARGIN_SHARE * margin
 
 
 def _best(forest: ImaginedForest, dice: Dice) -> i64:

@@ -100,6 +100,24 @@ def test_in_the_clever_game_a_bot_moves_the_pile_that_the_next_pig_needs(player)
     assert 2 in (swap.first, swap.second)
 
 
+def test_a_win_alone_is_worth_more_than_a_shared_one_and_that_more_than_a_loss():
+    rewards = {}
+    for number in range(60):
+        forest = arranged([7, 13], baskets=["124", "123"], seen=only(5)).sample(dice(number))
+        while forest.to_move >= 0:
+            forest.apply(TACTICS.greedy(forest, dice(number)))
+        rewards[forest.has_set(0), forest.has_set(1)] = TACTICS.reward(forest, 0)
+    assert rewards[True, False] > rewards[True, True] + 0.2 > rewards[False, True] + 0.4
+
+
+def test_a_seat_that_still_has_its_last_turn_is_not_judged_to_have_lost():
+    forest = arranged([7, 13], baskets=["124", "123"]).sample(dice())
+    while forest.to_move == 0:
+        forest.apply(TACTICS.greedy(forest, dice()))
+    assert (forest.last_round, forest.to_move) == (True, 1)
+    assert TACTICS.reward(forest, 1) == pytest.approx(0.3)
+
+
 def test_no_reward_depends_on_the_dots_of_face_down_truffles():
     worlds = arranged([0, 8], expert=True)
     forests = [worlds.sample(dice(n)) for n in range(10)]
