@@ -12,9 +12,9 @@ from msgspec.structs import asdict, fields, replace
 
 from drey.audit import first_fault
 from drey.audit.terminal import inert
-from drey.cli.key_file import DEFAULT_DATA_DIR
+from drey.cli.key_file import data_dir_option
 from drey.cli.printing import BadInput, Progress, say
-from drey.cli.settings import CommandT, setting, settings_from, settings_of
+from drey.cli.settings import CommandT, settings_from, settings_of
 from drey.store import clock, maintenance
 from drey.store.archive import Archive
 from drey.store.backup_file import BackupReader, NotABackup
@@ -32,13 +32,8 @@ _DAY = 86_400_000
 
 
 def _storage_flags(command: CommandT) -> CommandT:
-    data_dir = setting(
-        "data_dir",
-        type=click.Path(file_okay=False, path_type=Path),
-        default=DEFAULT_DATA_DIR,
-        help="Without --redis-url: the folder of a running `drey serve`, whose Redis is used.",
-    )
-    return settings_of(_Flags)(data_dir(command))
+    purpose = "Without --redis-url: the folder of a running `drey serve`, whose Redis is used."
+    return settings_of(_Flags)(data_dir_option(purpose)(command))
 
 
 @click.command("export")
@@ -146,6 +141,8 @@ def _run(
         raise click.ClickException(inert(str(error))) from None
     finally:
         progress.clear()
+    for warning in tally.warnings:
+        click.echo(inert(f"Warning: {warning}"), err=True)
     for fault in tally.faults:
         click.echo(inert(fault), err=True)
     counts = [f"{n:,} table{'' if n == 1 else 's'} {end}" for end, n in tally.counts.items()]

@@ -3,16 +3,23 @@
 import os
 import secrets
 import tempfile
+from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 
 import click
 
-from drey.cli.settings import setting
+from drey.cli.settings import CommandT, setting
 from drey.domain.signing import KEY_BYTES, ServerKey
 
 DEFAULT_DATA_DIR = Path("drey-data")
 KEY_NAME = "server.key"
+
+
+def data_dir_option(purpose: str) -> Callable[[CommandT], CommandT]:
+    folder = click.Path(file_okay=False, path_type=Path)
+    return setting("data_dir", type=folder, default=DEFAULT_DATA_DIR, help=purpose)
+
 
 key_file_option = setting(
     "key_file",
@@ -21,8 +28,7 @@ key_file_option = setting(
 )
 
 
-def read_key(path: Path | None) -> ServerKey:
-    path = path or DEFAULT_DATA_DIR / KEY_NAME
+def read_key(path: Path) -> ServerKey:
     try:
         return ServerKey(bytes.fromhex(path.read_text("utf-8-sig")))
     except OSError as error:

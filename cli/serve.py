@@ -16,7 +16,7 @@ from drey.api.gateway import Gateway
 from drey.api.settings import ApiSettings
 from drey.cli import data_folder
 from drey.cli.http_server import HttpServer, address_of, allow_many_connections, listen
-from drey.cli.key_file import DEFAULT_DATA_DIR, KEY_NAME, key_file_option, read_or_make_key
+from drey.cli.key_file import KEY_NAME, data_dir_option, key_file_option, read_or_make_key
 from drey.cli.logs import log_level_option, start_logging
 from drey.cli.settings import setting, settings_from, settings_of
 from drey.cli.startup import check_store, say, speed_of_bots
@@ -28,12 +28,7 @@ from drey.workers.run import run_worker
 @click.command("serve")
 @setting("host", default="127.0.0.1", help="The address to listen on.")
 @setting("port", type=click.IntRange(0, 65535), default=8000, help="0 takes any free port.")
-@setting(
-    "data_dir",
-    type=click.Path(file_okay=False, path_type=Path),
-    default=DEFAULT_DATA_DIR,
-    help="Where the server key and the server's own Redis are kept.",
-)
+@data_dir_option("Where the server key and the server's own Redis are kept.")
 @setting("workers", type=click.IntRange(0), default=2, help="Bot workers to start.")
 @setting("api_processes", type=click.IntRange(1), default=1, help="API processes to start.")
 @key_file_option

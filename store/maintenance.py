@@ -42,6 +42,7 @@ class Tally:
     def __init__(self, show: Callable[[int, int, str], None] = lambda *progress: None) -> None:
         self.counts: Counter[str] = Counter()
         self.faults: list[str] = []
+        self.warnings: list[str] = []
         self.show = show
 
     async def each(
@@ -108,7 +109,14 @@ async def restore(
             if await storage.streams.append(present.table, entries[len(had) :], table):
                 return "brought up to date"
 
-    await storage.keyring.restore(backup.header.current_key, backup.header.keys)
+    theirs = backup.header.current_key
+    ours = await storage.keyring.restore(theirs, backup.header.keys)
+    if theirs not in (None, ours):
+        tally.warnings.append(
+            f"the backup was made under the server key {theirs}, but its tables in play will be "
+            f"signed by this Redis's. To go back to that key, restart with its --key-file and "
+            f"--retire-key {ours}"
+        )
     sound = (saved for saved in backup.tables() if saved[0] not in unsound)
     await tally.each(sound, total - len(unsound), put_back)
 

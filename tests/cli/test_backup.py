@@ -81,6 +81,21 @@ async def test_a_backup_restores_tables_tokens_due_turns_and_keys(
     assert (await restored.tables.load(parties[2].id)).table.ply == 1
 
 
+async def test_an_import_under_another_key_says_so_and_how_to_go_back(
+    store, raw, drey, backup, open_store
+):
+    await started(store)
+    await drey("export", backup)
+    raw.flushall()
+    other = ServerKey(bytes(32))
+    await open_store(key=other)
+    said = await drey("import", backup)
+    assert f"Warning: the backup was made under the server key {KEY.public_key}" in said
+    assert f"--retire-key {other.public_key}" in said
+    await open_store(retire_key=other.public_key)
+    assert await drey("import", backup) == "1 table already there.\n"
+
+
 async def test_an_import_extends_a_history_and_never_overwrites_another(store, raw, drey, backup):
     behind, forked = await started(store), await started(store)
     earlier = {party.id: raw.dump(keys.stream(party.id)) for party in (behind, forked)}

@@ -88,12 +88,14 @@ def test_a_data_folder_may_be_deep_and_oddly_named(tmp_path):
         assert ok(Api(server.url).get("/readyz"))
 
 
-def test_with_a_redis_url_it_uses_that_one_and_a_worker_can_be_added(tmp_path, redis_url):
+@pytest.mark.parametrize("flag", ["--key-file", "--data-dir"])
+def test_with_a_redis_url_it_uses_that_one_and_a_worker_can_be_added(tmp_path, redis_url, flag):
     with Server(tmp_path, redis_url=redis_url, workers=0) as server, Api(server.url) as api:
         assert len(server.children()) == 1
         host = api.create()
         ok(host.post("start"))
-        command = [*DREY, "worker", "--redis-url", redis_url, "--key-file", server.key_file]
+        place = server.key_file if flag == "--key-file" else server.key_file.parent
+        command = [*DREY, "worker", "--redis-url", redis_url, flag, place]
         with subprocess.Popen([*command, "--bot-delay", "0"]) as worker:
             try:
                 assert host.wait_for(lambda view: view["ending"])["status"] == "finished"
