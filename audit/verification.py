@@ -49,23 +49,26 @@ def verify(
     *,
     keys: Iterable[str] | str = (),
     receipts: Iterable[str] | str = (),
-    seen: File | None = None,
+    seen: Iterable[File] | File | None = None,
     seat: Seat | None = None,
     bots: bool = False,
 ) -> Report:
     """Audits one history, given as a path or as the file's bytes, as `drey verify` does.
 
     `keys` are the public keys in hex that may have signed it, and `receipts` are "VERSION:HASH".
-    `seen` is a file of filtered events that a player saved, and `seat` says whose they must be.
+    `seen` are files of filtered events that a player saved, and `seat` says whose they must be.
     With `bots`, every bot's move is computed again.
 
     Whatever is wrong with the history is in the report. A bad key, receipt or `seen` file raises
-    `ValueError`.
+    `ValueError`, as does a `seat` without `seen`.
     """
+    files = [seen] if isinstance(seen, bytes | str | os.PathLike) else list(seen or ())
+    if seat is not None and not files:
+        raise ValueError("`seat` says whose events `seen` holds, so it needs `seen`")
     checks = Checks(
         keys=tuple(map(evidence.parse_key, _each(keys))),
         receipts=tuple(map(Receipt.parse, _each(receipts))),
-        seen=() if seen is None else tuple(evidence.read_seen(_content(seen))),
+        seen=tuple(sorted(each for file in files for each in evidence.read_seen(_content(file)))),
         seat=seat,
         bots=bots,
     )

@@ -82,6 +82,17 @@ def test_a_named_seat_must_be_the_one_that_saw_them():
     assert "no seat 7" in verify(history, seen=seen, seat=7).fault.detail
 
 
+def test_a_seat_without_what_it_saw_is_refused():
+    with pytest.raises(ValueError, match="needs `seen`"):
+        verify(brief().history(), seat=1)
+
+
+def test_what_a_player_saw_may_lie_in_several_files():
+    events = saved(1)
+    report = verify(brief().history(), seen=[written(events[3:]), written(events[:3])], seat=1)
+    assert (report.verdict, report.seen.events) == ("sound", len(events))
+
+
 def test_an_event_that_a_player_saw_and_the_history_lacks_fails():
     events = saved(0)
     events.append({**first(events, "chat_sent"), "version": len(events) + 1})
