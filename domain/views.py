@@ -47,6 +47,7 @@ class View(Record, Generic[OptionsT, StateT, MoveT], frozen=True):
     turn_seconds: int | None
     deadline: Millis | None
     hints: bool
+    may_ask_hints: bool
     listed: bool
     seeded: bool
     commitment: str
@@ -95,7 +96,8 @@ def view_of(table: Table, viewer: Viewer, *, host: bool = False) -> AnyView:
         bot_level=terms.bot_level,
         turn_seconds=terms.turn_seconds,
         deadline=table.deadline,
-        hints=terms.hints if viewer is None else table.allows_hints(viewer),
+        hints=terms.hints,
+        may_ask_hints=viewer is not None and table.allows_hints(viewer),
         listed=terms.listed,
         seeded=terms.seeded,
         commitment=terms.commitment,

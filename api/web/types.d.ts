@@ -31,6 +31,7 @@ interface Listing {
 }
 
 interface View extends Listing {
+  may_ask_hints: boolean;
   version: number;
   head: string;
   ply: number;

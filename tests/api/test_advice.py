@@ -27,6 +27,17 @@ def test_a_lone_player_gets_every_legal_move_ranked_and_everyone_is_told(api, ga
     assert ok(player.post("hints", key)) == hints
 
 
+def test_the_view_tells_the_setting_from_the_callers_right(api):
+    def told(caller):
+        view = caller.view()
+        return view["hints"], view["may_ask_hints"]
+
+    alone, allowed = api.create(name="Me"), api.people(hints=True)[0]
+    assert (told(alone), told(alone.spectator)) == ((False, True), (False, False))
+    assert (told(allowed), told(allowed.spectator)) == ((True, True), (True, False))
+    assert told(api.people()[0]) == (False, False)
+
+
 def test_among_people_hints_must_have_been_allowed_and_are_for_the_seat_to_move(api):
     assert refused(api.people()[0].post("hints")) == (403, "hints_not_allowed")
     first, second = api.people(hints=True)

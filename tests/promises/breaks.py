@@ -27,12 +27,21 @@ def _call_breaks(name, old, new):
         else:
             same = new
         now = next((p for p in same if set(was["names"]) <= set(p["names"])), None)
-        if now is None or now["takes"] != was["takes"] or now["required"] > was["required"]:
+        if now is None or _has_changed(was, now):
             yield f"{name}: {' '.join(was['names']) or 'an argument'} is gone or has changed"
         matched.append(id(now))
     for now in new:
         if now["required"] and id(now) not in matched:
             yield f"{name}: {' '.join(now['names']) or 'an argument'} is newly required"
+
+
+def _has_changed(was, now):
+    return (
+        any(now.get(key) != was.get(key) for key in ("takes", "default"))
+        or now["required"] > was["required"]
+        or not set(was.get("choices", ())) <= set(now.get("choices", ()))
+        or _is_tighter(was, now)
+    )
 
 
 class _Http:
@@ -68,6 +77,8 @@ class _Http:
             yield from self._schema(where, _content(answer), _content(kept), is_request=False)
 
     def _schema(self, where, was, now, is_request):
+        if is_request and "default" in was and now.get("default") != was["default"]:
+            yield f"{where} has another default"
         if "$ref" in was:
             where = was["$ref"].rpartition("/")[2]
             if (visit := (where, now.get("$ref"), is_request)) in self.seen:

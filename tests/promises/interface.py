@@ -43,11 +43,18 @@ def _commands():
 
 def _flag(flag):
     is_option = isinstance(flag, click.Option)
+    bounds = {
+        "minimum": getattr(flag.type, "min", None),
+        "maximum": getattr(flag.type, "max", None),
+    }
     return {
         "names": [*flag.opts, *flag.secondary_opts, *filter(None, [flag.envvar])] * is_option,
         "by_position": not is_option,
         "required": flag.required,
         "takes": "nothing" if is_option and flag.is_flag else flag.type.name,
+        "default": repr(flag.to_info_dict()["default"]),
+        "choices": list(getattr(flag.type, "choices", ())),
+        **{key: bound for key, bound in bounds.items() if bound is not None},
     }
 
 
@@ -70,7 +77,7 @@ def _describe(found, name, thing, members=()):
                 "names": [parameter.name],
                 "by_position": parameter.kind != parameter.KEYWORD_ONLY,
                 "required": parameter.default is parameter.empty,
-                "takes": repr(parameter.default),
+                "default": repr(parameter.default),
             }
             for parameter in inspect.signature(thing).parameters.values()
         ]

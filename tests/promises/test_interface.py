@@ -14,6 +14,10 @@ def schema(it, name):
     return it["http"]["components"]["schemas"][name]
 
 
+def flag(it, name):
+    return next(each for each in it["commands"]["serve"] if name in each["names"])
+
+
 def test_nothing_that_was_released_is_broken():
     assert breaks(OLD, interface()) == []
 
@@ -29,6 +33,10 @@ def test_nothing_that_was_released_is_broken():
         (lambda it: schema(it, "TableView")["oneOf"].pop(), "can no longer be"),
         (lambda it: schema(it, "LiftPile")["properties"]["pile"].update(type="string"), "type"),
         (lambda it: it["commands"]["serve"].pop(1), "--port DREY_PORT is gone"),
+        (lambda it: flag(it, "--port").update(default="8080"), "--port DREY_PORT is gone or has"),
+        (lambda it: flag(it, "--port").update(minimum=1), "--port DREY_PORT is gone or has"),
+        (lambda it: flag(it, "--log-level")["choices"].pop(), "DREY_LOG_LEVEL is gone or has"),
+        (lambda it: schema(it, "NutsCreateTable")["properties"]["seats"].pop("default"), "default"),
         (lambda it: it["commands"]["verify"].append(REQUIRED), "--why is newly required"),
         (lambda it: it["python"].pop("Match.play"), "Match.play is gone"),
         (lambda it: it["python"].pop("Report.fault.version"), "Report.fault.version is gone"),

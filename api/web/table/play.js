@@ -156,7 +156,7 @@ export class Play {
       picker.buttons(),
       picker.picked.length > 0
         ? h("button.button.quiet", { key: "cancel", onclick: () => picker.cancel() }, "Cancel")
-        : view.hints &&
+        : view.may_ask_hints &&
             h(
               "button.button.quiet.brief",
               { key: "hint", onclick: this.#askHint },
