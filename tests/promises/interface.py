@@ -5,6 +5,7 @@ python -m tests.promises.interface
 
 import inspect
 import json
+import re
 from pathlib import Path
 
 import click
@@ -16,6 +17,7 @@ from tests.promises.breaks import breaks
 from tests.source import ROOT
 
 RELEASED = Path(__file__).with_name("released") / "interface.json"
+_DEFAULT = re.compile(r"Default: `(.+)`\.$")
 _PROSE = {"description", "summary", "examples", "example", "links", "tags", "info", "title"}
 
 
@@ -30,6 +32,8 @@ def _without_prose(node, are_names=False):
     if not isinstance(node, dict):
         return node
     kept = {key: value for key, value in node.items() if are_names or key not in _PROSE}
+    if stated := not are_names and _DEFAULT.search(str(node.get("description"))):
+        kept["default"] = stated[1]
     return {k: _without_prose(v, k == "properties" and not are_names) for k, v in kept.items()}
 
 

@@ -36,7 +36,10 @@ def test_nothing_that_was_released_is_broken():
         (lambda it: flag(it, "--port").update(default="8080"), "--port DREY_PORT is gone or has"),
         (lambda it: flag(it, "--port").update(minimum=1), "--port DREY_PORT is gone or has"),
         (lambda it: flag(it, "--log-level")["choices"].pop(), "DREY_LOG_LEVEL is gone or has"),
-        (lambda it: schema(it, "NutsCreateTable")["properties"]["seats"].pop("default"), "default"),
+        (
+            lambda it: schema(it, "NutsCreateTable")["properties"]["listed"].pop("default"),
+            "default",
+        ),
         (lambda it: it["commands"]["verify"].append(REQUIRED), "--why is newly required"),
         (lambda it: it["python"].pop("Match.play"), "Match.play is gone"),
         (lambda it: it["python"].pop("Report.fault.version"), "Report.fault.version is gone"),
