@@ -11,6 +11,7 @@ import click
 import uvicorn
 
 from drey.api.gateway import Gateway
+from drey.cli.http_protocol import BoundedProtocol
 
 _BACKLOG = 4096
 _GRACE_SECONDS = 5
@@ -55,6 +56,7 @@ class HttpServer(uvicorn.Server):
             app,
             lifespan="on",
             interface="asgi3",
+            http=BoundedProtocol,
             ws="none",
             backlog=_BACKLOG,
             timeout_keep_alive=_KEEP_ALIVE_SECONDS,
