@@ -11,6 +11,7 @@ import click
 
 from drey.cli.settings import CommandT, setting
 from drey.domain.signing import KEY_BYTES, ServerKey
+from drey.store.archive import sync_folder
 
 DEFAULT_DATA_DIR = Path("drey-data")
 KEY_NAME = "server.key"
@@ -59,8 +60,4 @@ def _make_key(path: Path) -> None:
         # A link appears whole or not at all, and of two servers starting at once one wins.
         with suppress(FileExistsError):
             os.link(draft.name, path)
-    folder = os.open(path.parent, os.O_RDONLY)
-    try:
-        os.fsync(folder)
-    finally:
-        os.close(folder)
+    sync_folder(path.parent)

@@ -19,6 +19,7 @@ ADVICE_AGENDAS: tuple[Advice, ...] = ("hints", "reviews")
 STREAM_PATTERN = "drey:{*}:table:*"
 CURRENT_KEY = "drey:{server}:key"
 KNOWN_KEYS = "drey:{server}:keys"
+HAS_ARCHIVE = "drey:{server}:archived"
 WORKERS = "drey:{advice}:workers"
 METRIC_TOTALS = "drey:{metrics}:totals"
 METRIC_PROCESSES = "drey:{metrics}:processes"

@@ -16,10 +16,10 @@ from drey.domain.facts import TableEnded
 from drey.domain.secret import SECRET_BYTES, Secret
 from drey.domain.terms import Millis
 from drey.store import keys
-from drey.store.archive import Archive
+from drey.store.archive import Archive, sync_folder
 from drey.store.backup_file import BACKUP_FORMAT, BackupReader, Header, writing_backup
 from drey.store.entries import DIGEST_BYTES, Entry, StoredTable, folded
-from drey.store.errors import Damaged, NoSuchTable, StoreError
+from drey.store.errors import BadSetting, Damaged, NoSuchTable, StoreError
 from drey.store.store import Storage
 
 T = TypeVar("T")
@@ -63,14 +63,22 @@ class Tally:
 
 
 async def export(storage: Storage, path: Path, tally: Tally) -> None:
+    """An earlier file may be the only sound copy of a damaged table, so then it is kept."""
     header = Header(BACKUP_FORMAT, *await storage.keyring.read())
-    with writing_backup(path, header) as backup:
+    written = path.with_name(f"{path.name}.partial") if path.exists() else path
+    with writing_backup(written, header) as backup:
 
         async def save(table_id: str) -> str:
             backup.add(table_id, (await _whole(storage, table_id))[1])
             return "exported"
 
         await _each_table(storage, tally, save)
+    if written != path:
+        if tally.faults:
+            tally.faults.append(f"{path} is kept, and the sound tables are in {written}")
+        else:
+            written.replace(path)
+            sync_folder(path.parent)
 
 
 def unsound_tables(
@@ -89,6 +97,11 @@ async def restore(
     storage: Storage, backup: BackupReader, total: int, skipped: Iterable[str], tally: Tally
 ) -> None:
     """For a backup that `unsound_tables` has been through."""
+    if storage.archive is None and await storage.link.call("EXISTS", keys.HAS_ARCHIVE):
+        raise BadSetting(
+            "tables have been archived from this Redis, so --archive-dir is needed: without it, "
+            "one that has ended since the backup would be put back in play"
+        )
     unsound = set(skipped)
 
     async def put_back(saved: tuple[str, list[Entry]]) -> str:
@@ -132,6 +145,7 @@ async def archive_ended(
         if fault := _fault_in(table_id, entries, auditor):
             raise LeftAlone(table_id, fault)
         await asyncio.to_thread(_file_away, archive, table_id, entries)
+        await storage.link.call("SET", keys.HAS_ARCHIVE, 1, durable=True)
         await storage.streams.drop(stored.table)
         return "archived"
 

@@ -163,6 +163,20 @@ async def test_an_export_names_a_damaged_table_and_saves_the_rest(store, raw, dr
     assert [record["id"] for record in records if record["type"] == "table"] == [sound.id]
 
 
+async def test_a_forced_export_keeps_the_last_sound_copy_of_a_damaged_table(
+    store, raw, drey, backup
+):
+    damaged, _ = await started(store), await started(store)
+    await drey("export", backup)
+    raw.xdel(keys.stream(damaged.id), 3)
+    assert "backup.gz.partial" in await drey("export", backup, "--force", exit_code=1)
+    assert await drey("import", f"{backup}.partial") == "1 table already there.\n"
+    raw.delete(keys.stream(damaged.id))
+    assert "1 table restored" in await drey("import", backup)
+    assert await drey("export", backup, "--force") == "2 tables exported.\n"
+    assert [path.name for path in backup.parent.iterdir()] == [backup.name]
+
+
 async def test_files_that_cannot_be_used_are_one_line(drey, backup, tmp_path):
     assert "No such file" in await drey("import", backup, exit_code=2)
     assert "No such file" in await drey("export", tmp_path / "nowhere" / "backup", exit_code=2)
@@ -186,6 +200,17 @@ class TestArchive:
     @pytest.fixture
     def folder(self, tmp_path):
         return tmp_path / "archive"
+
+    async def test_an_old_backup_does_not_put_an_archived_table_back_in_play(
+        self, store, raw, drey, folder, backup
+    ):
+        party = await started(store)
+        await drey("export", backup)
+        await party.abandon(store)
+        await drey("archive", "--archive-dir", folder)
+        assert "--archive-dir is needed" in await drey("import", backup, exit_code=1)
+        assert "already there" in await drey("import", backup, "--archive-dir", folder)
+        assert raw.keys(keys.STREAM_PATTERN) == []
 
     async def test_archived_tables_are_served_as_before(
         self, open_store, raw, drey, folder, backup
