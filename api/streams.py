@@ -12,6 +12,7 @@ from drey.api.viewing import eyes
 from drey.domain.refusals import Refusal
 from drey.domain.secrecy import SeenEvent, seen_by
 from drey.domain.terms import Seat
+from drey.store.entries import StoredTable
 from drey.store.errors import StoreError
 
 HEADERS = (
@@ -31,12 +32,13 @@ def framed(events: Iterable[SeenEvent]) -> bytes:
 class EventStream(Reply):
     """The caller's events after a version, until the table's last."""
 
-    __slots__ = ("_after", "_call", "_seat")
+    __slots__ = ("_after", "_call", "_head", "_seat")
 
     def __init__(self, call: Call, after: int, seat: Seat | UnsetType) -> None:
         super().__init__(200, b"", None, HEADERS)
         self._call = call
         self._after = after
+        self._head: str | None = None
         self._seat = seat
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
@@ -55,13 +57,24 @@ class EventStream(Reply):
 
     async def _news(self) -> bytes:
         """Nothing only at the end, or if a failover has lost events that were already sent."""
-        call = self._call
+        call, tables = self._call, self._call.store.tables
         while True:
-            stored = await call.store.tables.wait(call.path("id"), self._after, _LOOK_AGAIN_SECONDS)
-            if stored.table.version != self._after or stored.table.is_over:
+            stored = await tables.wait(call.path("id"), self._after, _LOOK_AGAIN_SECONDS)
+            if not await self._has_what_was_sent(stored):
+                return b""
+            if stored.table.version > self._after or stored.table.is_over:
                 break
         # Asked anew each time, because the token's seat may have been given up.
         viewer, _ = eyes(stored, call.token, self._seat)
-        events = await call.store.tables.events(stored, self._after, _EVENTS_AT_ONCE)
-        self._after += len(events)
+        events = await tables.events(stored, self._after, _EVENTS_AT_ONCE)
+        if events:
+            self._after, self._head = events[-1].version, events[-1].hash
         return framed(seen_by(viewer, event) for event in events)
+
+    async def _has_what_was_sent(self, stored: StoredTable) -> bool:
+        if stored.table.version < self._after:
+            return False
+        if self._head is None:
+            return True
+        (last,) = await self._call.store.tables.events(stored, self._after - 1, 1)
+        return last.hash == self._head

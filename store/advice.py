@@ -5,6 +5,7 @@ import hashlib
 
 from drey.domain import commands
 from drey.domain.guards import require_seat_exists, require_status
+from drey.domain.table import Table
 from drey.domain.terms import Seat
 from drey.store import clock, keys
 from drey.store.agendas import Agendas
@@ -22,7 +23,11 @@ _FAILURE_KEPT_SECONDS = 5
 
 
 class AdviceDesk:
-    """A subject is `TABLE:VERSION` for hints, and `TABLE:SEAT` for a review."""
+    """A subject is `TABLE:VERSION:HEAD` for hints, and `TABLE:SEAT:HEAD` for a review.
+
+    After a failover or a restore the same version can be another seat's turn. The head keeps that
+    seat from being handed hints that were worked out from other cards.
+    """
 
     def __init__(
         self, link: Link, listener: Listener, referee: Referee, agendas: Agendas, bound: int
@@ -44,7 +49,7 @@ class AdviceDesk:
             await self._referee.rehearse(table_id, token, commands.AskHint)
             raise
         asked = await self._referee.submit(table_id, token, commands.AskHint, retry_key=retry_key)
-        subject = f"{table_id}:{asked.table.version}"
+        subject = _subject(asked.table, asked.table.version)
         key = keys.answer("hints", subject)
         nudged = asyncio.Event()
         with self._listener.hearing(key, lambda _: nudged.set()):
@@ -70,11 +75,11 @@ class AdviceDesk:
             first = await self._link.call("SET", note, seat, "NX", "GET", "EX", keys.RETRY_SECONDS)
             if first is not None and int(first) != seat:
                 raise KeyReused
-        await self._ask("reviews", f"{stored.table.id}:{seat}")
+        await self._ask("reviews", _subject(stored.table, seat))
 
     async def review(self, stored: StoredTable, seat: Seat) -> bytes | None:
         """The `Review` as JSON, or None while it is pending. Raises `NoSuchReview`."""
-        subject = f"{stored.table.id}:{seat}"
+        subject = _subject(stored.table, seat)
         # In this order, because an answer arrives as its request leaves the agenda.
         pending = await self._link.call("ZSCORE", keys.agenda("reviews"), subject)
         answer = await self._link.call("GET", keys.answer("reviews", subject))
@@ -104,6 +109,10 @@ class AdviceDesk:
             raise NoWorker(f"{kind} need a worker, and none is running")
         if full:
             raise QueueFull(f"the queue of {kind} is full, at {self._bound}")
+
+
+def _subject(table: Table, number: int) -> str:
+    return f"{table.id}:{number}:{table.head}"
 
 
 def _given(answer: bytes) -> bytes:

@@ -6,7 +6,7 @@ from typing import Any, cast
 
 import hiredis
 from redis.asyncio.connection import AbstractConnection
-from redis.exceptions import ResponseError
+from redis.exceptions import ReadOnlyError, ResponseError
 
 from drey.store.errors import Unavailable
 
@@ -46,8 +46,11 @@ class Batcher:
     async def _drain(self) -> None:
         while batch := self._waiting[:_MOST_AT_ONCE]:
             try:
-                async with asyncio.timeout(self._timeout):
-                    replies = await self._exchange(batch)
+                async with asyncio.timeout(self._timeout) as silence:
+                    replies = await self._exchange(batch, silence)
+                if any(isinstance(reply, ReadOnlyError) for reply in replies):
+                    # It is a master no longer, and its address may lead to the new one by now.
+                    await self._connection.disconnect(nowait=True)
             except Exception as error:
                 await self._connection.disconnect(nowait=True)
                 # Those behind fail too: each would otherwise wait out a timeout of its own.
@@ -62,7 +65,7 @@ class Batcher:
                 else:
                     future.set_result(reply)
 
-    async def _exchange(self, batch: list[_Waiting]) -> list[Any]:
+    async def _exchange(self, batch: list[_Waiting], silence: asyncio.Timeout) -> list[Any]:
         commands = [command for commands, _ in batch for command in commands]
         if self._replicas:
             commands.append(("WAIT", self._replicas, max(1, int(self._timeout * 500))))
@@ -73,6 +76,8 @@ class Batcher:
             for _command in sent:
                 reply = await self._read()
             replies.append(reply)
+            if isinstance(reply, list):  # Only these can be long. Redis is not silent meanwhile.
+                silence.reschedule(asyncio.get_running_loop().time() + self._timeout)
         if self._replicas:
             copies = await self._read()
             if isinstance(copies, Exception) or copies < self._replicas:

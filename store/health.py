@@ -1,7 +1,8 @@
 """Whether a Redis can be trusted with tables."""
 
-from redis.exceptions import ResponseError
+from redis.exceptions import NoPermissionError, ResponseError
 
+from drey.store import keys
 from drey.store.errors import BadSetting
 from drey.store.link import Link
 from drey.store.location import Node
@@ -17,6 +18,14 @@ async def require_fit(link: Link) -> None:
             raise BadSetting(f"this is Redis {found}; Drey needs {OLDEST_REDIS}.0 or later")
         if info.get("cluster_enabled") == "1" and link.topology.location.kind != "cluster":
             raise BadSetting("this Redis is a cluster, so its URL must start with redis+cluster://")
+
+
+async def require_channels(link: Link) -> None:
+    """A new Redis user has none, and without them nobody would hear of a move."""
+    try:
+        await link.ask(link.topology.masters[0], "PUBLISH", keys.table_channel(""), "")
+    except NoPermissionError:
+        raise BadSetting("this Redis user may not publish: allow it `+@pubsub &drey:*`") from None
 
 
 async def warnings(link: Link) -> list[str]:

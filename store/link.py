@@ -72,6 +72,8 @@ class Link:
                     return await self._batcher(node, durable).send(command)
                 return await self._batcher(importer, durable).send(("ASKING",), command)
             except exceptions.OutOfMemoryError as error:
+                if resent:  # The first sending may have been stored.
+                    raise Unavailable("Redis is out of memory") from error
                 raise Full from error
             except exceptions.MovedError as error:
                 if self.topology.location.kind != "cluster":

@@ -15,8 +15,8 @@ from redis.backoff import NoBackoff
 from redis.retry import Retry
 
 from drey.store.conda import FetchFailed, fetched
+from drey.store.health import OLDEST_REDIS
 
-OLDEST_VERSION = (7, 0)
 FETCHED_VERSION = "8.8.0"
 _LONGEST_SOCKET_PATH = 100
 
@@ -28,13 +28,13 @@ class NoLocalRedis(Exception):
 def find_redis_server(say: Callable[[str], None] = print) -> Path:
     """One from PATH that is new enough, or else a pinned build from conda-forge."""
     for name in ("redis-server", "valkey-server"):
-        if (found := shutil.which(name)) and _version(found) >= OLDEST_VERSION:
+        if (found := shutil.which(name)) and _version(found) >= (OLDEST_REDIS,):
             return Path(found)
     try:
         return fetched("redis-server", FETCHED_VERSION, say) / "redis-server"
     except FetchFailed as error:
         raise NoLocalRedis(
-            f"could not fetch Redis ({error}). Install Redis or Valkey {OLDEST_VERSION[0]} or"
+            f"could not fetch Redis ({error}). Install Redis or Valkey {OLDEST_REDIS} or"
             " later, as with `apt install redis-server`, or pass --redis-url"
         ) from error
 

@@ -64,30 +64,41 @@ def locate(url: str | None, setting: str = "--redis-url") -> Location:
         location = _read(url)
         location.connection(location.seeds[0])
     except (ValueError, TypeError) as error:
-        # The library's words for a bad port can quote a piece of an unescaped password.
-        why = "its port is not a port number" if "Port" in str(error) else str(error)
-        raise BadSetting(f"{setting} cannot be used: {why}") from None
+        raise BadSetting(f"{setting} cannot be used: {_cause(error, url)}") from None
     return location
+
+
+class _Malformed(ValueError):
+    """Its words are ours, and quote nothing."""
+
+
+def _cause(error: Exception, url: str) -> str:
+    if "Port" in str(error):
+        return "its port is not a port number"
+    # The library's words can quote a piece of an unescaped password.
+    if not isinstance(error, _Malformed) and ("@" in url or "password=" in url):
+        return "its password needs percent-encoding, or one of its options is wrong"
+    return str(error)
 
 
 def _read(url: str) -> Location:
     if url.startswith("unix://"):
         options = _options(url)
         if "path" not in options:
-            raise ValueError("it names no socket")
+            raise _Malformed("it names no socket")
         return Location("single", [(options.pop("path"), 0)], False, options)
     parts = _URL.fullmatch(url)
     if parts is None:
-        raise ValueError(f"it must start with {_FORMS}")
+        raise _Malformed(f"it must start with {_FORMS}")
     scheme, kind, login, hosts, path, query = parts.groups("")
     service = ""
     if kind == "sentinel":
         service, _, db = path.lstrip("/").partition("/")
         path = f"/{db}"
         if not service:
-            raise ValueError("it must name the master, as in redis+sentinel://HOST:26379/NAME")
+            raise _Malformed("it must name the master, as in redis+sentinel://HOST:26379/NAME")
     if not re.fullmatch(r"/?\d*", path):
-        raise ValueError("its database must be a number")
+        raise _Malformed("its database must be a number")
     seeds = []
     for host in hosts.split(",") if kind else [hosts]:
         options = _options(f"{scheme}://{login}{host}{path}{query}")

@@ -217,7 +217,7 @@ class Referee:
                 retry = request.key + (request.content or _content(command))
                 first = stored.answered.get(request.key)
                 if first is None and is_tip:
-                    first = await self._streams.idle_answer(request.table_id, retry)
+                    first = await self._idle_answer(stored, retry)
                 if first is not None:
                     if not is_tip or first.version > stored.table.version:
                         return None
@@ -250,6 +250,17 @@ class Referee:
         after = grown(before, entries, decision.events, table)
         self._tables.remember(after)
         return after
+
+    async def _idle_answer(self, stored: StoredTable, retry: bytes) -> Answered | None:
+        table = stored.table
+        note = await self._streams.idle_answer(table.id, retry)
+        if note is None or note.version <= table.version:
+            return note
+        if note.version <= (await self._tables.load(table.id)).table.version:
+            return note
+        # The table was put back to before the note, which speaks of a history that is gone.
+        await self._streams.forget_idle_answer(table.id, retry)
+        return None
 
     async def _first_answer(self, stored: StoredTable, first: Answered, retry: bytes) -> Table:
         if first.content != retry[DIGEST_BYTES:]:

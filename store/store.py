@@ -101,15 +101,15 @@ class Store(Storage):
         if self._upkeep is not None:
             self._upkeep.cancel()
             await asyncio.wait([self._upkeep])
-        with suppress(Unavailable):
+        with suppress(Unavailable, ResponseError):
             await self.metrics.flush()
         await super().close()
 
     async def keep_up(self) -> None:
         """Follows a failover even while the old master still answers, and reports metrics."""
-        with suppress(Unavailable):
+        with suppress(Unavailable, ResponseError):
             await self.link.topology.refresh()
-        with suppress(Unavailable):
+        with suppress(Unavailable, ResponseError):
             await self.metrics.flush()
 
     async def public_keys(self) -> list[str]:
@@ -128,6 +128,7 @@ class Store(Storage):
 
     async def _start(self) -> None:
         await super()._start()
+        await health.require_channels(self.link)
         await self.keyring.enrol(self._key.public_key, self.settings.retire_key)
         if self._wants_upkeep:
             self._upkeep = asyncio.create_task(self._keep_up_for_ever())

@@ -116,6 +116,9 @@ class Streams:
         note = await self._link.call("GET", keys.idle_retry(table_id, retry[:DIGEST_BYTES]))
         return None if note is None else Answered(note[:DIGEST_BYTES], int(note[DIGEST_BYTES:]))
 
+    async def forget_idle_answer(self, table_id: str, retry: bytes) -> None:
+        await self._link.call("DEL", keys.idle_retry(table_id, retry[:DIGEST_BYTES]))
+
     async def drop(self, table: Table) -> None:
         touched = [keys.stream(table.id), keys.lobby(keys.shard_of(table.id))]
         await self._link.run(_DROP, touched, *derived.lobby_changes(table)[0])

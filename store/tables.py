@@ -3,6 +3,8 @@
 import asyncio
 from collections import OrderedDict
 from collections.abc import Sequence
+from contextlib import nullcontext
+from weakref import WeakValueDictionary
 
 from drey.domain.events import Event
 from drey.domain.evolve import fold
@@ -13,6 +15,9 @@ from drey.store.entries import Entry, StoredTable, chained_events, folded
 from drey.store.errors import NoSuchTable, Unavailable
 from drey.store.listener import Listener
 from drey.store.streams import Streams
+
+_LONG_READ = 500
+_LONG_READS_AT_ONCE = 2
 
 
 class Tables:
@@ -26,6 +31,9 @@ class Tables:
         self._archive = archive
         self._capacity = capacity
         self._cache: OrderedDict[str, StoredTable] = OrderedDict()
+        # Many reads of a long stream at once would fill memory, and hold up every other table.
+        self._first_reads: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
+        self._long_reads = asyncio.Semaphore(_LONG_READS_AT_ONCE)
 
     def cached(self, table_id: str) -> StoredTable | None:
         """What this process last saw, which may be behind the stream or even beside it."""
@@ -41,6 +49,17 @@ class Tables:
         """The table at its true tip, in one round trip that carries only the newer events."""
         if not keys.TABLE_ID.fullmatch(table_id):
             raise NoSuchTable
+        if table_id in self._cache:
+            return await self._catch_up(table_id)
+        first_read = self._first_reads.setdefault(table_id, asyncio.Lock())
+        if not first_read.locked():
+            async with first_read:
+                return await self._catch_up(table_id)
+        async with first_read:
+            pass
+        return await self._catch_up(table_id)
+
+    async def _catch_up(self, table_id: str) -> StoredTable:
         known = self.cached(table_id)
         found = await self._streams.read(table_id, known.table if known else None)
         after, entries = found or (0, await self._archived(table_id))
@@ -55,18 +74,26 @@ class Tables:
         return stored
 
     async def wait(self, table_id: str, after: int, seconds: float) -> StoredTable:
-        """The table as soon as it is past version `after` or over, or else after `seconds`."""
+        """The table as soon as it is past version `after` or over, or else after `seconds`.
+
+        It also comes at once if it has lost events meanwhile, as it may in a failover.
+        """
         if not keys.TABLE_ID.fullmatch(table_id):
             raise NoSuchTable
         loop = asyncio.get_running_loop()
         deadline = loop.time() + seconds
         nudged = asyncio.Event()
         with self._listener.hearing(keys.table_channel(table_id), lambda _: nudged.set()):
+            before: Table | None = None
             while True:
                 nudged.clear()
                 stored = await self.load(table_id)
-                if stored.table.version > after or stored.table.is_over or loop.time() >= deadline:
+                table = stored.table
+                if table.version > after or table.is_over or loop.time() >= deadline:
                     return stored
+                if before and table.version <= before.version and table.head != before.head:
+                    return stored
+                before = table
                 try:
                     async with asyncio.timeout_at(deadline):
                         await nudged.wait()
@@ -84,8 +111,11 @@ class Tables:
         skipped = after - (stored.table.version - len(stored.recent))
         if skipped >= 0:
             return list(stored.recent[skipped : skipped + limit])
-        entries = await self.entries(stored, after, limit)
-        return chained_events(stored.table.id, entries, after, None if after else "")
+        if not after:
+            return chained_events(stored.table.id, await self.entries(stored, 0, limit), 0, "")
+        # One more, for the hash that the first must follow from.
+        entries = await self.entries(stored, after - 1, limit + 1)
+        return chained_events(stored.table.id, entries, after - 1, None)[1:]
 
     async def history(self, stored: StoredTable) -> bytes:
         """Every line, with all its secrets. It is for the caller to see that the table is over."""
@@ -98,9 +128,10 @@ class Tables:
         last = min(after + limit, table.version)
         if last <= after:
             return []
-        entries = await self._streams.between(table.id, after + 1, last)
-        if not entries and table.is_over and await self.is_archived(table.id):
-            entries = (await self._archived(table.id))[after:last]
+        async with self._long_reads if last - after > _LONG_READ else nullcontext():
+            entries = await self._streams.between(table.id, after + 1, last)
+            if not entries and table.is_over and await self.is_archived(table.id):
+                entries = (await self._archived(table.id))[after:last]
         if len(entries) < last - after or (
             last == table.version and not _ends_with(entries, table)
         ):

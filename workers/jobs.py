@@ -3,7 +3,7 @@
 import asyncio
 import logging
 import time
-from collections.abc import Callable, Coroutine
+from collections.abc import Coroutine
 from contextlib import suppress
 from contextvars import ContextVar
 from typing import Any, TypeVar, cast
@@ -41,14 +41,15 @@ class Duties:
 
     def attend(self, agenda: keys.Agenda, subject: str) -> None:
         try:
-            if agenda == "hints":
-                self._advise("hints", subject, self._hints)
-            elif agenda == "reviews":
-                self._advise("reviews", subject, self._review)
+            if agenda == "hints" or agenda == "reviews":
+                self._advise(agenda, subject)
             else:
                 self._attend_table(agenda, subject)
         except Unavailable as error:
             log.warning("a job is left until its lease ends: %s", error)
+        except Exception as error:
+            # RQ would log the table's id, which is its invitation, and the whole message.
+            log.error("a job failed with %s, and waits for its lease to end", type(error).__name__)
 
     def _attend_table(self, agenda: keys.TableAgenda, table_id: str) -> None:
         store = self._store
@@ -109,13 +110,17 @@ class Duties:
 
         self._wait(self._store.referee.submit_own(table.id, in_the_same_game))
 
-    def _advise(
-        self, kind: keys.Advice, subject: str, work: Callable[[StoredTable, int], object]
-    ) -> None:
-        table_id, _, number = subject.partition(":")
+    def _advise(self, kind: keys.Advice, subject: str) -> None:
+        tables = self._store.tables
         try:
-            stored = self._wait(self._store.tables.load(table_id))
-            text = msgspec.json.encode(work(stored, int(number)))
+            table_id, number, head = subject.split(":")
+            stored = self._wait(tables.load(table_id))
+            if kind == "hints":
+                stored = stored.as_of(self._wait(tables.at(stored, int(number))))
+            if stored.table.head != head:
+                raise Refusal(Cause.STALE_PLY, "the game has changed since the asking")
+            advice = self._hints(stored) if kind == "hints" else self._review(stored, int(number))
+            text = msgspec.json.encode(advice)
         except Unavailable:
             raise
         except Exception as error:
@@ -123,9 +128,8 @@ class Duties:
             text = None
         self._wait(self._store.advice.answer(kind, subject, text))
 
-    def _hints(self, latest: StoredTable, version: int) -> object:
-        table = self._wait(self._store.tables.at(latest, version))
-        stored = latest.as_of(table)
+    def _hints(self, stored: StoredTable) -> object:
+        table = stored.table
         bot = self._wait(self._bots.take(stored, cast("Seat", table.to_move))).informed()
         hints = Hints(table.ply, bot.hints(stored.secret.hint_seed(table.ply)))
         self._bots.put_back(stored, bot)

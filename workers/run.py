@@ -77,6 +77,8 @@ class Worker:
                 if not troubled:
                     log.warning("waiting for Redis: %s", error)
                 troubled = True
+                # After a failover the same address may lead to another server.
+                self._connection.connection_pool.disconnect()
                 time.sleep(_RETRY_SECONDS)
             else:
                 troubled = False

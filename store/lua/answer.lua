@@ -5,4 +5,4 @@ local subject, text, seconds = unpack(ARGV)
 
 redis.call('SET', answer, text, 'EX', seconds)
 redis.call('ZREM', agenda, subject)
-redis.call('PUBLISH', answer, '')
+redis.pcall('PUBLISH', answer, '')

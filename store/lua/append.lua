@@ -1,7 +1,7 @@
 #!lua
 -- Appends one command's entries at an expected tip, with all that derives from them.
 -- Redis rolls nothing back, so every check comes before the first write. The line above makes a
--- full Redis refuse the script whole.
+-- full Redis refuse the script whole. News is only a nudge, so a refusal to publish it is ignored.
 local stream, people, bots, idle, lobby, idle_retry = unpack(KEYS)
 local id, shard, version, head, nonce, entries, agenda, due, moved, active, listed, unlisted,
   answer, answer_seconds = unpack(cmsgpack.unpack(ARGV[1]))
@@ -42,7 +42,7 @@ for name, key in pairs({people = people, bots = bots}) do
     redis.call('ZREM', key, id)
   elseif moved then
     redis.call('ZADD', key, due, id)
-    redis.call('PUBLISH', 'drey:due', name .. ' ' .. shard .. ' ' .. due)
+    redis.pcall('PUBLISH', 'drey:due', name .. ' ' .. shard .. ' ' .. due)
   else
     -- The same turn is still due, and a lease on it stands.
     redis.call('ZADD', key, 'NX', due, id)
@@ -53,7 +53,7 @@ for _, member in ipairs(listed) do redis.call('ZADD', lobby, 0, member) end
 for _, member in ipairs(unlisted) do redis.call('ZREM', lobby, member) end
 
 if #entries > 0 then
-  redis.call('PUBLISH', 'drey:table:' .. id, version + #entries)
+  redis.pcall('PUBLISH', 'drey:table:' .. id, version + #entries)
 elseif idle_retry then
   redis.call('SET', idle_retry, answer, 'EX', answer_seconds)
 end

@@ -8,5 +8,5 @@ if redis.call('ZCOUNT', workers, now, '+inf') == 0 then return 'no worker' end
 if redis.call('ZSCORE', agenda, subject) then return 'asked' end
 if redis.call('ZCARD', agenda) >= tonumber(bound) then return 'full' end
 redis.call('ZADD', agenda, now, subject)
-redis.call('PUBLISH', 'drey:due', kind .. ' 0 ' .. now)
+redis.pcall('PUBLISH', 'drey:due', kind .. ' 0 ' .. now)
 return 'asked'

@@ -8,6 +8,7 @@ import pytest
 import redis
 
 from drey.domain.catalog import GAMES
+from drey.store import keys
 from tests.api.client import Api, abandon, events_in, ok, open_streams, play, refused
 from tests.server import Server
 from tests.waiting import PATIENCE, until
@@ -156,3 +157,22 @@ def test_with_thousands_of_streams_open_commands_succeed_and_the_server_can_stop
             assert poll.result()["version"] == 2
             for line in lines:
                 read_until(line, b"0\r\n\r\n")
+
+
+@pytest.mark.parametrize("regrown", [1, 2, 3])
+def test_a_stream_ends_rather_than_join_two_histories(api, server, regrown):
+    host = api.create(name="Me")
+    key = keys.stream(host.table)
+    with redis.Redis.from_url(server.redis_url) as raw:
+        earlier = raw.dump(key)
+        for _ in range(regrown):
+            ok(host.post("chat", text="new"))
+        other_history = raw.dump(key)
+        raw.restore(key, 0, earlier, replace=True)
+        for _ in range(2):
+            ok(host.post("chat", text="lost"))
+        with host.stream(2) as events:
+            assert [next(events)["data"]["text"] for _ in range(2)] == ["lost", "lost"]
+            raw.restore(key, 0, other_history, replace=True)
+            raw.publish(keys.table_channel(host.table), "")
+            assert list(events) == []

@@ -151,3 +151,35 @@ class TestWaiting:
         await party.chat(other)
         async with asyncio.timeout(PATIENCE):
             assert (await wait).table.version == 3
+
+
+async def test_the_first_event_of_a_page_is_checked_too(store, raw):
+    party = await waiting(store)
+    for number in range(20):
+        await party.chat(store, f"line {number}")
+    stored, key = await store.tables.load(party.id), keys.stream(party.id)
+    entries = raw.xrange(key)
+    raw.delete(key)
+    for at, fields in entries:
+        raw.xadd(key, fields | {b"e": fields[b"e"].replace(b'line 1"', b'lie 1"')}, at)
+    with pytest.raises(Damaged, match="event 4 does not match"):
+        await store.tables.events(stored, 3, 5)
+
+
+async def test_many_first_readers_of_a_table_fetch_its_events_once(store, other, raw):
+    party = await waiting(store)
+    for _ in range(20):
+        await party.chat(store, "x" * 1000)
+    before = raw.info("stats")["total_net_output_bytes"]
+    loaded = await asyncio.gather(*(other.tables.load(party.id) for _ in range(20)))
+    assert {stored.table.head for stored in loaded} == {party.table.head}
+    assert raw.info("stats")["total_net_output_bytes"] - before < 60_000
+
+
+async def test_a_retry_whose_answer_a_restore_has_undone_is_decided_afresh(store, raw):
+    party = await started(store)
+    version, earlier = party.table.version, raw.dump(keys.stream(party.id))
+    await party.chat(store)
+    await party.send(store, commands.Return, retry_key="key")
+    raw.restore(keys.stream(party.id), 0, earlier, replace=True)
+    assert (await party.send(store, commands.Return, retry_key="key")).version == version

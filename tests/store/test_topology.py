@@ -243,3 +243,40 @@ async def test_games_go_on_through_a_reshard_and_a_cluster_failover(servers, ope
     everything = {party.id for half in halves.values() for party in half}
     assert {table.id for table in (await reader.lobby.page(limit=100)).tables} == everything
     assert {table_id async for table_id in reader.streams.table_ids()} == everything
+
+
+async def test_a_user_without_channels_is_refused_and_half_writes_nothing(servers, open_store):
+    node = servers.redis()
+    node("ACL", "SETUSER", "drey", "on", ">word", "~drey:*", "+@all", "resetchannels")
+    url = f"redis://drey:word@{node.address}"
+    with pytest.raises(BadSetting, match="&drey:"):
+        await open_store(url)
+    node("ACL", "SETUSER", "drey", "&drey:*")
+    store = await open_store(url)
+    node("ACL", "SETUSER", "drey", "resetchannels")
+    party = await started(store, people=1, first_seat=1, listed=True)
+    listings = node("ZRANGE", keys.lobby(keys.shard_of(party.id)), 0, -1)
+    assert any(b"playing" in each for each in listings)
+    assert not any(b"waiting" in each for each in listings)
+
+
+async def test_one_address_that_comes_to_lead_to_a_new_master_is_followed(
+    servers, open_store, tmp_path_factory
+):
+    folder = tmp_path_factory.mktemp("s")
+    old = servers.redis(f"unixsocket {folder}/old")
+    new = servers.replica_of(old, f"unixsocket {folder}/new")
+    address = folder / "redis"
+    address.symlink_to("old")
+    store = await open_store(f"unix://{address}")
+    with worker_process(f"unix://{address}") as worker:
+        await worker.is_alive_to(store)
+        party = await started(store, people=1)
+        await eventually(lambda: new("XLEN", keys.stream(party.id)) == party.table.version)
+        new("REPLICAOF", "NO", "ONE")
+        address.unlink()
+        address.symlink_to("new")
+        old("REPLICAOF", "127.0.0.1", new.port)
+        await party.move(store)
+        assert new("XLEN", keys.stream(party.id)) == party.table.version
+        await once(store, party.id, lambda table: table.ply > party.table.ply)

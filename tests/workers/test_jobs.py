@@ -317,6 +317,18 @@ def test_a_damaged_or_deleted_table_does_not_hold_up_the_others(bench, raw, late
     assert "event 2 is missing" in caplog.text
 
 
+def test_a_job_that_fails_logs_neither_its_table_nor_the_message(bench, monkeypatch, caplog):
+    def fail(*_):
+        raise LookupError("the Golden Nut")
+
+    monkeypatch.setattr(jobs, "next_turn", fail)
+    party = bench.bot_table()
+    assert bench.step()
+    assert "LookupError" in caplog.text
+    assert party.id not in caplog.text
+    assert "Golden" not in caplog.text
+
+
 class TestAdvice:
     @pytest.fixture(autouse=True)
     def short_thought(self, monkeypatch):
@@ -343,6 +355,18 @@ class TestAdvice:
         assert sorted(map(str, legal)) == sorted(str(each["move"]) for each in hints["moves"])
         assert len(bench.facts(party, "hint_asked")) == 1
         assert json.loads(bench.wait(self.ask_hints(bench, party))) == hints
+
+    def test_hints_are_never_those_of_the_same_version_in_a_lost_history(self, bench, raw):
+        bench.dispatch()
+        party = bench.wait(started(bench.store, people=1))
+        earlier, answers = raw.dump(keys.stream(party.id)), []
+        for said in ("lost", "kept"):
+            raw.restore(keys.stream(party.id), 0, earlier, replace=True)
+            bench.wait(party.chat(bench.store, said))
+            asking = self.ask_hints(bench, party)
+            answers.append(bench.step())
+            bench.wait(asking)
+        assert answers == [True, True]
 
     def test_hints_that_fail_say_so(self, bench, monkeypatch):
         monkeypatch.setattr(Bot, "hints", lambda *_: 1 / 0)
