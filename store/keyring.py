@@ -36,10 +36,9 @@ class Keyring:
             f"or replace that key on purpose with --retire-key {current}"
         )
 
-    async def restore(self, current: str | None, known: Sequence[str]) -> str | None:
-        """Never displaces a current key. Answers with the one that is current afterwards."""
+    async def restore(self, current: str | None, known: Sequence[str]) -> None:
+        """Never displaces a current key."""
         if known:
             await self._link.call("SADD", keys.KNOWN_KEYS, *known, durable=True)
         if current is not None:
             await self._link.call("SET", keys.CURRENT_KEY, current, "NX", durable=True)
-        return (await self.read())[0]

@@ -123,7 +123,8 @@ async def restore(
                 return "brought up to date"
 
     theirs = backup.header.current_key
-    ours = await storage.keyring.restore(theirs, backup.header.keys)
+    await storage.keyring.restore(theirs, backup.header.keys)
+    ours, _ = await storage.keyring.read()
     if theirs not in (None, ours):
         tally.warnings.append(
             f"the backup was made under the server key {theirs}, but its tables in play will be "
