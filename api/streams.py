@@ -59,7 +59,9 @@ class EventStream(Reply):
         """Nothing only at the end, or if a failover has lost events that were already sent."""
         call, tables = self._call, self._call.store.tables
         while True:
-            stored = await tables.wait(call.path("id"), self._after, _LOOK_AGAIN_SECONDS)
+            stored = await tables.wait(
+                call.path("id"), self._after, _LOOK_AGAIN_SECONDS, self._head
+            )
             if not await self._has_what_was_sent(stored):
                 return b""
             if stored.table.version > self._after or stored.table.is_over:

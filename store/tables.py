@@ -55,7 +55,7 @@ class Tables:
         if not first_read.locked():
             async with first_read:
                 return await self._catch_up(table_id)
-        async with first_read:
+        async with first_read:  # Then all go at once, so that none waits out another's timeout.
             pass
         return await self._catch_up(table_id)
 
@@ -73,10 +73,13 @@ class Tables:
         self.remember(stored)
         return stored
 
-    async def wait(self, table_id: str, after: int, seconds: float) -> StoredTable:
+    async def wait(
+        self, table_id: str, after: int, seconds: float, head: str | None = None
+    ) -> StoredTable:
         """The table as soon as it is past version `after` or over, or else after `seconds`.
 
-        It also comes at once if it has lost events meanwhile, as it may in a failover.
+        It also comes at once if it has lost event `after`, as it may in a failover. `head` is that
+        event's hash, if the caller knows it.
         """
         if not keys.TABLE_ID.fullmatch(table_id):
             raise NoSuchTable
@@ -84,16 +87,16 @@ class Tables:
         deadline = loop.time() + seconds
         nudged = asyncio.Event()
         with self._listener.hearing(keys.table_channel(table_id), lambda _: nudged.set()):
-            before: Table | None = None
             while True:
                 nudged.clear()
                 stored = await self.load(table_id)
                 table = stored.table
                 if table.version > after or table.is_over or loop.time() >= deadline:
                     return stored
-                if before and table.version <= before.version and table.head != before.head:
+                if head not in (None, table.head):
                     return stored
-                before = table
+                if table.version == after:
+                    head = table.head
                 try:
                     async with asyncio.timeout_at(deadline):
                         await nudged.wait()

@@ -183,3 +183,14 @@ async def test_a_retry_whose_answer_a_restore_has_undone_is_decided_afresh(store
     await party.send(store, commands.Return, retry_key="key")
     raw.restore(keys.stream(party.id), 0, earlier, replace=True)
     assert (await party.send(store, commands.Return, retry_key="key")).version == version
+
+
+async def test_a_wait_notices_an_event_that_was_lost_before_it_began(store, raw):
+    party = await waiting(store)
+    earlier = raw.dump(keys.stream(party.id))
+    lost = await party.chat(store, "lost")
+    raw.restore(keys.stream(party.id), 0, earlier, replace=True)
+    kept = await party.chat(store, "kept")
+    async with asyncio.timeout(PATIENCE):
+        stored = await store.tables.wait(party.id, lost.version, 2 * PATIENCE, lost.head)
+    assert stored.table.head == kept.head
