@@ -13,11 +13,19 @@ from msgspec.structs import replace
 
 from drey.ai.knowledge import Knowledge
 from drey.ai.search import Search
+from drey.domain.build import IS_COMPILED
 from drey.domain.dice import Dice
 
 DIGITS = 3
 _FEWEST_TRIALS = 2
 _FEWEST_DUEL_TRIALS = 32
+_MOST_UNCOMPILED = 1_000
+
+
+def advice_budget(knowledge: Knowledge[Any]) -> int:
+    """A master's simulations. Uncompiled, so many would take longer than a hint is waited for."""
+    master = knowledge.plans["master"].simulations
+    return master if IS_COMPILED else min(master, _MOST_UNCOMPILED)
 
 
 class Duel(NamedTuple):
@@ -29,7 +37,7 @@ class Duel(NamedTuple):
 
 
 class Appraisal:
-    """The moves of the seat to move, as a master with a perfect memory would judge them."""
+    """The moves of the seat to move, as a master would judge them for that seat's good alone."""
 
     def __init__(self, knowledge: Knowledge[Any], dice: Dice) -> None:
         self._plan, self._tactics, self._dice = knowledge.plans["master"], knowledge.tactics, dice
@@ -71,5 +79,5 @@ class Appraisal:
         return Duel(round(fmean(firsts), DIGITS), round(fmean(seconds), DIGITS), error)
 
     def _search(self, moves: list[int], budget: int) -> Search:
-        plan = replace(self._plan, simulations=budget // 2)
+        plan = replace(self._plan, simulations=budget // 2, rivalry=0.0)
         return plan.search(self._worlds, self._tactics, self._dice, moves)

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from drey.ai.appraisal import Appraisal
+from drey.ai.appraisal import Appraisal, advice_budget
 from drey.ai.catalog import knowledge_of
 from drey.ai.knowledge import Knowledge
 from drey.ai.plan import Plan
@@ -79,7 +79,7 @@ class Bot:
         """Every legal move, best first."""
         appraisal = Appraisal(self.knowledge, Dice(seed))
         self._own_turn(appraisal.present)
-        values = appraisal.values(self.knowledge.plans["master"].simulations)
+        values = appraisal.values(advice_budget(self.knowledge))
         return [RankedMove(self.knowledge.game.move_of(move), v) for move, v in values.items()]
 
     def _own_turn(self, present: Position) -> Position:

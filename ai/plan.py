@@ -10,7 +10,7 @@ from drey.ai.worlds import Worlds
 from drey.domain.dice import Dice
 
 
-class Plan(Struct, frozen=True, kw_only=True):
+class Plan(Struct, frozen=True, kw_only=True, omit_defaults=True):
     simulations: int
     exploration: float = 0.7
     prior_weight: float = 0.0
@@ -26,6 +26,11 @@ class Plan(Struct, frozen=True, kw_only=True):
     the bot's secrets bears on their moves or rewards.
     """
     random_rollouts: bool = False
+    rivalry: float = 0.0
+    """The share of its reward that a seat would give up to leave all its rivals with none.
+
+    Where everyone can win, this gives a bot that is all but safe something left to play for.
+    """
     recall: float = 1.0
     """The chance that something which is out of sight is still remembered a turn later."""
 
@@ -43,4 +48,5 @@ class Plan(Struct, frozen=True, kw_only=True):
             ripeness=self.ripeness,
             rivals_in_tree=self.rivals_in_tree,
             random_rollouts=self.random_rollouts,
+            rivalry=self.rivalry,
         )

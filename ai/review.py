@@ -6,7 +6,7 @@ from typing import Any, cast
 
 import msgspec
 
-from drey.ai.appraisal import DIGITS, Appraisal
+from drey.ai.appraisal import DIGITS, Appraisal, advice_budget
 from drey.ai.bot import Bot
 from drey.ai.knowledge import Knowledge
 from drey.domain.advice import RankedMove, Review, ReviewedMove
@@ -35,7 +35,7 @@ def review(events: Sequence[SeenEvent], seat: Seat) -> Review[Move]:
     reviewed = []
     for event in events:
         if event.version in versions:
-            master = bot.knowledge.plans["master"].simulations
+            master = advice_budget(bot.knowledge)
             budget = min(master * _MASTER_MOVES // len(versions), master // 2)
             if (move := _reviewed(bot.knowledge, event, budget)) is not None:
                 reviewed.append(move)

@@ -42,6 +42,7 @@ class Search:
         ripeness: i64,
         rivals_in_tree: bool,
         random_rollouts: bool,
+        rivalry: float,
     ) -> None:
         present = worlds.sample(dice)
         self.simulations: i64 = 0
@@ -59,6 +60,7 @@ class Search:
         self._ripeness: i64 = max(ripeness, 1)
         self._rivals_in_tree = rivals_in_tree
         self._random_rollouts = random_rollouts
+        self._rivalry = rivalry
         self._rewards = vec[float]([_UNJUDGED] * present.seats)
         # UCB1's `exploration * sqrt(ln n)` for each n so far.
         self._urge = vec[float]([0.0, 0.0])
@@ -105,7 +107,7 @@ class Search:
                 break
             self._apply(position, self.tree.move[node])
         self._roll_out(position)
-        return self._tactics.reward(position, self._seat)
+        return self._reward(position, self._seat)
 
     def _is_settled(self) -> bool:
         most: i64 = 0
@@ -241,6 +243,16 @@ class Search:
         while node != ROOT:
             seat = self.tree.seat[node]
             if rewards[seat] == _UNJUDGED:
-                rewards[seat] = self._tactics.reward(position, seat)
+                rewards[seat] = self._reward(position, seat)
             self.tree.credit(node, rewards[seat])
             node = self.tree.parent[node]
+
+    def _reward(self, position: Position, seat: i64) -> float:
+        own = self._tactics.reward(position, seat)
+        if self._rivalry == 0.0:
+            return own
+        theirs = 0.0
+        for rival in range(position.seats):
+            if rival != seat:
+                theirs += self._tactics.reward(position, rival)
+        return own * (1.0 - self._rivalry * theirs / float(position.seats - 1))

@@ -2,7 +2,7 @@
 
 import click
 
-from drey.domain import position
+from drey.domain.build import IS_COMPILED
 from drey.domain.signing import ServerKey
 from drey.store.errors import StoreError
 from drey.store.preflight import preflight
@@ -23,6 +23,6 @@ def check_store(settings: StoreSettings, key: ServerKey, *, workers: bool) -> No
 
 
 def speed_of_bots() -> str:
-    if position.__file__.endswith(".py"):
+    if not IS_COMPILED:
         return "rules and search are not compiled, so bots are slower (install with a C compiler)"
     return "rules and search are compiled"

@@ -31,9 +31,9 @@ class YardKnowledge(Knowledge[Nuts]):
     tactics = YardTactics()
     plans: ClassVar[Mapping[Level, Plan]] = {
         "easy": replace(_CAREFUL, simulations=12, horizon=3, random_rollouts=True, recall=0.25),
-        "medium": replace(_CAREFUL, simulations=30, recall=0.75),
-        "hard": replace(_CAREFUL, simulations=60, prior_weight=0.05),
-        "master": Plan(simulations=40_000, exploration=0.5, prior_weight=0.1, ripeness=1_000),
+        "medium": replace(_CAREFUL, simulations=20, recall=0.7),
+        "hard": replace(_CAREFUL, simulations=30, prior_weight=0.05),
+        "master": Plan(simulations=80_000, exploration=0.5, prior_weight=0.1, ripeness=1_000),
     }
 
     def __init__(self, game: Nuts, seat: Seat, first_seat: Seat) -> None:

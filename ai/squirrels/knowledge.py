@@ -51,7 +51,9 @@ class ParkKnowledge(Knowledge[Squirrels]):
             simulations=150, exploration=0.5, prior_weight=0.5, ripeness=60, recall=0.85
         ),
         "hard": Plan(simulations=500, exploration=0.5, prior_weight=0.4, ripeness=60),
-        "master": Plan(simulations=40_000, exploration=0.5, prior_weight=0.4, ripeness=150),
+        "master": Plan(
+            simulations=40_000, exploration=0.5, prior_weight=0.4, ripeness=150, rivalry=0.05
+        ),
     }
 
     def __init__(self, game: Squirrels, seat: Seat, first_seat: Seat) -> None:

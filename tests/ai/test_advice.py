@@ -1,7 +1,9 @@
 """Hints and reviews."""
 
 import pytest
+from msgspec.structs import replace
 
+from drey.ai import appraisal
 from drey.ai import review as reviewing
 from drey.ai.arena import play_out
 from drey.ai.catalog import knowledge_of
@@ -42,6 +44,28 @@ def test_twin_tables_get_the_same_hints(game):
         pair for _ in range(50) for pair in twins.twins(0) if pair.one.table.to_move in pair.viewers
     )
     assert bot_at(one).hints(seed()) == bot_at(other).hints(seed())
+
+
+def advice_at(local):
+    seat = local.table.to_move
+    return bot_at(local).hints(seed()), review(local.seen_by(seat), seat)
+
+
+def test_advice_on_a_slow_build_thinks_less_than_a_master(monkeypatch):
+    local, plans = moments(setups_of("truffles")[0], 2)[1], knowledge_of("truffles").plans
+    modest = advice_at(local)
+    monkeypatch.setitem(plans, "master", replace(plans["master"], simulations=2000))
+    monkeypatch.setattr(appraisal, "IS_COMPILED", False)
+    assert advice_at(local) == modest
+    monkeypatch.setattr(appraisal, "IS_COMPILED", True)
+    assert all(full != cut for full, cut in zip(advice_at(local), modest, strict=True))
+
+
+def test_advice_serves_the_asker_and_not_a_masters_rivalry(monkeypatch):
+    local, plans = moments(setups_of("squirrels")[0], 2)[1], knowledge_of("squirrels").plans
+    shipped = advice_at(local)
+    monkeypatch.setitem(plans, "master", replace(plans["master"], rivalry=0.9))
+    assert advice_at(local) == shipped
 
 
 def test_merged_moves_are_all_listed_and_share_a_value():

@@ -109,6 +109,18 @@ def test_each_seat_is_credited_with_its_own_reward():
         assert theirs + ours == pytest.approx(tree.visits[parent], abs=1.0)
 
 
+def test_rivalry_cuts_a_reward_by_the_mean_of_the_rivals_rewards():
+    three = next(setup for setup in setups_of("squirrels") if setup.seats == 3)
+    knowledge = bot_at(three.start("rivalry")).knowledge
+    plain, jealous = (
+        searched(knowledge, simulations=0, horizon=0, rivalry=share) for share in (0.0, 0.5)
+    )
+    kept = [jealous.trial(0, run) / own for run in range(300) if (own := plain.trial(0, run))]
+    # Both rivals survive, one does, or neither. A rival that starves still has a crumb of reward.
+    assert {round(4 * share) for share in kept} == {2, 3, 4}
+    assert min(kept) == 0.5
+
+
 def test_a_move_is_available_only_in_the_worlds_that_allow_it():
     nuts = bot_at(setups_of("nuts")[0].start("availability")).knowledge
     tree = searched(nuts, rivals_in_tree=True, simulations=2000).tree

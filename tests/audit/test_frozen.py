@@ -8,7 +8,7 @@ import sys
 import pytest
 
 from drey.audit import verify
-from tests.audit.freeze import OUTCOMES, by_bots, wanted
+from tests.audit.freeze import FOLDER, OUTCOMES, by_bots, wanted
 from tests.audit.tables import EVERY_GAME
 from tests.source import ROOT
 
@@ -25,6 +25,11 @@ def test_bots_of_one_version_go_on_making_the_same_moves(game):
     report = verify(by_bots(game), bots=True)
     assert report.verdict == "sound", "raise BOT_VERSION, and run `python -m tests.audit.freeze`"
     assert report.bots.proved == report.table.moves > 0
+
+
+@pytest.mark.parametrize("name", FROZEN)
+def test_no_bot_of_a_frozen_history_is_accused_of_cheating(name):
+    assert verify(FOLDER / name, bots=True).fault is None
 
 
 @pytest.mark.parametrize("hash_seed", ["0", "1", "4242"])

@@ -9,9 +9,9 @@ from pathlib import Path
 import pytest
 import redis
 
+from drey.domain.build import IS_COMPILED
 from drey.store.local_redis import LocalRedis, NoLocalRedis, find_redis_server
 from tests.api.client import Api, ok
-from tests.conformance.fingerprint import IS_COMPILED
 from tests.processes import is_alive
 from tests.server import DREY, Server, free_port
 from tests.waiting import PATIENCE, until

@@ -5,11 +5,9 @@ import json
 import random
 import sys
 
-from drey.domain import position
+from drey.domain.build import IS_COMPILED
 from tests.conformance.playthrough import bot_moves
 from tests.conformance.setups import random_play, setups_of
-
-IS_COMPILED = not position.__file__.endswith(".py")
 
 
 def fingerprint(game):

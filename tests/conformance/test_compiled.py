@@ -3,7 +3,8 @@ import os
 
 import pytest
 
-from tests.conformance.fingerprint import IS_COMPILED, fingerprint
+from drey.domain.build import IS_COMPILED
+from tests.conformance.fingerprint import fingerprint
 from tests.conformance.setups import every_game
 from tests.source import ROOT, run_from_source
 
