@@ -16,7 +16,7 @@ class Plan(Struct, frozen=True, kw_only=True, omit_defaults=True):
     prior_weight: float = 0.0
     """How far `Tactics.prior` steers the search, fading as a move is visited."""
     horizon: int = 0
-    """After how many turns an imagined game is cut off and judged. 0 plays it out."""
+    """After how many turns an imagined game is cut off and judged. 0 leaves it to the tactics."""
     ripeness: int = 1
     """How often a move is followed by a mere rollout before the tree grows beyond it."""
     rivals_in_tree: bool = False

@@ -56,7 +56,8 @@ class Search:
         self._budget = simulations
         self._exploration = exploration
         self._prior_weight = prior_weight
-        self._last_turn: i64 = present.turn + horizon if horizon > 0 else _NEVER
+        turns = horizon if horizon > 0 else tactics.farthest(present)
+        self._last_turn: i64 = present.turn + turns if turns > 0 else _NEVER
         self._ripeness: i64 = max(ripeness, 1)
         self._rivals_in_tree = rivals_in_tree
         self._random_rollouts = random_rollouts

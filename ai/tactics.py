@@ -43,6 +43,10 @@ class Tactics:
         """The seat's prospects from 0 to 1, at the end or where a rollout is cut off."""
         return 1.0 if position.has_won(seat) else 0.0
 
+    def farthest(self, position: Position) -> i64:
+        """The horizon of a plan that has none, where playing out would take too long, or else 0."""
+        return 0
+
     def is_reflex(self, position: Position) -> bool:
         """Whether `greedy` answers at once, as thought would tell a secret or could not help."""
         return False

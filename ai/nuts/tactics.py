@@ -30,6 +30,12 @@ _STANDING_SHARE: Final = 0.2
 """How much of a reward is the lead in nuts, which keeps a won or lost seat playing properly."""
 _NUTS_PER_CARD: Final = 61 / 108
 _DISCARD_LEEWAY: Final = 45
+_SHORT_RACE: Final = 50
+"""The most nuts that all seats' goals add up to in a game that is quick to play out.
+
+Beyond it the seats run short of hiding spots, and a game can last hundreds of turns.
+"""
+_LONG_RACE_HORIZON: Final = 12
 
 
 class YardTactics(Tactics):
@@ -86,6 +92,10 @@ class YardTactics(Tactics):
         if yard.to_move != OVER:
             return standing
         return _STANDING_SHARE * standing + (1.0 - _STANDING_SHARE if yard.has_won(seat) else 0.0)
+
+    def farthest(self, position: Position) -> i64:
+        yard = cast(Yard, position)
+        return 0 if yard.seats * yard.goal <= _SHORT_RACE else _LONG_RACE_HORIZON
 
     def is_reflex(self, position: Position) -> bool:
         return cast(Yard, position).phase == rules.ANSWERING

@@ -4,7 +4,7 @@ from drey.ai.arena import play_out
 from drey.ai.bot import Bot
 from drey.domain.terms import LEVELS
 from tests.ai.seats import bot_at, capped, dice, greedy_game, moments, seed, some_setups
-from tests.conformance.setups import every_game, setups_of
+from tests.conformance.setups import every_game, every_setup, setups_of
 from tests.conformance.twins import snapshot
 
 
@@ -41,6 +41,15 @@ def test_every_level_makes_legal_moves_with_any_seats_and_options(game):
                 assert (
                     bot.think(capped(plan, 10), seed(local.table.ply)).move in local.legal_moves()
                 )
+
+
+@every_setup
+def test_a_master_imagines_at_most_fifteen_million_moves_at_any_table(setup):
+    local = setup.start("effort")
+    bot = bot_at(local)
+    master = bot.knowledge.plans["master"]
+    thought = bot.think(capped(master, 20), seed())
+    assert 0 < thought.moves_applied / thought.simulations * master.simulations <= 15_000_000
 
 
 @every_game
