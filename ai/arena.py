@@ -15,9 +15,9 @@ from msgspec.structs import replace
 
 from drey.ai.bot import Bot, Thought
 from drey.ai.catalog import knowledge_of
-from drey.ai.plan import Plan
-from drey.domain.dice import Dice
-from drey.domain.local import LocalTable
+from drey.ai.search.plan import Plan
+from drey.domain.games.dice import Dice
+from drey.domain.table.local import LocalTable
 from drey.domain.terms import LEVELS
 
 MOST_SIMULATIONS = 1_000_000

@@ -2,18 +2,16 @@
 
 from typing import NamedTuple
 
-from drey.ai.appraisal import Appraisal, advice_budget
 from drey.ai.catalog import knowledge_of
-from drey.ai.knowledge import Knowledge
-from drey.ai.plan import Plan
-from drey.domain import facts
-from drey.domain.advice import RankedMove
+from drey.ai.search.knowledge import Knowledge
+from drey.ai.search.plan import Plan
 from drey.domain.catalog import game_named
-from drey.domain.dice import Dice
-from drey.domain.game import AnyGame
-from drey.domain.position import Position
-from drey.domain.secrecy import SeenEvent
+from drey.domain.games.dice import Dice
+from drey.domain.games.game import AnyGame
+from drey.domain.games.position import Position
+from drey.domain.record import facts
 from drey.domain.shapes import Move
+from drey.domain.table.filter import SeenEvent
 from drey.domain.terms import Level, Seat
 
 BOT_VERSION = 1
@@ -62,7 +60,7 @@ class Bot:
     def think(self, plan: Plan, seed: bytes, *, hurry: bool = False) -> Thought:
         game, tactics, dice = self.knowledge.game, self.knowledge.tactics, Dice(seed)
         worlds = self.knowledge.worlds(plan.recall, dice)
-        present = self._own_turn(worlds.sample(dice))
+        present = self.own_turn(worlds.sample(dice))
         if tactics.is_reflex(present) or tactics.is_forced(present):
             return Thought(game.move_of(tactics.greedy(present, dice)))
         search = plan.search(worlds, tactics, dice, tactics.candidates(present))
@@ -72,17 +70,10 @@ class Bot:
     def greedy(self, seed: bytes) -> Move:
         """The move of the best simple player, who forgets nothing and does not search."""
         dice = Dice(seed)
-        present = self._own_turn(self.knowledge.worlds(1.0, dice).sample(dice))
+        present = self.own_turn(self.knowledge.worlds(1.0, dice).sample(dice))
         return self.knowledge.game.move_of(self.knowledge.tactics.greedy(present, dice))
 
-    def hints(self, seed: bytes) -> list[RankedMove[Move]]:
-        """Every legal move, best first."""
-        appraisal = Appraisal(self.knowledge, Dice(seed))
-        self._own_turn(appraisal.present)
-        values = appraisal.values(advice_budget(self.knowledge))
-        return [RankedMove(self.knowledge.game.move_of(move), v) for move, v in values.items()]
-
-    def _own_turn(self, present: Position) -> Position:
+    def own_turn(self, present: Position) -> Position:
         if present.to_move != self.seat:
             raise ValueError(f"seat {self.seat} is not to move")
         return present

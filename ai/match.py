@@ -7,11 +7,11 @@ from typing import Any
 import msgspec
 
 from drey.ai.bot import Bot
-from drey.domain.codec import union_of
-from drey.domain.guards import require_seat_exists, require_status
-from drey.domain.local import LocalTable
+from drey.domain.record.codec import union_of
+from drey.domain.record.secret import SECRET_BYTES, Secret
 from drey.domain.refusals import Cause, Refusal
-from drey.domain.secret import SECRET_BYTES, Secret
+from drey.domain.table.guards import require_seat_exists, require_status
+from drey.domain.table.local import LocalTable
 from drey.domain.terms import DEFAULT_LEVEL, LEVELS, Level
 
 Json = dict[str, Any]

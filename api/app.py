@@ -10,17 +10,17 @@ from litestar.handlers import HTTPRouteHandler
 from litestar.types import Scope
 
 from drey.api import pages
-from drey.api.call import Call
-from drey.api.decoding import decode_body, decode_query, require_json
 from drey.api.document.build import document
-from drey.api.failures import answer_problem
-from drey.api.gateway import Gateway
-from drey.api.operation import Operation
-from drey.api.replies import JSON, Reply
+from drey.api.http.answer import JSON, Answer
+from drey.api.http.call import Call
+from drey.api.http.decoding import decode_body, decode_query, require_json
+from drey.api.http.gateway import Gateway
+from drey.api.http.problem_handler import answer_problem
+from drey.api.http.services import Services
 from drey.api.routes.catalog import OPERATIONS
-from drey.api.services import Services
+from drey.api.routes.operation import Operation
 from drey.api.settings import ApiSettings
-from drey.domain.signing import ServerKey
+from drey.domain.record.signing import ServerKey
 from drey.store.settings import StoreSettings
 from drey.store.store import Store
 
@@ -55,14 +55,14 @@ def _routed(path: str) -> HTTPRouteHandler:
     """One handler for all of a path's methods, or Litestar's `Allow` would name only the first."""
     methods: dict[Any, Operation] = {op.method: op for op in OPERATIONS if op.path == path}
 
-    async def handle(scope: Scope) -> Reply:
+    async def handle(scope: Scope) -> Answer:
         call = Call.of(scope)
         return await _perform(methods[call.scope["method"]], call)
 
     return route(re.sub("{(.*?)}", r"{\1:str}", path), http_method=list(methods))(handle)
 
 
-async def _perform(operation: Operation, call: Call) -> Reply:
+async def _perform(operation: Operation, call: Call) -> Answer:
     """Decodes for itself, since Litestar would take "1" for 1, and JSON under any media type."""
     call.operation = operation.id
     if operation.is_versioned:
@@ -78,8 +78,8 @@ async def _perform(operation: Operation, call: Call) -> Reply:
     return await operation.handler(call, given)
 
 
-def _file(path: str, handler: Callable[[Call], Awaitable[Reply]]) -> HTTPRouteHandler:
-    async def handle(scope: Scope) -> Reply:
+def _file(path: str, handler: Callable[[Call], Awaitable[Answer]]) -> HTTPRouteHandler:
+    async def handle(scope: Scope) -> Answer:
         call = Call.of(scope)
         call.operation = "file"
         return await handler(call)
@@ -87,5 +87,5 @@ def _file(path: str, handler: Callable[[Call], Awaitable[Reply]]) -> HTTPRouteHa
     return get(path)(handle)
 
 
-async def _document(call: Call) -> Reply:
+async def _document(call: Call) -> Answer:
     return pages.revalidated(call, document(), JSON)

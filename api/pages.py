@@ -5,9 +5,9 @@ from functools import lru_cache
 from importlib.metadata import distribution
 from pathlib import Path
 
-from drey.api.call import Call
-from drey.api.problems import Failure
-from drey.api.replies import REVALIDATE, Header, Reply, empty_reply, is_current
+from drey.api.http.answer import REVALIDATE, Answer, Header, empty_answer, is_current
+from drey.api.http.call import Call
+from drey.api.http.problems import ProblemError
 
 WEB = Path(__file__).parent / "web"
 
@@ -42,37 +42,37 @@ _PAGE_HEADERS: tuple[Header, ...] = (
 )
 
 
-async def web_page(call: Call) -> Reply:
-    return _file_reply(call, WEB / "index.html")
+async def web_page(call: Call) -> Answer:
+    return _file_answer(call, WEB / "index.html")
 
 
-async def web_file(call: Call) -> Reply:
+async def web_file(call: Call) -> Answer:
     parts = call.path("name").strip("/").split("/")
     if any(part.startswith(".") or "\\" in part for part in parts):
         raise _not_found()
-    return _file_reply(call, WEB.joinpath(*parts))
+    return _file_answer(call, WEB.joinpath(*parts))
 
 
-async def reference_page(call: Call) -> Reply:
-    return _file_reply(call, _STATIC / "docs.html")
+async def reference_page(call: Call) -> Answer:
+    return _file_answer(call, _STATIC / "docs.html")
 
 
-async def reference_file(call: Call) -> Reply:
+async def reference_file(call: Call) -> Answer:
     name = call.path("name")
     if name not in _REFERENCE:
         raise _not_found()
-    return _file_reply(call, _REFERENCE[name] / name)
+    return _file_answer(call, _REFERENCE[name] / name)
 
 
-def revalidated(call: Call, body: bytes, media_type: bytes, *headers: Header) -> Reply:
+def revalidated(call: Call, body: bytes, media_type: bytes, *headers: Header) -> Answer:
     etag = _etag(body)
     headers = (REVALIDATE, (b"etag", etag), *headers)
     if is_current(etag, call.headers.get(b"if-none-match")):
-        return empty_reply(304, *headers)
-    return Reply(200, body, media_type, headers)
+        return empty_answer(304, *headers)
+    return Answer(200, body, media_type, headers)
 
 
-def _file_reply(call: Call, path: Path) -> Reply:
+def _file_answer(call: Call, path: Path) -> Answer:
     try:
         media_type = _MEDIA_TYPES[path.suffix]
         body = _contents(path, path.stat().st_mtime_ns)
@@ -91,5 +91,5 @@ def _etag(body: bytes) -> bytes:
     return b'"%s"' % hashlib.sha256(body).hexdigest()[:32].encode()
 
 
-def _not_found() -> Failure:
-    return Failure("not_found", "there is no such file")
+def _not_found() -> ProblemError:
+    return ProblemError("not_found", "there is no such file")

@@ -9,8 +9,8 @@ from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import Future, ProcessPoolExecutor
 
+from drey.audit.reading.sources import is_inherited, read_source
 from drey.audit.report import OnBotMove, Report, Unreadable
-from drey.audit.sources import is_inherited, read_source
 from drey.audit.verification import Checks, audit
 
 Audited = tuple[str, Report]

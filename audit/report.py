@@ -5,7 +5,7 @@ from typing import Literal
 
 from msgspec import Struct
 
-from drey.domain.facts import Result
+from drey.domain.record.facts import Result
 from drey.domain.terms import Ending, Seat, Viewer
 
 Verdict = Literal["sound", "failed", "unreadable", "unproven"]

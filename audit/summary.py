@@ -7,10 +7,10 @@ from msgspec import UNSET
 from msgspec.structs import replace
 
 from drey.audit.report import Entropy, Summary
-from drey.domain import facts
-from drey.domain.events import Event
-from drey.domain.local import LOCAL_KEY
-from drey.domain.table import Table
+from drey.domain.record import facts
+from drey.domain.record.events import Event
+from drey.domain.table.local import LOCAL_KEY
+from drey.domain.table.state import Table
 
 
 def summarised(table: Table, events: Sequence[Event]) -> Summary:

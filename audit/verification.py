@@ -8,19 +8,19 @@ from pathlib import Path
 from msgspec import Struct
 from msgspec.structs import replace
 
-from drey.audit import evidence
-from drey.audit.chain import revealed_secret
-from drey.audit.evidence import Receipt, Saved
-from drey.audit.reading import read_history
-from drey.audit.referee import Referee
+from drey.audit.checks import evidence
+from drey.audit.checks.chain import revealed_secret
+from drey.audit.checks.decisions import DecisionCheck
+from drey.audit.checks.evidence import Receipt, Saved
+from drey.audit.reading.history import read_history
+from drey.audit.reading.scanning import RawEvent
+from drey.audit.reading.sources import read_file
 from drey.audit.report import BotProof, Fault, OnBotMove, Report, SeenMatch, Unreadable, Unsound
-from drey.audit.scanning import Entry
-from drey.audit.sources import read_file
 from drey.audit.summary import summarised, warnings
-from drey.domain.codec import encode_event
-from drey.domain.events import Event
-from drey.domain.secret import Secret
-from drey.domain.table import Table
+from drey.domain.record.codec import encode_event
+from drey.domain.record.events import Event
+from drey.domain.record.secret import Secret
+from drey.domain.table.state import Table
 from drey.domain.terms import Seat
 
 File = bytes | str | os.PathLike[str]
@@ -91,27 +91,27 @@ def first_fault(events: Iterable[Event | bytes], secret: Secret | None = None) -
     return outcome if isinstance(outcome, Fault) else None
 
 
-def hear(entries: Sequence[Entry], secret: Secret | None = None) -> Hearing:
+def hear(raw_events: Sequence[RawEvent], secret: Secret | None = None) -> Hearing:
     """Checks a history against itself. Only with a `secret` may its table still be in play."""
-    lines = [entry.text for entry in entries]
+    lines = [raw.text for raw in raw_events]
     known = secret or revealed_secret(lines)
-    referee = Referee(lines, known)
+    decisions = DecisionCheck(lines, known)
     try:
-        table = referee.run()
+        table = decisions.run()
         if secret is None and not table.is_over:
             detail = f"the history is cut short: it stops at version {table.version}, with no end"
             raise Unsound(table.version + 1, "unfinished", detail)
     except Unsound as error:
-        return Hearing(referee.events, known, _placed(error.fault, entries))
+        return Hearing(decisions.events, known, _placed(error.fault, raw_events))
     except Unreadable as error:
-        raise Unreadable(error.fault.detail, entries[0].line) from error
-    return Hearing(referee.events, known, table)
+        raise Unreadable(error.fault.detail, raw_events[0].line) from error
+    return Hearing(decisions.events, known, table)
 
 
 def audit(content: bytes, checks: Checks, on_bot_move: OnBotMove = None) -> Report:
     """Raises `Unreadable`."""
-    entries = read_history(content)
-    hearing = hear(entries)
+    raw_events = read_history(content)
+    hearing = hear(raw_events)
     table, events = hearing.outcome, hearing.events
     faults = [table] if isinstance(table, Fault) else []
     seen: SeenMatch | None = None
@@ -126,12 +126,12 @@ def audit(content: bytes, checks: Checks, on_bot_move: OnBotMove = None) -> Repo
             seen = evidence.check_seen(events, checks.seen, checks.seat) if checks.seen else None
     if checks.bots and hearing.secret:
         # Most audits run no search, and start sooner without it.
-        from drey.audit.bots import prove_bots
+        from drey.audit.checks.bots import prove_bots
 
         with _noted(faults):
             bots = prove_bots(events, hearing.secret, on_bot_move)
     if faults or isinstance(table, Fault):
-        return Report.of(_placed(min(faults, key=lambda fault: fault.version or 0), entries))
+        return Report.of(_placed(min(faults, key=lambda fault: fault.version or 0), raw_events))
     summary = summarised(table, events)
     unpinned = () if checks.keys else ("the signer was not checked against a known key",)
     return Report(
@@ -153,9 +153,9 @@ def _noted(faults: list[Fault]) -> Iterator[None]:
         faults.append(error.fault)
 
 
-def _placed(fault: Fault, entries: Sequence[Entry]) -> Fault:
-    entry = entries[min(fault.version or 1, len(entries)) - 1]
-    return replace(fault, line=entry.line)
+def _placed(fault: Fault, raw_events: Sequence[RawEvent]) -> Fault:
+    raw = raw_events[min(fault.version or 1, len(raw_events)) - 1]
+    return replace(fault, line=raw.line)
 
 
 def _content(file: File) -> bytes:

@@ -14,7 +14,7 @@ import click
 import msgspec
 
 from drey.domain.catalog import GAMES
-from drey.domain.local import LocalTable
+from drey.domain.table.local import LocalTable
 
 DISTINCT_GAMES = 90
 LEAST_RATIO = 0.1

@@ -18,11 +18,11 @@ from unittest.mock import patch
 from redis import Redis
 
 from drey.ai.bot import Bot
-from drey.domain import commands
 from drey.domain.catalog import GAMES
-from drey.domain.local import LOCAL_KEY
-from drey.store import keys
-from drey.store.local_redis import LocalRedis, find_redis_server
+from drey.domain.table import commands
+from drey.domain.table.local import LOCAL_KEY
+from drey.store.redis import keys
+from drey.store.redis.local_server import LocalRedis, find_redis_server
 from drey.store.settings import StoreSettings
 from drey.workers import jobs
 from drey.workers.run import Worker

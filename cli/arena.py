@@ -11,8 +11,8 @@ from drey.ai.arena import Standing, arena, player_named
 from drey.cli.cores import cores
 from drey.cli.printing import BadInput, Progress
 from drey.domain.catalog import game_named
-from drey.domain.local import LocalTable
 from drey.domain.refusals import Refusal
+from drey.domain.table.local import LocalTable
 
 
 @click.command("arena")

@@ -11,18 +11,19 @@ from msgspec import Struct, defstruct
 from msgspec.structs import asdict, fields, replace
 
 from drey.audit import first_fault
-from drey.audit.terminal import inert
+from drey.audit.telling.terminal import inert
 from drey.cli.key_file import data_dir_option
 from drey.cli.printing import BadInput, Progress, say
 from drey.cli.settings import CommandT, settings_from, settings_of
-from drey.store import clock, maintenance
-from drey.store.archive import Archive
-from drey.store.backup_file import BackupReader, NotABackup
+from drey.store import clock
+from drey.store.backup import maintenance
+from drey.store.backup.file import BackupReader, NotABackup
+from drey.store.backup.maintenance import Tally
 from drey.store.errors import StoreError
-from drey.store.local_redis import LocalRedis
-from drey.store.maintenance import Tally
+from drey.store.redis.local_server import LocalRedis
 from drey.store.settings import StoreSettings
-from drey.store.store import Storage
+from drey.store.store import KeylessStore
+from drey.store.tables.archive import Archive
 
 _RELEVANT = ("redis_url", "archive_dir", "wait_replicas", "redis_timeout")
 _Flags: type[Struct] = defstruct(
@@ -31,7 +32,7 @@ _Flags: type[Struct] = defstruct(
 _DAY = 86_400_000
 
 
-def _storage_flags(command: CommandT) -> CommandT:
+def _store_flags(command: CommandT) -> CommandT:
     purpose = "Without --redis-url: the folder of a running `drey serve`, whose Redis is used."
     return settings_of(_Flags)(data_dir_option(purpose)(command))
 
@@ -39,7 +40,7 @@ def _storage_flags(command: CommandT) -> CommandT:
 @click.command("export")
 @click.argument("file", type=click.Path(dir_okay=False, path_type=Path))
 @click.option("--force", is_flag=True, help="Replace FILE if it exists.")
-@_storage_flags
+@_store_flags
 def export_command(file: Path, force: bool, **flags: Any) -> None:
     """Back up every table in Redis to FILE.
 
@@ -49,20 +50,20 @@ def export_command(file: Path, force: bool, **flags: Any) -> None:
     if os.path.lexists(file) and not (force and file.is_file()):
         advice = "--force replaces it" if file.is_file() else "it is not a plain file"
         raise BadInput(f"{file} exists, and {advice}")
-    _run(flags, file, lambda storage, tally: maintenance.export(storage, file, tally))
+    _run(flags, file, lambda store, tally: maintenance.export(store, file, tally))
 
 
 @click.command("import")
 @click.argument("file", type=click.Path(dir_okay=False, path_type=Path))
 @click.option("--skip-unsound", is_flag=True, help="Go on without the tables that do not verify.")
-@_storage_flags
+@_store_flags
 def import_command(file: Path, skip_unsound: bool, **flags: Any) -> None:
     """Verify the backup in FILE, and then restore its tables.
 
     It can be run again, and never overwrites a different history.
     """
 
-    async def verify_and_restore(storage: Storage, tally: Tally) -> None:
+    async def verify_and_restore(store: KeylessStore, tally: Tally) -> None:
         with file.open("rb") as opened:
             backup = BackupReader(opened)
             total, unsound = maintenance.unsound_tables(backup, first_fault, tally)
@@ -72,7 +73,7 @@ def import_command(file: Path, skip_unsound: bool, **flags: Any) -> None:
             if unsound and not skip_unsound:
                 tally.faults.append("nothing was imported; --skip-unsound restores the others")
             else:
-                await maintenance.restore(storage, backup, total, unsound, tally)
+                await maintenance.restore(store, backup, total, unsound, tally)
 
     _run(flags, file, verify_and_restore)
 
@@ -86,7 +87,7 @@ def import_command(file: Path, skip_unsound: bool, **flags: Any) -> None:
     metavar="DAYS",
     help="Only tables that ended at least this many days ago.",
 )
-@_storage_flags
+@_store_flags
 def archive_command(older_than: int, **flags: Any) -> None:
     """Move ended tables out of Redis, to compressed files in --archive-dir.
 
@@ -96,14 +97,14 @@ def archive_command(older_than: int, **flags: Any) -> None:
         raise BadInput("--archive-dir is needed, and the servers must be given the same one")
     folder, ended_by = Path(flags["archive_dir"]), clock.now() - older_than * _DAY
 
-    async def archive(storage: Storage, tally: Tally) -> None:
-        await maintenance.archive_ended(storage, Archive(folder), ended_by, first_fault, tally)
+    async def archive(store: KeylessStore, tally: Tally) -> None:
+        await maintenance.archive_ended(store, Archive(folder), ended_by, first_fault, tally)
 
     _run(flags, folder, archive)
 
 
 @click.command("reindex")
-@_storage_flags
+@_store_flags
 def reindex_command(**flags: Any) -> None:
     """Check every stream, and rebuild from it what is due, the lobby and the list of keys."""
     _run(flags, None, maintenance.reindex)
@@ -119,7 +120,7 @@ def _served_from(data_dir: Path) -> str:
 
 
 def _run(
-    flags: dict[str, Any], path: Path | None, work: Callable[[Storage, Tally], Awaitable[None]]
+    flags: dict[str, Any], path: Path | None, work: Callable[[KeylessStore, Tally], Awaitable[None]]
 ) -> None:
     settings = StoreSettings(**asdict(settings_from(_Flags, flags)))
     if settings.redis_url is None:
@@ -128,8 +129,8 @@ def _run(
     tally = Tally(progress.show)
 
     async def connected() -> None:
-        async with Storage(settings) as storage:
-            await work(storage, tally)
+        async with KeylessStore(settings) as store:
+            await work(store, tally)
 
     try:
         asyncio.run(connected())

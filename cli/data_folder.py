@@ -11,7 +11,7 @@ import click
 
 from drey.cli.startup import say
 from drey.cli.supervisor import Supervisor
-from drey.store.local_redis import LocalRedis, NoLocalRedis, find_redis_server
+from drey.store.redis.local_server import LocalRedis, NoLocalRedis, find_redis_server
 
 _LOCK_SECONDS = 3.0
 

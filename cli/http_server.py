@@ -10,7 +10,7 @@ from contextlib import suppress
 import click
 import uvicorn
 
-from drey.api.gateway import Gateway
+from drey.api.http.gateway import Gateway
 from drey.cli.http_protocol import BoundedProtocol
 
 _BACKLOG = 4096

@@ -10,8 +10,8 @@ from pathlib import Path
 import click
 
 from drey.cli.settings import CommandT, setting
-from drey.domain.signing import KEY_BYTES, ServerKey
-from drey.store.archive import sync_folder
+from drey.domain.record.signing import KEY_BYTES, ServerKey
+from drey.store.tables.archive import sync_folder
 
 DEFAULT_DATA_DIR = Path("drey-data")
 KEY_NAME = "server.key"

@@ -2,15 +2,15 @@
 
 import click
 
-from drey.audit import retelling
-from drey.audit.reading import read_history
+from drey.audit.reading.history import read_history
+from drey.audit.reading.sources import read_source
 from drey.audit.report import Fault, Unreadable
-from drey.audit.sources import read_source
-from drey.audit.terminal import inert, inert_json
+from drey.audit.telling import retelling
+from drey.audit.telling.terminal import inert, inert_json
 from drey.audit.verification import hear
 from drey.cli.printing import BadInput, say
-from drey.domain.events import Event
-from drey.domain.evolve import fold
+from drey.domain.record.events import Event
+from drey.domain.table.evolve import fold
 
 
 @click.command("replay", context_settings={"allow_extra_args": True})

@@ -12,7 +12,7 @@ import click
 from msgspec.structs import replace
 
 from drey.api.app import create_app
-from drey.api.gateway import Gateway
+from drey.api.http.gateway import Gateway
 from drey.api.settings import ApiSettings
 from drey.cli import data_folder
 from drey.cli.http_server import HttpServer, address_of, allow_many_connections, listen

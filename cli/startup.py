@@ -3,7 +3,7 @@
 import click
 
 from drey.domain.build import IS_COMPILED
-from drey.domain.signing import ServerKey
+from drey.domain.record.signing import ServerKey
 from drey.store.errors import StoreError
 from drey.store.preflight import preflight
 from drey.store.settings import StoreSettings

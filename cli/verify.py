@@ -9,12 +9,12 @@ import click
 import msgspec
 
 from drey.audit.batch import audit_all
-from drey.audit.evidence import Receipt, Saved, parse_key, read_seen
+from drey.audit.checks.evidence import Receipt, Saved, parse_key, read_seen
+from drey.audit.reading.sources import STDIN, expanded, read_source
 from drey.audit.report import Report, Verdict
-from drey.audit.sources import STDIN, expanded, read_source
-from drey.audit.terminal import inert, inert_json
+from drey.audit.telling.terminal import inert, inert_json
+from drey.audit.telling.wording import explained
 from drey.audit.verification import Checks
-from drey.audit.wording import explained
 from drey.cli.cores import cores
 from drey.cli.printing import BadInput, Progress, say
 

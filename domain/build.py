@@ -1,5 +1,5 @@
 """How this copy of Drey was built."""
 
-from drey.domain import position
+from drey.domain.games import position
 
 IS_COMPILED = not position.__file__.endswith(".py")

@@ -1,10 +1,10 @@
 """The list of games."""
 
-from drey.domain.game import AnyGame
-from drey.domain.nuts.game import Nuts
+from drey.domain.games.game import AnyGame
+from drey.domain.games.nuts.game import Nuts
+from drey.domain.games.squirrels.game import Squirrels
+from drey.domain.games.truffles.game import Truffles
 from drey.domain.refusals import Cause, Refusal
-from drey.domain.squirrels.game import Squirrels
-from drey.domain.truffles.game import Truffles
 
 GAMES: dict[str, type[AnyGame]] = {game.id: game for game in (Nuts, Squirrels, Truffles)}
 

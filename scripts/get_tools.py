@@ -6,8 +6,8 @@ import subprocess
 import sys
 from pathlib import Path
 
-from drey.store.conda import FetchFailed, fetched
-from drey.store.local_redis import NoLocalRedis, find_redis_server
+from drey.store.redis.conda import FetchFailed, fetched
+from drey.store.redis.local_server import NoLocalRedis, find_redis_server
 
 ROOT = Path(__file__).resolve().parent.parent
 OLDEST_NODE = 20

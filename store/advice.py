@@ -3,17 +3,18 @@
 import asyncio
 import hashlib
 
-from drey.domain import commands
-from drey.domain.guards import require_seat_exists, require_status
-from drey.domain.table import Table
+from drey.domain.table import commands
+from drey.domain.table.guards import require_seat_exists, require_status
+from drey.domain.table.state import Table
 from drey.domain.terms import Seat
-from drey.store import clock, keys
-from drey.store.agendas import Agendas
-from drey.store.entries import DIGEST_BYTES, StoredTable
+from drey.store import clock
 from drey.store.errors import KeyReused, NoSuchReview, NoWorker, QueueFull
-from drey.store.link import Link, Script
-from drey.store.listener import Listener
-from drey.store.referee import Referee
+from drey.store.projections.agendas import Agendas
+from drey.store.redis import keys
+from drey.store.redis.link import Link, Script
+from drey.store.redis.listener import Listener
+from drey.store.tables.entries import DIGEST_BYTES, StoredTable
+from drey.store.tables.referee import Referee
 
 _ASK = Script("ask")
 _ANSWER = Script("answer")

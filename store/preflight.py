@@ -2,8 +2,8 @@
 
 import asyncio
 
-from drey.domain.signing import ServerKey
-from drey.store.job_queue import connect_queue
+from drey.domain.record.signing import ServerKey
+from drey.store.redis.job_queue import connect_queue
 from drey.store.settings import StoreSettings
 from drey.store.store import Store
 

@@ -6,34 +6,34 @@ from typing import Self
 
 from redis.exceptions import ResponseError
 
-from drey.domain.signing import ServerKey
-from drey.store import health
+from drey.domain.record.signing import ServerKey
 from drey.store.advice import AdviceDesk
-from drey.store.agendas import Agendas
-from drey.store.archive import Archive
+from drey.store.counters.metrics import Metrics, Series
+from drey.store.counters.rates import Rates
 from drey.store.errors import Unavailable
-from drey.store.keyring import Keyring
-from drey.store.link import Link
-from drey.store.listener import Listener
-from drey.store.lobby import Lobby
-from drey.store.metrics import Metrics, Series
-from drey.store.rates import Rates
-from drey.store.referee import Referee
+from drey.store.projections.agendas import Agendas
+from drey.store.projections.lobby import Lobby
+from drey.store.redis import health
+from drey.store.redis.link import Link
+from drey.store.redis.listener import Listener
 from drey.store.settings import StoreSettings
-from drey.store.streams import Streams
-from drey.store.tables import Tables
+from drey.store.signers import Signers
+from drey.store.tables.archive import Archive
+from drey.store.tables.cache import Tables
+from drey.store.tables.referee import Referee
+from drey.store.tables.streams import Streams
 
 _UPKEEP_SECONDS = 1.0
 
 
-class Storage:
+class KeylessStore:
     """What needs no server key: reading, backing up and restoring. Use it with `async with`."""
 
     def __init__(self, settings: StoreSettings) -> None:
         self.settings = settings
         self.link = Link(settings)
         self.listener = Listener(self.link)
-        self.keyring = Keyring(self.link)
+        self.signers = Signers(self.link)
         self.streams = Streams(self.link, settings.bot_delay)
         self.archive = None if settings.archive_dir is None else Archive(settings.archive_dir)
         self.tables = Tables(self.streams, self.listener, self.archive, settings.cached_tables)
@@ -74,7 +74,7 @@ class Storage:
         await health.require_fit(self.link)
 
 
-class Store(Storage):
+class Store(KeylessStore):
     """
     async with Store(settings, key) as store:
         made = await store.referee.create(commands.Create(table="", game="truffles", seats=2))
@@ -114,7 +114,7 @@ class Store(Storage):
 
     async def public_keys(self) -> list[str]:
         """The current key, and then the retired ones."""
-        current, known = await self.keyring.read()
+        current, known = await self.signers.read()
         mine = self._key.public_key
         return list(dict.fromkeys([current or mine, mine, *known]))
 
@@ -129,7 +129,7 @@ class Store(Storage):
     async def _start(self) -> None:
         await super()._start()
         await health.require_channels(self.link)
-        await self.keyring.enrol(self._key.public_key, self.settings.retire_key)
+        await self.signers.enrol(self._key.public_key, self.settings.retire_key)
         if self._wants_upkeep:
             self._upkeep = asyncio.create_task(self._keep_up_for_ever())
 

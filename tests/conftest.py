@@ -5,7 +5,7 @@ import pytest
 import redis
 from hypothesis import HealthCheck, settings
 
-from drey.store.local_redis import LocalRedis, find_redis_server
+from drey.store.redis.local_server import LocalRedis, find_redis_server
 from tests.waiting import until
 
 settings.register_profile(

@@ -5,11 +5,11 @@ from collections import OrderedDict
 from msgspec import Struct
 
 from drey.ai.bot import Bot
-from drey.domain.events import Event
-from drey.domain.secrecy import seen_by
+from drey.domain.record.events import Event
+from drey.domain.table.filter import seen_by
 from drey.domain.terms import Seat
-from drey.store.entries import StoredTable
-from drey.store.tables import Tables
+from drey.store.tables.cache import Tables
+from drey.store.tables.entries import StoredTable
 
 SEATED_BOTS = 1000
 

@@ -11,9 +11,9 @@ from contextlib import suppress
 
 from drey.domain.terms import Millis
 from drey.store import clock
-from drey.store.agendas import PAGES, Page
 from drey.store.errors import Unavailable
-from drey.store.keys import Agenda
+from drey.store.projections.agendas import PAGES, Page
+from drey.store.redis.keys import Agenda
 from drey.store.store import Store
 
 PRIORITIES: dict[Agenda, int] = {"people": 0, "hints": 1, "bots": 2, "reviews": 2, "idle": 2}

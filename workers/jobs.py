@@ -10,19 +10,21 @@ from typing import Any, TypeVar, cast
 
 import msgspec
 
+from drey.ai.advice.hints import ranked_moves
+from drey.ai.advice.review import review
 from drey.ai.bot import BOT_VERSION
-from drey.ai.review import review
-from drey.domain import commands
 from drey.domain.advice import Hints
 from drey.domain.refusals import Cause, Refusal
-from drey.domain.secrecy import seen_by
-from drey.domain.table import Table
+from drey.domain.table import commands
+from drey.domain.table.filter import seen_by
+from drey.domain.table.state import Table
 from drey.domain.terms import Millis, Seat
-from drey.store import clock, keys
-from drey.store.derived import next_turn
-from drey.store.entries import StoredTable
+from drey.store import clock
 from drey.store.errors import Damaged, NoSuchTable, Unavailable
+from drey.store.redis import keys
 from drey.store.store import Store
+from drey.store.tables.due import next_turn
+from drey.store.tables.entries import StoredTable
 from drey.workers.bots import SeatedBots
 
 T = TypeVar("T")
@@ -131,7 +133,7 @@ class Duties:
     def _hints(self, stored: StoredTable) -> object:
         table = stored.table
         bot = self._wait(self._bots.take(stored, cast("Seat", table.to_move))).informed()
-        hints = Hints(table.ply, bot.hints(stored.secret.hint_seed(table.ply)))
+        hints = Hints(table.ply, ranked_moves(bot, stored.secret.hint_seed(table.ply)))
         self._bots.put_back(stored, bot)
         return hints
 

@@ -15,10 +15,10 @@ from rq import Queue, SimpleWorker
 from rq.exceptions import NoSuchJobError
 from rq.serializers import JSONSerializer
 
-from drey.domain.signing import ServerKey
-from drey.store import keys
+from drey.domain.record.signing import ServerKey
 from drey.store.errors import Unavailable
-from drey.store.job_queue import connect_queue
+from drey.store.redis import keys
+from drey.store.redis.job_queue import connect_queue
 from drey.store.settings import StoreSettings
 from drey.store.store import Store
 from drey.workers import jobs

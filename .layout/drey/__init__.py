@@ -11,7 +11,8 @@ __all__ = ["Match", "Refusal", "Report", "verify"]
 
 if TYPE_CHECKING:
     from drey.ai.match import Match
-    from drey.audit import Report, verify
+    from drey.audit import Report
+    from drey.audit import verify
     from drey.domain.refusals import Refusal
 else:
     # Found on first use: the compiled modules import this package while they are being loaded.

@@ -3,11 +3,11 @@
 import json
 from functools import cache
 
-from drey.api.decoding import BODY_BYTES, NESTING
 from drey.api.document.examples import examples
 from drey.api.document.headers import RESPONSE_HEADERS
 from drey.api.document.paths import paths
 from drey.api.document.schemas import schemas
+from drey.api.http.decoding import BODY_BYTES, NESTING
 from drey.api.routes.catalog import MODULES, OPERATIONS
 
 _INTRODUCTION = f"""\

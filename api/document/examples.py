@@ -6,19 +6,19 @@ from typing import Any
 
 import msgspec
 
-from drey.api import answers
-from drey.api.problems import Failure
+from drey.api.bodies import answers
+from drey.api.http.problems import ProblemError
+from drey.api.routes.event_stream import framed
 from drey.api.routes.games import described
 from drey.api.routes.lobby import listing
-from drey.api.streams import framed
-from drey.domain import commands
 from drey.domain.advice import Hints, RankedMove, Review, ReviewedMove
 from drey.domain.catalog import GAMES
-from drey.domain.local import LOCAL_KEY, LocalTable
+from drey.domain.record.secret import Secret
 from drey.domain.refusals import Refusal
-from drey.domain.secret import Secret
+from drey.domain.table import commands
+from drey.domain.table.local import LOCAL_KEY, LocalTable
+from drey.domain.table.views import view_of
 from drey.domain.terms import HOST
-from drey.domain.views import view_of
 
 _TABLE_ID = "k3vq7m2xw5hd4ynb6rtc2pzjfa"
 _TOKEN = "an-opaque-token-for-this-table"
@@ -94,6 +94,6 @@ def _refuse(found: dict[str, dict[str, Any]], local: LocalTable, command: comman
     try:
         local.submit(command)
     except Refusal as refusal:
-        found["Problem"][refusal.cause] = Failure(refusal.cause, refusal.detail).problem(
+        found["Problem"][refusal.cause] = ProblemError(refusal.cause, refusal.detail).problem(
             _REQUEST_ID
         )

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from drey.api.credentials import KEY_LENGTH, KEY_PATTERN, SECRET_KEY_LENGTH
+from drey.api.http.credentials import KEY_LENGTH, KEY_PATTERN, SECRET_KEY_LENGTH
 
 _TEXT = {"type": "string"}
 

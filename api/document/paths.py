@@ -8,11 +8,12 @@ from typing import Any
 
 import msgspec
 
-from drey.api import problems
-from drey.api.bodies import MOST_SEATS, Nothing
+from drey.api.bodies.json_schema import Schema
+from drey.api.bodies.requests import MOST_SEATS, Nothing
 from drey.api.document import headers
-from drey.api.document.schemas import Schema, ref, tidy
-from drey.api.operation import Answer, Operation
+from drey.api.document.schemas import ref, tidy
+from drey.api.http import problems
+from drey.api.routes.operation import Operation, Success
 
 Examples = Mapping[str, Mapping[str, Any]]
 """By a schema's name or a media subtype, and then by the example's."""
@@ -86,9 +87,9 @@ def _parameters(operation: Operation) -> list[Schema]:
     return parameters
 
 
-def _answer(operation: Operation, answer: Answer, examples: Examples) -> Schema:
+def _answer(operation: Operation, answer: Success, examples: Examples) -> Schema:
     described = {"description": answer.description, "headers": _headers(operation, answer.headers)}
-    if answer.media_types != Answer.JSON:
+    if answer.media_types != Success.JSON:
         described["content"] = {kind: _text(kind, answer, examples) for kind in answer.media_types}
     elif answer.shape is not None:
         described["content"] = {"application/json": _json(answer.shape, examples)}
@@ -105,7 +106,7 @@ def _shown(shape: str, names: Iterable[str]) -> Schema:
     return {name: {"$ref": f"#/components/examples/{shape}.{name}"} for name in names}
 
 
-def _text(media_type: str, answer: Answer, examples: Examples) -> Schema:
+def _text(media_type: str, answer: Success, examples: Examples) -> Schema:
     described: Schema = {}
     if (kind := media_type.partition("/")[2]) in examples:
         described["examples"] = _shown(kind, examples[kind])
@@ -140,12 +141,12 @@ def _problem(
 
 
 def _headers(operation: Operation, own: tuple[str, ...]) -> Schema:
-    quota = ("RateLimit", "RateLimit-Policy") if operation.is_versioned else ()
-    names = (*own, *quota, "X-Request-Id")
+    limit = ("RateLimit", "RateLimit-Policy") if operation.is_versioned else ()
+    names = (*own, *limit, "X-Request-Id")
     return {name: {"$ref": f"#/components/headers/{name}"} for name in names}
 
 
-def _link(answer: Answer, target: str) -> Schema:
+def _link(answer: Success, target: str) -> Schema:
     body = "$response.body#"
     table = body + _WHERE_THE_TABLE_IS.get(answer.shape or "", "")
     has_table = answer.shape in _WHERE_THE_TABLE_IS

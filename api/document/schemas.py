@@ -9,18 +9,17 @@ from typing import Any, get_args
 
 import msgspec
 
-from drey.api import answers, bodies
-from drey.api.problems import Problem
+from drey.api.bodies import answers, requests
+from drey.api.bodies.json_schema import Schema, nodes
+from drey.api.http.problems import Problem
 from drey.domain import terms
 from drey.domain.advice import Hints, Review
 from drey.domain.catalog import GAMES
-from drey.domain.codec import specialised
-from drey.domain.facts import TABLE_FACTS, MoveMade, TableCreated
-from drey.domain.game import AnyGame
-from drey.domain.secrecy import SeenEvent
-from drey.domain.views import View
-
-Schema = dict[str, Any]
+from drey.domain.games.game import AnyGame
+from drey.domain.record.codec import specialised
+from drey.domain.record.facts import TABLE_FACTS, MoveMade, TableCreated
+from drey.domain.table.filter import SeenEvent
+from drey.domain.table.views import View
 
 _PREFIX = "#/components/schemas/"
 _VOCABULARY = {
@@ -59,7 +58,13 @@ def schemas() -> dict[str, Schema]:
     _add_unions_of_games(found)
     _add_events(found)
     for shape in (
-        *(bodies.JoinTable, bodies.StartTable, bodies.MakeMove, bodies.SendChat, bodies.AskReview),
+        *(
+            requests.JoinTable,
+            requests.StartTable,
+            requests.MakeMove,
+            requests.SendChat,
+            requests.AskReview,
+        ),
         *(answers.GameList, answers.KeyList, answers.PendingReview),
         *(answers.Health, answers.ProblemType, Problem),
         specialised(answers.Admission, _named("TableView")),
@@ -71,7 +76,7 @@ def schemas() -> dict[str, Schema]:
         _add(found, shape)
     found["MakeMove"]["properties"]["move"] = ref("Move")
     _settle_defaults(found)
-    for node in list(_nodes(found.values())):
+    for node in list(nodes(found.values())):
         tidy(node)
     for name, (words, description) in _VOCABULARY.items():
         found[name] = {"type": "string", "enum": list(get_args(words)), "description": description}
@@ -103,17 +108,6 @@ def tidy(node: Schema) -> None:
         (node["const"],) = node.pop("enum")
 
 
-def options_schema(game: type[AnyGame]) -> Schema:
-    """A game's options with their defaults, complete in itself."""
-    schema = msgspec.json.schema(game.options_type, ref_template="{name}")
-    parts = schema.pop("$defs")
-    for node in _nodes([schema]):
-        if "$ref" in node:
-            node.update({**copy.deepcopy(parts[node.pop("$ref")]), **node})
-        node.pop("title", None)
-    return schema
-
-
 def _add_game(found: dict[str, Schema], game: type[AnyGame]) -> None:
     title = _title(game)
     options, state = _add(found, game.options_type), _add(found, game.state_type)
@@ -123,7 +117,7 @@ def _add_game(found: dict[str, Schema], game: type[AnyGame]) -> None:
         "View": specialised(View, _named(options), _named(state), _named(f"{title}Move")),
         "Listing": specialised(answers.Listing, _named(options)),
         "TableCreated": specialised(TableCreated, _named(options)),
-        "CreateTable": bodies.CreateTable,
+        "CreateTable": requests.CreateTable,
     }
     for name, shape in shapes.items():
         found[title + name] = found.pop(_add(found, shape))
@@ -138,7 +132,7 @@ def _add_game(found: dict[str, Schema], game: type[AnyGame]) -> None:
 def _add_partial(found: dict[str, Schema], name: str) -> str:
     """A twin for requests, in which what has a default may be left out."""
     twin = found[f"Partial{name}"] = copy.deepcopy(found[name])
-    for node in list(_nodes([twin])):
+    for node in list(nodes([twin])):
         if "$ref" in node:
             node.update(ref(_add_partial(found, node["$ref"].removeprefix(_PREFIX))))
     return f"Partial{name}"
@@ -177,7 +171,7 @@ def _add_events(found: dict[str, Schema]) -> None:
 
 def _settle_defaults(found: dict[str, Schema]) -> None:
     """Generators read `default` as "always present", which is true of answers only."""
-    roots = [name for name in found if hasattr(bodies, name)]
+    roots = [name for name in found if hasattr(requests, name)]
     asked = set(_reachable(found, roots))
     for name, schema in found.items():
         for field, node in schema.get("properties", {}).items():
@@ -196,7 +190,7 @@ def _add(found: dict[str, Schema], shape: Any) -> str:
     (root,), parts = msgspec.json.schema_components(
         [shape], schema_hook=lambda named: ref(named.__name__), ref_template=_PREFIX + "{name}"
     )
-    for node in _nodes([root, *parts.values()]):
+    for node in nodes([root, *parts.values()]):
         if "$ref" in node:
             node["$ref"] = _plain(node["$ref"])
     for name, schema in parts.items():
@@ -236,16 +230,5 @@ def _union(field: str, members: Mapping[str, str], description: str) -> Schema:
 def _reachable(found: dict[str, Schema], names: Iterable[str]) -> Iterator[str]:
     for name in names:
         yield name
-        refs = (node["$ref"] for node in _nodes([found[name]]) if "$ref" in node)
+        refs = (node["$ref"] for node in nodes([found[name]]) if "$ref" in node)
         yield from _reachable(found, (target.removeprefix(_PREFIX) for target in refs))
-
-
-def _nodes(roots: Iterable[Any]) -> Iterator[Schema]:
-    """Every schema in these, each before its parts."""
-    for node in roots:
-        if isinstance(node, dict):
-            yield node
-            yield from _nodes(node.get("properties", {}).values())
-            yield from _nodes(node.get(key) for key in ("items", "additionalProperties"))
-            for key in ("anyOf", "oneOf", "prefixItems"):
-                yield from _nodes(node.get(key, ()))

@@ -1,24 +1,24 @@
 """What a bot thinks of your moves, judged only by what you knew."""
 
-from drey.api.answers import PendingReview
-from drey.api.bodies import AskReview, Nothing
-from drey.api.call import Call
-from drey.api.decoding import whole_number
-from drey.api.operation import Answer, operation
-from drey.api.replies import JSON, NEVER_STORE, Reply, json_reply
+from drey.api.bodies.answers import PendingReview
+from drey.api.bodies.requests import AskReview, Nothing
+from drey.api.http.answer import JSON, NEVER_STORE, Answer, json_answer
+from drey.api.http.call import Call
+from drey.api.http.decoding import whole_number
+from drey.api.routes.operation import Success, operation
 
 _SOON = b"retry-after", b"1"
 
 
 @operation(
     "POST /v1/tables/{id}/hints",
-    Answer(200, "The legal moves, best first.", "Hints", links=("make_move",)),
+    Success(200, "The legal moves, best first.", "Hints", links=("make_move",)),
     token="required",
     keyed=True,
     problems="not_seated hints_not_allowed wrong_status not_your_turn seat_with_bot "
     "bots_unavailable",
 )
-async def ask_hints(call: Call, body: Nothing) -> Reply:
+async def ask_hints(call: Call, body: Nothing) -> Answer:
     """Rank your legal moves.
 
     For the seat to move, if it is the only person's or the table was created with `hints`. Everyone
@@ -27,12 +27,12 @@ async def ask_hints(call: Call, body: Nothing) -> Reply:
     token, key = call.required_token, call.retry_key()
     await call.spend(call.services.advice)
     hints = await call.store.advice.hints(call.path("id"), token, retry_key=key)
-    return Reply(200, hints, JSON, [NEVER_STORE])
+    return Answer(200, hints, JSON, [NEVER_STORE])
 
 
 @operation(
     "POST /v1/tables/{id}/review",
-    Answer(
+    Success(
         202,
         "The review is asked for.",
         "PendingReview",
@@ -43,7 +43,7 @@ async def ask_hints(call: Call, body: Nothing) -> Reply:
     keyed=True,
     problems="wrong_status no_such_seat bots_unavailable",
 )
-async def ask_review(call: Call, body: AskReview) -> Reply:
+async def ask_review(call: Call, body: AskReview) -> Answer:
     """Ask for a review of one seat's moves in a finished game.
 
     Anyone may, and asking again is harmless. Read it from `Location`.
@@ -54,17 +54,19 @@ async def ask_review(call: Call, body: AskReview) -> Reply:
     await call.spend(call.services.advice)
     await call.store.advice.request_review(stored, body.seat, retry_key=key)
     location = b"location", f"/v1/tables/{stored.table.id}/review/{body.seat}".encode()
-    return json_reply(PendingReview("pending", body.seat), 202, location, _SOON)
+    return json_answer(PendingReview("pending", body.seat), 202, location, _SOON)
 
 
 @operation(
     "GET /v1/tables/{id}/review/{seat}",
-    Answer(200, "Each real choice beside the best one. `costly` marks the worst.", "Review"),
-    Answer(202, "Not ready yet.", "PendingReview", headers=("Retry-After",), links=("get_review",)),
+    Success(200, "Each real choice beside the best one. `costly` marks the worst.", "Review"),
+    Success(
+        202, "Not ready yet.", "PendingReview", headers=("Retry-After",), links=("get_review",)
+    ),
     token="optional",
     problems="no_such_review bots_unavailable",
 )
-async def get_review(call: Call, query: Nothing) -> Reply:
+async def get_review(call: Call, query: Nothing) -> Answer:
     """Read a review that was asked for.
 
     It is kept for a week, and can be asked for again after that.
@@ -72,5 +74,5 @@ async def get_review(call: Call, query: Nothing) -> Reply:
     seat = whole_number("seat", call.path("seat"))
     review = await call.store.advice.review(await call.load(), seat)
     if review is None:
-        return json_reply(PendingReview("pending", seat), 202, _SOON)
-    return Reply(200, review, JSON, [NEVER_STORE])
+        return json_answer(PendingReview("pending", seat), 202, _SOON)
+    return Answer(200, review, JSON, [NEVER_STORE])

@@ -1,7 +1,7 @@
 """The list of operations."""
 
-from drey.api.operation import Operation
 from drey.api.routes import advice, games, lobby, playing, seating, server, watching
+from drey.api.routes.operation import Operation
 
 MODULES = (games, lobby, seating, playing, watching, advice, server)
 OPERATIONS = [

@@ -2,18 +2,18 @@
 
 from msgspec import UNSET
 
-from drey.api.answers import Listing, LobbyPage
-from drey.api.bodies import CreateTable, LobbyQuery, Nothing
-from drey.api.call import Call
-from drey.api.decoding import decode_options
-from drey.api.operation import Answer, operation
-from drey.api.replies import Reply, json_reply
-from drey.api.viewing import admission_reply
-from drey.domain import commands
+from drey.api.bodies.answers import Listing, LobbyPage
+from drey.api.bodies.requests import CreateTable, LobbyQuery, Nothing
+from drey.api.http.answer import Answer, json_answer
+from drey.api.http.call import Call
+from drey.api.http.decoding import decode_options
+from drey.api.routes.operation import Success, operation
+from drey.api.routes.viewing import admission_answer
 from drey.domain.catalog import game_named
 from drey.domain.shapes import Options
-from drey.domain.table import Table
-from drey.domain.views import seat_views
+from drey.domain.table import commands
+from drey.domain.table.state import Table
+from drey.domain.table.views import seat_views
 
 _WHILE_WAITING = ("get_table", "stream_events", "send_chat", "leave_table", "abandon_table")
 
@@ -35,10 +35,10 @@ def listing(table: Table) -> Listing[Options]:
 
 @operation(
     "GET /v1/tables",
-    Answer(200, "A page.", "LobbyPage", links=("list_tables", "get_table", "join_table")),
+    Success(200, "A page.", "LobbyPage", links=("list_tables", "get_table", "join_table")),
     problems="unknown_game",
 )
-async def list_tables(call: Call, query: LobbyQuery) -> Reply:
+async def list_tables(call: Call, query: LobbyQuery) -> Answer:
     """List the tables that were created as `listed`.
 
     Newest first. A page may be short and still have a `next`.
@@ -49,12 +49,12 @@ async def list_tables(call: Call, query: LobbyQuery) -> Reply:
         cursor=query.cursor or None,
         limit=query.limit,
     )
-    return json_reply(LobbyPage([listing(table) for table in page.tables], page.next))
+    return json_answer(LobbyPage([listing(table) for table in page.tables], page.next))
 
 
 @operation(
     "POST /v1/tables",
-    Answer(
+    Success(
         201,
         "The host's token and view.",
         "Admission",
@@ -64,7 +64,7 @@ async def list_tables(call: Call, query: LobbyQuery) -> Reply:
     keyed=True,
     problems="unknown_game invalid_seats unknown_option invalid_options",
 )
-async def create_table(call: Call, body: CreateTable) -> Reply:
+async def create_table(call: Call, body: CreateTable) -> Answer:
     """Create a table.
 
     Options that are left out take their defaults. Hand the table's `id` to whoever should join.
@@ -82,12 +82,12 @@ async def create_table(call: Call, body: CreateTable) -> Reply:
     )
     key = call.retry_key(is_secret=True)
     await call.spend(call.services.new_tables)
-    return admission_reply(await call.store.referee.create(terms, seed=body.seed, retry_key=key))
+    return admission_answer(await call.store.referee.create(terms, seed=body.seed, retry_key=key))
 
 
 @operation(
     "POST /v1/tables/{id}/rematch",
-    Answer(
+    Success(
         201,
         "The caller's token and view at the next table.",
         "Admission",
@@ -98,7 +98,7 @@ async def create_table(call: Call, body: CreateTable) -> Reply:
     keyed=True,
     problems="wrong_status not_seated table_full table_limit",
 )
-async def rematch(call: Call, body: Nothing) -> Reply:
+async def rematch(call: Call, body: Nothing) -> Answer:
     """Sit down at the next table, on the same terms.
 
     For a table that is over. Every player who asks gets the same next table, and their old seat if
@@ -106,4 +106,4 @@ async def rematch(call: Call, body: Nothing) -> Reply:
     """
     token, key = call.required_token, call.retry_key()
     await call.spend(call.services.new_tables)
-    return admission_reply(await call.store.referee.rematch(call.path("id"), token, retry_key=key))
+    return admission_answer(await call.store.referee.rematch(call.path("id"), token, retry_key=key))

@@ -1,39 +1,39 @@
 """Moves and table talk."""
 
-from drey.api.bodies import MakeMove, SendChat
-from drey.api.call import Call
-from drey.api.operation import Answer, operation
-from drey.api.replies import Reply
-from drey.api.viewing import view_reply
-from drey.domain import commands
+from drey.api.bodies.requests import MakeMove, SendChat
+from drey.api.http.answer import Answer
+from drey.api.http.call import Call
+from drey.api.routes.operation import Success, operation
+from drey.api.routes.viewing import view_answer
+from drey.domain.table import commands
 
 
 @operation(
     "POST /v1/tables/{id}/moves",
-    Answer(200, "The view after the move.", "TableView", links=("make_move", "get_table")),
+    Success(200, "The view after the move.", "TableView", links=("make_move", "get_table")),
     token="required",
     keyed=True,
     problems="not_seated wrong_status stale_ply not_your_turn seat_with_bot illegal_move",
 )
-async def make_move(call: Call, body: MakeMove) -> Reply:
+async def make_move(call: Call, body: MakeMove) -> Answer:
     """Make a move.
 
     Safe to repeat: the same move by the same seat at the same `ply` gets 200 with the current view,
     and changes nothing. Chat and seat changes never make a move stale.
     """
-    return view_reply(await call.submit(lambda by: commands.MakeMove(by, body.ply, body.move)))
+    return view_answer(await call.submit(lambda by: commands.MakeMove(by, body.ply, body.move)))
 
 
 @operation(
     "POST /v1/tables/{id}/chat",
-    Answer(200, "The view after the message.", "TableView", links=("list_events",)),
+    Success(200, "The view after the message.", "TableView", links=("list_events",)),
     token="required",
     keyed=True,
     problems="wrong_status table_limit",
 )
-async def send_chat(call: Call, body: SendChat) -> Reply:
+async def send_chat(call: Call, body: SendChat) -> Answer:
     """Say something to the table.
 
     For players and the host, until the table is over. It becomes a `chat_sent` event.
     """
-    return view_reply(await call.submit(lambda by: commands.Chat(by, body.text)))
+    return view_answer(await call.submit(lambda by: commands.Chat(by, body.text)))

@@ -1,16 +1,16 @@
 """Sitting down, starting, and going away."""
 
-from drey.api.bodies import JoinTable, Nothing, StartTable
-from drey.api.call import Call
-from drey.api.operation import Answer, operation
-from drey.api.replies import Reply
-from drey.api.viewing import admission_reply, view_reply
-from drey.domain import commands
+from drey.api.bodies.requests import JoinTable, Nothing, StartTable
+from drey.api.http.answer import Answer
+from drey.api.http.call import Call
+from drey.api.routes.operation import Success, operation
+from drey.api.routes.viewing import admission_answer, view_answer
+from drey.domain.table import commands
 
 
 @operation(
     "POST /v1/tables/{id}/seats",
-    Answer(
+    Success(
         201,
         "The seat's token and view.",
         "Admission",
@@ -20,7 +20,7 @@ from drey.domain import commands
     keyed=True,
     problems="wrong_status no_such_seat seat_taken table_full table_limit",
 )
-async def join_table(call: Call, body: JoinTable) -> Reply:
+async def join_table(call: Call, body: JoinTable) -> Answer:
     """Take a seat at a waiting table.
 
     Read the view's `commitment` first and then give `entropy`, and the server cannot have chosen
@@ -28,12 +28,12 @@ async def join_table(call: Call, body: JoinTable) -> Reply:
     """
     command = commands.Join(body.name, body.seat, body.entropy)
     key = call.retry_key(is_secret=True)
-    return admission_reply(await call.store.referee.join(call.path("id"), command, retry_key=key))
+    return admission_answer(await call.store.referee.join(call.path("id"), command, retry_key=key))
 
 
 @operation(
     "POST /v1/tables/{id}/start",
-    Answer(
+    Success(
         200,
         "The view, in play.",
         "TableView",
@@ -43,57 +43,57 @@ async def join_table(call: Call, body: JoinTable) -> Reply:
     keyed=True,
     problems="not_host wrong_status no_such_seat",
 )
-async def start_table(call: Call, body: StartTable) -> Reply:
+async def start_table(call: Call, body: StartTable) -> Answer:
     """Start the game.
 
     For the host only. Every seat that is still empty gets a bot.
     """
     wishes = body.entropy, body.first_seat, body.bot_levels
-    return view_reply(await call.submit(lambda by: commands.Start(by, *wishes)))
+    return view_answer(await call.submit(lambda by: commands.Start(by, *wishes)))
 
 
 @operation(
     "POST /v1/tables/{id}/leave",
-    Answer(200, "The view after leaving.", "TableView", links=("return_to_table",)),
+    Success(200, "The view after leaving.", "TableView", links=("return_to_table",)),
     token="required",
     keyed=True,
     problems="not_seated wrong_status",
 )
-async def leave_table(call: Call, body: Nothing) -> Reply:
+async def leave_table(call: Call, body: Nothing) -> Answer:
     """Leave your seat.
 
     Before the start this frees the seat and revokes the token, though a host stays host. In play a
     bot minds the seat until you return.
     """
-    return view_reply(await call.submit(commands.Leave))
+    return view_answer(await call.submit(commands.Leave))
 
 
 @operation(
     "POST /v1/tables/{id}/return",
-    Answer(200, "The view after returning.", "TableView", links=("make_move", "get_table")),
+    Success(200, "The view after returning.", "TableView", links=("make_move", "get_table")),
     token="required",
     keyed=True,
     problems="not_seated wrong_status table_limit",
 )
-async def return_to_table(call: Call, body: Nothing) -> Reply:
+async def return_to_table(call: Call, body: Nothing) -> Answer:
     """Take your seat back from the bot.
 
     After leaving, or after running out of time three turns running. The token is the same.
     """
-    return view_reply(await call.submit(commands.Return))
+    return view_answer(await call.submit(commands.Return))
 
 
 @operation(
     "POST /v1/tables/{id}/abandon",
-    Answer(200, "The view after asking.", "TableView", links=("get_history", "rematch")),
+    Success(200, "The view after asking.", "TableView", links=("get_history", "rematch")),
     token="required",
     keyed=True,
     problems="not_host not_seated wrong_status",
 )
-async def abandon_table(call: Call, body: Nothing) -> Reply:
+async def abandon_table(call: Call, body: Nothing) -> Answer:
     """End the table with no result.
 
     The host can end a waiting table, or one at which only bots are playing. Otherwise it takes
     every person still seated, and each wish stands until that seat next moves.
     """
-    return view_reply(await call.submit(commands.Abandon))
+    return view_answer(await call.submit(commands.Abandon))

@@ -2,39 +2,47 @@
 
 from msgspec import UNSET
 
-from drey.api.answers import EventPage
-from drey.api.bodies import EventsQuery, Nothing, StreamQuery, ViewQuery
-from drey.api.call import Call
-from drey.api.decoding import whole_number
-from drey.api.operation import Answer, operation
-from drey.api.problems import Failure
-from drey.api.replies import JSON, NEVER_STORE, Reply, empty_reply, encode, is_current, json_reply
-from drey.api.streams import EventStream
-from drey.api.viewing import eyes
-from drey.domain.guards import require_status
-from drey.domain.secrecy import seen_by
-from drey.domain.table import Table
+from drey.api.bodies.answers import EventPage
+from drey.api.bodies.requests import EventsQuery, Nothing, StreamQuery, ViewQuery
+from drey.api.http.answer import (
+    JSON,
+    NEVER_STORE,
+    Answer,
+    empty_answer,
+    encode,
+    is_current,
+    json_answer,
+)
+from drey.api.http.call import Call
+from drey.api.http.decoding import whole_number
+from drey.api.http.problems import ProblemError
+from drey.api.routes.event_stream import EventStream
+from drey.api.routes.operation import Success, operation
+from drey.api.routes.viewing import eyes
+from drey.domain.table.filter import seen_by
+from drey.domain.table.guards import require_status
+from drey.domain.table.state import Table
+from drey.domain.table.views import view_of
 from drey.domain.terms import HOST
-from drey.domain.views import view_of
 
 _PRIVATE = (b"cache-control", b"private, no-cache"), (b"vary", b"Authorization")
 
 
 @operation(
     "GET /v1/tables/{id}",
-    Answer(
+    Success(
         200,
         "The caller's view.",
         "TableView",
         headers=("ETag", "Cache-Control"),
         links=("make_move", "ask_hints", "list_events", "get_history", "ask_review", "rematch"),
     ),
-    Answer(304, "The view is the one that you have.", headers=("ETag", "Cache-Control")),
+    Success(304, "The view is the one that you have.", headers=("ETag", "Cache-Control")),
     token="optional",
     headers=("If-None-Match",),
     problems="no_such_version wrong_status no_such_seat too_many_streams server_busy",
 )
-async def get_table(call: Call, query: ViewQuery) -> Reply:
+async def get_table(call: Call, query: ViewQuery) -> Answer:
     """See a table, now, as it was, or as soon as it changes.
 
     With `after`, the answer waits until the table is past that version or over. If `wait` runs out
@@ -54,17 +62,17 @@ async def get_table(call: Call, query: ViewQuery) -> Reply:
     etag = f'"{table.version}-{table.head[:16]}-{who}"'.encode()
     headers = (*_PRIVATE, (b"etag", etag))
     if is_current(etag, call.headers.get(b"if-none-match")):
-        return empty_reply(304, *headers)
-    return Reply(200, encode(view_of(table, viewer, host=holder == HOST)), JSON, headers)
+        return empty_answer(304, *headers)
+    return Answer(200, encode(view_of(table, viewer, host=holder == HOST)), JSON, headers)
 
 
 @operation(
     "GET /v1/tables/{id}/events",
-    Answer(200, "A page.", "EventPage", headers=("Cache-Control",), links=("list_events",)),
+    Success(200, "A page.", "EventPage", headers=("Cache-Control",), links=("list_events",)),
     token="optional",
     problems="wrong_status no_such_seat",
 )
-async def list_events(call: Call, query: EventsQuery) -> Reply:
+async def list_events(call: Call, query: EventsQuery) -> Answer:
     """Page through a table's events.
 
     Every viewer gets every version, with what they may not know left out of `data`.
@@ -74,24 +82,24 @@ async def list_events(call: Call, query: EventsQuery) -> Reply:
     events = await call.store.tables.events(stored, query.after, query.limit)
     last = query.after + len(events)
     more = last if last < stored.table.version else None
-    return json_reply(EventPage([seen_by(viewer, event) for event in events], more))
+    return json_answer(EventPage([seen_by(viewer, event) for event in events], more))
 
 
 @operation(
     "GET /v1/tables/{id}/stream",
-    Answer(
+    Success(
         200,
         "Server-sent events: `id` is the version, and `data` is one `Event` as JSON.",
         "Event",
         headers=("Cache-Control",),
         media_types=("text/event-stream",),
     ),
-    Answer(204, "The table is over and you have its last event. Do not reconnect."),
+    Success(204, "The table is over and you have its last event. Do not reconnect."),
     token="optional",
     headers=("Last-Event-ID",),
     problems="no_such_version wrong_status no_such_seat too_many_streams server_busy",
 )
-async def stream_events(call: Call, query: StreamQuery) -> Reply:
+async def stream_events(call: Call, query: StreamQuery) -> Answer:
     """Follow a table's events as they happen.
 
     The stream begins after `Last-Event-ID`, or with the first event, and ends with `table_ended`.
@@ -105,13 +113,13 @@ async def stream_events(call: Call, query: StreamQuery) -> Reply:
     eyes(stored, call.token, query.seat)
     _require_version(stored.table, "Last-Event-ID" if last else "after", after)
     if stored.table.is_over and after == stored.table.version:
-        return empty_reply(204, NEVER_STORE)
+        return empty_answer(204, NEVER_STORE)
     return EventStream(call, after, query.seat)
 
 
 @operation(
     "GET /v1/tables/{id}/history",
-    Answer(
+    Success(
         200,
         "JSON Lines, one event a line. Sent as plain text if `Accept` begins with that.",
         headers=("Content-Disposition",),
@@ -120,7 +128,7 @@ async def stream_events(call: Call, query: StreamQuery) -> Reply:
     token="optional",
     problems="wrong_status",
 )
-async def get_history(call: Call, query: Nothing) -> Reply:
+async def get_history(call: Call, query: Nothing) -> Answer:
     """Download the whole history of a table that is over.
 
     It holds every secret, is hash-chained and signed, and `drey verify` audits it offline.
@@ -132,10 +140,10 @@ async def get_history(call: Call, query: Nothing) -> Reply:
     media_type = b"text/plain; charset=utf-8" if as_text else b"application/jsonl"
     name = f'attachment; filename="{table.terms.game}-{table.id}.jsonl"'.encode()
     headers = NEVER_STORE, (b"content-disposition", name)
-    return Reply(200, await call.store.tables.history(stored), media_type, headers)
+    return Answer(200, await call.store.tables.history(stored), media_type, headers)
 
 
 def _require_version(table: Table, field: str, version: int) -> None:
     if version > table.version:
         detail = f"`{field}` is {version}, and the table is at version {table.version}"
-        raise Failure("no_such_version", detail)
+        raise ProblemError("no_such_version", detail)

@@ -9,9 +9,9 @@ from typing import Final, cast
 from librt.vecs import vec
 from mypy_extensions import i64
 
-from drey.ai.tactics import Tactics
-from drey.ai.worlds import Worlds
-from drey.domain.bits import (
+from drey.ai.search.tactics import Tactics
+from drey.ai.search.worlds import Worlds
+from drey.domain.games.bits import (
     NOTHING,
     all_below,
     excluding,
@@ -23,8 +23,8 @@ from drey.domain.bits import (
     size_of,
     without_lowest,
 )
-from drey.domain.dice import Dice
-from drey.domain.position import OVER, Position
+from drey.domain.games.dice import Dice
+from drey.domain.games.position import OVER, Position
 
 SEATS: Final = 4
 SUITS: Final = 4

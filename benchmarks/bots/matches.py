@@ -9,8 +9,8 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from drey.ai.arena import Player, Showing, play_out, player_named, series
-from drey.ai.plan import Plan
-from drey.domain.local import LocalTable
+from drey.ai.search.plan import Plan
+from drey.domain.table.local import LocalTable
 
 RESULTS = Path(__file__).with_name("results")
 SEED = 1000

@@ -16,13 +16,13 @@ from msgspec.structs import replace
 
 from benchmarks.bots.openspiel import Effort, check_same_rules, race
 from benchmarks.bots.speed import ROOT
+from drey.ai.advice.review import review
 from drey.ai.arena import play_out
 from drey.ai.bot import Bot
 from drey.ai.catalog import knowledge_of
-from drey.ai.plan import Plan
-from drey.ai.review import review
+from drey.ai.search.plan import Plan
 from drey.domain.catalog import GAMES
-from drey.domain.local import LocalTable
+from drey.domain.table.local import LocalTable
 from drey.domain.terms import LEVELS
 from tests.server import Server
 

@@ -12,9 +12,9 @@ from librt.vecs import vec
 from mypy_extensions import i64
 
 from drey.ai.hearts import CARDS, SEATS, Hearts, HeartsTactics, HeartsWorlds
-from drey.ai.plan import Plan
-from drey.domain.bits import NOTHING, holds, including
-from drey.domain.dice import Dice
+from drey.ai.search.plan import Plan
+from drey.domain.games.bits import NOTHING, holds, including
+from drey.domain.games.dice import Dice
 
 SIMULATIONS = 1000
 PLAN = Plan(simulations=SIMULATIONS, rivals_in_tree=True, random_rollouts=True)

@@ -10,7 +10,7 @@ from matplotlib.figure import Figure
 
 from benchmarks.bots.matches import Tally
 from drey.ai.arena import wilson
-from drey.ai.plan import Plan
+from drey.ai.search.plan import Plan
 from drey.domain.terms import LEVELS
 
 PAGE = Path(__file__).parents[2] / "docs" / "bots.md"

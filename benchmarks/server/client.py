@@ -11,8 +11,8 @@ from typing import Any, NamedTuple, Self
 
 import msgspec
 
-from drey.domain.local import LocalTable
 from drey.domain.shapes import Move
+from drey.domain.table.local import LocalTable
 
 
 def request(method: str, path: str, token: str = "", body: object = None) -> bytes:

@@ -7,7 +7,7 @@ import redis
 
 from benchmarks.server.client import Connection, Script, median_ms, request, resident_mb
 from drey.domain.catalog import GAMES
-from drey.domain.truffles.moves import GoAgain
+from drey.domain.games.truffles.moves import GoAgain
 from tests.server import Server
 
 EARLY, LATE, WINDOW = 10, 1000, 30

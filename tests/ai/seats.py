@@ -6,7 +6,7 @@ from functools import cache
 from msgspec.structs import replace
 
 from drey.ai.bot import Bot
-from drey.domain.dice import Dice
+from drey.domain.games.dice import Dice
 from tests.conformance.setups import setups_of
 from tests.conformance.twins import snapshot
 

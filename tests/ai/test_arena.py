@@ -2,7 +2,7 @@ import pytest
 
 from drey.ai.arena import arena, play_game, player_named, wilson
 from drey.ai.catalog import knowledge_of
-from drey.ai.plan import Plan
+from drey.ai.search.plan import Plan
 from drey.domain.terms import LEVELS
 from tests.ai.seats import capped
 from tests.conformance.setups import every_game

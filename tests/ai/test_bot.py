@@ -1,5 +1,6 @@
 import pytest
 
+from drey.ai.advice.hints import ranked_moves
 from drey.ai.arena import play_out
 from drey.ai.bot import Bot
 from drey.domain.terms import LEVELS
@@ -80,7 +81,7 @@ def _wins_for_sure(local, move):
 def test_a_bot_refuses_to_move_out_of_turn_or_before_play():
     local = moments(setups_of("truffles")[0], 2)[1]
     waiting = bot_at(local, 1 - local.table.to_move)
-    for ask in (lambda: waiting.choose("easy", seed()), lambda: waiting.hints(seed())):
+    for ask in (lambda: waiting.choose("easy", seed()), lambda: ranked_moves(waiting, seed())):
         with pytest.raises(ValueError, match="is not to move"):
             ask()
     with pytest.raises(ValueError, match="play has not begun"):

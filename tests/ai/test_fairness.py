@@ -3,7 +3,7 @@
 import pytest
 
 from drey.domain.catalog import GAMES
-from drey.domain.commands import Chat
+from drey.domain.table.commands import Chat
 from drey.domain.terms import LEVELS
 from tests.ai.seats import bot_at, capped, dice, moments, seed, some_setups
 from tests.conformance.setups import every_game, setups_of

@@ -10,7 +10,7 @@ import pytest
 from drey.domain.catalog import GAMES
 from tests.api.client import ok
 from tests.api.contract import ROOT
-from tests.api.test_whole_games import QUICK
+from tests.api.routes.test_whole_games import QUICK
 from tests.waiting import PATIENCE
 
 

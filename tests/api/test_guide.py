@@ -1,8 +1,8 @@
 import doctest
 import re
 
-from drey.api.decoding import BODY_BYTES, NESTING
-from drey.api.problems import KINDS
+from drey.api.http.decoding import BODY_BYTES, NESTING
+from drey.api.http.problems import KINDS
 from drey.api.settings import ApiSettings
 from drey.domain import limits
 from tests.api.contract import ROOT

@@ -1,6 +1,6 @@
 import pytest
 
-from drey.api.cors import cors_headers
+from drey.api.http.cors import cors_headers
 from drey.api.pages import WEB
 from tests.api.client import refused
 from tests.api.contract import OPERATIONS

@@ -9,16 +9,16 @@ import re
 import pytest
 from msgspec import to_builtins
 
-from drey.domain import commands
 from drey.domain.catalog import GAMES
-from drey.domain.codec import encode_event
-from drey.domain.facts import MoveMade
-from drey.domain.local import LocalTable
+from drey.domain.record.codec import encode_event
+from drey.domain.record.facts import MoveMade
+from drey.domain.table import commands
+from drey.domain.table.local import LocalTable
 from drey.domain.terms import HOST
 from drey.store import clock
-from drey.store.entries import Entry, token_hash
 from drey.store.settings import StoreSettings
-from drey.store.store import Storage
+from drey.store.store import KeylessStore
+from drey.store.tables.entries import Entry, token_hash
 from tests.api.client import Caller, abandon, play
 from tests.conformance.setups import moves_of, setups_of
 from tests.conformance.twins import Original
@@ -63,7 +63,7 @@ def stored(api, server, local):
     ]
 
     async def write():
-        async with Storage(StoreSettings(redis_url=server.redis_url)) as storage:
+        async with KeylessStore(StoreSettings(redis_url=server.redis_url)) as storage:
             assert await storage.streams.append(None, entries, table)
 
     asyncio.run(write())

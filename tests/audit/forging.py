@@ -5,7 +5,7 @@ import json
 
 import rfc8785
 
-from drey.domain.secret import framed
+from drey.domain.record.secret import framed
 from tests.audit.tables import KEY
 
 

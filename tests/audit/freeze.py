@@ -12,14 +12,14 @@ import msgspec
 
 from drey.ai.bot import BOT_VERSION
 from drey.audit import verify
-from drey.audit.reading import read_history
-from drey.domain import commands
+from drey.audit.reading.history import read_history
 from drey.domain.catalog import GAMES
-from drey.domain.codec import decode_event
-from drey.domain.events import FORMAT_VERSION
-from drey.domain.evolve import fold
-from drey.domain.local import LocalTable
-from drey.domain.secret import Secret
+from drey.domain.record.codec import decode_event
+from drey.domain.record.events import FORMAT_VERSION
+from drey.domain.record.secret import Secret
+from drey.domain.table import commands
+from drey.domain.table.evolve import fold
+from drey.domain.table.local import LocalTable
 from drey.domain.terms import HOST, LEVELS
 from tests.audit.tables import DAWN, KEY, play_out, play_until, started, stir
 

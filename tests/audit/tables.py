@@ -4,11 +4,11 @@ import random
 from functools import cache
 
 from drey.ai.bot import BOT_VERSION, Bot
-from drey.domain import commands
 from drey.domain.catalog import GAMES
-from drey.domain.local import LocalTable, options_from
-from drey.domain.secret import Secret
-from drey.domain.signing import ServerKey
+from drey.domain.record.secret import Secret
+from drey.domain.record.signing import ServerKey
+from drey.domain.table import commands
+from drey.domain.table.local import LocalTable, options_from
 from drey.domain.terms import HOST
 
 KEY = ServerKey(bytes(range(32)))

@@ -8,10 +8,10 @@ import msgspec
 import pytest
 
 from drey.audit import verify
-from drey.domain.events import canonical
-from drey.domain.facts import TABLE_FACTS
-from drey.domain.secret import Secret, framed
-from drey.domain.signing import ServerKey
+from drey.domain.record.events import canonical
+from drey.domain.record.facts import TABLE_FACTS
+from drey.domain.record.secret import Secret, framed
+from drey.domain.record.signing import ServerKey
 from tests.audit.forging import first, parsed, resealed, written
 from tests.audit.tables import EVERY_GAME, KEY, brief, eventful
 from tests.source import ROOT

@@ -10,12 +10,13 @@ from hypothesis import strategies as st
 
 from drey.audit import first_fault, verify
 from drey.audit.report import Entropy
-from drey.domain import commands, facts
 from drey.domain.catalog import GAMES
-from drey.domain.events import canonical
-from drey.domain.local import LocalTable
+from drey.domain.record import facts
+from drey.domain.record.events import canonical
+from drey.domain.record.secret import Secret
 from drey.domain.refusals import Refusal
-from drey.domain.secret import Secret
+from drey.domain.table import commands
+from drey.domain.table.local import LocalTable
 from drey.domain.terms import HOST
 from tests.audit.forging import parsed
 from tests.audit.tables import (

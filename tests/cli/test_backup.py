@@ -8,12 +8,12 @@ from click.testing import CliRunner
 
 from drey.audit import verify
 from drey.cli.main import main
-from drey.domain import commands
-from drey.domain.signing import ServerKey
-from drey.domain.views import view_of
-from drey.store import keys
-from drey.store.archive import Archive
+from drey.domain.record.signing import ServerKey
+from drey.domain.table import commands
+from drey.domain.table.views import view_of
 from drey.store.errors import Damaged, WrongKey
+from drey.store.redis import keys
+from drey.store.tables.archive import Archive
 from tests.store.fixtures import *  # noqa: F403
 from tests.store.playing import KEY, Party, started, terms, waiting
 

@@ -4,10 +4,10 @@ import re
 import msgspec
 import pytest
 
-from drey.domain import commands
-from drey.domain.evolve import fold
+from drey.domain.table import commands
+from drey.domain.table.evolve import fold
+from drey.domain.table.views import view_of
 from drey.domain.terms import HOST
-from drey.domain.views import view_of
 from tests.audit.forging import first, parsed, resealed
 from tests.audit.tables import EVERY_GAME, brief, eventful, give_up, started
 from tests.cli.auditing import OBEYED, drey

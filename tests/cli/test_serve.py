@@ -10,7 +10,7 @@ import pytest
 import redis
 
 from drey.domain.build import IS_COMPILED
-from drey.store.local_redis import LocalRedis, NoLocalRedis, find_redis_server
+from drey.store.redis.local_server import LocalRedis, NoLocalRedis, find_redis_server
 from tests.api.client import Api, ok
 from tests.processes import is_alive
 from tests.server import DREY, Server, free_port

@@ -11,7 +11,8 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 import msgspec
 import pytest
 
-from drey.audit import batch, sources, unpacking
+from drey.audit import batch
+from drey.audit.reading import sources, unpacking
 from drey.cli import printing
 from tests.audit.forging import first, parsed, resealed, written
 from tests.audit.tables import KEY, brief, give_up, play_until, started, step

@@ -9,13 +9,13 @@ import pytest
 from msgspec.structs import astuple
 
 from drey.domain.catalog import GAMES
-from drey.domain.codec import decode_event
-from drey.domain.commands import MakeMove
-from drey.domain.decide import decide
-from drey.domain.draft import Context
-from drey.domain.evolve import fold
+from drey.domain.record.codec import decode_event
 from drey.domain.refusals import Cause, Refusal
-from drey.domain.views import view_of
+from drey.domain.table.commands import MakeMove
+from drey.domain.table.decide import decide
+from drey.domain.table.draft import Context
+from drey.domain.table.evolve import fold
+from drey.domain.table.views import view_of
 from tests.conformance.setups import moves_of, random_play, setups_of
 
 MOST_PLIES = 50_000

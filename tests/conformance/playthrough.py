@@ -12,7 +12,7 @@ import msgspec
 
 from drey.ai.bot import Bot
 from drey.domain.catalog import GAMES
-from drey.domain.codec import union_of
+from drey.domain.record.codec import union_of
 from tests.conformance.setups import setups_of
 
 GOLDEN = Path(__file__).with_name("golden")

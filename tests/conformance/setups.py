@@ -8,7 +8,7 @@ from typing import NamedTuple
 import pytest
 
 from drey.domain.catalog import GAMES
-from drey.domain.local import LocalTable
+from drey.domain.table.local import LocalTable
 
 
 class Setup(NamedTuple):
@@ -36,7 +36,7 @@ class Setup(NamedTuple):
 
 
 def oracle_of(game):
-    return import_module(f"tests.domain.{game}.oracle")
+    return import_module(f"tests.domain.games.{game}.oracle")
 
 
 def choices_of(game, seats):

@@ -2,8 +2,8 @@ import hashlib
 import random
 
 from drey.ai.catalog import knowledge_of
-from drey.domain.dice import Dice
-from drey.domain.facts import PlayBegan, TableEnded
+from drey.domain.games.dice import Dice
+from drey.domain.record.facts import PlayBegan, TableEnded
 from tests.conformance.setups import every_setup, random_play
 
 FORGETFUL = 0.6

@@ -7,11 +7,11 @@ import msgspec
 import pytest
 
 from drey.domain.catalog import GAMES
-from drey.domain.codec import union_of
-from drey.domain.events import Event
-from drey.domain.facts import TABLE_FACTS, MoveMade
-from drey.domain.secrecy import seen_by
+from drey.domain.record.codec import union_of
+from drey.domain.record.events import Event
+from drey.domain.record.facts import TABLE_FACTS, MoveMade
 from drey.domain.shapes import Fact, Move
+from drey.domain.table.filter import seen_by
 from tests.conformance.setups import every_game, moves_of, random_play, setups_of
 
 

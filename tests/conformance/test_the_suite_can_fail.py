@@ -30,7 +30,7 @@ PLANTED = {
 def test_a_planted_fault_is_caught(fault, tmp_path):
     (source, old, new), (check, complaint) = PLANTED[fault]
     root = copy_of_source(tmp_path)
-    replace_once(root / "domain/truffles" / source, old, new)
+    replace_once(root / "domain/games/truffles" / source, old, new)
     done = run_from_source(root, "pytest", f"tests/conformance/{check}", "-x", "-k", "truffles")
     assert done.returncode == pytest.ExitCode.TESTS_FAILED, done.stdout + done.stderr
     assert complaint in done.stdout.partition("short test summary")[2] or any(

@@ -1,8 +1,8 @@
 import random
 
-from drey.domain.evolve import evolve
 from drey.domain.refusals import Refusal
-from drey.domain.views import view_of
+from drey.domain.table.evolve import evolve
+from drey.domain.table.views import view_of
 from tests.conformance.invariants import attempt
 from tests.conformance.setups import every_setup, moves_of
 from tests.conformance.twins import Original, without_hashes

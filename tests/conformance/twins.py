@@ -11,9 +11,9 @@ from typing import NamedTuple
 
 import msgspec
 
-from drey.domain.facts import SEATS_PILE, MoveMade, PileShuffled
-from drey.domain.local import LocalTable
-from drey.domain.secret import Secret
+from drey.domain.record.facts import SEATS_PILE, MoveMade, PileShuffled
+from drey.domain.record.secret import Secret
+from drey.domain.table.local import LocalTable
 from tests.conformance.setups import random_play
 
 

@@ -2,10 +2,10 @@
 
 import pytest
 
-from drey.domain.commands import Create, Join, MakeBotMove, Start
-from drey.domain.local import LocalTable
+from drey.domain.record.secret import Secret
 from drey.domain.refusals import Refusal
-from drey.domain.secret import Secret
+from drey.domain.table.commands import Create, Join, MakeBotMove, Start
+from drey.domain.table.local import LocalTable
 from drey.domain.terms import HOST
 
 

@@ -8,8 +8,8 @@ from contextlib import ExitStack
 
 import redis
 
-from drey.store.keys import WORKERS
-from drey.store.local_redis import LocalRedis, find_redis_server
+from drey.store.redis.keys import WORKERS
+from drey.store.redis.local_server import LocalRedis, find_redis_server
 from drey.workers.dispatcher import LEASE
 from tests.faults.wire import Wire
 from tests.processes import state_of

@@ -14,7 +14,7 @@ from pathlib import Path
 
 import drey
 from drey.cli.key_file import read_key
-from drey.store.keys import STREAM_PATTERN
+from drey.store.redis.keys import STREAM_PATTERN
 from tests.faults.deployment import FAULTS, Deployment
 from tests.faults.players import Players
 from tests.waiting import until

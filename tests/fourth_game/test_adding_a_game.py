@@ -20,10 +20,16 @@ def succeeds(root, *command):
 
 def test_a_fourth_game_needs_its_own_folders_and_a_place_in_the_list(tmp_path, monkeypatch):
     root = copy_of_source(tmp_path / "source")
-    for part, home in {"domain": "domain", "ai": "ai", "tests": "tests/domain"}.items():
+    for part, home in {
+        "domain": "domain/games",
+        "ai": "ai/games",
+        "tests": "tests/domain/games",
+    }.items():
         shutil.copytree(HERE / part, root / home / "pebbles")
     catalog = root / "domain/catalog.py"
-    replace_once(catalog, "\n\nGAMES", "\nfrom drey.domain.pebbles.game import Pebbles\n\nGAMES")
+    replace_once(
+        catalog, "\n\nGAMES", "\nfrom drey.domain.games.pebbles.game import Pebbles\n\nGAMES"
+    )
     replace_once(catalog, "Truffles)", "Truffles, Pebbles)")
 
     succeeds(root, "tests.conformance.playthrough", "pebbles")

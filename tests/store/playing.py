@@ -5,9 +5,9 @@ import random
 import time
 from dataclasses import dataclass
 
-from drey.domain import commands
-from drey.domain.signing import ServerKey
-from drey.domain.table import Table
+from drey.domain.record.signing import ServerKey
+from drey.domain.table import commands
+from drey.domain.table.state import Table
 from drey.store.errors import Unavailable
 from drey.store.settings import StoreSettings
 from tests.waiting import PATIENCE

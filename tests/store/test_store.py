@@ -4,11 +4,11 @@ import asyncio
 
 import pytest
 
-from drey.domain.signing import ServerKey
-from drey.store import keys
+from drey.domain.record.signing import ServerKey
 from drey.store.errors import BadSetting, Full, StoreError, Unavailable, WrongKey
-from drey.store.location import locate
 from drey.store.preflight import preflight
+from drey.store.redis import keys
+from drey.store.redis.location import locate
 from tests.server import free_port
 from tests.store.playing import KEY, events_of, persisting, settings_for, started, waiting
 from tests.waiting import PATIENCE

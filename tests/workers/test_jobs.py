@@ -11,11 +11,12 @@ from msgspec.structs import replace
 
 from drey.ai.bot import BOT_VERSION, Bot
 from drey.ai.catalog import knowledge_of
-from drey.domain import commands
 from drey.domain.refusals import Cause, Refusal
-from drey.domain.secrecy import seen_by
-from drey.store import clock, keys
+from drey.domain.table import commands
+from drey.domain.table.filter import seen_by
+from drey.store import clock
 from drey.store.errors import KeyReused, NoSuchReview, NoWorker, QueueFull
+from drey.store.redis import keys
 from drey.workers import jobs
 from drey.workers.dispatcher import LEASE
 from drey.workers.run import Worker

@@ -5,7 +5,7 @@ import signal
 import pytest
 
 from drey.audit import first_fault
-from drey.store import keys
+from drey.store.redis import keys
 from tests.store.playing import events_of, eventually, once, persisting, started
 from tests.waiting import PATIENCE
 from tests.workers.processes import worker_process

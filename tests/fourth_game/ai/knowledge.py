@@ -4,12 +4,12 @@ from types import MappingProxyType
 
 from msgspec import UNSET
 
-from drey.ai.knowledge import Knowledge
-from drey.ai.pebbles.play import Bags, PebblesTactics
-from drey.ai.plan import Plan
-from drey.domain.dice import Dice
-from drey.domain.facts import MoveMade
-from drey.domain.pebbles.game import PebbleDrawn, Pebbles
+from drey.ai.games.pebbles.play import Bags, PebblesTactics
+from drey.ai.search.knowledge import Knowledge
+from drey.ai.search.plan import Plan
+from drey.domain.games.dice import Dice
+from drey.domain.games.pebbles.game import PebbleDrawn, Pebbles
+from drey.domain.record.facts import MoveMade
 from drey.domain.shapes import Fact
 from drey.domain.terms import LEVELS, Seat
 

@@ -4,11 +4,11 @@
 from librt.vecs import vec
 from mypy_extensions import i64
 
-from drey.ai.tactics import Tactics
-from drey.ai.worlds import Worlds
-from drey.domain.dice import Dice
-from drey.domain.pebbles.rules import KEEP, REDRAW, Bag
-from drey.domain.position import Position
+from drey.ai.search.tactics import Tactics
+from drey.ai.search.worlds import Worlds
+from drey.domain.games.dice import Dice
+from drey.domain.games.pebbles.rules import KEEP, REDRAW, Bag
+from drey.domain.games.position import Position
 
 
 class Bags(Worlds):

@@ -5,9 +5,9 @@ from typing import Annotated
 
 from msgspec import UNSET, Meta, UnsetType
 
-from drey.domain.game import Game
-from drey.domain.pebbles.rules import KEEP, REDRAW, Bag
-from drey.domain.position import CHANCE, Note
+from drey.domain.games.game import Game
+from drey.domain.games.pebbles.rules import KEEP, REDRAW, Bag
+from drey.domain.games.position import CHANCE, Note
 from drey.domain.shapes import Fact, Move, OpenMove, Options, State
 from drey.domain.terms import Names, Seat, Viewer
 

@@ -6,7 +6,7 @@ from typing import Final
 from librt.vecs import vec
 from mypy_extensions import i64
 
-from drey.domain.position import OVER, Position
+from drey.domain.games.position import OVER, Position
 
 # Moves.
 KEEP: Final = 0

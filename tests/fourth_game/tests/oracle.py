@@ -2,7 +2,7 @@
 
 from collections import Counter
 
-from drey.domain.position import OVER
+from drey.domain.games.position import OVER
 
 OPTIONS = [{}, {"pebbles": 20}]
 

@@ -1,0 +1,1 @@
+"""Hints and reviews: what a bot makes of a person's moves."""

@@ -1,0 +1,1 @@
+"""How each game is played well, a folder each."""

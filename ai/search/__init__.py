@@ -1,0 +1,1 @@
+"""The search, and what it asks of a game. Nothing here knows any one game."""

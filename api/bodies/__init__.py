@@ -1,0 +1,1 @@
+"""The shapes of what callers send and of what they get."""

@@ -1,0 +1,127 @@
+"""What the API sends, beside the domain's own views, events and advice."""
+
+from typing import Annotated, Any, Generic, Literal, Self, TypeVar
+
+from msgspec import UNSET, Meta, UnsetType
+
+from drey.api.http.problems import KINDS
+from drey.domain.shapes import Record
+from drey.domain.table.views import SeatView
+from drey.domain.terms import Millis, Seat, Status
+
+T = TypeVar("T")
+
+
+class OptionSchema(Record, frozen=True, rename="camel"):
+    """The part of JSON Schema 2020-12 that describes options. It holds no references."""
+
+    type: str | UnsetType = UNSET
+    description: str | UnsetType = UNSET
+    default: Annotated[Any, Meta(description="A value of this schema.")] = UNSET
+    enum: list[str | int | None] | UnsetType = UNSET
+    any_of: "list[OptionSchema] | UnsetType" = UNSET
+    minimum: int | UnsetType = UNSET
+    maximum: int | UnsetType = UNSET
+    exclusive_minimum: int | UnsetType = UNSET
+    exclusive_maximum: int | UnsetType = UNSET
+    multiple_of: int | UnsetType = UNSET
+    min_length: int | UnsetType = UNSET
+    max_length: int | UnsetType = UNSET
+    pattern: str | UnsetType = UNSET
+    items: "OptionSchema | bool | UnsetType" = UNSET
+    prefix_items: "list[OptionSchema] | UnsetType" = UNSET
+    min_items: int | UnsetType = UNSET
+    max_items: int | UnsetType = UNSET
+    unique_items: bool | UnsetType = UNSET
+    properties: "dict[str, OptionSchema] | UnsetType" = UNSET
+    required: list[str] | UnsetType = UNSET
+    additional_properties: "OptionSchema | bool | UnsetType" = UNSET
+
+
+class Game(Record, frozen=True):
+    """A rule set. `credit` names its makers."""
+
+    id: str
+    name: str
+    credit: str
+    min_seats: int
+    max_seats: int
+    options: OptionSchema
+
+
+class GameList(Record, frozen=True):
+    """Every game that this server referees."""
+
+    items: list[Game]
+
+
+class Key(Record, frozen=True):
+    """An Ed25519 key that signs, or once signed, this server's histories."""
+
+    public_key: Annotated[str, Meta(pattern="^[0-9a-f]{64}$")]
+
+
+class KeyList(Record, frozen=True):
+    """The key in use, and the retired ones."""
+
+    items: list[Key]
+
+
+class Admission(Record, Generic[T], frozen=True):
+    """A token for one table, and its holder's view. The token cannot be looked up later."""
+
+    token: Annotated[str, Meta(description="Send as `Authorization: Bearer TOKEN`.")]
+    table: T
+
+
+class Listing(Record, Generic[T], frozen=True):
+    """A table in the lobby."""
+
+    id: str
+    game: str
+    options: T
+    status: Status
+    seats: list[SeatView]
+    turn_seconds: int | None
+    hints: bool
+    seeded: bool
+    created_at: Millis
+
+
+class LobbyPage(Record, Generic[T], frozen=True):
+    """Listed tables, newest first."""
+
+    items: list[T]
+    next: Annotated[str | None, Meta(description="The next page's `cursor`; null at the end.")]
+
+
+class EventPage(Record, Generic[T], frozen=True):
+    """Events in order of version, with no gaps."""
+
+    items: list[T]
+    next: Annotated[int | None, Meta(description="The next page's `after`; null if none is left.")]
+
+
+class PendingReview(Record, frozen=True):
+    """A review that a worker has been asked for."""
+
+    status: Literal["pending"]
+    seat: Seat
+
+
+class Health(Record, frozen=True):
+    """All is well."""
+
+    status: Literal["ok"]
+
+
+class ProblemType(Record, frozen=True):
+    """What all problems of one type share."""
+
+    code: str
+    status: int
+    title: str
+
+    @classmethod
+    def of(cls, code: str) -> Self:
+        return cls(code, *KINDS[code])

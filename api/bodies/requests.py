@@ -1,0 +1,140 @@
+"""What callers send: bodies and query strings."""
+
+from typing import TYPE_CHECKING, Annotated
+
+from msgspec import UNSET, Meta, Raw, UnsetType, field
+
+from drey.domain import limits
+from drey.domain.catalog import GAMES
+from drey.domain.record.codec import union_of
+from drey.domain.shapes import Move, Record
+from drey.domain.terms import DEFAULT_LEVEL, Level, Status
+from drey.store.projections.lobby import CURSOR_PATTERN
+
+if TYPE_CHECKING:
+    AnyMove = Move
+else:
+    AnyMove = union_of(move for game in GAMES.values() for move in game.move_types)
+
+SAFE_INTEGER = 2**53 - 1
+LONGEST_WAIT = 60
+MOST_SEATS = max(game.max_seats for game in GAMES.values())
+
+
+def _text(most: int, description: str) -> Meta:
+    # Only stated here. The table checks it, and says which character it refuses.
+    rules = {"minLength": 1, "maxLength": most, "pattern": r"^[^\x00-\x1f\x7f-\x9f]*$"}
+    return Meta(description=description, extra_json_schema=rules)
+
+
+def _count(description: str, least: int = 0, most: int = SAFE_INTEGER) -> Meta:
+    return Meta(ge=least, le=most, description=description)
+
+
+Name = Annotated[str, _text(limits.NAME_LENGTH, "What the others call you.")]
+Entropy = Annotated[
+    str, _text(limits.ENTROPY_LENGTH, "Random text of your own, mixed into every shuffle.")
+]
+SeatNumber = Annotated[int, _count("A seat, from 0.", most=MOST_SEATS - 1)]
+Seed = (
+    Annotated[int, Meta(ge=-SAFE_INTEGER, le=SAFE_INTEGER)]
+    | Annotated[str, Meta(min_length=1, max_length=256)]
+)
+After = Annotated[int, _count("The last version that you have.")]
+AsSeat = Annotated[
+    int, _count("Once the table is over: see it as this seat did.", most=MOST_SEATS - 1)
+]
+
+
+class CreateTable(Record, frozen=True):
+    """The terms of a new table."""
+
+    game: str
+    seats: int
+    name: Annotated[
+        Name | None, Meta(description="With a name the host sits in seat 0; without, watches.")
+    ] = None
+    options: Raw = field(default_factory=lambda: Raw(b"{}"))
+    bot_level: Level = DEFAULT_LEVEL
+    turn_seconds: Annotated[
+        Annotated[int, Meta(ge=1, le=limits.TURN_SECONDS)] | None,
+        Meta(description="How long a person has for a turn before a bot finishes it."),
+    ] = None
+    hints: Annotated[bool, Meta(description="Allow hints even with several people.")] = False
+    listed: Annotated[bool, Meta(description="Show the table in the lobby.")] = False
+    seed: Annotated[
+        Seed | None, Meta(description="Repeatable shuffles for tests. The table says `seeded`.")
+    ] = None
+
+
+class JoinTable(Record, frozen=True):
+    """Who sits down, and where. With no `seat`, the lowest free one."""
+
+    name: Name
+    seat: SeatNumber | None = None
+    entropy: Entropy | None = None
+
+
+class StartTable(Record, frozen=True):
+    """How play begins. With no `first_seat`, one is drawn."""
+
+    entropy: Entropy | None = None
+    first_seat: SeatNumber | None = None
+    bot_levels: Annotated[
+        Annotated[list[Level | None], Meta(max_length=MOST_SEATS)] | None,
+        Meta(description="By seat. Where it is null or runs out, the table's `bot_level`."),
+    ] = None
+
+
+class MakeMove(Record, frozen=True):
+    """An item of `legal_moves`, and the `ply` of the view that listed it."""
+
+    ply: Annotated[int, _count("How many moves have been made before this one.")]
+    move: AnyMove
+
+
+class SendChat(Record, frozen=True):
+    """Table talk, which everyone sees and the history keeps."""
+
+    text: Annotated[str, _text(limits.CHAT_LENGTH, "One line, in any language.")]
+
+
+class AskReview(Record, frozen=True):
+    """Whose moves to go through."""
+
+    seat: SeatNumber
+
+
+class Nothing(Record, frozen=True):
+    """The body or the query of a call that takes none."""
+
+
+class ViewQuery(Record, frozen=True):
+    at: Annotated[int, _count("Show the table as it was at this version.", 1)] | UnsetType = UNSET
+    after: Annotated[int, _count("Long poll: wait for a version above this.")] | UnsetType = UNSET
+    wait: Annotated[int, _count("With `after`: the most seconds to wait.", 0, LONGEST_WAIT)] = 25
+    seat: AsSeat | UnsetType = UNSET
+
+
+class EventsQuery(Record, frozen=True):
+    after: After = 0
+    limit: Annotated[int, _count("The most events in one page.", 1, 1000)] = 200
+    seat: AsSeat | UnsetType = UNSET
+
+
+class StreamQuery(Record, frozen=True):
+    after: After = 0
+    seat: AsSeat | UnsetType = UNSET
+
+
+class LobbyQuery(Record, frozen=True):
+    game: (
+        Annotated[str, Meta(description="Only this game.", extra_json_schema={"enum": list(GAMES)})]
+        | UnsetType
+    ) = UNSET
+    status: Annotated[Status, Meta(description="Only tables in this status.")] | UnsetType = UNSET
+    cursor: (
+        Annotated[str, Meta(description="The `next` of the page before.", pattern=CURSOR_PATTERN)]
+        | UnsetType
+    ) = UNSET
+    limit: Annotated[int, _count("The most tables in one page.", 1, 100)] = 20

@@ -1,0 +1,54 @@
+"""Who a caller is, as far as limits go."""
+
+from collections.abc import Iterable, Sequence
+from functools import lru_cache
+from ipaddress import IPv4Address, IPv6Address, IPv6Network, ip_address, ip_network
+
+from drey.api.http.answer import Header
+
+Address = IPv4Address | IPv6Address
+
+# One subscriber has at least a /64, so smaller blocks would let a caller count as many.
+_IPV6_PREFIX = 64
+
+
+class Addresses:
+    def __init__(self, trusted_proxies: Iterable[str]) -> None:
+        self._proxies = [ip_network(proxy, strict=False) for proxy in trusted_proxies]
+
+    def caller(self, peer: str, headers: Sequence[Header]) -> str:
+        """The nearest address that is not a trusted proxy's. Anything before it may be forged."""
+        if self._proxies and self._is_proxy(peer):
+            forwarded = b",".join(value for name, value in headers if name == b"x-forwarded-for")
+            for hop in reversed(forwarded.decode("latin-1").split(",")):
+                if _parsed(hop) is None:
+                    break
+                peer = hop
+                if not self._is_proxy(hop):
+                    break
+        return _block(peer)
+
+    def _is_proxy(self, text: str) -> bool:
+        address = _parsed(text)
+        return address is not None and any(address in proxy for proxy in self._proxies)
+
+
+def _parsed(text: str) -> Address | None:
+    text = text.strip()
+    if text.startswith("["):
+        text = text[1:].partition("]")[0]
+    elif text.count(":") == 1:
+        text = text.partition(":")[0]
+    try:
+        address = ip_address(text)
+    except ValueError:
+        return None
+    return (address.ipv4_mapped or address) if isinstance(address, IPv6Address) else address
+
+
+@lru_cache(maxsize=4096)
+def _block(text: str) -> str:
+    address = _parsed(text)
+    if isinstance(address, IPv6Address):
+        return str(IPv6Network((int(address), _IPV6_PREFIX), strict=False))
+    return str(address or "unknown")

@@ -1,0 +1,99 @@
+"""One request, as a handler sees it."""
+
+import os
+import re
+from collections.abc import Callable
+from typing import Any
+
+from litestar.types import Receive
+
+from drey.api.http.answer import Header
+from drey.api.http.cors import cors_headers
+from drey.api.http.credentials import bearer_token, idempotency_key
+from drey.api.http.decoding import BODY_BYTES
+from drey.api.http.problems import ProblemError
+from drey.api.http.rate_limits import RateLimit
+from drey.api.http.services import Services
+from drey.domain.table.commands import Command
+from drey.domain.terms import Holder
+from drey.store.tables.entries import StoredTable
+from drey.store.tables.referee import Outcome
+
+_PLAIN_ID = re.compile(rb"[A-Za-z0-9._-]{8,64}")
+_NO_SNIFFING = b"x-content-type-options", b"nosniff"
+
+
+class Call:
+    def __init__(self, scope: Any, receive: Receive, services: Services, *, is_head: bool) -> None:
+        self.scope = scope
+        self.receive = receive
+        self.services = services
+        self.store = services.store
+        self.is_head = is_head
+        self.headers: dict[bytes, bytes] = dict(scope["headers"])
+        offered = self.headers.get(b"x-request-id", b"")
+        self.request_id = offered.decode() if _PLAIN_ID.fullmatch(offered) else os.urandom(8).hex()
+        self.answer_headers: list[Header] = [
+            (b"x-request-id", self.request_id.encode()),
+            _NO_SNIFFING,
+            *cors_headers(self.headers.get(b"origin"), services.settings.cors_origins),
+        ]
+        self.operation = "other"
+        self.problem: str | None = None
+
+    @staticmethod
+    def of(scope: Any) -> "Call":
+        call: Call = scope["call"]
+        return call
+
+    def path(self, name: str) -> str:
+        value: str = self.scope["path_params"][name]
+        return value
+
+    @property
+    def address(self) -> str:
+        peer = self.scope.get("client")
+        return self.services.addresses.caller(peer[0] if peer else "", self.scope["headers"])
+
+    @property
+    def token(self) -> str | None:
+        return bearer_token(self.headers.get(b"authorization"))
+
+    @property
+    def required_token(self) -> str:
+        if (token := self.token) is None:
+            raise ProblemError("token_required", "send your token as `Authorization: Bearer TOKEN`")
+        return token
+
+    def retry_key(self, *, is_secret: bool = False) -> str | None:
+        return idempotency_key(self.headers.get(b"idempotency-key"), is_secret=is_secret)
+
+    async def spend(self, limit: RateLimit) -> None:
+        if self.services.settings.rate_limit:
+            await limit.spend(self.store.rates, self.address, self.answer_headers)
+
+    async def body(self) -> bytes:
+        """One that is announced as too large is refused unread."""
+        body, size, more = b"", int(self.headers.get(b"content-length", 0)), True
+        while more and size <= BODY_BYTES:
+            message = await self.receive()
+            if message["type"] != "http.request":
+                raise ProblemError("malformed_body", "the connection ended before the body did")
+            body += message.get("body", b"")
+            size, more = len(body), message.get("more_body", False)
+        if size > BODY_BYTES:
+            raise ProblemError("body_too_large", f"a body may have at most {BODY_BYTES} bytes")
+        return body
+
+    async def load(self) -> StoredTable:
+        """The table in the path, for a caller whose token, if any, is good for it."""
+        token = self.token
+        stored = await self.store.tables.load(self.path("id"))
+        stored.holder(token)
+        return stored
+
+    async def submit(self, command: Callable[[Holder], Command]) -> Outcome:
+        """Hands the token holder's command to the table in the path."""
+        return await self.store.referee.submit(
+            self.path("id"), self.required_token, command, retry_key=self.retry_key()
+        )

@@ -1,0 +1,40 @@
+"""The two headers that carry secrets. No problem repeats what they held."""
+
+import re
+
+from drey.api.http.problems import ProblemError
+
+KEY_LENGTH = 255
+SECRET_KEY_LENGTH = 22
+"""As many characters as 128 random bits take in base64."""
+
+_KEY = rf"[!#-~]{{%(least)d,{KEY_LENGTH}}}"
+KEY_PATTERN = f'^(?:{_KEY}|"{_KEY}")$'
+
+_ANY_KEY = re.compile(KEY_PATTERN % {"least": 1})
+_BEARER = re.compile(rb"bearer +([A-Za-z0-9._~+/=-]{1,256})[ \t]*", re.IGNORECASE)
+
+
+def bearer_token(authorization: bytes | None) -> str | None:
+    if authorization is None:
+        return None
+    if found := _BEARER.fullmatch(authorization):
+        return found[1].decode()
+    raise ProblemError("invalid_token", "`Authorization` must be `Bearer TOKEN`")
+
+
+def idempotency_key(header: bytes | None, *, is_secret: bool) -> str | None:
+    """With no token, the key alone tells one caller from another, and so must be unguessable."""
+    if header is None:
+        return None
+    text = header.decode("latin-1").strip(" \t")
+    if not _ANY_KEY.fullmatch(text):
+        detail = f"`Idempotency-Key` takes 1 to {KEY_LENGTH} visible ASCII characters, and no quote"
+        raise ProblemError("invalid_idempotency_key", f"{detail} but a pair around them")
+    key = text.strip('"')
+    if is_secret and len(key) < SECRET_KEY_LENGTH:
+        detail = f"with no token, `Idempotency-Key` needs {SECRET_KEY_LENGTH} or more characters"
+        raise ProblemError(
+            "invalid_idempotency_key", f"{detail}, as it guards one: send a random UUID"
+        )
+    return key

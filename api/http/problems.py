@@ -1,0 +1,87 @@
+"""Every way in which a call can fail, as RFC 9457 problem details."""
+
+from typing import Annotated, NamedTuple
+
+from msgspec import Meta
+
+from drey.domain.shapes import Record
+
+MEDIA_TYPE = "application/problem+json"
+
+
+class Kind(NamedTuple):
+    status: int
+    title: str
+
+
+KINDS = {
+    "malformed_request": Kind(400, "The request is not well-formed HTTP"),
+    "malformed_body": Kind(400, "The body is not a JSON object"),
+    "nested_too_deeply": Kind(400, "The body is nested too deeply"),
+    "missing_field": Kind(400, "A required field is missing"),
+    "unknown_field": Kind(400, "The body has a field that this call does not take"),
+    "invalid_field": Kind(400, "A field has the wrong type or is out of range"),
+    "invalid_text": Kind(400, "A text is empty, too long or holds a control character"),
+    "invalid_parameter": Kind(400, "A parameter is unknown, repeated or out of range"),
+    "invalid_idempotency_key": Kind(400, "The Idempotency-Key is malformed or too short"),
+    "unknown_game": Kind(400, "There is no such game"),
+    "invalid_seats": Kind(400, "The game is not for this many seats"),
+    "unknown_option": Kind(400, "The game has no such option"),
+    "invalid_options": Kind(400, "The game cannot be played with these options"),
+    "token_required": Kind(401, "This call needs a token"),
+    "invalid_token": Kind(401, "The token is not one of this table's"),
+    "token_revoked": Kind(401, "The token's seat was given up"),
+    "not_host": Kind(403, "Only the host may do this"),
+    "not_seated": Kind(403, "Only a seated player may do this"),
+    "hints_not_allowed": Kind(403, "This table does not allow hints"),
+    "not_found": Kind(404, "There is nothing at this path"),
+    "no_such_table": Kind(404, "There is no such table"),
+    "no_such_version": Kind(404, "The table has not reached this version"),
+    "no_such_review": Kind(404, "This review has not been asked for, or has expired"),
+    "method_not_allowed": Kind(405, "This path does not take this method"),
+    "wrong_status": Kind(409, "The table's status does not allow this"),
+    "no_such_seat": Kind(409, "The table has no such seat"),
+    "seat_taken": Kind(409, "The seat is taken"),
+    "table_full": Kind(409, "Every seat is taken"),
+    "not_your_turn": Kind(409, "Another seat is to move"),
+    "seat_with_bot": Kind(409, "A bot is playing this seat"),
+    "stale_ply": Kind(409, "The table is at another ply"),
+    "illegal_move": Kind(409, "The move is against the rules"),
+    "table_limit": Kind(409, "The table has had all the chat or seat changes that it takes"),
+    "body_too_large": Kind(413, "The body is too large"),
+    "unsupported_media_type": Kind(415, "The body must be sent as application/json"),
+    "idempotency_key_reused": Kind(422, "The Idempotency-Key was used for another request"),
+    "rate_limited": Kind(429, "Too many requests"),
+    "too_many_streams": Kind(429, "Too many open streams and long polls"),
+    "table_damaged": Kind(500, "The table's stored events are damaged"),
+    "internal_error": Kind(500, "The server failed"),
+    "store_unavailable": Kind(503, "The server cannot reach or write to its storage"),
+    "bots_unavailable": Kind(503, "No worker is free to think about this"),
+    "server_busy": Kind(503, "The server cannot take this on now"),
+}
+"""By `code`. A refusal by a table keeps the name of its cause."""
+
+
+class Problem(Record, frozen=True):
+    """Why a call failed (RFC 9457). Branch on `code`, and show `detail`."""
+
+    type: Annotated[str, Meta(description="Identifies the problem; a path that describes it.")]
+    title: Annotated[str, Meta(description="The same for every problem of this type.")]
+    status: Annotated[int, Meta(ge=400, le=599, description="The HTTP status.")]
+    code: Annotated[str, Meta(extra_json_schema={"enum": list(KINDS)})]
+    detail: Annotated[str, Meta(description="Names the field or the rule that was broken.")]
+    request_id: Annotated[str, Meta(description="Finds this call in the server's log.")]
+
+
+class ProblemError(Exception):
+    """Ends a call with a problem."""
+
+    def __init__(self, code: str, detail: str, *, retry_after: int = 1) -> None:
+        super().__init__(code, detail)
+        self.code = code
+        self.detail = detail
+        self.retry_after = retry_after
+
+    def problem(self, request_id: str) -> Problem:
+        status, title = KINDS[self.code]
+        return Problem(f"/problems/{self.code}", title, status, self.code, self.detail, request_id)

@@ -1,0 +1,18 @@
+"""What all the calls of one process share."""
+
+from drey.api.http.addresses import Addresses
+from drey.api.http.rate_limits import RateLimit
+from drey.api.http.waits import Waits
+from drey.api.settings import ApiSettings
+from drey.store.store import Store
+
+
+class Services:
+    def __init__(self, store: Store, settings: ApiSettings) -> None:
+        self.store = store
+        self.settings = settings
+        self.addresses = Addresses(settings.trusted_proxies)
+        self.waits = Waits(settings, store.metrics)
+        self.requests = RateLimit("requests", settings.rate_limit, 60)
+        self.new_tables = RateLimit("tables", settings.table_limit, 3600)
+        self.advice = RateLimit("advice", settings.advice_limit, 60)

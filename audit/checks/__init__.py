@@ -1,0 +1,1 @@
+"""What a history is held to, a module for each kind of check."""

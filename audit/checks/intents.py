@@ -1,0 +1,106 @@
+"""Turns the first event of a command back into that command."""
+
+from typing import Any
+
+from msgspec import UNSET
+
+from drey.audit.report import FaultKind, Unsound
+from drey.domain.record import facts
+from drey.domain.shapes import Fact
+from drey.domain.table import commands
+from drey.domain.table.state import Table
+from drey.domain.terms import HOST, Holder, Seat
+
+
+def creation(terms: facts.TableCreated[Any], host: facts.SeatTaken | None) -> commands.Create:
+    return commands.Create(
+        table=terms.table,
+        game=terms.game,
+        seats=terms.seats,
+        options=terms.options,
+        name=None if host is None else host.name,
+        seat=0 if host is None else host.seat,
+        bot_level=terms.bot_level,
+        turn_seconds=terms.turn_seconds,
+        hints=terms.hints,
+        listed=terms.listed,
+        seeded=terms.seeded,
+    )
+
+
+def command_behind(table: Table, fact: Fact) -> commands.Command:
+    """Raises `Unsound` if no command begins with such an event."""
+    match fact:
+        case facts.MoveMade():
+            return _move(table, fact)
+        case facts.ChatSent():
+            return commands.Chat(
+                HOST if fact.seat is None else _holder(table, fact.seat), fact.text
+            )
+        case facts.SeatTaken():
+            return commands.Join(fact.name, fact.seat, fact.entropy)
+        case facts.TableStarted():
+            return commands.Start(HOST, fact.entropy, fact.chosen_first_seat, fact.levels)
+        case facts.SeatVacated() | facts.SeatHandedOver(reason="left"):
+            return commands.Leave(_holder(table, fact.seat))
+        case facts.SeatTakenBack():
+            return commands.Return(_holder(table, fact.seat))
+        case facts.HintAsked():
+            return commands.AskHint(_holder(table, fact.seat))
+        case facts.AbandonAsked():
+            return commands.Abandon(_holder(table, fact.seat))
+        case facts.TurnTimedOut():
+            return commands.TimeOut()
+        case facts.TableEnded():
+            return _ending(table, fact)
+        case facts.SeatHandedOver():
+            raise _unsound(table, "timeout", f"seat {fact.seat} has not timed out often enough")
+        case facts.PileShuffled():
+            raise _unsound(table, "shuffle", "the rules call for no shuffle here")
+    raise _unsound(table, "rule", f"nothing that came before leads to a `{fact.kind}`")
+
+
+def _move(table: Table, fact: facts.MoveMade[Any]) -> commands.Command:
+    seat = table.to_move
+    if fact.seat != seat:
+        waited_for = "no seat" if seat is None else f"seat {seat}"
+        raise _unsound(
+            table, "turn", f"seat {fact.seat} moves out of turn: {waited_for} is to move"
+        )
+    if fact.ply != table.ply:
+        raise _unsound(table, "turn", f"the move is for ply {fact.ply}, at ply {table.ply}")
+    if fact.by == "human":
+        if table.bot_to_move is not None:
+            raise _unsound(
+                table, "label", f"the move is labelled human, but a bot plays seat {seat}"
+            )
+        return commands.MakeMove(_holder(table, fact.seat), fact.ply, fact.move)
+    if table.bot_to_move is None:
+        raise _unsound(table, "label", f"a bot moves for seat {seat}, which a person is playing")
+    if fact.bot_version is UNSET:
+        raise _unsound(table, "label", "a bot's move names no `bot_version`")
+    return commands.MakeBotMove(fact.ply, fact.move, fact.bot_version, fact.fallback is True)
+
+
+def _ending(table: Table, fact: facts.TableEnded) -> commands.Command:
+    if fact.reason == "host":
+        return commands.Abandon(HOST)
+    if fact.reason == "idle":
+        if fact.idle_seconds is UNSET or fact.idle_seconds < 0:
+            raise _unsound(
+                table, "timeout", "the table is ended as idle, but for no length of time"
+            )
+        return commands.Expire(fact.idle_seconds)
+    why = "the game is not over" if fact.reason == "played_out" else "the players have not agreed"
+    raise _unsound(table, "result", f"the table is ended, though {why}")
+
+
+def _holder(table: Table, seat: Seat) -> Holder:
+    holder = table.chairs[seat].holder if 0 <= seat < len(table.chairs) else None
+    if holder is None:
+        raise _unsound(table, "label", f"this takes a person in seat {seat}, and there is none")
+    return holder
+
+
+def _unsound(table: Table, kind: FaultKind, detail: str) -> Unsound:
+    return Unsound(table.version + 1, kind, detail)

@@ -1,0 +1,1 @@
+"""From the files, folders and links that people bring, to the events in them."""

@@ -1,0 +1,1 @@
+"""The rules of each game, a folder each, and the two faces that every game has."""

@@ -1,0 +1,94 @@
+"""The outer face of a game, which turns a position's integers into typed things and back."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Sequence
+from typing import Any, ClassVar, Generic, TypeVar
+
+from drey.domain.games.position import Note, Position
+from drey.domain.refusals import Cause, Refusal
+from drey.domain.shapes import Fact, Move, Options, State
+from drey.domain.terms import Names, Seat, Viewer
+
+OptionsT = TypeVar("OptionsT", bound=Options)
+PositionT = TypeVar("PositionT", bound=Position)
+
+
+class Game(ABC, Generic[OptionsT, PositionT]):
+    """A rule set. An instance is those rules for one seat count and one choice of options."""
+
+    id: ClassVar[str]
+    name: ClassVar[str]
+    credit: ClassVar[str]
+    rules_version: ClassVar[int]
+    min_seats: ClassVar[int]
+    max_seats: ClassVar[int]
+    options_type: ClassVar[type[Options]]
+    state_type: ClassVar[type[State]]
+    move_types: ClassVar[tuple[type[Move], ...]]
+    """What a seat can send."""
+    seen_move_types: ClassVar[tuple[type[Move], ...]]
+    """What `Move.seen` makes of those: the same tags, with secret fields optional."""
+    fact_types: ClassVar[tuple[type[Fact], ...]]
+
+    def __init__(self, seats: int, options: OptionsT) -> None:
+        self.seats = seats
+        self.options = options
+
+    @classmethod
+    def complete(cls, seats: int, options: OptionsT) -> OptionsT:
+        """Spells out the defaults that depend on the seats. Refuses what cannot be played."""
+        return options
+
+    @abstractmethod
+    def setup(self, first_seat: Seat) -> PositionT:
+        """The position before the first shuffle."""
+
+    @abstractmethod
+    def pile_name(self, position: PositionT) -> str:
+        """What is about to be shuffled. Everyone is told this, and its size."""
+
+    @abstractmethod
+    def item_name(self, position: PositionT, item: int) -> str:
+        """How a history writes an item of that pile. Unlike items have unlike names."""
+
+    @abstractmethod
+    def code_of(self, move: Move) -> int | None:
+        """The code of one of this game's moves, or None if it names what does not exist."""
+
+    @abstractmethod
+    def move_of(self, code: int) -> Move: ...
+
+    @abstractmethod
+    def objection(self, position: PositionT, move: Move) -> str:
+        """The rule that an illegal move of this game breaks, by what its seat can see."""
+
+    @abstractmethod
+    def narrate(self, position: PositionT, notes: Sequence[Note]) -> Iterable[Fact]:
+        """The facts of the step that made these notes and led to this position."""
+
+    @abstractmethod
+    def state(self, position: PositionT, viewer: Viewer) -> State:
+        """What the viewer sees now. It must also work while a shuffle is pending."""
+
+    @abstractmethod
+    def secrets(self, position: PositionT, names: Names) -> list[str]:
+        """Lines that tell what spectators cannot see, for replaying a released history."""
+
+    def legal_moves(self, position: PositionT) -> list[Move]:
+        return [self.move_of(code) for code in position.legal_moves()]
+
+    def known_code(self, move: Move) -> int | None:
+        """Like `code_of`, for a move that may belong to any game."""
+        return self.code_of(move) if type(move) in self.move_types else None
+
+    def check_move(self, position: PositionT, move: Move) -> None:
+        code = self.known_code(move)
+        if code is not None and code in position.legal_moves():
+            return
+        if type(move) in self.move_types:
+            raise Refusal(Cause.ILLEGAL_MOVE, self.objection(position, move))
+        tag = move.__struct_config__.tag
+        raise Refusal(Cause.ILLEGAL_MOVE, f"`{tag}` is not a move of {self.name}")
+
+
+AnyGame = Game[Any, Any]

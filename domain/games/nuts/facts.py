@@ -1,0 +1,128 @@
+"""What happens in Hide Your Nuts, beyond what the moves themselves say."""
+
+from msgspec import UNSET, UnsetType
+
+from drey.domain.games.nuts.names import (
+    Card,
+    DefenseCard,
+    Place,
+    SpotCard,
+    counted,
+    listed,
+    printed,
+)
+from drey.domain.shapes import Fact, PublicFact
+from drey.domain.terms import Names, Seat, Viewer
+
+
+def _some(count: int, cards: list[Card] | UnsetType) -> str:
+    return counted(count, "card") + ("" if cards is UNSET else f": {listed(cards)}")
+
+
+class CardsDealt(Fact, frozen=True):
+    """A seat's first hand. Only that seat sees the `cards`."""
+
+    kind = "cards_dealt"
+    seat: Seat
+    count: int
+    cards: list[Card] | UnsetType = UNSET
+
+    def seen_by(self, viewer: Viewer) -> "CardsDealt":
+        return CardsDealt(self.seat, self.count, self.cards if viewer == self.seat else UNSET)
+
+    def told(self, names: Names) -> str:
+        return f"{names[self.seat]} is dealt {_some(self.count, self.cards)}."
+
+
+class CardsDrawn(Fact, frozen=True):
+    """A seat drew at the start of its turn. Only that seat sees the `cards`."""
+
+    kind = "cards_drawn"
+    seat: Seat
+    count: int
+    cards: list[Card] | UnsetType = UNSET
+
+    def seen_by(self, viewer: Viewer) -> "CardsDrawn":
+        return CardsDrawn(self.seat, self.count, self.cards if viewer == self.seat else UNSET)
+
+    def told(self, names: Names) -> str:
+        return f"{names[self.seat]} draws {_some(self.count, self.cards)}."
+
+
+class CardsTraded(Fact, frozen=True):
+    """`seat` gave `target` one card and took another. Only those two see which."""
+
+    kind = "cards_traded"
+    seat: Seat
+    target: Seat
+    given: Card | UnsetType = UNSET
+    taken: Card | UnsetType = UNSET
+
+    def seen_by(self, viewer: Viewer) -> "CardsTraded":
+        if viewer in (self.seat, self.target):
+            return CardsTraded(self.seat, self.target, self.given, self.taken)
+        return CardsTraded(self.seat, self.target)
+
+    def told(self, names: Names) -> str:
+        if self.given is UNSET or self.taken is UNSET:
+            return f"{names[self.seat]} and {names[self.target]} swap a card."
+        given, taken = printed(self.given), printed(self.taken)
+        return f"{names[self.seat]} gives {given} to {names[self.target]} and takes {taken}."
+
+
+class NutLost(PublicFact, frozen=True):
+    """A spot of `seat` lost one nut to an action card. If `stolen`, the attacker now has it."""
+
+    kind = "nut_lost"
+    seat: Seat
+    spot: Place
+    spot_card: SpotCard
+    stolen: bool
+
+    def told(self, names: Names) -> str:
+        fate = "stolen" if self.stolen else "cracked"
+        return f"A nut in the {printed(self.spot_card)} of {names[self.seat]} is {fate}."
+
+
+class DefenseLost(PublicFact, frozen=True):
+    """A spot of `seat` lost this Guardian Squirrel or Second Defense to the discard pile."""
+
+    kind = "defense_lost"
+    seat: Seat
+    spot: Place
+    spot_card: SpotCard
+    card: DefenseCard
+
+    def told(self, names: Names) -> str:
+        spot = printed(self.spot_card)
+        return f"The {spot} of {names[self.seat]} loses its {printed(self.card)}."
+
+
+class SpotLost(PublicFact, frozen=True):
+    """A spot was discarded, empty or wrecked with its `nuts`. Later spots move up one place."""
+
+    kind = "spot_lost"
+    seat: Seat
+    spot: Place
+    spot_card: SpotCard
+    nuts: int
+
+    def told(self, names: Names) -> str:
+        spot = printed(self.spot_card)
+        if self.nuts == 0:
+            return f"{names[self.seat]} discards the empty {spot}."
+        return f"{names[self.seat]} loses a {spot} with {counted(self.nuts, 'nut')}."
+
+
+class NutsDropped(PublicFact, frozen=True):
+    """Loose nuts went back to the supply, by `drop_nuts` or as plainly none could be placed."""
+
+    kind = "nuts_dropped"
+    seat: Seat
+    nuts: int
+
+    def told(self, names: Names) -> str:
+        return f"{names[self.seat]} puts {counted(self.nuts, 'nut')} back."
+
+
+FACT_TYPES = (CardsDealt, CardsDrawn, CardsTraded, NutLost, DefenseLost, SpotLost, NutsDropped)

@@ -1,0 +1,154 @@
+"""What happens in Sneaky Squirrels."""
+
+from typing import Annotated, Literal
+
+from msgspec import UNSET, Meta, UnsetType
+
+from drey.domain.games.squirrels.moves import Column, Row, Side
+from drey.domain.games.squirrels.options import FoodName, Nutrition
+from drey.domain.games.squirrels.pieces import ACROSS, CLOCKWISE, COUNTERCLOCKWISE
+from drey.domain.shapes import Fact, PublicFact, Record
+from drey.domain.terms import Names, Seat, Viewer
+
+Season = Literal["fall", "winter"]
+FoxCard = Literal["clockwise", "counterclockwise", "across"]
+Eaten = Annotated[int, Meta(ge=0, description="The nutrition of all that the seat has eaten.")]
+
+FOX_CARD_NAMES: dict[int, FoxCard] = {
+    CLOCKWISE: "clockwise",
+    COUNTERCLOCKWISE: "counterclockwise",
+    ACROSS: "across",
+}
+
+
+class ParkCell(Record, frozen=True):
+    """A cell of the Park."""
+
+    row: Row
+    column: Column
+
+    def __str__(self) -> str:
+        return f"({self.row}, {self.column})"
+
+
+class FoodCard(Record, frozen=True):
+    """The face of a food card. Cards of one name cannot be told apart."""
+
+    name: FoodName
+    nutrition: Nutrition
+
+    def __str__(self) -> str:
+        return f"{self.name} ({self.nutrition})"
+
+
+class ParkRoundBegan(PublicFact, frozen=True):
+    """A round began. `round` counts from 1 in each season, up to `rounds`."""
+
+    kind = "round_began"
+    season: Season
+    round: int
+    rounds: int
+
+    def told(self, names: Names) -> str:
+        return f"Round {self.round} of {self.rounds} of {self.season} begins."
+
+
+class FoodDug(Fact, frozen=True):
+    """In fall, a seat took the card of a cell into its hand. Only that seat sees `card`."""
+
+    kind = "food_dug"
+    seat: Seat
+    cell: ParkCell
+    card: FoodCard | UnsetType = UNSET
+
+    def seen_by(self, viewer: Viewer) -> "FoodDug":
+        return FoodDug(self.seat, self.cell, self.card if viewer == self.seat else UNSET)
+
+    def told(self, names: Names) -> str:
+        card = "a card" if self.card is UNSET else self.card
+        return f"{names[self.seat]} finds {card} at {self.cell}."
+
+
+class FoodForaged(Fact, frozen=True):
+    """A seat took the top two cards of a Woods into its hand. Only that seat sees `cards`."""
+
+    kind = "food_foraged"
+    seat: Seat
+    woods: Side
+    cards: list[FoodCard] | UnsetType = UNSET
+
+    def seen_by(self, viewer: Viewer) -> "FoodForaged":
+        return FoodForaged(self.seat, self.woods, self.cards if viewer == self.seat else UNSET)
+
+    def told(self, names: Names) -> str:
+        cards = "two cards" if self.cards is UNSET else " and ".join(map(str, self.cards))
+        return f"{names[self.seat]} finds {cards} in the {self.woods} Woods."
+
+
+class FoxMoved(PublicFact, frozen=True):
+    """A fox card was revealed at the end of a round, and the fox went where it said."""
+
+    kind = "fox_moved"
+    card: FoxCard
+    start: Side
+    end: Side
+
+    def told(self, names: Names) -> str:
+        return f"The fox goes {self.card}, from the {self.start} to the {self.end}."
+
+
+class SquirrelPushed(PublicFact, frozen=True):
+    """A squirrel on the fox's new edge went one cell away from it."""
+
+    kind = "squirrel_pushed"
+    seat: Seat
+    start: ParkCell
+    end: ParkCell
+
+    def told(self, names: Names) -> str:
+        return f"{names[self.seat]} flees from {self.start} to {self.end}."
+
+
+class ParkFallEnded(PublicFact, frozen=True):
+    """Every hand was discarded face down, and the fox and the Woods left the game."""
+
+    kind = "fall_ended"
+
+    def told(self, names: Names) -> str:
+        return "Fall is over. Hands are discarded, and the fox and the Woods are gone."
+
+
+class FoodEaten(PublicFact, frozen=True):
+    """In winter, a seat dug up a card and ate it face up. The cell stays empty."""
+
+    kind = "food_eaten"
+    seat: Seat
+    cell: ParkCell
+    card: FoodCard
+    nutrition: Eaten
+
+    def told(self, names: Names) -> str:
+        return f"{names[self.seat]} turns up {self.card} at {self.cell}, and has {self.nutrition}."
+
+
+class SquirrelSurvived(PublicFact, frozen=True):
+    """A seat has eaten enough to win. Its squirrel left the Park, and takes no more turns."""
+
+    kind = "squirrel_survived"
+    seat: Seat
+    nutrition: Eaten
+
+    def told(self, names: Names) -> str:
+        return f"{names[self.seat]} survives the winter with {self.nutrition} nutrition."
+
+
+FACT_TYPES = (
+    ParkRoundBegan,
+    FoodDug,
+    FoodForaged,
+    FoxMoved,
+    SquirrelPushed,
+    ParkFallEnded,
+    FoodEaten,
+    SquirrelSurvived,
+)

@@ -1,0 +1,94 @@
+"""What happens in Trüffeln Schnüffeln."""
+
+from typing import Literal
+
+from msgspec import UNSET, UnsetType
+
+from drey.domain.games.truffles.moves import Dots, Oak, Slot
+from drey.domain.games.truffles.options import Acorns, Space
+from drey.domain.shapes import Fact, PublicFact
+from drey.domain.terms import Names, Seat, Viewer
+
+
+def spelled(tiles: list[int]) -> str:
+    return " ".join(map(str, tiles)) or "none"
+
+
+class TrufflesDealt(PublicFact, frozen=True):
+    """The face-up truffles on each oak. The expert variant has no such event."""
+
+    kind = "truffles_dealt"
+    oaks: list[list[Dots]]
+
+    def told(self, names: Names) -> str:
+        oaks = "; ".join(f"oak {oak} has {spelled(tiles)}" for oak, tiles in enumerate(self.oaks))
+        return f"The truffles are dealt: {oaks}."
+
+
+class AcornRevealed(PublicFact, frozen=True):
+    """This slot now lies open, and the one that did is covered."""
+
+    kind = "acorn_revealed"
+    pile: Slot
+    acorns: Acorns
+
+    def told(self, names: Names) -> str:
+        return f"Slot {self.pile} shows {self.acorns} acorn{'' if self.acorns == 1 else 's'}."
+
+
+class PigMoved(PublicFact, frozen=True):
+    """A pig ran. With `again` its seat lifts another pile at once."""
+
+    kind = "pig_moved"
+    seat: Seat
+    start: Space
+    end: Space
+    ground: Literal["bare", "clover", "leaf"]
+    again: bool
+
+    def told(self, names: Names) -> str:
+        ground = {"bare": "", "clover": ", a clover", "leaf": ", an orange leaf"}[self.ground]
+        again = ", and goes again" if self.again else ""
+        return f"{names[self.seat]} runs from space {self.start} to {self.end}{ground}{again}."
+
+
+class TruffleTaken(Fact, frozen=True):
+    """A seat took a truffle. Only that seat sees the `dots` of one that is `face_down`."""
+
+    kind = "truffle_taken"
+    seat: Seat
+    oak: Oak
+    face_down: bool
+    dots: Dots | UnsetType = UNSET
+
+    def seen_by(self, viewer: Viewer) -> "TruffleTaken":
+        sees = viewer == self.seat or not self.face_down
+        return TruffleTaken(self.seat, self.oak, self.face_down, self.dots if sees else UNSET)
+
+    def told(self, names: Names) -> str:
+        tile = "face-down" if self.dots is UNSET else f"{self.dots}-dot"
+        return f"{names[self.seat]} takes a {tile} truffle from oak {self.oak}."
+
+
+class LastRoundBegan(PublicFact, frozen=True):
+    """A seat completed the first set. The game ends after the last seat's turn."""
+
+    kind = "last_round_began"
+    seat: Seat
+
+    def told(self, names: Names) -> str:
+        return f"{names[self.seat]} has all four truffles, so this round is the last."
+
+
+class TrufflesShown(PublicFact, frozen=True):
+    """The expert variant is over, and every seat turns its truffles face up."""
+
+    kind = "truffles_shown"
+    baskets: list[list[Dots]]
+
+    def told(self, names: Names) -> str:
+        shown = (f"{names[seat]} {spelled(tiles)}" for seat, tiles in enumerate(self.baskets))
+        return f"The truffles are turned over: {'; '.join(shown)}."
+
+
+FACT_TYPES = (TrufflesDealt, AcornRevealed, PigMoved, TruffleTaken, LastRoundBegan, TrufflesShown)

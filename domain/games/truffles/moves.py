@@ -1,0 +1,88 @@
+"""What a seat can do in Trüffeln Schnüffeln. Every move is made in plain sight."""
+
+from typing import Annotated
+
+from msgspec import Meta
+
+from drey.domain.games.truffles import rules
+from drey.domain.games.truffles.board import OAKS, SLOTS
+from drey.domain.shapes import Move, OpenMove
+from drey.domain.terms import Names
+
+Oak = Annotated[int, Meta(ge=0, lt=OAKS, description="An oak, from 0.")]
+Slot = Annotated[int, Meta(ge=0, lt=SLOTS, description="An acorn slot. 5 is the centre.")]
+Dots = Annotated[int, Meta(ge=1, le=rules.MOST_DOTS, description="A truffle's gold dots.")]
+
+
+class PlacePig(OpenMove, frozen=True, tag="place_pig"):
+    """Start on the orange leaf beside this oak."""
+
+    oak: Oak
+
+    def told(self, names: Names) -> str:
+        return f"places a pig beside oak {self.oak}"
+
+
+class LiftPile(OpenMove, frozen=True, tag="lift_pile"):
+    """Move this slot's leaf pile onto the open acorn tile, and run as far as it reveals."""
+
+    pile: Slot
+
+    def told(self, names: Names) -> str:
+        return f"lifts pile {self.pile}"
+
+
+class TakeTruffle(OpenMove, frozen=True, tag="take_truffle"):
+    """Take a face-up truffle from the oak beside the pig."""
+
+    dots: Dots
+
+    def told(self, names: Names) -> str:
+        return f"chooses the {self.dots}-dot truffle"
+
+
+class TakeHiddenTruffle(OpenMove, frozen=True, tag="take_hidden_truffle"):
+    """Expert variant: take the top face-down truffle of the oak beside the pig."""
+
+    def told(self, names: Names) -> str:
+        return "chooses to take a truffle"
+
+
+class GoAgain(OpenMove, frozen=True, tag="go_again"):
+    """Leave the truffles, and lift another pile."""
+
+    def told(self, names: Names) -> str:
+        return "leaves the truffles and goes again"
+
+
+class SwapPiles(OpenMove, frozen=True, tag="swap_piles"):
+    """Clever variant: swap two covered slots, acorn tiles and all."""
+
+    first: Slot
+    second: Slot
+
+    def told(self, names: Names) -> str:
+        return f"swaps piles {self.first} and {self.second}"
+
+
+class KeepPiles(OpenMove, frozen=True, tag="keep_piles"):
+    """Clever variant: swap nothing."""
+
+    def told(self, names: Names) -> str:
+        return "leaves the piles as they are"
+
+
+MOVE_TYPES = (PlacePig, LiftPile, TakeTruffle, TakeHiddenTruffle, GoAgain, SwapPiles, KeepPiles)
+
+_PAIRS = [(first, second) for second in range(SLOTS) for first in range(second)]
+
+MOVES: dict[int, Move] = {
+    **{rules.PLACE_PIG + oak: PlacePig(oak) for oak in range(OAKS)},
+    **{rules.LIFT_PILE + slot: LiftPile(slot) for slot in range(SLOTS)},
+    **{rules.TAKE_DOTS + dots: TakeTruffle(dots) for dots in range(1, rules.MOST_DOTS + 1)},
+    rules.TAKE_FACE_DOWN: TakeHiddenTruffle(),
+    rules.GO_AGAIN: GoAgain(),
+    rules.KEEP_PILES: KeepPiles(),
+    **{rules.swap_of(first, second): SwapPiles(first, second) for first, second in _PAIRS},
+}
+CODES = {move: code for code, move in MOVES.items()}

@@ -1,0 +1,1 @@
+"""What is written down: events and their facts, the hash chain, the secret and the signature."""

@@ -1,0 +1,156 @@
+"""Events to lines of JSON and back. Every stored event is read here, and only here."""
+
+import operator
+from collections.abc import Callable, Iterable
+from functools import cache, reduce
+from typing import Any
+
+import msgspec
+from msgspec import Raw, Struct
+from msgspec.json import Decoder
+
+from drey.domain.catalog import GAMES
+from drey.domain.record.events import FORMAT_VERSION, Event
+from drey.domain.record.facts import TABLE_FACTS, MoveMade, TableCreated
+from drey.domain.shapes import Fact
+
+Data = dict[str, Any]
+
+Step = Callable[[str, Data], Data]
+"""Upcasts by one version: from an event's type and `data` to the `data` of the next version.
+
+Stored events are never rewritten, and only a table's first event names its versions. So a step
+knows an old event by its shape, which must not decode as the new one, and returns any other as
+it is. A changed rule becomes an option, which the step sets to the old rule in the first event.
+"""
+
+FORMAT_STEPS: dict[int, Step] = {}
+"""By the format version that each upcasts from."""
+
+RULES_STEPS: dict[tuple[str, int], Step] = {}
+"""By the game and the rules version that each upcasts from. They run after the format's."""
+
+
+class Undecodable(ValueError):
+    """A line that is not an event which this version of Drey knows."""
+
+
+class UnknownVersion(Undecodable):
+    """A table whose format, game or rules may be known to another version of Drey."""
+
+
+class _Envelope(Struct, forbid_unknown_fields=True):
+    version: int
+    at: int
+    type: str
+    data: Raw
+    salt: str
+    hash: str
+
+
+class _Versions(Struct):
+    format: int
+    game: str = ""
+    rules: int = 0
+
+
+_MALFORMED = (msgspec.MsgspecError, UnicodeError, RecursionError)
+
+encode_event = msgspec.json.Encoder().encode
+_decode_envelope = Decoder(_Envelope).decode
+_decode_versions = Decoder(_Versions).decode
+_decode_data = Decoder(Data).decode
+
+
+def union_of(types: Iterable[type]) -> Any:
+    return reduce(operator.or_, types)
+
+
+def specialised(generic: Any, *parameters: Any) -> Any:
+    """`generic[parameters]`, for types that are only known once the games are."""
+    return generic[parameters]
+
+
+def decode_event(line: bytes) -> Event:
+    """The event in today's shape, with the salt and the hash that it was stored with."""
+    try:
+        envelope = _decode_envelope(line)
+        data = _terms(envelope) if envelope.type == TableCreated.kind else _fact(envelope)
+    except _MALFORMED as error:
+        raise Undecodable(str(error)) from error
+    return Event(envelope.version, envelope.at, envelope.type, data, envelope.salt, envelope.hash)
+
+
+def check_format(version: object) -> None:
+    if type(version) is int and version > FORMAT_VERSION:
+        detail = f"format version {version} is newer than this Drey's {FORMAT_VERSION}"
+        raise UnknownVersion(f"{detail}; upgrade Drey to read it")
+    if type(version) is int and version != FORMAT_VERSION and version not in FORMAT_STEPS:
+        raise UnknownVersion(f"format version {version} is not one that this Drey reads")
+
+
+def steps_from(first_line: bytes) -> list[Step]:
+    """What upcasts the events of the table that begins with this line. None, if it is current."""
+    try:
+        return _steps(_decode_versions(_decode_envelope(first_line).data))
+    except _MALFORMED as error:
+        raise Undecodable(str(error)) from error
+
+
+def upcast(kind: str, data: Data, steps: Iterable[Step]) -> Data:
+    for step in steps:
+        data = step(kind, data)
+    if kind == TableCreated.kind:
+        return data | {"format": FORMAT_VERSION, "rules": GAMES[data["game"]].rules_version}
+    return data
+
+
+def _steps(versions: _Versions) -> list[Step]:
+    check_format(versions.format)
+    game, rules = versions.game, versions.rules
+    if game not in GAMES:
+        raise UnknownVersion(f"there is no game {game[:40]!r} in this Drey")
+    current = GAMES[game].rules_version
+    if rules != current and (game, rules) not in RULES_STEPS:
+        raise UnknownVersion(f"this Drey has no rules version {rules} of {game}, only {current}")
+    return [
+        *(FORMAT_STEPS[version] for version in range(versions.format, FORMAT_VERSION)),
+        *(RULES_STEPS[game, version] for version in range(rules, current)),
+    ]
+
+
+def _terms(envelope: _Envelope) -> Fact:
+    versions = _decode_versions(envelope.data)
+    steps = _steps(versions)
+    data = _upcast_text(envelope, steps) if steps else envelope.data
+    return _terms_decoder(versions.game).decode(data)
+
+
+def _fact(envelope: _Envelope) -> Fact:
+    decoder = _decoders().get(envelope.type)
+    if decoder is None:
+        raise Undecodable(f"there is no event type {envelope.type[:40]!r}")
+    try:
+        return decoder.decode(envelope.data)
+    except msgspec.ValidationError:
+        steps = [step for by in (FORMAT_STEPS, RULES_STEPS) for _, step in sorted(by.items())]
+        return decoder.decode(_upcast_text(envelope, steps))
+
+
+def _upcast_text(envelope: _Envelope, steps: Iterable[Step]) -> bytes:
+    return encode_event(upcast(envelope.type, _decode_data(envelope.data), steps))
+
+
+@cache
+def _terms_decoder(game_id: str) -> Decoder[Fact]:
+    return Decoder(specialised(TableCreated, GAMES[game_id].options_type))
+
+
+@cache
+def _decoders() -> dict[str, Decoder[Fact]]:
+    games = GAMES.values()
+    facts = (*TABLE_FACTS, *(fact for game in games for fact in game.fact_types))
+    any_move = union_of(move for game in games for move in game.move_types)
+    types = {fact.kind: fact for fact in facts if fact is not TableCreated}
+    types[MoveMade.kind] = specialised(MoveMade, any_move)
+    return {kind: Decoder(fact) for kind, fact in types.items()}

@@ -1,0 +1,106 @@
+"""A table as one viewer sees it now."""
+
+from typing import Generic, TypeVar
+
+from drey.domain.record.facts import Result
+from drey.domain.shapes import Move, Options, Record, State
+from drey.domain.table.state import Table
+from drey.domain.terms import Controller, Ending, Level, Millis, Seat, Status, Viewer
+
+OptionsT = TypeVar("OptionsT", bound=Options)
+StateT = TypeVar("StateT", bound=State)
+MoveT = TypeVar("MoveT", bound=Move)
+
+
+class SeatView(Record, frozen=True):
+    """One seat. `away` marks a person's seat that a bot is minding, at the strength of `level`."""
+
+    seat: Seat
+    name: str | None
+    controller: Controller
+    level: Level
+    away: bool
+    timed_out: bool
+    wants_to_abandon: bool
+
+
+class View(Record, Generic[OptionsT, StateT, MoveT], frozen=True):
+    """A table as the caller sees it."""
+
+    id: str
+    game: str
+    options: OptionsT
+    status: Status
+    version: int
+    head: str
+    ply: int
+    seats: list[SeatView]
+    you: Viewer
+    host: bool
+    to_move: Seat | None
+    legal_moves: list[MoveT]
+    state: StateT | None
+    result: Result | None
+    ending: Ending | None
+    first_seat: Seat | None
+    bot_level: Level
+    turn_seconds: int | None
+    deadline: Millis | None
+    hints: bool
+    may_ask_hints: bool
+    listed: bool
+    seeded: bool
+    commitment: str
+    created_at: Millis
+    updated_at: Millis
+
+
+AnyView = View[Options, State, Move]
+
+
+def seat_views(table: Table) -> list[SeatView]:
+    return [
+        SeatView(
+            seat=seat,
+            name=chair.name,
+            controller=chair.controller,
+            level=chair.level,
+            away=chair.controller == "bot" and chair.holder is not None,
+            timed_out=chair.timed_out,
+            wants_to_abandon=chair.wants_to_abandon,
+        )
+        for seat, chair in enumerate(table.chairs)
+    ]
+
+
+def view_of(table: Table, viewer: Viewer, *, host: bool = False) -> AnyView:
+    terms, position, ending = table.terms, table.position, table.ending
+    may_move = viewer is not None and viewer == table.to_move and table.bot_to_move is None
+    return View(
+        id=table.id,
+        game=terms.game,
+        options=terms.options,
+        status=table.status,
+        version=table.version,
+        head=table.head,
+        ply=table.ply,
+        seats=seat_views(table),
+        you=viewer,
+        host=host,
+        to_move=table.to_move,
+        legal_moves=table.game.legal_moves(position) if may_move else [],
+        state=None if position is None else table.game.state(position, viewer),
+        result=None if ending is None else ending.result,
+        ending=None if ending is None else ending.reason,
+        first_seat=None if position is None else position.first_seat,
+        bot_level=terms.bot_level,
+        turn_seconds=terms.turn_seconds,
+        deadline=table.deadline,
+        hints=terms.hints,
+        may_ask_hints=viewer is not None and table.allows_hints(viewer),
+        listed=terms.listed,
+        seeded=terms.seeded,
+        commitment=terms.commitment,
+        created_at=table.created_at,
+        updated_at=table.last_at,
+    )

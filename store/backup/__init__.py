@@ -1,0 +1,1 @@
+"""Backing up, restoring, archiving and reindexing."""

@@ -1,0 +1,117 @@
+"""The backup format: gzipped JSON Lines of a header, a line for each table, and their count."""
+
+import gzip
+import zlib
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import BinaryIO
+
+import msgspec
+from msgspec import Struct
+
+from drey.store.tables.archive import written_whole
+from drey.store.tables.entries import Entry
+
+BACKUP_FORMAT = 1
+LINE_BYTES = 128 * 2**20
+_GZIP_MAGIC = b"\x1f\x8b"
+
+
+class NotABackup(ValueError):
+    """A file that cannot be read as a whole backup."""
+
+
+class Header(Struct, tag="drey_backup"):
+    format: int
+    current_key: str | None = None
+    keys: list[str] = []
+
+
+class _SavedEntry(Struct, omit_defaults=True, forbid_unknown_fields=True):
+    event: msgspec.Raw
+    secret: bytes = b""
+    token: bytes = b""
+    retry: bytes = b""
+
+
+class _SavedTable(Struct, tag="table", forbid_unknown_fields=True):
+    id: str
+    entries: list[_SavedEntry]
+
+
+class _End(Struct, tag="end", forbid_unknown_fields=True):
+    tables: int
+
+
+_decode_record = msgspec.json.Decoder(_SavedTable | _End).decode
+
+
+class BackupWriter:
+    def __init__(self, file: gzip.GzipFile) -> None:
+        self._file = file
+        self.tables = 0
+
+    def add(self, table_id: str, entries: Sequence[Entry]) -> None:
+        saved = [_SavedEntry(msgspec.Raw(e.line), e.secret, e.token, e.retry) for e in entries]
+        _write(self._file, _SavedTable(table_id, saved))
+        self.tables += 1
+
+
+@contextmanager
+def writing_backup(path: Path, header: Header) -> Iterator[BackupWriter]:
+    with written_whole(path) as raw, gzip.GzipFile("", "wb", 6, raw) as file:
+        _write(file, header)
+        writer = BackupWriter(file)
+        yield writer
+        _write(file, _End(writer.tables))
+
+
+def _write(file: gzip.GzipFile, record: Struct) -> None:
+    file.write(msgspec.json.encode(record) + b"\n")
+
+
+class BackupReader:
+    """Reads a seekable file, gzipped or not, as often as asked and one table at a time."""
+
+    def __init__(self, file: BinaryIO) -> None:
+        self._file = file
+        try:
+            self.header = msgspec.json.decode(next(self._lines(), b""), type=Header)
+        except (msgspec.MsgspecError, UnicodeError, RecursionError):
+            raise NotABackup("it does not start as a file from `drey export` does") from None
+        if self.header.format != BACKUP_FORMAT:
+            raise NotABackup(f"its format is {self.header.format}, which this Drey cannot read")
+
+    def tables(self) -> Iterator[tuple[str, list[Entry]]]:
+        lines = self._lines()
+        next(lines)
+        for count, line in enumerate(lines):
+            try:
+                record = _decode_record(line)
+            except (msgspec.MsgspecError, UnicodeError, RecursionError) as error:
+                raise NotABackup(f"line {count + 2} cannot be read: {error}") from None
+            if isinstance(record, _End):
+                if record.tables != count:
+                    raise NotABackup(f"it holds {count} tables and says {record.tables}")
+                if any(rest.strip() for rest in lines):
+                    raise NotABackup(f"it goes on after its end, which is line {count + 2}")
+                return
+            saved = record.entries
+            yield record.id, [Entry(bytes(e.event), e.secret, e.token, e.retry) for e in saved]
+        raise NotABackup("it is cut short")
+
+    def _lines(self) -> Iterator[bytes]:
+        self._file.seek(0)
+        is_packed = self._file.read(len(_GZIP_MAGIC)) == _GZIP_MAGIC
+        self._file.seek(0)
+        source = gzip.GzipFile(fileobj=self._file, mode="rb") if is_packed else self._file
+        try:
+            while line := source.readline(LINE_BYTES):
+                if len(line) == LINE_BYTES:
+                    raise NotABackup(f"a line is longer than {LINE_BYTES // 2**20} MiB")
+                yield line
+        except EOFError:
+            raise NotABackup("it is cut short") from None
+        except (gzip.BadGzipFile, zlib.error) as error:
+            raise NotABackup(f"its compression is damaged: {error}") from None

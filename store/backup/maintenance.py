@@ -1,0 +1,220 @@
+"""What an operator does to all tables: back up, restore, archive and reindex.
+
+Each is safe beside running servers and can be run again. A fault in one table is reported, and
+the others go on.
+"""
+
+import asyncio
+import re
+from collections import Counter
+from collections.abc import Awaitable, Callable, Iterable, Sequence
+from itertools import islice
+from pathlib import Path
+from typing import TypeVar
+
+from drey.domain.record.facts import TableEnded
+from drey.domain.record.secret import SECRET_BYTES, Secret
+from drey.domain.terms import Millis
+from drey.store.backup.file import BACKUP_FORMAT, BackupReader, Header, writing_backup
+from drey.store.errors import BadSetting, Damaged, NoSuchTable, StoreError
+from drey.store.redis import keys
+from drey.store.store import KeylessStore
+from drey.store.tables.archive import Archive, sync_folder
+from drey.store.tables.entries import DIGEST_BYTES, Entry, StoredTable, folded
+
+T = TypeVar("T")
+
+Auditor = Callable[[list[bytes], Secret], object | None]
+"""Gives the first fault in a table's lines, if there is one."""
+
+_AT_ONCE = 32
+_ENDS_WITH_HASH = re.compile(rb'"hash":"[0-9a-f]{64}"}')
+
+
+class LeftAlone(StoreError):
+    def __init__(self, table_id: str, why: str) -> None:
+        super().__init__(f"table {table_id} is left alone: {why}")
+
+
+class Tally:
+    """What became of each table."""
+
+    def __init__(self, show: Callable[[int, int, str], None] = lambda *progress: None) -> None:
+        self.counts: Counter[str] = Counter()
+        self.faults: list[str] = []
+        self.warnings: list[str] = []
+        self.show = show
+
+    async def each(
+        self, items: Iterable[T], total: int, step: Callable[[T], Awaitable[str]]
+    ) -> None:
+        """A few at once, so that they share round trips and syncs."""
+        rest, done = iter(items), 0
+        while some := list(islice(rest, _AT_ONCE)):
+            for end in await asyncio.gather(*map(step, some), return_exceptions=True):
+                if isinstance(end, str):
+                    self.counts[end] += 1
+                elif isinstance(end, Damaged | LeftAlone):
+                    self.faults.append(str(end))
+                elif not isinstance(end, NoSuchTable):  # It was archived since the scan.
+                    raise end
+            done += len(some)
+            self.show(done, total, "tables")
+
+
+async def export(store: KeylessStore, path: Path, tally: Tally) -> None:
+    """An earlier file may be the only sound copy of a damaged table, so then it is kept."""
+    header = Header(BACKUP_FORMAT, *await store.signers.read())
+    written = path.with_name(f"{path.name}.partial") if path.exists() else path
+    with writing_backup(written, header) as backup:
+
+        async def save(table_id: str) -> str:
+            backup.add(table_id, (await _whole(store, table_id))[1])
+            return "exported"
+
+        await _each_table(store, tally, save)
+    if written != path:
+        if tally.faults:
+            tally.faults.append(f"{path} is kept, and the sound tables are in {written}")
+        else:
+            written.replace(path)
+            sync_folder(path.parent)
+
+
+def unsound_tables(
+    backup: BackupReader, auditor: Auditor, tally: Tally
+) -> tuple[int, dict[str, str]]:
+    """How many tables a backup holds, and the fault of each that does not verify."""
+    count, faults = sum(1 for _ in backup.tables()), {}
+    for done, (table_id, entries) in enumerate(backup.tables()):
+        tally.show(done, count, "tables verified")
+        if fault := _fault_in(table_id, entries, auditor):
+            faults[table_id] = fault
+    return count, faults
+
+
+async def restore(
+    store: KeylessStore, backup: BackupReader, total: int, skipped: Iterable[str], tally: Tally
+) -> None:
+    """For a backup that `unsound_tables` has been through."""
+    if store.archive is None and await store.link.call("EXISTS", keys.HAS_ARCHIVE):
+        raise BadSetting(
+            "tables have been archived from this Redis, so --archive-dir is needed: without it, "
+            "one that has ended since the backup would be put back in play"
+        )
+    unsound = set(skipped)
+
+    async def put_back(saved: tuple[str, list[Entry]]) -> str:
+        table_id, entries = saved
+        table = folded(table_id, None, entries).table
+        while True:
+            try:
+                present, had = await _whole(store, table_id, or_archived=True)
+            except NoSuchTable:
+                if await store.streams.append(None, entries, table):
+                    return "restored"
+                continue
+            if any(ours != theirs for ours, theirs in zip(had, entries, strict=False)):
+                raise LeftAlone(table_id, "the backup holds a different history of it")
+            if len(had) >= len(entries):
+                await store.streams.rederive(present.table)
+                return "already there"
+            if await store.streams.append(present.table, entries[len(had) :], table):
+                return "brought up to date"
+
+    theirs = backup.header.current_key
+    await store.signers.restore(theirs, backup.header.keys)
+    ours, _ = await store.signers.read()
+    if theirs not in (None, ours):
+        tally.warnings.append(
+            f"the backup was made under the server key {theirs}, but its tables in play will be "
+            f"signed by this Redis's. To go back to that key, restart with its --key-file and "
+            f"--retire-key {ours}"
+        )
+    sound = (saved for saved in backup.tables() if saved[0] not in unsound)
+    await tally.each(sound, total - len(unsound), put_back)
+
+
+async def archive_ended(
+    store: KeylessStore, archive: Archive, ended_by: Millis, auditor: Auditor, tally: Tally
+) -> None:
+    async def move(table_id: str) -> str:
+        last = await store.streams.last_event(table_id)
+        if not isinstance(last.data, TableEnded) or last.at > ended_by:
+            return "kept in Redis"
+        stored, entries = await _whole(store, table_id)
+        if fault := _fault_in(table_id, entries, auditor):
+            raise LeftAlone(table_id, fault)
+        await asyncio.to_thread(_file_away, archive, table_id, entries)
+        await store.link.call("SET", keys.HAS_ARCHIVE, 1, durable=True)
+        await store.streams.drop(stored.table)
+        return "archived"
+
+    await _each_table(store, tally, move)
+
+
+async def reindex(store: KeylessStore, tally: Tally) -> None:
+    signers: set[str] = set()
+
+    async def rederive(table_id: str) -> str:
+        while True:
+            table = (await _whole(store, table_id))[0].table
+            if await store.streams.rederive(table):
+                signers.update([table.ending.public_key] if table.ending else [])
+                return "reindexed"
+
+    await _each_table(store, tally, rederive)
+    await store.signers.restore(None, sorted(signers))
+
+
+async def _each_table(
+    store: KeylessStore, tally: Tally, step: Callable[[str], Awaitable[str]]
+) -> None:
+    table_ids = sorted({table_id async for table_id in store.streams.table_ids()})
+    await tally.each(table_ids, len(table_ids), step)
+
+
+async def _whole(
+    store: KeylessStore, table_id: str, *, or_archived: bool = False
+) -> tuple[StoredTable, list[Entry]]:
+    found = await store.streams.read(table_id, None)
+    entries = None if found is None else found[1]
+    if entries is None and or_archived and store.archive is not None:
+        entries = store.archive.read(table_id)
+    if entries is None:
+        raise NoSuchTable
+    return folded(table_id, None, entries), entries
+
+
+def _fault_in(table_id: str, entries: Sequence[Entry], auditor: Auditor) -> str | None:
+    if not keys.TABLE_ID.fullmatch(table_id):
+        return "that is not a table's id"
+    if not entries or len(entries[0].secret) != SECRET_BYTES or not entries[0].token:
+        return "its secret or its host's token is missing"
+    if any(len(entry.retry) not in (0, 2 * DIGEST_BYTES) for entry in entries):
+        return "the record of an idempotency key is malformed"
+    if fault := auditor([entry.line for entry in entries], Secret(entries[0].secret)):
+        return str(fault)
+    try:
+        folded(table_id, None, entries)
+    except Damaged as error:
+        return str(error)
+    # The scripts read a hash from the end of its line, which a reformatted one would not have.
+    if not all(
+        _ENDS_WITH_HASH.fullmatch(entry.line[-74:]) and b"\r" not in entry.line for entry in entries
+    ):
+        return "its events were reformatted"
+    return None
+
+
+def _file_away(archive: Archive, table_id: str, entries: list[Entry]) -> None:
+    try:
+        earlier = archive.read(table_id)
+    except Damaged:
+        earlier = None
+    if earlier is not None and earlier != entries:
+        raise LeftAlone(table_id, "the archive holds a different history of it")
+    # Written even if it is there: a run that died may have left it unsynced.
+    archive.write(table_id, entries)
+    if archive.read(table_id) != entries:
+        raise LeftAlone(table_id, "its file does not read back as it was written")

@@ -1,0 +1,1 @@
+"""What spans tables and can be worked out again from their streams."""

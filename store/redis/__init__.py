@@ -1,0 +1,1 @@
+"""Reaching Redis: the names of its keys, its scripts, connections, and a local server."""

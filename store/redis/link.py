@@ -1,0 +1,118 @@
+"""Calls to Redis: routed to the right server, batched, and failing quickly with a typed error.
+
+redis-py's own clients take a pooled connection a call, resend on their own, and cannot put a
+`WAIT` behind a cluster's pipeline. So only its connections are used.
+"""
+
+import asyncio
+import hashlib
+import time
+from collections.abc import Sequence
+from importlib.resources import files
+from typing import Any
+
+from redis import exceptions
+
+from drey.store.errors import Full, Unavailable
+from drey.store.redis.batching import Argument, Batcher, Command
+from drey.store.redis.location import Node, locate
+from drey.store.redis.topology import Topology
+from drey.store.settings import StoreSettings
+
+_PAUSE_SECONDS = 0.02
+# Redis is there but cannot take writes: a full disk, too few replicas, a script that runs long.
+_REFUSING = ("MISCONF", "NOREPLICAS", "BUSY", "UNBLOCKED")
+
+
+class Script:
+    def __init__(self, name: str) -> None:
+        self.source = files("drey.store.redis").joinpath("lua", f"{name}.lua").read_bytes()
+        self.sha = hashlib.sha1(self.source, usedforsecurity=False).hexdigest()
+
+
+class Link:
+    """A call whose connection breaks is sent once more, so each must be safe to repeat."""
+
+    def __init__(self, settings: StoreSettings) -> None:
+        self.topology = Topology(locate(settings.redis_url), settings.redis_timeout)
+        self.timeout = settings.redis_timeout
+        self.replicas = settings.wait_replicas
+        self._batchers: dict[tuple[Node, int], Batcher] = {}
+
+    async def call(self, name: str, key: str, *arguments: Argument, durable: bool = False) -> Any:
+        """A `durable` call is answered only once the replicas asked for have it."""
+        return await self._send(key, (name, key, *arguments), durable)
+
+    async def run(
+        self, script: Script, keys: Sequence[str], *arguments: Argument, durable: bool = False
+    ) -> Any:
+        rest = (len(keys), *keys, *arguments)
+        try:
+            return await self._send(keys[0], ("EVALSHA", script.sha, *rest), durable)
+        except exceptions.NoScriptError:
+            return await self._send(keys[0], ("EVAL", script.source, *rest), durable)
+
+    async def ask(self, node: Node, *command: Argument) -> Any:
+        """For commands about a server rather than a key."""
+        return await self._send(node, command, False)
+
+    async def close(self) -> None:
+        await self.topology.close()
+        while self._batchers:
+            await self._batchers.popitem()[1].close()
+
+    async def _send(self, target: str | Node, command: Command, durable: bool) -> Any:
+        deadline = time.monotonic() + self.timeout
+        resent = False
+        importer: Node | None = None
+        while True:
+            node = self.topology.node_for(target) if isinstance(target, str) else target
+            try:
+                if importer is None:
+                    return await self._batcher(node, durable).send(command)
+                return await self._batcher(importer, durable).send(("ASKING",), command)
+            except exceptions.OutOfMemoryError as error:
+                if resent:  # The first sending may have been stored.
+                    raise Unavailable("Redis is out of memory") from error
+                raise Full from error
+            except exceptions.MovedError as error:
+                if self.topology.location.kind != "cluster":
+                    raise Unavailable("this Redis is a cluster: use redis+cluster://") from error
+                importer = None
+                await self.topology.refresh()
+                if isinstance(target, str) and self.topology.node_for(target) == node:
+                    await asyncio.sleep(_PAUSE_SECONDS)
+            except exceptions.AskError as error:
+                importer = (error.host or node[0], error.port)
+            except exceptions.TryAgainError:
+                importer = None
+                await asyncio.sleep(_PAUSE_SECONDS)
+            except TimeoutError as error:
+                raise Unavailable("Redis does not answer") from error
+            except (
+                exceptions.ConnectionError,
+                exceptions.InvalidResponse,
+                exceptions.ReadOnlyError,
+                exceptions.ClusterDownError,
+                OSError,
+            ) as error:
+                if resent:
+                    raise Unavailable("Redis cannot be reached") from error
+                resent, importer = True, None
+                await self.topology.refresh()
+                continue
+            except exceptions.ResponseError as error:
+                if str(error).startswith(_REFUSING):
+                    raise Unavailable("Redis is not taking commands") from error
+                raise
+            if time.monotonic() > deadline:
+                raise Unavailable("Redis is moving this data to another server")
+
+    def _batcher(self, node: Node, durable: bool) -> Batcher:
+        # Reads have a connection of their own when writes wait for replicas.
+        replicas = self.replicas if durable else 0
+        batcher = self._batchers.get((node, replicas))
+        if batcher is None:
+            connection = self.topology.location.connection(node)
+            batcher = self._batchers[node, replicas] = Batcher(connection, self.timeout, replicas)
+        return batcher

@@ -1,0 +1,93 @@
+"""Ended tables as files. Each is a plain history, with its side fields in a file apart."""
+
+import gzip
+import os
+import tempfile
+import zlib
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import BinaryIO
+
+import msgspec
+from msgspec.structs import replace
+
+from drey.store.errors import Damaged, Unavailable
+from drey.store.redis import keys
+from drey.store.tables.entries import Entry
+
+
+@contextmanager
+def written_whole(path: Path) -> Iterator[BinaryIO]:
+    """A file for its owner only, which appears under `path` complete and synced, or not at all."""
+    descriptor, draft = tempfile.mkstemp(dir=path.parent, prefix=f".{path.name}.")
+    try:
+        with os.fdopen(descriptor, "wb") as file:
+            yield file
+            file.flush()
+            os.fsync(descriptor)
+        Path(draft).replace(path)
+    finally:
+        Path(draft).unlink(missing_ok=True)
+    sync_folder(path.parent)
+
+
+def sync_folder(folder: Path) -> None:
+    descriptor = os.open(folder, os.O_RDONLY)
+    try:
+        os.fsync(descriptor)
+    finally:
+        os.close(descriptor)
+
+
+def _make_folder(folder: Path) -> None:
+    if not folder.is_dir():
+        _make_folder(folder.parent)
+        folder.mkdir(exist_ok=True)
+        sync_folder(folder.parent)
+
+
+class Archive:
+    """Its methods block, so async callers run them in a thread."""
+
+    def __init__(self, folder: str | Path) -> None:
+        self._folder = Path(folder)
+
+    def history_path(self, table_id: str) -> Path:
+        return self._folder / str(keys.shard_of(table_id)) / f"{table_id}.jsonl.gz"
+
+    def read(self, table_id: str) -> list[Entry] | None:
+        try:
+            packed = self.history_path(table_id).read_bytes()
+        except FileNotFoundError:
+            return None
+        except OSError as error:
+            raise Unavailable("the archive cannot be read") from error
+        try:
+            lines = gzip.decompress(packed).splitlines()
+            beside = self._side_path(table_id).read_bytes()
+            sides = msgspec.json.decode(beside, type=dict[int, Entry])
+        except (OSError, EOFError, zlib.error, msgspec.MsgspecError) as error:
+            raise Damaged(table_id, "its archived files cannot be read") from error
+        if not lines:
+            raise Damaged(table_id, "it has no events")
+        return [replace(sides.get(n, Entry(b"")), line=line) for n, line in enumerate(lines, 1)]
+
+    def write(self, table_id: str, entries: Sequence[Entry]) -> None:
+        sides = {n: replace(entry, line=b"") for n, entry in enumerate(entries, 1)}
+        beside = msgspec.json.encode({n: side for n, side in sides.items() if side != Entry(b"")})
+        history = gzip.compress(b"".join(entry.line + b"\n" for entry in entries), mtime=0)
+        # The history comes last, since it is what says that the table is archived.
+        for path, content in (
+            (self._side_path(table_id), beside),
+            (self.history_path(table_id), history),
+        ):
+            _make_folder(path.parent)
+            with written_whole(path) as file:
+                file.write(content)
+                # Servers may run as other users. The folder's own mode says who gets this far.
+                os.fchmod(file.fileno(), 0o644)
+
+    def _side_path(self, table_id: str) -> Path:
+        # Hidden, so that `drey verify` can be pointed at the whole folder.
+        return self.history_path(table_id).with_name(f".{table_id}.side.json")

@@ -1,0 +1,306 @@
+"""The one path of every command: load, decide, append, and on a conflict decide again."""
+
+import asyncio
+import base64
+import hashlib
+import itertools
+import json
+import os
+import time
+from collections.abc import Callable
+from weakref import WeakValueDictionary
+
+import msgspec
+from msgspec import Struct
+from msgspec.structs import replace
+
+from drey.domain.record.codec import encode_event
+from drey.domain.record.secret import SECRET_BYTES, Secret
+from drey.domain.record.signing import ServerKey
+from drey.domain.refusals import Cause, Refusal
+from drey.domain.table import commands
+from drey.domain.table.decide import Decision, create, decide
+from drey.domain.table.draft import Context
+from drey.domain.table.guards import require_status
+from drey.domain.table.state import Table
+from drey.domain.terms import HOST, Holder
+from drey.store import clock
+from drey.store.counters.metrics import Metrics
+from drey.store.errors import KeyReused, Unavailable, WrongToken
+from drey.store.tables.cache import Tables
+from drey.store.tables.entries import DIGEST_BYTES, Answered, Entry, StoredTable, grown, token_hash
+from drey.store.tables.streams import Streams
+
+_CONTENTION_SECONDS = 10
+
+
+class Outcome(Struct, frozen=True):
+    """The table after a command, who asked, and the token if the command issued one."""
+
+    table: Table
+    holder: Holder | None = None
+    token: str | None = None
+
+
+class _Request(Struct, frozen=True):
+    table_id: str
+    command: Callable[[StoredTable], commands.Command]
+    token: str | None = None
+    issues_token: bool = False
+    key: bytes = b""
+    content: bytes = b""
+    """Stands for the command under `key`, where that depends on the table."""
+
+
+class Referee:
+    """Each method may raise a `Refusal`, which is always made against the table's true tip.
+
+    `retry_key` is a caller's idempotency key. Sent again with the same command it gets the first
+    outcome, and with another it raises `KeyReused`.
+    """
+
+    def __init__(self, tables: Tables, streams: Streams, key: ServerKey, metrics: Metrics) -> None:
+        self._tables = tables
+        self._streams = streams
+        self._key = key
+        self._metrics = metrics
+        self._queues: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
+
+    async def create(
+        self, terms: commands.Create, *, seed: int | str | None = None, retry_key: str | None = None
+    ) -> Outcome:
+        """Fills in `terms.table` and `terms.seeded`, and issues the host's token."""
+        source = self._source("create", retry_key)
+        terms = replace(terms, table=self._table_id(source), seeded=seed is not None)
+        token = self._token(source)
+        retry = b"" if retry_key is None else self._digest(source) + _content(terms, seed)
+        if table := await self._open(terms, seed, token, retry, is_fresh=retry_key is None):
+            return Outcome(table, HOST, token)
+        stored = await self._tables.load(terms.table)
+        first = stored.answered[retry[:DIGEST_BYTES]]
+        return Outcome(await self._first_answer(stored, first, retry), HOST, token)
+
+    async def join(
+        self, table_id: str, command: commands.Join, *, retry_key: str | None = None
+    ) -> Outcome:
+        """Issues a token for the seat."""
+        source = self._source("join", retry_key, table_id)
+        key = b"" if retry_key is None else self._digest(source)
+        return await self._carry_out(
+            _Request(table_id, lambda _: command, self._token(source), True, key)
+        )
+
+    async def submit(
+        self,
+        table_id: str,
+        token: str,
+        command: Callable[[Holder], commands.Command],
+        *,
+        retry_key: str | None = None,
+    ) -> Outcome:
+        """A token holder's command, such as `lambda by: commands.Chat(by, "hello")`."""
+        key = b""
+        if retry_key is not None:
+            key = self._digest(self._source("submit", retry_key, token))
+
+        def signed(stored: StoredTable) -> commands.Command:
+            holder = stored.holders.get(token_hash(token))
+            if holder is None:
+                raise WrongToken
+            return command(holder)
+
+        return await self._carry_out(_Request(table_id, signed, token, False, key))
+
+    async def rehearse(
+        self, table_id: str, token: str, command: Callable[[Holder], commands.Command]
+    ) -> None:
+        """Raises what `submit` would be refused with, and records nothing."""
+        stored = await self._tables.load(table_id)
+        context = Context(clock.now(), stored.secret, self._key)
+        decide(stored.table, command(stored.holder_of(token)), context)
+
+    async def submit_own(
+        self, table_id: str, command: Callable[[Table], commands.Command]
+    ) -> Outcome:
+        """One of the server's own commands: a bot's move, a timeout or an expiry."""
+        return await self._carry_out(_Request(table_id, lambda stored: command(stored.table)))
+
+    async def rematch(self, table_id: str, token: str, *, retry_key: str | None = None) -> Outcome:
+        """Seats the caller at the next table, whose id and tokens derive from the server key."""
+        old = await self._tables.load(table_id)
+        holder = old.holder_of(token)
+        require_status(old.table, "a rematch", "finished", "abandoned")
+        seat = old.table.viewer(holder)
+        name = None if seat is None else old.table.chairs[seat].name
+        was = old.table.terms
+        terms = commands.Create(
+            table=self._table_id(self._source("rematch", table_id)),
+            game=was.game,
+            seats=was.seats,
+            options=was.options,
+            name=name,
+            seat=seat or 0,
+            bot_level=was.bot_level,
+            turn_seconds=was.turn_seconds,
+            hints=was.hints,
+            listed=was.listed,
+            seeded=was.seeded,
+        )
+        # Whoever gave up their new seat and asks again needs a new token, so there is a series.
+        sources = (self._source("rematch seat", token, str(n)) for n in itertools.count())
+        source = next(sources)
+        seed = old.secret.value.hex() if was.seeded else None
+        if table := await self._open(terms, seed, self._token(source), b"", is_fresh=False):
+            return Outcome(table, HOST, self._token(source))
+        stored = await self._tables.load(terms.table)
+        while held := stored.holders.get(token_hash(self._token(source))):
+            if held == HOST or any(chair.holder == held for chair in stored.table.chairs):
+                await self._streams.confirm(terms.table)
+                seated_at = held + (held == HOST and name is not None)
+                version = stored.table.version if retry_key is None else seated_at
+                return Outcome(await self._tables.at(stored, version), held, self._token(source))
+            source = next(sources)
+        if name is None:
+            raise Refusal(Cause.NOT_SEATED, "a player asked first, and hosts the rematch")
+
+        def sit_down(at: StoredTable) -> commands.Join:
+            return commands.Join(name, seat if seat in at.table.seats_of("empty") else None)
+
+        key = self._digest(source)
+        return await self._carry_out(
+            _Request(terms.table, sit_down, self._token(source), True, key, content=key)
+        )
+
+    async def _open(
+        self,
+        terms: commands.Create,
+        seed: int | str | None,
+        token: str,
+        retry: bytes,
+        *,
+        is_fresh: bool,
+    ) -> Table | None:
+        """None if a table with this id exists."""
+        secret = Secret(os.urandom(SECRET_BYTES)) if seed is None else Secret.from_seed(seed)
+        decision = create(terms, Context(clock.now(), secret, self._key))
+        if not is_fresh and await self._tables.is_archived(terms.table):
+            return None
+        entries = _entries(decision, token, retry)
+        entries[0] = replace(entries[0], secret=secret.value)
+        return decision.table if await self._append(None, entries, decision, b"") else None
+
+    async def _carry_out(self, request: _Request) -> Outcome:
+        cached = self._tables.cached(request.table_id)
+        if cached is not None and (outcome := await self._attempt(request, cached, is_tip=False)):
+            return outcome
+        # Those who lose a race within this process queue up, so as not to race all over again.
+        deadline = time.monotonic() + _CONTENTION_SECONDS
+        queue = self._queues.setdefault(request.table_id, asyncio.Lock())
+        while time.monotonic() < deadline:
+            stored = await self._tables.load(request.table_id)
+            async with queue:
+                latest = self._tables.cached(request.table_id) or stored
+                if latest.table.version <= stored.table.version:
+                    latest = stored
+                if outcome := await self._attempt(request, latest, is_tip=latest is stored):
+                    return outcome
+        raise Unavailable("too many commands are racing for this table")
+
+    async def _attempt(
+        self, request: _Request, stored: StoredTable, *, is_tip: bool
+    ) -> Outcome | None:
+        """None if it takes a newer table. Only an append can vouch for one that is not the tip."""
+        retry = b""
+        try:
+            command = request.command(stored)
+            if request.key:
+                retry = request.key + (request.content or _content(command))
+                first = stored.answered.get(request.key)
+                if first is None and is_tip:
+                    first = await self._idle_answer(stored, retry)
+                if first is not None:
+                    if not is_tip or first.version > stored.table.version:
+                        return None
+                    table = await self._first_answer(stored, first, retry)
+                    return _outcome(request, stored, table)
+            context = Context(clock.now(), stored.secret, self._key)
+            decision = decide(stored.table, command, context)
+        except (Refusal, WrongToken):
+            if is_tip:
+                raise
+            return None
+        if not decision.events and (not retry or stored.table.is_over):
+            if not is_tip:
+                return None
+            await self._streams.confirm(request.table_id)
+            return _outcome(request, stored, stored.table)
+        entries = _entries(decision, request.token if request.issues_token else None, retry)
+        after = await self._append(stored, entries, decision, retry)
+        return _outcome(request, after, after.table) if after else None
+
+    async def _append(
+        self, before: StoredTable | None, entries: list[Entry], decision: Decision, retry: bytes
+    ) -> StoredTable | None:
+        table = decision.table
+        if not await self._streams.append(before.table if before else None, entries, table, retry):
+            self._metrics.count("drey_conflicts_total")
+            return None
+        if entries:
+            self._metrics.count("drey_appends_total")
+        after = grown(before, entries, decision.events, table)
+        self._tables.remember(after)
+        return after
+
+    async def _idle_answer(self, stored: StoredTable, retry: bytes) -> Answered | None:
+        table = stored.table
+        note = await self._streams.idle_answer(table.id, retry)
+        if note is None or note.version <= table.version:
+            return note
+        if note.version <= (await self._tables.load(table.id)).table.version:
+            return note
+        # The table was put back to before the note, which speaks of a history that is gone.
+        await self._streams.forget_idle_answer(table.id, retry)
+        return None
+
+    async def _first_answer(self, stored: StoredTable, first: Answered, retry: bytes) -> Table:
+        if first.content != retry[DIGEST_BYTES:]:
+            raise KeyReused
+        await self._streams.confirm(stored.table.id)
+        return await self._tables.at(stored, first.version)
+
+    def _source(self, purpose: str, known: str | None, *scope: str) -> bytes:
+        """What ids and tokens are made from: the same again for what is `known`, or else random."""
+        if known is None:
+            return os.urandom(SECRET_BYTES)
+        parts = (part.encode(errors="surrogatepass") for part in (known, *scope))
+        return self._key.derive("drey/source", purpose, *parts)
+
+    def _table_id(self, source: bytes) -> str:
+        return base64.b32encode(self._key.derive("drey/table", source)).decode()[:26].lower()
+
+    def _token(self, source: bytes) -> str:
+        value = self._key.derive("drey/token", source)
+        return "drey_" + base64.urlsafe_b64encode(value).decode().rstrip("=")
+
+    def _digest(self, source: bytes) -> bytes:
+        return self._key.derive("drey/retry", source)[:DIGEST_BYTES]
+
+
+def _content(command: Struct, *more: object) -> bytes:
+    # The standard encoder, because text that will be refused may hold lone surrogates.
+    text = json.dumps([type(command).__name__, msgspec.to_builtins(command), *more], sort_keys=True)
+    return hashlib.sha256(text.encode()).digest()[:DIGEST_BYTES]
+
+
+def _entries(decision: Decision, issued: str | None, retry: bytes) -> list[Entry]:
+    entries = [Entry(encode_event(event)) for event in decision.events]
+    if issued is not None:
+        entries[0] = replace(entries[0], token=token_hash(issued))
+    if retry and entries:
+        entries[-1] = replace(entries[-1], retry=retry)
+    return entries
+
+
+def _outcome(request: _Request, stored: StoredTable, table: Table) -> Outcome:
+    holder = None if request.token is None else stored.holders[token_hash(request.token)]
+    return Outcome(table, holder, request.token if request.issues_token else None)

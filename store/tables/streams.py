@@ -1,0 +1,146 @@
+"""A table's stream in Redis: reading it, and the one script that writes to it."""
+
+import asyncio
+import os
+from collections.abc import AsyncIterator, Sequence
+
+import msgspec
+from redis.exceptions import ResponseError
+
+from drey.domain.record.codec import Undecodable, decode_event
+from drey.domain.record.events import Event
+from drey.domain.table.state import Table
+from drey.store.errors import Damaged, NoSuchTable
+from drey.store.redis import keys
+from drey.store.redis.link import Link, Script
+from drey.store.tables import due
+from drey.store.tables.entries import DIGEST_BYTES, Answered, Entry
+
+_APPEND = Script("append")
+_READ = Script("read")
+_DROP = Script("drop")
+_NONCE_BYTES = 8
+# Redis's Lua reads MessagePack strings but not its binary type, so the plan is packed by hand.
+_pack = msgspec.msgpack.Encoder().encode
+
+
+def _as_string(value: bytes) -> msgspec.Raw:
+    return msgspec.Raw(b"\xdb" + len(value).to_bytes(4, "big") + value)
+
+
+class Streams:
+    def __init__(self, link: Link, bot_delay: float) -> None:
+        self._link = link
+        self._bot_delay = bot_delay
+
+    async def read(self, table_id: str, known: Table | None) -> tuple[int, list[Entry]] | None:
+        """The entries after a version: that of `known` if the stream agrees with it, or else 0."""
+        tip = (0, "") if known is None else (known.version, known.head)
+        reply = await self._link.run(_READ, [keys.stream(table_id)], *tip)
+        if reply is None:
+            return None
+        length, last_id, after, found = reply
+        if not length:
+            raise Damaged(table_id, "it has no events")
+        if last_id != b"%d-0" % length:
+            if after:
+                return await self.read(table_id, None)
+            gaps = (n for n, (found_id, _) in enumerate(found, 1) if found_id != b"%d-0" % n)
+            raise Damaged(table_id, f"event {next(gaps, length + 1)} is missing")
+        return after, [Entry.from_fields(fields) for _, fields in found]
+
+    async def between(self, table_id: str, first: int, last: int) -> list[Entry]:
+        try:
+            found = await self._link.call("XRANGE", keys.stream(table_id), first, last)
+        except ResponseError as error:
+            raise Damaged(table_id, "its key is not a stream") from error
+        return [Entry.from_fields(fields) for _, fields in found]
+
+    async def last_event(self, table_id: str) -> Event:
+        try:
+            found = await self._link.call("XREVRANGE", keys.stream(table_id), "+", "-", "COUNT", 1)
+            if not found:
+                raise NoSuchTable
+            return decode_event(Entry.from_fields(found[0][1]).line)
+        except (ResponseError, Undecodable) as error:
+            raise Damaged(table_id, "its last event cannot be read") from error
+
+    async def append(
+        self, before: Table | None, entries: Sequence[Entry], after: Table, retry: bytes = b""
+    ) -> bool:
+        """False, with nothing written, unless the stream's tip is `before`.
+
+        With no entries it notes that a keyed command (`retry`) had nothing to do.
+        """
+        shard = keys.shard_of(after.id)
+        touched = [keys.stream(after.id), *_SHARD_KEYS[shard]]
+        if retry:
+            touched.append(keys.idle_retry(after.id, retry[:DIGEST_BYTES]))
+        afresh = before is None or not (entries or retry)
+        turn = due.next_turn(after, self._bot_delay)
+        moved = (
+            before is None
+            or afresh
+            or before.ply != after.ply
+            or turn != due.next_turn(before, self._bot_delay)
+        )
+        relist = after.terms.listed and (before is None or afresh or before.status != after.status)
+        plan = (
+            after.id,
+            shard,
+            *((0, "") if before is None else (before.version, before.head)),
+            _as_string(os.urandom(_NONCE_BYTES)),
+            [[_as_string(field) for field in entry.fields()] for entry in entries],
+            *(("", "") if turn is None else (turn[0], str(turn[1]))),
+            moved,
+            "" if after.is_over else str(after.last_at),
+            *(due.lobby_changes(after) if relist else ((), ())),
+            _as_string(retry[DIGEST_BYTES:] + b"%d" % after.version if retry else b""),
+            keys.RETRY_SECONDS,
+        )
+        outcome = await self._link.run(_APPEND, touched, _pack(plan), durable=True)
+        if outcome == b"repeated":
+            await self.confirm(after.id)
+        return bool(outcome != b"conflict")
+
+    async def rederive(self, table: Table) -> bool:
+        """Writes a table's marks and lobby entries afresh. False if it has moved on meanwhile."""
+        return await self.append(table, (), table)
+
+    async def confirm(self, table_id: str) -> None:
+        """Waits for the replicas to hold all of a table, which some other call wrote."""
+        if self._link.replicas:
+            # Redis waits only for a connection's own writes, so this makes one.
+            await self._link.call("INCR", keys.barrier(keys.shard_of(table_id)), durable=True)
+
+    async def idle_answer(self, table_id: str, retry: bytes) -> Answered | None:
+        note = await self._link.call("GET", keys.idle_retry(table_id, retry[:DIGEST_BYTES]))
+        return None if note is None else Answered(note[:DIGEST_BYTES], int(note[DIGEST_BYTES:]))
+
+    async def forget_idle_answer(self, table_id: str, retry: bytes) -> None:
+        await self._link.call("DEL", keys.idle_retry(table_id, retry[:DIGEST_BYTES]))
+
+    async def drop(self, table: Table) -> None:
+        touched = [keys.stream(table.id), keys.lobby(keys.shard_of(table.id))]
+        await self._link.run(_DROP, touched, *due.lobby_changes(table)[0])
+
+    async def unmark(self, table_id: str) -> None:
+        """Takes a table that is gone off its shard's agendas."""
+        agendas = (keys.agenda(name, keys.shard_of(table_id)) for name in keys.TABLE_AGENDAS)
+        await asyncio.gather(*(self._link.call("ZREM", key, table_id) for key in agendas))
+
+    async def table_ids(self) -> AsyncIterator[str]:
+        """Every table in Redis, some perhaps twice. It scans, so it is for operators' commands."""
+        for node in self._link.topology.masters:
+            cursor = None
+            while cursor != b"0":
+                scan = ("SCAN", cursor or 0, "MATCH", keys.STREAM_PATTERN, "COUNT", 1000)
+                cursor, found = await self._link.ask(node, *scan)
+                for key in found:
+                    yield keys.table_of(key.decode(errors="replace"))
+
+
+_SHARD_KEYS = [
+    [*(keys.agenda(name, shard) for name in keys.TABLE_AGENDAS), keys.lobby(shard)]
+    for shard in range(keys.SHARDS)
+]

@@ -1,0 +1,137 @@
+"""Hints and reviews."""
+
+import pytest
+from msgspec.structs import replace
+
+from drey.ai.advice import appraisal
+from drey.ai.advice import review as reviewing
+from drey.ai.advice.hints import ranked_moves
+from drey.ai.advice.review import review
+from drey.ai.arena import play_out
+from drey.ai.catalog import knowledge_of
+from drey.domain.catalog import GAMES
+from drey.domain.games.truffles.moves import GoAgain, LiftPile, SwapPiles
+from drey.domain.record.facts import MoveMade
+from drey.domain.table.commands import Abandon
+from tests.ai.games.truffles.stories import winning_chances
+from tests.ai.seats import bot_at, capped, greedy_game, moments, seed
+from tests.conformance.setups import Setup, every_game, setups_of
+from tests.conformance.twins import Original, snapshot
+
+
+@pytest.fixture(autouse=True)
+def _quick_masters(monkeypatch):
+    for game in GAMES:
+        plans = knowledge_of(game).plans
+        monkeypatch.setitem(plans, "master", capped(plans["master"], 1000))
+
+
+@every_game
+def test_hints_rank_every_legal_move_once_best_first(game):
+    for local in moments(setups_of(game)[0], 6):
+        hints = ranked_moves(bot_at(local), seed())
+        values = [hint.value for hint in hints]
+        assert sorted((hint.move for hint in hints), key=repr) == sorted(
+            local.legal_moves(), key=repr
+        )
+        assert values == sorted(values, reverse=True)
+        assert 0 <= values[-1] <= values[0] <= 1
+
+
+@every_game
+def test_twin_tables_get_the_same_hints(game):
+    twins = Original(setups_of(game)[0], "hints", most_plies=4)
+    one, other, _ = next(
+        pair for _ in range(50) for pair in twins.twins(0) if pair.one.table.to_move in pair.viewers
+    )
+    assert ranked_moves(bot_at(one), seed()) == ranked_moves(bot_at(other), seed())
+
+
+def advice_at(local):
+    seat = local.table.to_move
+    return ranked_moves(bot_at(local), seed()), review(local.seen_by(seat), seat)
+
+
+def test_advice_on_a_slow_build_thinks_less_than_a_master(monkeypatch):
+    local, plans = moments(setups_of("truffles")[0], 2)[1], knowledge_of("truffles").plans
+    modest = advice_at(local)
+    monkeypatch.setitem(plans, "master", replace(plans["master"], simulations=2000))
+    monkeypatch.setattr(appraisal, "IS_COMPILED", False)
+    assert advice_at(local) == modest
+    monkeypatch.setattr(appraisal, "IS_COMPILED", True)
+    assert all(full != cut for full, cut in zip(advice_at(local), modest, strict=True))
+
+
+def test_advice_serves_the_asker_and_not_a_masters_rivalry(monkeypatch):
+    local, plans = moments(setups_of("squirrels")[0], 2)[1], knowledge_of("squirrels").plans
+    shipped = advice_at(local)
+    monkeypatch.setitem(plans, "master", replace(plans["master"], rivalry=0.9))
+    assert advice_at(local) == shipped
+
+
+def test_merged_moves_are_all_listed_and_share_a_value():
+    clever = greedy_game(Setup("truffles", 2, 2))
+    local = next(at for at in clever if any(isinstance(m, SwapPiles) for m in at.legal_moves()))
+    hints = ranked_moves(bot_at(local), seed())
+    assert len(hints) == 11
+    assert len({hint.value for hint in hints}) == 1
+
+
+def test_the_first_hint_is_the_win():
+    for local, winning in winning_chances():
+        first = ranked_moves(bot_at(local), seed())[0]
+        assert first.move in winning
+        assert first.value > 0.9
+
+
+@every_game
+def test_a_review_lists_a_seats_own_choices_beside_a_legal_best(game):
+    plies = Original(setups_of(game)[0], "review", most_plies=200).plies
+    moves = review(plies[-1].seen_by(1), 1).moves
+    assert len(moves) > 3
+    for reviewed in moves:
+        made, legal = plies[-1].events[reviewed.version - 1].data, plies[reviewed.ply].legal_moves()
+        assert (made.seat, made.ply, made.move) == (1, reviewed.ply, reviewed.played.move)
+        assert len(legal) > 1
+        assert reviewed.best.move in legal
+        assert 0 <= reviewed.cost == pytest.approx(reviewed.best.value - reviewed.played.value)
+
+
+def test_a_review_marks_a_win_that_was_thrown_away_and_names_the_better_move():
+    marked = 0
+    for start, winning in winning_chances():
+        local = snapshot(start)
+        seat, ply = local.table.to_move, local.table.ply
+        worst = ranked_moves(bot_at(local), seed())[-1]
+        if worst.value > 0.5:
+            continue
+        assert isinstance(worst.move, LiftPile | GoAgain)
+        local.play(worst.move)
+        play_out(local, ["greedy"] * 3)
+        blunder = next(move for move in review(local.seen_by(seat), seat).moves if move.ply == ply)
+        assert blunder.costly
+        assert blunder.best.move in winning
+        marked += 1
+    assert marked
+
+
+@every_game
+def test_noise_marks_hardly_any_of_a_masters_own_moves(game):
+    local = setups_of(game)[0].start("reviewed")
+    play_out(local, [capped(knowledge_of(game).plans["master"], 500), "greedy"])
+    moves = review(local.seen_by(0), 0).moves
+    assert sum(move.costly for move in moves) <= len(moves) // 15
+
+
+def test_only_the_last_moves_of_a_very_long_game_are_reviewed(monkeypatch):
+    monkeypatch.setattr(reviewing, "MOST_MOVES", 3)
+    end = greedy_game(setups_of("truffles")[0])[-1]
+    plies = [e.data.ply for e in end.events if isinstance(e.data, MoveMade) and e.data.seat == 0]
+    assert [move.ply for move in review(end.seen_by(0), 0).moves] == plies[-3:]
+
+
+def test_a_game_that_was_abandoned_before_a_move_has_an_empty_review():
+    local = setups_of("truffles")[0].start("abandoned")
+    for seat in (0, 1):
+        local.submit(Abandon(local.holder(seat)))
+    assert review(local.seen_by(0), 0).moves == []

@@ -1,0 +1,37 @@
+"""Schemathesis, with all its checks, modes and phases. DREY_TEST_FUZZ_SECONDS makes it long."""
+
+import os
+import subprocess
+import sys
+
+from drey.domain.catalog import GAMES
+from tests.api.contract import ROOT
+from tests.server import Server
+
+
+def test_schemathesis_finds_nothing_and_reaches_play_in_every_game(tmp_path):
+    seconds = os.environ.get("DREY_TEST_FUZZ_SECONDS")
+    length = ["--max-time", seconds] if seconds else ["--max-examples", "10", "--seed", "1"]
+    reached = tmp_path / "reached"
+    # Bots never get their turn, which leaves the processor to the fuzzer and the worker to hints.
+    with Server(tmp_path, bot_delay=86400) as server:
+        variables = {
+            "SCHEMATHESIS_HOOKS": "tests.api.document.fuzzing_hooks",
+            "PYTHONPATH": os.pathsep.join([*sys.path, str(ROOT)]),
+            "DREY_TEST_URL": server.url,
+            "DREY_TEST_REACHED": str(reached),
+        }
+        run = subprocess.run(
+            [
+                *(sys.executable, "-m", "schemathesis.cli", "run", f"{server.url}/openapi.json"),
+                *("--checks", "all", "--mode", "all", "--max-failures", "1", *length),
+                *("--header", "Authorization: Bearer the-right-one", "--request-timeout", "120"),
+                *("--generation-database", "none", "--suppress-health-check", "too_slow"),
+            ],
+            cwd=tmp_path,
+            env=os.environ | variables,
+        )
+    assert run.returncode == 0
+    lines = {line.rpartition(" ")[0] for line in reached.read_text().splitlines()}
+    for game in GAMES:
+        assert f"make_move 200 {game} playing" in lines
