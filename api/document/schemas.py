@@ -29,6 +29,8 @@ _VOCABULARY = {
     "Author": (terms.Author, "Who made a move. `timeout` is a bot, for a person out of time."),
     "Ending": (terms.Ending, "Why a table is over."),
 }
+_GROWING = ("Controller", "Author", "Ending")
+"""Words that only answers hold. They may grow, as answers' fields may."""
 _FIELD_NOTES = {
     "version": "How many events the table has had.",
     "head": "The hash of event `version`. Keep it as a receipt for `drey verify`.",
@@ -75,11 +77,17 @@ def schemas() -> dict[str, Schema]:
     ):
         _add(found, shape)
     found["MakeMove"]["properties"]["move"] = ref("Move")
-    _settle_defaults(found)
+    asked = set(_reachable(found, [name for name in found if hasattr(requests, name)]))
+    _settle_defaults(found, asked)
     for node in list(nodes(found.values())):
         tidy(node)
     for name, (words, description) in _VOCABULARY.items():
         found[name] = {"type": "string", "enum": list(get_args(words)), "description": description}
+    for node in nodes(schema for name, schema in found.items() if name not in asked):
+        if node.get("additionalProperties") is False:
+            del node["additionalProperties"]
+    for node in (*(found[name] for name in _GROWING), found["Problem"]["properties"]["code"]):
+        node["x-extensible-enum"] = node.pop("enum")
     return dict(sorted(found.items()))
 
 
@@ -169,10 +177,8 @@ def _add_events(found: dict[str, Schema]) -> None:
     found["Event"] = _union("type", members, envelope["description"])
 
 
-def _settle_defaults(found: dict[str, Schema]) -> None:
+def _settle_defaults(found: dict[str, Schema], asked: set[str]) -> None:
     """Generators read `default` as "always present", which is true of answers only."""
-    roots = [name for name in found if hasattr(requests, name)]
-    asked = set(_reachable(found, roots))
     for name, schema in found.items():
         for field, node in schema.get("properties", {}).items():
             if "default" not in node:

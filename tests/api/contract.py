@@ -17,9 +17,19 @@ OPERATIONS = {
 }
 
 
+def closed(node):
+    """A client passes over what the document does not name, but the server must send none of it."""
+    if isinstance(node, list):
+        return [closed(item) for item in node]
+    if not isinstance(node, dict):
+        return node
+    node = {key.removeprefix("x-extensible-"): closed(value) for key, value in node.items()}
+    return {"additionalProperties": False, **node} if node.get("type") == "object" else node
+
+
 @cache
 def validator(reference):
-    schema = {"$ref": reference, "components": DOCUMENT["components"]}
+    schema = {"$ref": reference, "components": closed(DOCUMENT["components"])}
     return jsonschema_rs.Draft202012Validator(schema)
 
 

@@ -40,7 +40,16 @@ def test_every_reference_resolves_and_every_component_is_used():
 def test_no_object_is_free_form():
     objects = [node for node in objects_in(SCHEMAS) if node.get("type") == "object"]
     assert objects
-    assert [node for node in objects if node.get("additionalProperties", True) in (True, {})] == []
+    assert [node for node in objects if not {"properties", "additionalProperties"} & {*node}] == []
+
+
+def test_answers_may_grow_and_requests_are_strict():
+    for name in ("NutsView", "SeatView", "MoveMadeEvent", "Problem", "NutsOptions"):
+        assert "additionalProperties" not in SCHEMAS[name]
+    for name in ("NutsCreateTable", "PartialNutsOptions", "MakeMove", "LiftPile"):
+        assert SCHEMAS[name]["additionalProperties"] is False
+    assert "enum" not in SCHEMAS["Ending"]
+    assert "enum" not in SCHEMAS["Problem"]["properties"]["code"]
 
 
 def test_every_union_of_objects_is_discriminated():
