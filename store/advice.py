@@ -13,7 +13,8 @@ from drey.store.projections.agendas import Agendas
 from drey.store.redis import keys
 from drey.store.redis.link import Link, Script
 from drey.store.redis.listener import Listener
-from drey.store.tables.entries import DIGEST_BYTES, StoredTable
+from drey.store.tables.entries import StoredTable
+from drey.store.tables.mint import DIGEST_BYTES
 from drey.store.tables.referee import Referee
 
 _ASK = Script("ask")

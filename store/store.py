@@ -20,7 +20,9 @@ from drey.store.settings import StoreSettings
 from drey.store.signers import Signers
 from drey.store.tables.archive import Archive
 from drey.store.tables.cache import Tables
+from drey.store.tables.mint import Mint
 from drey.store.tables.referee import Referee
+from drey.store.tables.rematches import Rematches
 from drey.store.tables.streams import Streams
 
 _UPKEEP_SECONDS = 1.0
@@ -90,6 +92,7 @@ class Store(KeylessStore):
         self._upkeep: asyncio.Task[None] | None = None
         self.metrics = Metrics(self.link)
         self.referee = Referee(self.tables, self.streams, key, self.metrics)
+        self.rematches = Rematches(self.referee, self.tables, self.streams, Mint(key))
         self.lobby = Lobby(self.link, self.tables)
         self.rates = Rates(self.link)
         self.agendas = Agendas(self.link, settings.idle_days)

@@ -106,4 +106,4 @@ async def rematch(call: Call, body: Nothing) -> Answer:
     """
     token, key = call.required_token, call.retry_key()
     await call.spend(call.services.new_tables)
-    return admission_answer(await call.store.referee.rematch(call.path("id"), token, retry_key=key))
+    return admission_answer(await call.store.rematches.ask(call.path("id"), token, retry_key=key))

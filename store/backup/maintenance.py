@@ -20,7 +20,8 @@ from drey.store.errors import BadSetting, Damaged, NoSuchTable, StoreError
 from drey.store.redis import keys
 from drey.store.store import KeylessStore
 from drey.store.tables.archive import Archive, sync_folder
-from drey.store.tables.entries import DIGEST_BYTES, Entry, StoredTable, folded
+from drey.store.tables.entries import Entry, StoredTable, folded
+from drey.store.tables.mint import DIGEST_BYTES
 
 T = TypeVar("T")
 

@@ -14,8 +14,8 @@ from drey.domain.table.evolve import fold
 from drey.domain.table.state import Table
 from drey.domain.terms import Holder
 from drey.store.errors import Damaged, WrongToken
+from drey.store.tables.mint import DIGEST_BYTES, token_hash
 
-DIGEST_BYTES = 16
 _RECENT = 10
 
 
@@ -75,10 +75,6 @@ class StoredTable(Struct, frozen=True):
             raise WrongToken
         self.table.viewer(holder)
         return holder
-
-
-def token_hash(token: str) -> bytes:
-    return hashlib.sha256(token.encode(errors="replace")).digest()
 
 
 def grown(

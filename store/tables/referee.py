@@ -1,9 +1,7 @@
 """The one path of every command: load, decide, append, and on a conflict decide again."""
 
 import asyncio
-import base64
 import hashlib
-import itertools
 import json
 import os
 import time
@@ -17,18 +15,18 @@ from msgspec.structs import replace
 from drey.domain.record.codec import encode_event
 from drey.domain.record.secret import SECRET_BYTES, Secret
 from drey.domain.record.signing import ServerKey
-from drey.domain.refusals import Cause, Refusal
+from drey.domain.refusals import Refusal
 from drey.domain.table import commands
 from drey.domain.table.decide import Decision, create, decide
 from drey.domain.table.draft import Context
-from drey.domain.table.guards import require_status
 from drey.domain.table.state import Table
 from drey.domain.terms import HOST, Holder
 from drey.store import clock
 from drey.store.counters.metrics import Metrics
 from drey.store.errors import KeyReused, Unavailable, WrongToken
 from drey.store.tables.cache import Tables
-from drey.store.tables.entries import DIGEST_BYTES, Answered, Entry, StoredTable, grown, token_hash
+from drey.store.tables.entries import Answered, Entry, StoredTable, grown
+from drey.store.tables.mint import DIGEST_BYTES, Mint, token_hash
 from drey.store.tables.streams import Streams
 
 _CONTENTION_SECONDS = 10
@@ -42,7 +40,9 @@ class Outcome(Struct, frozen=True):
     token: str | None = None
 
 
-class _Request(Struct, frozen=True):
+class Request(Struct, frozen=True):
+    """A command for a table, who sends it, and the digest of its retry key."""
+
     table_id: str
     command: Callable[[StoredTable], commands.Command]
     token: str | None = None
@@ -63,6 +63,7 @@ class Referee:
         self._tables = tables
         self._streams = streams
         self._key = key
+        self._mint = Mint(key)
         self._metrics = metrics
         self._queues: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
 
@@ -70,11 +71,11 @@ class Referee:
         self, terms: commands.Create, *, seed: int | str | None = None, retry_key: str | None = None
     ) -> Outcome:
         """Fills in `terms.table` and `terms.seeded`, and issues the host's token."""
-        source = self._source("create", retry_key)
-        terms = replace(terms, table=self._table_id(source), seeded=seed is not None)
-        token = self._token(source)
-        retry = b"" if retry_key is None else self._digest(source) + _content(terms, seed)
-        if table := await self._open(terms, seed, token, retry, is_fresh=retry_key is None):
+        source = self._mint.source("create", retry_key)
+        terms = replace(terms, table=self._mint.table_id(source), seeded=seed is not None)
+        token = self._mint.token(source)
+        retry = b"" if retry_key is None else self._mint.digest(source) + _content(terms, seed)
+        if table := await self.open(terms, seed, token, retry, is_fresh=retry_key is None):
             return Outcome(table, HOST, token)
         stored = await self._tables.load(terms.table)
         first = stored.answered[retry[:DIGEST_BYTES]]
@@ -84,10 +85,10 @@ class Referee:
         self, table_id: str, command: commands.Join, *, retry_key: str | None = None
     ) -> Outcome:
         """Issues a token for the seat."""
-        source = self._source("join", retry_key, table_id)
-        key = b"" if retry_key is None else self._digest(source)
-        return await self._carry_out(
-            _Request(table_id, lambda _: command, self._token(source), True, key)
+        source = self._mint.source("join", retry_key, table_id)
+        key = b"" if retry_key is None else self._mint.digest(source)
+        return await self.carry_out(
+            Request(table_id, lambda _: command, self._mint.token(source), True, key)
         )
 
     async def submit(
@@ -101,7 +102,7 @@ class Referee:
         """A token holder's command, such as `lambda by: commands.Chat(by, "hello")`."""
         key = b""
         if retry_key is not None:
-            key = self._digest(self._source("submit", retry_key, token))
+            key = self._mint.digest(self._mint.source("submit", retry_key, token))
 
         def signed(stored: StoredTable) -> commands.Command:
             holder = stored.holders.get(token_hash(token))
@@ -109,7 +110,7 @@ class Referee:
                 raise WrongToken
             return command(holder)
 
-        return await self._carry_out(_Request(table_id, signed, token, False, key))
+        return await self.carry_out(Request(table_id, signed, token, False, key))
 
     async def rehearse(
         self, table_id: str, token: str, command: Callable[[Holder], commands.Command]
@@ -123,55 +124,9 @@ class Referee:
         self, table_id: str, command: Callable[[Table], commands.Command]
     ) -> Outcome:
         """One of the server's own commands: a bot's move, a timeout or an expiry."""
-        return await self._carry_out(_Request(table_id, lambda stored: command(stored.table)))
+        return await self.carry_out(Request(table_id, lambda stored: command(stored.table)))
 
-    async def rematch(self, table_id: str, token: str, *, retry_key: str | None = None) -> Outcome:
-        """Seats the caller at the next table, whose id and tokens derive from the server key."""
-        old = await self._tables.load(table_id)
-        holder = old.holder_of(token)
-        require_status(old.table, "a rematch", "finished", "abandoned")
-        seat = old.table.viewer(holder)
-        name = None if seat is None else old.table.chairs[seat].name
-        was = old.table.terms
-        terms = commands.Create(
-            table=self._table_id(self._source("rematch", table_id)),
-            game=was.game,
-            seats=was.seats,
-            options=was.options,
-            name=name,
-            seat=seat or 0,
-            bot_level=was.bot_level,
-            turn_seconds=was.turn_seconds,
-            hints=was.hints,
-            listed=was.listed,
-            seeded=was.seeded,
-        )
-        # Whoever gave up their new seat and asks again needs a new token, so there is a series.
-        sources = (self._source("rematch seat", token, str(n)) for n in itertools.count())
-        source = next(sources)
-        seed = old.secret.value.hex() if was.seeded else None
-        if table := await self._open(terms, seed, self._token(source), b"", is_fresh=False):
-            return Outcome(table, HOST, self._token(source))
-        stored = await self._tables.load(terms.table)
-        while held := stored.holders.get(token_hash(self._token(source))):
-            if held == HOST or any(chair.holder == held for chair in stored.table.chairs):
-                await self._streams.confirm(terms.table)
-                seated_at = held + (held == HOST and name is not None)
-                version = stored.table.version if retry_key is None else seated_at
-                return Outcome(await self._tables.at(stored, version), held, self._token(source))
-            source = next(sources)
-        if name is None:
-            raise Refusal(Cause.NOT_SEATED, "a player asked first, and hosts the rematch")
-
-        def sit_down(at: StoredTable) -> commands.Join:
-            return commands.Join(name, seat if seat in at.table.seats_of("empty") else None)
-
-        key = self._digest(source)
-        return await self._carry_out(
-            _Request(terms.table, sit_down, self._token(source), True, key, content=key)
-        )
-
-    async def _open(
+    async def open(
         self,
         terms: commands.Create,
         seed: int | str | None,
@@ -189,7 +144,7 @@ class Referee:
         entries[0] = replace(entries[0], secret=secret.value)
         return decision.table if await self._append(None, entries, decision, b"") else None
 
-    async def _carry_out(self, request: _Request) -> Outcome:
+    async def carry_out(self, request: Request) -> Outcome:
         cached = self._tables.cached(request.table_id)
         if cached is not None and (outcome := await self._attempt(request, cached, is_tip=False)):
             return outcome
@@ -207,7 +162,7 @@ class Referee:
         raise Unavailable("too many commands are racing for this table")
 
     async def _attempt(
-        self, request: _Request, stored: StoredTable, *, is_tip: bool
+        self, request: Request, stored: StoredTable, *, is_tip: bool
     ) -> Outcome | None:
         """None if it takes a newer table. Only an append can vouch for one that is not the tip."""
         retry = b""
@@ -268,23 +223,6 @@ class Referee:
         await self._streams.confirm(stored.table.id)
         return await self._tables.at(stored, first.version)
 
-    def _source(self, purpose: str, known: str | None, *scope: str) -> bytes:
-        """What ids and tokens are made from: the same again for what is `known`, or else random."""
-        if known is None:
-            return os.urandom(SECRET_BYTES)
-        parts = (part.encode(errors="surrogatepass") for part in (known, *scope))
-        return self._key.derive("drey/source", purpose, *parts)
-
-    def _table_id(self, source: bytes) -> str:
-        return base64.b32encode(self._key.derive("drey/table", source)).decode()[:26].lower()
-
-    def _token(self, source: bytes) -> str:
-        value = self._key.derive("drey/token", source)
-        return "drey_" + base64.urlsafe_b64encode(value).decode().rstrip("=")
-
-    def _digest(self, source: bytes) -> bytes:
-        return self._key.derive("drey/retry", source)[:DIGEST_BYTES]
-
 
 def _content(command: Struct, *more: object) -> bytes:
     # The standard encoder, because text that will be refused may hold lone surrogates.
@@ -301,6 +239,6 @@ def _entries(decision: Decision, issued: str | None, retry: bytes) -> list[Entry
     return entries
 
 
-def _outcome(request: _Request, stored: StoredTable, table: Table) -> Outcome:
+def _outcome(request: Request, stored: StoredTable, table: Table) -> Outcome:
     holder = None if request.token is None else stored.holders[token_hash(request.token)]
     return Outcome(table, holder, request.token if request.issues_token else None)

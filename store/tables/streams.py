@@ -14,7 +14,8 @@ from drey.store.errors import Damaged, NoSuchTable
 from drey.store.redis import keys
 from drey.store.redis.link import Link, Script
 from drey.store.tables import due
-from drey.store.tables.entries import DIGEST_BYTES, Answered, Entry
+from drey.store.tables.entries import Answered, Entry
+from drey.store.tables.mint import DIGEST_BYTES
 
 _APPEND = Script("append")
 _READ = Script("read")

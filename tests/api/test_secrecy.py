@@ -18,7 +18,8 @@ from drey.domain.terms import HOST
 from drey.store import clock
 from drey.store.settings import StoreSettings
 from drey.store.store import KeylessStore
-from drey.store.tables.entries import Entry, token_hash
+from drey.store.tables.entries import Entry
+from drey.store.tables.mint import token_hash
 from tests.api.client import Caller, abandon, play
 from tests.conformance.setups import moves_of, setups_of
 from tests.conformance.twins import Original

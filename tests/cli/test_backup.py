@@ -241,7 +241,7 @@ class TestArchive:
             assert (await each.referee.submit(party.id, *first_move)).table.is_over
             again = await each.referee.create(terms(listed=True), retry_key="key")
             assert again.table.head == made.table.head
-            assert (await each.referee.rematch(party.id, guest.token)).table.status == "waiting"
+            assert (await each.rematches.ask(party.id, guest.token)).table.status == "waiting"
         assert not raw.exists(keys.stream(party.id))
 
     async def test_a_stream_stays_unless_its_file_is_safe(self, store, raw, drey, folder):

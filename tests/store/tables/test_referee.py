@@ -194,11 +194,11 @@ class TestRematch:
     async def test_all_who_ask_get_one_table_with_the_old_terms_and_seats(self, store, other):
         party = await started(store, people=3, seats=3, turn_seconds=90, hints=True, seed=None)
         old = (await party.abandon(store)).table
-        first = await store.referee.rematch(party.id, party.tokens[2])
-        rest, _ = await all_of(other.referee.rematch(party.id, t) for t in party.tokens[:2] * 2)
+        first = await store.rematches.ask(party.id, party.tokens[2])
+        rest, _ = await all_of(other.rematches.ask(party.id, t) for t in party.tokens[:2] * 2)
         assert first.holder == HOST
         assert len({each.token for each in rest}) == 2
-        assert (await other.referee.rematch(party.id, party.tokens[2])).token == first.token
+        assert (await other.rematches.ask(party.id, party.tokens[2])).token == first.token
         new = (await store.tables.load(first.table.id)).table
         assert new.names == old.names
         assert (new.terms.turn_seconds, new.terms.hints, new.terms.seeded) == (90, True, False)
@@ -208,17 +208,17 @@ class TestRematch:
 
     async def test_a_seat_that_a_stranger_took_gives_way_to_a_free_one(self, store):
         party = await (await started(store, seats=3)).abandon(store)
-        first = await store.referee.rematch(party.id, party.tokens[0])
+        first = await store.rematches.ask(party.id, party.tokens[0])
         await store.referee.join(first.table.id, commands.Join("Stranger", 1))
-        second = await store.referee.rematch(party.id, party.tokens[1])
+        second = await store.rematches.ask(party.id, party.tokens[1])
         assert second.table.viewer(second.holder) == 2
 
     async def test_whoever_left_the_next_table_gets_a_new_token(self, store):
         party = await (await started(store)).abandon(store)
-        await store.referee.rematch(party.id, party.tokens[0])
-        left = await store.referee.rematch(party.id, party.tokens[1])
+        await store.rematches.ask(party.id, party.tokens[0])
+        left = await store.rematches.ask(party.id, party.tokens[1])
         await store.referee.submit(left.table.id, left.token, commands.Leave)
-        back = await store.referee.rematch(party.id, party.tokens[1])
+        back = await store.rematches.ask(party.id, party.tokens[1])
         stored = await store.tables.load(back.table.id)
         assert stored.table.viewer(stored.holder(back.token)) == 1
         with pytest.raises(Refusal):
@@ -227,7 +227,7 @@ class TestRematch:
     async def test_it_needs_a_table_that_is_over(self, store):
         party = await started(store)
         with pytest.raises(Refusal) as refused:
-            await store.referee.rematch(party.id, party.tokens[0])
+            await store.rematches.ask(party.id, party.tokens[0])
         assert refused.value.cause == Cause.WRONG_STATUS
 
 
