@@ -5,6 +5,7 @@ from typing import NamedTuple
 from drey.ai.catalog import knowledge_of
 from drey.ai.search.knowledge import Knowledge
 from drey.ai.search.plan import Plan
+from drey.ai.search.slices import Sliced, finished, running
 from drey.domain.catalog import game_named
 from drey.domain.games.dice import Dice
 from drey.domain.games.game import AnyGame
@@ -31,6 +32,7 @@ class Bot:
 
     def __init__(self, seat: Seat) -> None:
         self.seat = seat
+        self.version = BOT_VERSION
         self._game: AnyGame | None = None
         self._knowledge: Knowledge[AnyGame] | None = None
 
@@ -55,16 +57,24 @@ class Bot:
 
         Never hurry at a real table, where a quick answer would tell that there was little choice.
         """
-        return self.think(self.knowledge.plans[level], seed, hurry=hurry).move
+        return finished(self.choosing(level, seed, hurry=hurry))
+
+    def choosing(self, level: Level, seed: bytes, *, hurry: bool = False) -> Sliced[Move]:
+        """`choose` in slices. The bot must observe nothing until they are over."""
+        thought = yield from self._thinking(self.knowledge.plans[level], seed, hurry)
+        return thought.move
 
     def think(self, plan: Plan, seed: bytes, *, hurry: bool = False) -> Thought:
+        return finished(self._thinking(plan, seed, hurry))
+
+    def _thinking(self, plan: Plan, seed: bytes, hurry: bool) -> Sliced[Thought]:
         game, tactics, dice = self.knowledge.game, self.knowledge.tactics, Dice(seed)
         worlds = self.knowledge.worlds(plan.recall, dice)
         present = self.own_turn(worlds.sample(dice))
         if tactics.is_reflex(present) or tactics.is_forced(present):
             return Thought(game.move_of(tactics.greedy(present, dice)))
         search = plan.search(worlds, tactics, dice, tactics.candidates(present))
-        search.run(hurry)
+        yield from running(search, hurry=hurry)
         return Thought(game.move_of(search.best()), search.simulations, search.moves_applied)
 
     def greedy(self, seed: bytes) -> Move:

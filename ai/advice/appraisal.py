@@ -13,6 +13,7 @@ from msgspec.structs import replace
 
 from drey.ai.search.knowledge import Knowledge
 from drey.ai.search.mcts import Search
+from drey.ai.search.slices import Sliced, running, running_evenly, trying
 from drey.domain.build import IS_COMPILED
 from drey.domain.games.dice import Dice
 
@@ -48,15 +49,14 @@ class Appraisal:
         }
         self.distinct = list(dict.fromkeys(self.stand_ins.values()))
 
-    def values(self, budget: int) -> dict[int, float]:
+    def values(self, budget: int) -> Sliced[dict[int, float]]:
         """Every legal move, best first. Of equals, those that a bot would prefer come first."""
         search = self._search(self.distinct, budget)
-        search.run(False)
-        runs = range(max(budget // 2 // len(self.distinct), _FEWEST_TRIALS))
-        means = {
-            move: round(fmean([search.trial(index, run) for run in runs]), DIGITS)
-            for index, move in enumerate(self.distinct)
-        }
+        yield from running(search)
+        runs = max(budget // 2 // len(self.distinct), _FEWEST_TRIALS)
+        means = {}
+        for index, move in enumerate(self.distinct):
+            means[move] = round(fmean((yield from trying(search, index, runs))), DIGITS)
         candidates = set(self._tactics.candidates(self.present))
 
         def merit(move: int) -> tuple[float, float]:
@@ -67,12 +67,13 @@ class Appraisal:
         ranking = sorted(self.stand_ins, key=merit, reverse=True)
         return {move: means[self.stand_ins[move]] for move in ranking}
 
-    def duel(self, first: int, second: int, budget: int) -> Duel:
+    def duel(self, first: int, second: int, budget: int) -> Sliced[Duel]:
         """Compares two moves afresh, with the same effort for each."""
         search = self._search([first, second], budget)
-        search.run_evenly()
-        runs = range(max(budget // 4, _FEWEST_DUEL_TRIALS))
-        firsts, seconds = ([search.trial(index, run) for run in runs] for index in (0, 1))
+        yield from running_evenly(search)
+        runs = max(budget // 4, _FEWEST_DUEL_TRIALS)
+        firsts = yield from trying(search, 0, runs)
+        seconds = yield from trying(search, 1, runs)
         gaps = [one - other for one, other in zip(firsts, seconds, strict=True)]
         gap = fmean(gaps)
         error = sqrt(fmean([(each - gap) * (each - gap) for each in gaps]) / (len(gaps) - 1))

@@ -2,6 +2,7 @@
 
 from drey.ai.advice.appraisal import Appraisal, advice_budget
 from drey.ai.bot import Bot
+from drey.ai.search.slices import Sliced, finished
 from drey.domain.advice import RankedMove
 from drey.domain.games.dice import Dice
 from drey.domain.shapes import Move
@@ -9,7 +10,12 @@ from drey.domain.shapes import Move
 
 def ranked_moves(bot: Bot, seed: bytes) -> list[RankedMove[Move]]:
     """Every legal move, best first."""
+    return finished(ranking(bot, seed))
+
+
+def ranking(bot: Bot, seed: bytes) -> Sliced[list[RankedMove[Move]]]:
+    """`ranked_moves` in slices. The bot must observe nothing until they are over."""
     appraisal = Appraisal(bot.knowledge, Dice(seed))
     bot.own_turn(appraisal.present)
-    values = appraisal.values(advice_budget(bot.knowledge))
+    values = yield from appraisal.values(advice_budget(bot.knowledge))
     return [RankedMove(bot.knowledge.game.move_of(move), value) for move, value in values.items()]

@@ -9,6 +9,7 @@ import msgspec
 from drey.ai.advice.appraisal import DIGITS, Appraisal, advice_budget
 from drey.ai.bot import Bot
 from drey.ai.search.knowledge import Knowledge
+from drey.ai.search.slices import Sliced, finished
 from drey.domain.advice import RankedMove, Review, ReviewedMove
 from drey.domain.games.dice import Dice
 from drey.domain.record.codec import union_of
@@ -23,12 +24,18 @@ MOST_MOVES = 200
 
 COSTLY = 0.08
 _STANDARD_ERRORS = 3
+_EVENTS_A_SLICE = 100
 _MASTER_MOVES = 2
 """A first look at the whole game costs this many moves of a master, and duels at most as much."""
 
 
 def review(events: Sequence[SeenEvent], seat: Seat) -> Review[Move]:
     """`events` are a table's from the first on, as the seat saw them."""
+    return finished(reviewing(events, seat))
+
+
+def reviewing(events: Sequence[SeenEvent], seat: Seat) -> Sliced[Review[Move]]:
+    """`review` in slices."""
     made = [e.version for e in events if isinstance(e.data, MoveMade) and e.data.seat == seat]
     versions = set(made[-MOST_MOVES:])
     bot = Bot(seat)
@@ -37,15 +44,17 @@ def review(events: Sequence[SeenEvent], seat: Seat) -> Review[Move]:
         if event.version in versions:
             master = advice_budget(bot.knowledge)
             budget = min(master * _MASTER_MOVES // len(versions), master // 2)
-            if (move := _reviewed(bot.knowledge, event, budget)) is not None:
+            if (move := (yield from _reviewed(bot.knowledge, event, budget))) is not None:
                 reviewed.append(move)
         bot.observe(event)
+        if event.version % _EVENTS_A_SLICE == 0:
+            yield
     return Review(seat, reviewed)
 
 
 def _reviewed(
     knowledge: Knowledge[Any], event: SeenEvent, budget: int
-) -> ReviewedMove[Move] | None:
+) -> Sliced[ReviewedMove[Move] | None]:
     """None where the seat had no real choice."""
     made, game = cast("MoveMade[Move]", event.data), knowledge.game
     appraisal = Appraisal(knowledge, Dice(hashlib.sha256(framed("drey/review", made.ply)).digest()))
@@ -54,13 +63,13 @@ def _reviewed(
     # An event holds a move as it was seen, and advice holds it as it can be sent.
     move = msgspec.convert(msgspec.to_builtins(made.move), union_of(game.move_types))
     played = appraisal.stand_ins[cast("int", game.code_of(move))]
-    values = appraisal.values(budget)
+    values = yield from appraisal.values(budget)
     best = appraisal.stand_ins[next(iter(values))]
     mine = better = RankedMove(move, values[played])
     costly = False
     if values[best] > values[played]:
         # The best of many noisy values is too high, so it has to win again on fresh luck.
-        duel = appraisal.duel(best, played, budget)
+        duel = yield from appraisal.duel(best, played, budget)
         mine = better = RankedMove(move, duel.second)
         if duel.first > duel.second:
             better = RankedMove(game.move_of(best), duel.first)

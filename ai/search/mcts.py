@@ -71,15 +71,21 @@ class Search:
 
     def run(self, hurry: bool) -> None:
         """Spends the budget. In a `hurry` it stops once `best` can no longer change."""
-        while self.simulations < self._budget:
-            if hurry and self.simulations % _CHECK_EVERY == 0 and self._is_settled():
-                return
-            self._simulate(self._root_choice())
+        self.advance(self._budget, hurry)
 
-    def run_evenly(self) -> None:
-        """Spends the budget in equal parts, to learn how best to go on after each move."""
-        while self.simulations < self._budget:
+    def advance(self, most: i64, hurry: bool) -> bool:
+        """Runs on for at most so many simulations, and tells whether more are to come."""
+        for _ in range(min(most, self._budget - self.simulations)):
+            if hurry and self.simulations % _CHECK_EVERY == 0 and self._is_settled():
+                return False
+            self._simulate(self._root_choice())
+        return self.simulations < self._budget
+
+    def advance_evenly(self, most: i64) -> bool:
+        """Like `advance`, in equal parts, to learn how best to go on after each move."""
+        for _ in range(min(most, self._budget - self.simulations)):
             self._simulate(1 + self.simulations % self._width)
+        return self.simulations < self._budget
 
     def best(self) -> i64:
         """The move that was visited most, and of those the one that did best."""
