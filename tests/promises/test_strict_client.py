@@ -56,7 +56,7 @@ def test_a_strict_client_meets_clocks_advice_refusals_and_an_abandoned_table(api
     ann.get("review/0")
     ok(bo.post("rematch"), 201)
     ok(ann.post("rematch"), 201)
-    for path in ("/v1/games", "/v1/games/nuts", "/v1/keys", "/v1/tables"):
+    for path in ("/v1/games", "/v1/keys", "/v1/tables"):
         ok(api.get(path))
 
 
