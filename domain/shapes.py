@@ -16,7 +16,7 @@ class Options(Record, frozen=True):
 
 
 class Move(Record, frozen=True, tag_field="type"):
-    """One decision by one seat. Tags and class names are unique across all games."""
+    """One decision by one seat. Its tag is unique within its game."""
 
     def seen(self, *, own: bool) -> "Move":
         """The move as the seat that made it sees it (`own`), or as anyone else does."""
@@ -38,7 +38,7 @@ class Fact(Record, frozen=True):
     """The `data` of an event. A field that some may not know is `UNSET` for them."""
 
     kind: ClassVar[str]
-    """The event's `type`, in the past tense and unique across all games."""
+    """The event's `type`, in the past tense. Two games may use the same one."""
 
     def seen_by(self, viewer: Viewer) -> "Fact":
         """Built up from what the viewer may know, so that a new field starts out hidden."""

@@ -1,20 +1,14 @@
 """What callers send: bodies and query strings."""
 
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 from msgspec import UNSET, Meta, Raw, UnsetType, field
 
 from drey.domain import limits
 from drey.domain.catalog import GAMES
-from drey.domain.record.codec import union_of
-from drey.domain.shapes import Move, Record
+from drey.domain.shapes import Record
 from drey.domain.terms import DEFAULT_LEVEL, Level, Status
 from drey.store.projections.lobby import CURSOR_PATTERN
-
-if TYPE_CHECKING:
-    AnyMove = Move
-else:
-    AnyMove = union_of(move for game in GAMES.values() for move in game.move_types)
 
 SAFE_INTEGER = 2**53 - 1
 LONGEST_WAIT = 60
@@ -90,7 +84,7 @@ class MakeMove(Record, frozen=True):
     """An item of `legal_moves`, and the `ply` of the view that listed it."""
 
     ply: Annotated[int, _count("How many moves have been made before this one.")]
-    move: AnyMove
+    move: Raw
 
 
 class SendChat(Record, frozen=True):

@@ -3,7 +3,7 @@
 import copy
 import json
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator
 from functools import cache
 from typing import Any, get_args
 
@@ -20,6 +20,9 @@ from drey.domain.record.codec import specialised
 from drey.domain.record.facts import TABLE_FACTS, MoveMade, TableCreated
 from drey.domain.table.filter import SeenEvent
 from drey.domain.table.views import View
+
+Tagged = tuple[str, str]
+"""A member of a union: its tag, and its schema's name."""
 
 _PREFIX = "#/components/schemas/"
 _VOCABULARY = {
@@ -118,8 +121,8 @@ def tidy(node: Schema) -> None:
 
 def _add_game(found: dict[str, Schema], game: type[AnyGame]) -> None:
     title = _title(game)
-    options, state = _add(found, game.options_type), _add(found, game.state_type)
-    moves = _moves(found, game.move_types)
+    options, state = _add(found, game.options_type, title), _add(found, game.state_type, title)
+    moves = _moves(found, game, game.move_types)
     found[f"{title}Move"] = _union("type", moves, f"A move of {game.name}.")
     shapes = {
         "View": specialised(View, _named(options), _named(state), _named(f"{title}Move")),
@@ -153,10 +156,10 @@ def _add_unions_of_games(found: dict[str, Schema]) -> None:
         ("TableCreated", "TableCreated", "Everything in force at a table."),
         ("CreateTable", "CreateTable", "The terms of a new table."),
     ):
-        members = {game.id: _title(game) + part for game in GAMES.values()}
+        members = [(game.id, _title(game) + part) for game in GAMES.values()]
         found[name] = _union("game", members, description)
-    sent = _moves(found, (move for game in GAMES.values() for move in game.move_types))
-    seen = _moves(found, (move for game in GAMES.values() for move in game.seen_move_types))
+    sent = [move for game in GAMES.values() for move in _moves(found, game, game.move_types)]
+    seen = [move for game in GAMES.values() for move in _moves(found, game, game.seen_move_types)]
     found["Move"] = _union("type", sent, "A move of any game.")
     found["SeenMove"] = _union("type", seen, "A move, less what the caller may not know of it.")
 
@@ -165,14 +168,15 @@ def _add_events(found: dict[str, Schema]) -> None:
     envelope = found.pop(_add(found, SeenEvent))
     envelope["additionalProperties"] = False
     del found["Fact"]
-    members = {}
-    for fact in (*TABLE_FACTS, *(fact for game in GAMES.values() for fact in game.fact_types)):
-        if fact is not TableCreated:
-            _add(found, specialised(fact, _named("SeenMove")) if fact is MoveMade else fact)
-        name = members[fact.kind] = f"{fact.__name__}Event"
-        found[name] = event = copy.deepcopy(envelope)
-        event["description"] = found[fact.__name__].get("description", "")
-        event["properties"].update(type={"enum": [fact.kind]}, data=ref(fact.__name__))
+    owned = [(fact, _title(game)) for game in GAMES.values() for fact in game.fact_types]
+    members = []
+    for fact, owner in (*((fact, "") for fact in TABLE_FACTS), *owned):
+        shape = specialised(fact, _named("SeenMove")) if fact is MoveMade else fact
+        data = fact.__name__ if fact is TableCreated else _add(found, shape, owner)
+        members.append((fact.kind, f"{data}Event"))
+        found[f"{data}Event"] = event = copy.deepcopy(envelope)
+        event["description"] = found[data].get("description", "")
+        event["properties"].update(type={"enum": [fact.kind]}, data=ref(data))
         event["properties"]["at"]["description"] = "In Unix milliseconds."
     found["Event"] = _union("type", members, envelope["description"])
 
@@ -191,17 +195,28 @@ def _settle_defaults(found: dict[str, Schema], asked: set[str]) -> None:
                 node["description"] = f"{node.get('description', '')} {note}".lstrip()
 
 
-def _add(found: dict[str, Schema], shape: Any) -> str:
-    """Adds a type's schema and those of its parts, and gives its name."""
+def _add(found: dict[str, Schema], shape: Any, owner: str = "") -> str:
+    """Adds a type's schema and those of its parts, and gives its name.
+
+    Where an earlier game has taken a name for something else, `owner` goes in front of it.
+    """
     (root,), parts = msgspec.json.schema_components(
         [shape], schema_hook=lambda named: ref(named.__name__), ref_template=_PREFIX + "{name}"
     )
     for node in nodes([root, *parts.values()]):
         if "$ref" in node:
             node["$ref"] = _plain(node["$ref"])
-    for name, schema in parts.items():
-        if found.setdefault(_plain(name), schema) != schema:
-            raise TypeError(f"two different types are called {_plain(name)}")
+    parts = {_plain(name): schema for name, schema in parts.items()}
+    while taken := next(
+        (name for name in parts if found.get(name, parts[name]) != parts[name]), ""
+    ):
+        if taken.startswith(owner):
+            raise TypeError(f"two different types are called {taken}")
+        parts[owner + taken] = parts.pop(taken)
+        # As text, which also reaches the mappings of discriminators.
+        text = json.dumps([root, parts]).replace(f'{_PREFIX}{taken}"', f'{_PREFIX}{owner}{taken}"')
+        root, parts = json.loads(text)
+    found.update(parts)
     return str(root["$ref"]).removeprefix(_PREFIX)
 
 
@@ -220,17 +235,18 @@ def _title(game: type[AnyGame]) -> str:
     return game.id.title().replace("_", "")
 
 
-def _moves(found: dict[str, Schema], moves: Iterable[Any]) -> dict[str, str]:
-    return {move.__struct_config__.tag: _add(found, move) for move in moves}
+def _moves(found: dict[str, Schema], game: type[AnyGame], moves: Iterable[Any]) -> list[Tagged]:
+    return [(move.__struct_config__.tag, _add(found, move, _title(game))) for move in moves]
 
 
-def _union(field: str, members: Mapping[str, str], description: str) -> Schema:
-    mapping = {tag: _PREFIX + name for tag, name in members.items()}
-    return {
-        "description": description,
-        "oneOf": [ref(name) for name in members.values()],
-        "discriminator": {"propertyName": field, "mapping": mapping},
-    }
+def _union(field: str, members: Iterable[Tagged], description: str) -> Schema:
+    distinct = dict.fromkeys(members)
+    choices = [ref(name) for _, name in distinct]
+    mapping = {tag: _PREFIX + name for tag, name in distinct}
+    if len(mapping) < len(choices):  # Two games use one tag, which then discriminates nothing.
+        return {"description": description, "anyOf": choices}
+    discriminator = {"propertyName": field, "mapping": mapping}
+    return {"description": description, "oneOf": choices, "discriminator": discriminator}
 
 
 def _reachable(found: dict[str, Schema], names: Iterable[str]) -> Iterator[str]:

@@ -1,5 +1,6 @@
 """Moves and table talk."""
 
+from drey.api.bodies.moves import decode_move
 from drey.api.bodies.requests import MakeMove, SendChat
 from drey.api.http.answer import Answer
 from drey.api.http.call import Call
@@ -21,7 +22,10 @@ async def make_move(call: Call, body: MakeMove) -> Answer:
     Safe to repeat: the same move by the same seat at the same `ply` gets 200 with the current view,
     and changes nothing. Chat and seat changes never make a move stale.
     """
-    return view_answer(await call.submit(lambda by: commands.MakeMove(by, body.ply, body.move)))
+    # A table's game never changes, so whatever is cached knows it without asking Redis.
+    stored = call.store.tables.cached(call.path("id")) or await call.load()
+    move = decode_move(type(stored.table.game), body.move)
+    return view_answer(await call.submit(lambda by: commands.MakeMove(by, body.ply, move)))
 
 
 @operation(

@@ -49,7 +49,7 @@ class DecisionCheck:
             opening = Context(first.at, secret, self._seal)
             table = self._follow(create(intents.creation(terms, None), opening), first, recorded)
             for event in recorded:
-                fact = self._fact(event)
+                fact = self._fact(event, terms.game)
                 if event.version == 2 and isinstance(fact, facts.SeatTaken) and fact.host:
                     seated = create(intents.creation(terms, fact), opening)
                     decision = Decision(seated.events[1:], seated.table)
@@ -73,11 +73,11 @@ class DecisionCheck:
             raise Unreadable(str(error)) from error
         except codec.Undecodable as error:
             raise Unsound(1, "shape", str(error)) from error
-        return cast("facts.TableCreated[Any]", self._fact(first))
+        return cast("facts.TableCreated[Any]", self._fact(first, None))
 
-    def _fact(self, event: Recorded) -> Fact:
+    def _fact(self, event: Recorded, game: str | None) -> Fact:
         try:
-            return codec.decode_event(self._lines[event.version - 1]).data
+            return codec.decode_event(self._lines[event.version - 1], game).data
         except codec.Undecodable as error:
             detail = f"this is no event that a referee writes: {error}"
             raise Unsound(event.version, "shape", detail) from error

@@ -1,7 +1,7 @@
-"""Events to lines of JSON and back. Every stored event is read here, and only here."""
+"""Typed events to lines of JSON and back, each by the types of its own table's game."""
 
 import operator
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from functools import cache, reduce
 from typing import Any
 
@@ -11,8 +11,9 @@ from msgspec.json import Decoder
 
 from drey.domain.catalog import GAMES
 from drey.domain.record.events import FORMAT_VERSION, Event
-from drey.domain.record.facts import TABLE_FACTS, MoveMade, TableCreated
+from drey.domain.record.facts import TABLE_FACTS, MoveMade, TableCreated, TableEnded
 from drey.domain.shapes import Fact
+from drey.domain.terms import Millis
 
 Data = dict[str, Any]
 
@@ -71,14 +72,35 @@ def specialised(generic: Any, *parameters: Any) -> Any:
     return generic[parameters]
 
 
-def decode_event(line: bytes) -> Event:
-    """The event in today's shape, with the salt and the hash that it was stored with."""
+def decode_event(line: bytes, game_id: str | None) -> Event:
+    """The event in today's shape, with the salt and the hash that it was stored with.
+
+    A table's first event names its own game, and is the only one that can be read without.
+    """
     try:
         envelope = _decode_envelope(line)
-        data = _terms(envelope) if envelope.type == TableCreated.kind else _fact(envelope)
+        data = _terms(envelope) if envelope.type == TableCreated.kind else _fact(envelope, game_id)
     except _MALFORMED as error:
         raise Undecodable(str(error)) from error
     return Event(envelope.version, envelope.at, envelope.type, data, envelope.salt, envelope.hash)
+
+
+def decode_events(lines: Iterable[bytes], game_id: str | None = None) -> Iterator[Event]:
+    """One table's events. `game_id` is needed unless they begin with its first."""
+    for line in lines:
+        event = decode_event(line, game_id)
+        if game_id is None and isinstance(event.data, TableCreated):
+            game_id = event.data.game
+        yield event
+
+
+def ended_at(line: bytes) -> Millis | None:
+    """When a table ended, if this is its ending. It needs no game, so the line alone will do."""
+    try:
+        envelope = _decode_envelope(line)
+    except _MALFORMED as error:
+        raise Undecodable(str(error)) from error
+    return envelope.at if envelope.type == TableEnded.kind else None
 
 
 def check_format(version: object) -> None:
@@ -126,14 +148,17 @@ def _terms(envelope: _Envelope) -> Fact:
     return _terms_decoder(versions.game).decode(data)
 
 
-def _fact(envelope: _Envelope) -> Fact:
-    decoder = _decoders().get(envelope.type)
+def _fact(envelope: _Envelope, game_id: str | None) -> Fact:
+    if game_id is None:
+        raise Undecodable(f"a table begins with `{TableCreated.kind}`")
+    decoder = _decoders(game_id).get(envelope.type)
     if decoder is None:
-        raise Undecodable(f"there is no event type {envelope.type[:40]!r}")
+        raise Undecodable(f"there is no event type {envelope.type[:40]!r} in {game_id}")
     try:
         return decoder.decode(envelope.data)
     except msgspec.ValidationError:
-        steps = [step for by in (FORMAT_STEPS, RULES_STEPS) for _, step in sorted(by.items())]
+        steps = [step for _, step in sorted(FORMAT_STEPS.items())]
+        steps += [step for (game, _), step in sorted(RULES_STEPS.items()) if game == game_id]
         return decoder.decode(_upcast_text(envelope, steps))
 
 
@@ -147,10 +172,9 @@ def _terms_decoder(game_id: str) -> Decoder[Fact]:
 
 
 @cache
-def _decoders() -> dict[str, Decoder[Fact]]:
-    games = GAMES.values()
-    facts = (*TABLE_FACTS, *(fact for game in games for fact in game.fact_types))
-    any_move = union_of(move for game in games for move in game.move_types)
+def _decoders(game_id: str) -> dict[str, Decoder[Fact]]:
+    game = GAMES[game_id]
+    facts = (*TABLE_FACTS, *game.fact_types)
     types = {fact.kind: fact for fact in facts if fact is not TableCreated}
-    types[MoveMade.kind] = specialised(MoveMade, any_move)
+    types[MoveMade.kind] = specialised(MoveMade, union_of(game.move_types))
     return {kind: Decoder(fact) for kind, fact in types.items()}

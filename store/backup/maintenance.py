@@ -12,7 +12,6 @@ from itertools import islice
 from pathlib import Path
 from typing import TypeVar
 
-from drey.domain.record.facts import TableEnded
 from drey.domain.record.secret import SECRET_BYTES, Secret
 from drey.domain.terms import Millis
 from drey.store.backup.file import BACKUP_FORMAT, BackupReader, Header, writing_backup
@@ -140,8 +139,8 @@ async def archive_ended(
     store: KeylessStore, archive: Archive, ended_by: Millis, auditor: Auditor, tally: Tally
 ) -> None:
     async def move(table_id: str) -> str:
-        last = await store.streams.last_event(table_id)
-        if not isinstance(last.data, TableEnded) or last.at > ended_by:
+        ended_at = await store.streams.ended_at(table_id)
+        if ended_at is None or ended_at > ended_by:
             return "kept in Redis"
         stored, entries = await _whole(store, table_id)
         if fault := _fault_in(table_id, entries, auditor):

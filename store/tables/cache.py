@@ -114,16 +114,17 @@ class Tables:
         skipped = after - (stored.table.version - len(stored.recent))
         if skipped >= 0:
             return list(stored.recent[skipped : skipped + limit])
+        table_id, game = stored.table.id, stored.table.terms.game
         if not after:
-            return chained_events(stored.table.id, await self.entries(stored, 0, limit), 0, "")
+            return chained_events(table_id, game, await self.entries(stored, 0, limit), 0, "")
         # One more, for the hash that the first must follow from.
         entries = await self.entries(stored, after - 1, limit + 1)
-        return chained_events(stored.table.id, entries, after - 1, None)[1:]
+        return chained_events(table_id, game, entries, after - 1, None)[1:]
 
     async def history(self, stored: StoredTable) -> bytes:
         """Every line, with all its secrets. It is for the caller to see that the table is over."""
         entries = await self.entries(stored, 0, stored.table.version)
-        chained_events(stored.table.id, entries, 0, "")
+        chained_events(stored.table.id, stored.table.terms.game, entries, 0, "")
         return b"".join(entry.line + b"\n" for entry in entries)
 
     async def entries(self, stored: StoredTable, after: int, limit: int) -> list[Entry]:

@@ -7,7 +7,7 @@ import msgspec
 from msgspec import Struct
 from msgspec.structs import replace
 
-from drey.domain.record.codec import Undecodable, decode_event
+from drey.domain.record.codec import Undecodable, decode_events
 from drey.domain.record.events import Event, canonical
 from drey.domain.record.secret import Secret
 from drey.domain.table.evolve import fold
@@ -97,7 +97,8 @@ def folded(table_id: str, base: StoredTable | None, entries: Sequence[Entry]) ->
     """`base` after these entries, which are checked to follow from it."""
     before = None if base is None else base.table
     version, head = (0, "") if before is None else (before.version, before.head)
-    events = chained_events(table_id, entries, version, head)
+    game = None if before is None else before.terms.game
+    events = chained_events(table_id, game, entries, version, head)
     try:
         table = fold(events, before)
     except Exception as error:
@@ -111,13 +112,14 @@ def folded(table_id: str, base: StoredTable | None, entries: Sequence[Entry]) ->
 
 
 def chained_events(
-    table_id: str, entries: Sequence[Entry], after: int, head: str | None
+    table_id: str, game: str | None, entries: Sequence[Entry], after: int, head: str | None
 ) -> list[Event]:
     """The events after version `after`. With no `head` to go on from, the first is trusted."""
     events = []
+    decoded = decode_events((entry.line for entry in entries), game)
     for version, entry in enumerate(entries, after + 1):
         try:
-            event = decode_event(entry.line)
+            event = next(decoded)
         except Undecodable as error:
             raise Damaged(table_id, f"event {version} cannot be read") from error
         if event.version != version:

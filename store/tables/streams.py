@@ -7,9 +7,9 @@ from collections.abc import AsyncIterator, Sequence
 import msgspec
 from redis.exceptions import ResponseError
 
-from drey.domain.record.codec import Undecodable, decode_event
-from drey.domain.record.events import Event
+from drey.domain.record.codec import Undecodable, ended_at
 from drey.domain.table.state import Table
+from drey.domain.terms import Millis
 from drey.store.errors import Damaged, NoSuchTable
 from drey.store.redis import keys
 from drey.store.redis.link import Link, Script
@@ -57,12 +57,12 @@ class Streams:
             raise Damaged(table_id, "its key is not a stream") from error
         return [Entry.from_fields(fields) for _, fields in found]
 
-    async def last_event(self, table_id: str) -> Event:
+    async def ended_at(self, table_id: str) -> Millis | None:
         try:
             found = await self._link.call("XREVRANGE", keys.stream(table_id), "+", "-", "COUNT", 1)
             if not found:
                 raise NoSuchTable
-            return decode_event(Entry.from_fields(found[0][1]).line)
+            return ended_at(Entry.from_fields(found[0][1]).line)
         except (ResponseError, Undecodable) as error:
             raise Damaged(table_id, "its last event cannot be read") from error
 

@@ -14,7 +14,7 @@ from drey.ai.bot import BOT_VERSION
 from drey.audit import verify
 from drey.audit.reading.history import read_history
 from drey.domain.catalog import GAMES
-from drey.domain.record.codec import decode_event
+from drey.domain.record.codec import decode_events
 from drey.domain.record.events import FORMAT_VERSION
 from drey.domain.record.secret import Secret
 from drey.domain.table import commands
@@ -57,7 +57,7 @@ def _played_by_bots(game):
 def outcome(path):
     """What the audit makes of a file, and what the fold does, which is how a server loads it."""
     report = verify(path, keys=KEY.public_key)
-    table = fold(decode_event(entry.text) for entry in read_history(path.read_bytes()))
+    table = fold(decode_events(entry.text for entry in read_history(path.read_bytes())))
     return {
         "fault": report.fault and str(report.fault),
         "head": report.table and report.table.head,

@@ -9,7 +9,7 @@ import pytest
 from msgspec.structs import astuple
 
 from drey.domain.catalog import GAMES
-from drey.domain.record.codec import decode_event
+from drey.domain.record.codec import decode_events
 from drey.domain.refusals import Cause, Refusal
 from drey.domain.table.commands import MakeMove
 from drey.domain.table.decide import decide
@@ -72,7 +72,7 @@ def _check_ending(setup, local):
     result = local.table.ending.result
     assert len(result.scores) == setup.seats
     assert set(result.winners) <= set(range(setup.seats))
-    events = [decode_event(line) for line in local.history().splitlines()]
+    events = list(decode_events(local.history().splitlines()))
     assert events == local.events
     folded, live = fold(events), local.table
     assert live.game.secrets(folded.position, live.names) == live.game.secrets(

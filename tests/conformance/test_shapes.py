@@ -23,11 +23,10 @@ def repeated(names):
     return [name for name, count in Counter(names).items() if count > 1]
 
 
-def test_no_two_games_share_an_event_type_or_a_move_tag():
-    games = GAMES.values()
-    facts = [*TABLE_FACTS, *(fact for game in games for fact in game.fact_types)]
-    assert repeated(fact.kind for fact in facts) == []
-    assert repeated(tag_of(move) for game in games for move in game.move_types) == []
+@every_game
+def test_event_types_and_move_tags_are_unique_within_a_game(game):
+    assert repeated(fact.kind for fact in (*TABLE_FACTS, *GAMES[game].fact_types)) == []
+    assert repeated(map(tag_of, GAMES[game].move_types)) == []
 
 
 @every_game

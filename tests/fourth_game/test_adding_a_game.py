@@ -4,6 +4,7 @@ import shutil
 from pathlib import Path
 
 import httpx
+from jsonschema import validate
 
 from tests.server import Server
 from tests.source import copy_of_source, replace_once, run_from_source
@@ -38,9 +39,19 @@ def test_a_fourth_game_needs_its_own_folders_and_a_place_in_the_list(tmp_path, m
     monkeypatch.setenv("PYTHONPATH", str(root / ".layout"))
     with Server(tmp_path / "server") as server:
         api = httpx.Client(base_url=server.url, trust_env=False, timeout=None)
-        assert "RedrawPebble" in api.get("/openapi.json").json()["components"]["schemas"]
-        made = api.post("/v1/tables", json={"game": "pebbles", "seats": 3}).json()
+        document = api.get("/openapi.json").json()
+        made = api.post("/v1/tables", json={"game": "pebbles", "seats": 3, "name": "Ann"}).json()
         table = f"/v1/tables/{made['table']['id']}"
-        api.post(f"{table}/start", headers={"Authorization": f"Bearer {made['token']}"})
+        api.headers["Authorization"] = f"Bearer {made['token']}"
+        api.post(f"{table}/start", json={"first_seat": 0})
+        moved = api.post(f"{table}/moves", json={"ply": 0, "move": {"type": "go_again"}})
+        assert moved.status_code == 200
         until(lambda: api.get(table).json()["status"] == "finished", "the bots to finish")
         succeeds(root, "drey", "verify", "--bots", f"{server.url}{table}/history")
+        events = api.get(f"{table}/events").json()
+
+    schemas = document["components"]["schemas"]
+    assert "lift another pile" in schemas["GoAgain"]["description"]
+    assert "draw another" in schemas["PebblesGoAgain"]["description"]
+    assert "cards_drawn" in [event["type"] for event in events["items"]]
+    validate(events, document | {"$ref": "#/components/schemas/EventPage"})

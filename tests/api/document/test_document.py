@@ -22,7 +22,9 @@ def objects_in(value):
 
 
 def tags_of(union):
-    return set(SCHEMAS[union]["discriminator"]["mapping"])
+    members = SCHEMAS[union].get("oneOf") or SCHEMAS[union]["anyOf"]
+    fields = [SCHEMAS[member["$ref"].rpartition("/")[2]]["properties"] for member in members]
+    return {(each.get("type") or each["game"])["const"] for each in fields}
 
 
 def test_the_committed_document_is_the_served_one(api):

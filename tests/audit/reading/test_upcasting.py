@@ -45,7 +45,7 @@ def later(old, monkeypatch):
 
 @pytest.mark.usefixtures("later")
 def test_old_events_decode_in_todays_shape_with_their_own_hashes(old):
-    events = [codec.decode_event(line) for line in resealed(old).splitlines()]
+    events = list(codec.decode_events(resealed(old).splitlines()))
     assert (events[0].data.format, events[0].data.rules) == (2, 2)
     assert [e.data for e in events[1:-1]] == [e.data for e in brief("truffles").events[1:-1]]
     assert fold(events).head == old[-1]["hash"]
@@ -66,14 +66,22 @@ def test_an_old_shape_does_not_pass_in_a_history_that_claims_todays_versions(old
 def test_with_no_step_an_old_shape_is_refused(old):
     line = resealed(old).splitlines()[first(old, "chat_sent")["version"] - 1]
     with pytest.raises(codec.Undecodable, match="message"):
-        codec.decode_event(line)
+        codec.decode_event(line, "truffles")
 
 
 @pytest.mark.parametrize("terms", [{"format": 0}, {"format": 99}, {"rules": 0}, {"game": "go"}])
 def test_a_version_that_no_step_leads_from_is_refused(old, terms):
     old[0]["data"].update(terms)
     with pytest.raises(codec.UnknownVersion):
-        codec.decode_event(resealed(old).splitlines()[0])
+        codec.decode_event(resealed(old).splitlines()[0], None)
+
+
+def test_an_event_is_read_by_the_game_of_its_table_alone(old):
+    line = resealed(old).splitlines()[first(old, "move_made")["version"] - 1]
+    assert codec.decode_event(line, "truffles").type == "move_made"
+    for game, cause in (("nuts", "place_pig"), (None, "begins with `table_created`")):
+        with pytest.raises(codec.Undecodable, match=cause):
+            codec.decode_event(line, game)
 
 
 def test_every_earlier_version_has_its_step():

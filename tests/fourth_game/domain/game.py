@@ -25,7 +25,8 @@ class KeepPebble(OpenMove, frozen=True, tag="keep_pebble"):
         return "keeps the pebble"
 
 
-class RedrawPebble(OpenMove, frozen=True, tag="redraw_pebble"):
+# Another game has a move of this name and tag.
+class GoAgain(OpenMove, frozen=True, tag="go_again"):
     """Put the pebble aside, and draw another."""
 
     def told(self, names: Names) -> str:
@@ -35,7 +36,7 @@ class RedrawPebble(OpenMove, frozen=True, tag="redraw_pebble"):
 class PebbleDrawn(Fact, frozen=True):
     """A seat drew a pebble, whose weight it alone feels."""
 
-    kind = "pebble_drawn"
+    kind = "cards_drawn"  # As in another game, which has other fields.
     seat: Seat
     weight: int | UnsetType = UNSET
 
@@ -56,7 +57,7 @@ class PebblesState(State, frozen=True, tag="pebbles"):
         return f"In hand: {self.weight or 'nothing'}"
 
 
-MOVES: dict[int, Move] = {KEEP: KeepPebble(), REDRAW: RedrawPebble()}
+MOVES: dict[int, Move] = {KEEP: KeepPebble(), REDRAW: GoAgain()}
 
 
 class Pebbles(Game[PebblesOptions, Bag]):
@@ -68,7 +69,7 @@ class Pebbles(Game[PebblesOptions, Bag]):
     max_seats = 3
     options_type = PebblesOptions
     state_type = PebblesState
-    move_types = seen_move_types = (KeepPebble, RedrawPebble)
+    move_types = seen_move_types = (KeepPebble, GoAgain)
     fact_types = (PebbleDrawn,)
 
     def setup(self, first_seat: Seat) -> Bag:
