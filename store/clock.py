@@ -1,9 +1,61 @@
-"""The time, as events and agendas count it."""
+"""The time, as events and agendas count it: the wall clock, less the steps that do not last.
 
+A history's time never runs backwards, so one event from a wrong clock marks a table for good.
+"""
+
+import logging
+import os
 import time
+from collections.abc import Callable
+from functools import partial
 
 from drey.domain.terms import Millis
 
+log = logging.getLogger("drey.clock")
 
-def now() -> Millis:
-    return time.time_ns() // 1_000_000
+STEP: Millis = 1_000
+"""A smaller jump is followed at once."""
+BELIEVED_AFTER: Millis = 30_000
+
+# Unlike the monotonic clock, this one goes on while a machine sleeps.
+_UPTIME = getattr(time, "CLOCK_BOOTTIME", time.CLOCK_MONOTONIC)
+
+
+class SteadyClock:
+    """Both sources count nanoseconds. It must be read every few seconds to tell how steps last."""
+
+    def __init__(self, wall: Callable[[], int], uptime: Callable[[], int]) -> None:
+        self._wall = wall
+        self._uptime = uptime
+        self.restart()
+
+    def restart(self) -> None:
+        self.steady_since = self._wall() // 1_000_000
+        self._booted = self._doubted = self.steady_since - self._uptime() // 1_000_000
+        self._doubted_since = 0
+
+    def now(self) -> Millis:
+        wall, uptime = self._wall() // 1_000_000, self._uptime() // 1_000_000
+        booted = wall - uptime
+        if abs(booted - self._booted) >= STEP:
+            if abs(booted - self._doubted) >= STEP:
+                self._doubted, self._doubted_since = booted, uptime
+            if uptime - self._doubted_since < BELIEVED_AFTER:
+                return self._booted + uptime
+            seconds = (booted - self._booted) / 1000
+            log.warning("this machine's clock has stepped by %+.0f s, and Drey follows it", seconds)
+            self.steady_since = wall
+        self._booted = self._doubted = booted
+        return wall
+
+
+_clock = SteadyClock(time.time_ns, partial(time.clock_gettime_ns, _UPTIME))
+# A supervisor does not read its clock, so what a child would inherit may be months old.
+os.register_at_fork(after_in_child=_clock.restart)
+
+now = _clock.now
+
+
+def steady_since() -> Millis:
+    """When this process started, or last followed a step. Until then it cannot vouch for time."""
+    return _clock.steady_since

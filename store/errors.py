@@ -58,6 +58,13 @@ class Full(Unavailable):
         super().__init__("Redis is out of memory, and nothing was written")
 
 
+class TooNew(Unavailable):
+    """Sound events that this process cannot read. In a rolling upgrade another one can."""
+
+    def __init__(self) -> None:
+        super().__init__("this table was written by a newer Drey than the one that was asked")
+
+
 class NoWorker(Unavailable):
     retry_after = 5
 

@@ -13,6 +13,7 @@ from drey.store.counters.rates import Rates
 from drey.store.errors import Unavailable
 from drey.store.projections.agendas import Agendas
 from drey.store.projections.lobby import Lobby
+from drey.store.projections.rewinding import Rewinder
 from drey.store.redis import health
 from drey.store.redis.link import Link
 from drey.store.redis.listener import Listener
@@ -90,6 +91,7 @@ class Store(KeylessStore):
         self._key = key
         self._wants_upkeep = upkeep
         self._upkeep: asyncio.Task[None] | None = None
+        self._rewinder = Rewinder(self.link)
         self.metrics = Metrics(self.link)
         self.referee = Referee(self.tables, self.streams, key, self.metrics)
         self.rematches = Rematches(self.referee, self.tables, self.streams, Mint(key))
@@ -109,11 +111,10 @@ class Store(KeylessStore):
         await super().close()
 
     async def keep_up(self) -> None:
-        """Follows a failover even while the old master still answers, and reports metrics."""
-        with suppress(Unavailable, ResponseError):
-            await self.link.topology.refresh()
-        with suppress(Unavailable, ResponseError):
-            await self.metrics.flush()
+        """Follows a failover and the clock, even while nothing fails, and reports metrics."""
+        for chore in (self.link.topology.refresh, self._rewinder.keep_up, self.metrics.flush):
+            with suppress(Unavailable, ResponseError):
+                await chore()
 
     async def public_keys(self) -> list[str]:
         """The current key, and then the retired ones."""

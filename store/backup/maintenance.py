@@ -15,7 +15,7 @@ from typing import TypeVar
 from drey.domain.record.secret import SECRET_BYTES, Secret
 from drey.domain.terms import Millis
 from drey.store.backup.file import BACKUP_FORMAT, BackupReader, Header, writing_backup
-from drey.store.errors import BadSetting, Damaged, NoSuchTable, StoreError
+from drey.store.errors import BadSetting, Damaged, NoSuchTable, StoreError, TooNew
 from drey.store.redis import keys
 from drey.store.store import KeylessStore
 from drey.store.tables.archive import Archive, sync_folder
@@ -183,7 +183,10 @@ async def _whole(
         entries = store.archive.read(table_id)
     if entries is None:
         raise NoSuchTable
-    return folded(table_id, None, entries), entries
+    try:
+        return folded(table_id, None, entries), entries
+    except TooNew:
+        raise LeftAlone(table_id, "a newer Drey wrote it, so use that one") from None
 
 
 def _fault_in(table_id: str, entries: Sequence[Entry], auditor: Auditor) -> str | None:

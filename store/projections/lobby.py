@@ -8,7 +8,7 @@ from msgspec import Struct
 
 from drey.domain.table.state import Table
 from drey.domain.terms import Status
-from drey.store.errors import BadCursor, Damaged, NoSuchTable
+from drey.store.errors import BadCursor, Damaged, NoSuchTable, TooNew
 from drey.store.redis import keys
 from drey.store.redis.link import Link
 from drey.store.tables.cache import Tables
@@ -35,7 +35,7 @@ class Lobby:
         cursor: str | None = None,
         limit: int = 20,
     ) -> LobbyPage:
-        """A page can be short and still have a `next`, if a table changed or is damaged."""
+        """A page can be short and still have a `next`, if a table changed or is unreadable."""
         if cursor is not None and not re.fullmatch(CURSOR_PATTERN, cursor):
             raise BadCursor
         prefix = lobby_prefix(game, status)
@@ -52,5 +52,5 @@ class Lobby:
     async def _table_at(self, place: str) -> Table | None:
         try:
             return (await self._tables.load(place.partition(".")[2])).table
-        except (NoSuchTable, Damaged):
+        except (NoSuchTable, Damaged, TooNew):
             return None

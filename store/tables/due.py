@@ -4,6 +4,7 @@ from typing import get_args
 
 from drey.domain.table.state import Table
 from drey.domain.terms import Millis, Status
+from drey.store import clock
 from drey.store.redis.keys import TableAgenda
 
 STATUSES: tuple[Status, ...] = get_args(Status)
@@ -13,7 +14,8 @@ def next_turn(table: Table, bot_delay: float) -> tuple[TableAgenda, Millis] | No
     """When the server must next act for a seat: a bot's move, or a deadline."""
     if table.bot_to_move is not None:
         agenda: TableAgenda = "people" if table.seats_of("human") else "bots"
-        return agenda, table.asked_at + round(bot_delay * 1000)
+        # After the clock has stepped back, a table's time lies ahead of it.
+        return agenda, min(table.asked_at, clock.now()) + round(bot_delay * 1000)
     deadline = table.deadline
     return None if deadline is None else ("people", deadline)
 

@@ -13,7 +13,7 @@ from drey.domain.record.secret import Secret
 from drey.domain.table.evolve import fold
 from drey.domain.table.state import Table
 from drey.domain.terms import Holder
-from drey.store.errors import Damaged, WrongToken
+from drey.store.errors import Damaged, TooNew, WrongToken
 from drey.store.tables.mint import DIGEST_BYTES, token_hash
 
 _RECENT = 10
@@ -121,6 +121,9 @@ def chained_events(
         try:
             event = next(decoded)
         except Undecodable as error:
+            # Damage does not leave a hash that matches.
+            if head is not None and _follows(entry.line, head):
+                raise TooNew from error
             raise Damaged(table_id, f"event {version} cannot be read") from error
         if event.version != version:
             raise Damaged(table_id, f"event {version} is missing")
@@ -129,6 +132,13 @@ def chained_events(
         head = event.hash
         events.append(event)
     return events
+
+
+def _follows(line: bytes, previous: str) -> bool:
+    try:
+        return line.endswith(b'"%s"}' % _hash_of(line, previous).encode())
+    except (ValueError, TypeError, KeyError, RecursionError):
+        return False
 
 
 def _hash_of(line: bytes, previous: str) -> str:

@@ -1,0 +1,28 @@
+"""Turns that were marked before the clock stepped back, and would wait for it to catch up."""
+
+import asyncio
+
+from drey.domain.terms import Millis
+from drey.store import clock
+from drey.store.redis import keys
+from drey.store.redis.link import Link, Script
+
+_REWIND = Script("rewind")
+_AGENDAS: tuple[keys.TableAgenda, ...] = ("idle", "people", "bots")
+
+
+class Rewinder:
+    def __init__(self, link: Link) -> None:
+        self._link = link
+        self._done_for: Millis | None = None
+
+    async def keep_up(self) -> None:
+        """Acts once after each step, and once at the start, since a step may have come before."""
+        now, steady_since = clock.now(), clock.steady_since()
+        if steady_since != self._done_for:
+            await asyncio.gather(*(self._rewind(shard, now) for shard in range(keys.SHARDS)))
+            self._done_for = steady_since
+
+    async def _rewind(self, shard: int, now: Millis) -> None:
+        agendas = [keys.agenda(name, shard) for name in _AGENDAS]
+        await self._link.run(_REWIND, agendas, now, now + clock.STEP)

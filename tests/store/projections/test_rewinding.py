@@ -1,0 +1,39 @@
+import pytest
+
+from drey.domain.table import commands
+from drey.store import clock
+from drey.store.projections.rewinding import Rewinder
+from drey.store.redis import keys
+from tests.store.playing import Party, terms
+
+pytestmark = pytest.mark.anyio
+HOUR = 3_600_000
+
+
+async def bots_at_play(store):
+    made = await store.referee.create(terms(name=None))
+    party = Party(made.table, [made.token])
+    await party.send(store, commands.Start)
+    return party
+
+
+def due_time(raw, party):
+    return raw.zscore(keys.agenda("bots", keys.shard_of(party.id)), party.id)
+
+
+async def test_after_a_step_back_turns_marked_before_it_and_since_are_due(store, raw, monkeypatch):
+    party = await bots_at_play(store)
+    earlier = party.table.last_at - HOUR
+    monkeypatch.setattr(clock, "now", lambda: earlier)
+    await Rewinder(store.link).keep_up()
+    assert due_time(raw, party) == earlier
+    await store.streams.rederive(party.table)
+    assert due_time(raw, party) == earlier
+
+
+async def test_with_no_step_a_lease_stands(store, raw):
+    party = await bots_at_play(store)
+    lease_end = clock.now() + HOUR
+    raw.zadd(keys.agenda("bots", keys.shard_of(party.id)), {party.id: lease_end})
+    await Rewinder(store.link).keep_up()
+    assert due_time(raw, party) == lease_end
