@@ -14,7 +14,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from drey.ai.bot import Bot, Thought
-from drey.ai.catalog import knowledge_of
+from drey.ai.catalog import BOT_VERSION, levels_of, versions_of
 from drey.ai.search.plan import Plan
 from drey.domain.games.dice import Dice
 from drey.domain.table.local import LocalTable
@@ -23,7 +23,15 @@ from drey.domain.terms import LEVELS
 MOST_SIMULATIONS = 1_000_000
 _Z95 = 1.959964
 
-Player = Plan | Literal["random", "greedy"]
+
+class Versioned(NamedTuple):
+    """A plan for the bots of one version. A bare plan is for today's."""
+
+    plan: Plan
+    version: int
+
+
+Player = Plan | Versioned | Literal["random", "greedy"]
 
 
 class Showing(NamedTuple):
@@ -46,16 +54,22 @@ class Standing(Struct, frozen=True):
 
 
 def player_named(game: str, name: str) -> Player:
-    """A level, `random`, `greedy`, or `mcts:N`: `hard`, which never forgets, on N simulations."""
-    plans = knowledge_of(game).plans
+    """A level, `LEVEL@VERSION`, `random`, `greedy`, or `mcts:N`: `hard` on N simulations."""
+    plans = levels_of(game).plans
     if name == "random":
         return "random"
     if name == "greedy":
         return "greedy"
     if name in LEVELS:
         return plans[name]
+    level, _, version = name.partition("@")
+    if level in LEVELS:
+        versions = [str(number) for number in versions_of(game)]
+        if version not in versions:
+            raise ValueError(f"{name[:40]!r} needs one of the bot versions {', '.join(versions)}")
+        return Versioned(levels_of(game, int(version)).plans[level], int(version))
     if not name.startswith("mcts:"):
-        known = ", ".join([*LEVELS, "random", "greedy"])
+        known = ", ".join([*LEVELS, "LEVEL@VERSION", "random", "greedy"])
         raise ValueError(f"there is no player {name[:40]!r}; the players are {known} and mcts:N")
     count = re.fullmatch(r"mcts:([0-9]{1,9})", name)
     if count is None or not 1 <= int(count[1]) <= MOST_SIMULATIONS:
@@ -65,7 +79,9 @@ def player_named(game: str, name: str) -> Player:
 
 def play_out(local: LocalTable, players: Sequence[Player]) -> list[Showing]:
     """Plays a started table to its end, with one player a seat."""
-    bots = [Bot(seat) for seat in range(len(players))]
+    versions = [p.version if isinstance(p, Versioned) else BOT_VERSION for p in players]
+    bots = [Bot(seat, version) for seat, version in enumerate(versions)]
+    players = [p.plan if isinstance(p, Versioned) else p for p in players]
     heard = [0] * len(players)
     efforts: list[list[tuple[int, float]]] = [[] for _ in players]
     while (seat := local.table.to_move) is not None:

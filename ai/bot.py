@@ -2,8 +2,11 @@
 
 from typing import NamedTuple
 
-from drey.ai.catalog import knowledge_of
+from msgspec import UNSET
+
+from drey.ai.catalog import BOT_VERSION, levels_of, versions_of
 from drey.ai.search.knowledge import Knowledge
+from drey.ai.search.levels import Levels
 from drey.ai.search.plan import Plan
 from drey.ai.search.slices import Sliced, finished, running
 from drey.domain.catalog import game_named
@@ -11,12 +14,9 @@ from drey.domain.games.dice import Dice
 from drey.domain.games.game import AnyGame
 from drey.domain.games.position import Position
 from drey.domain.record import facts
-from drey.domain.shapes import Move
+from drey.domain.shapes import Fact, Move
 from drey.domain.table.filter import SeenEvent
 from drey.domain.terms import Level, Seat
-
-BOT_VERSION = 1
-"""Rises with any change that could alter a bot's move, since auditors recompute those."""
 
 _TABLE_TALK = frozenset(facts.TABLE_FACTS) - {facts.MoveMade, facts.PileShuffled}
 
@@ -28,11 +28,17 @@ class Thought(NamedTuple):
 
 
 class Bot:
-    """Its moves depend only on the game's events and a seed: never on chat, times or hashes."""
+    """Its moves depend only on the game's events and a seed: never on chat, times or hashes.
 
-    def __init__(self, seat: Seat) -> None:
+    Unless it is given a `version`, it takes that of the first bot's move at its table, so that a
+    table which an older Drey began is finished by the same bots.
+    """
+
+    def __init__(self, seat: Seat, version: int | None = None) -> None:
         self.seat = seat
-        self.version = BOT_VERSION
+        self.version = BOT_VERSION if version is None else version
+        # Kept until the version is certain, since each version has its own knowledge to tell.
+        self._told: list[Fact] | None = [] if version is None else None
         self._game: AnyGame | None = None
         self._knowledge: Knowledge[AnyGame] | None = None
 
@@ -42,13 +48,33 @@ class Bot:
             raise ValueError("play has not begun")
         return self._knowledge
 
+    @property
+    def levels(self) -> Levels:
+        return levels_of(self.knowledge.game.id, self.version)
+
     def observe(self, event: SeenEvent) -> None:
         """Takes each of the table's events in turn, as this seat sees it."""
         fact = event.data
+        if self._told is not None:
+            if isinstance(fact, facts.MoveMade) and fact.bot_version is not UNSET:
+                self._settle_on(fact.bot_version, self._told)
+            else:
+                self._told.append(fact)
+        self._learn(fact)
+
+    def _settle_on(self, version: int, told: list[Fact]) -> None:
+        self._told = None
+        if version != self.version and version in versions_of(self.knowledge.game.id):
+            self.version, self._knowledge = version, None
+            for fact in told:
+                self._learn(fact)
+
+    def _learn(self, fact: Fact) -> None:
         if isinstance(fact, facts.TableCreated):
             self._game = game_named(fact.game)(fact.seats, fact.options)
         elif isinstance(fact, facts.PlayBegan) and self._game is not None:
-            self._knowledge = knowledge_of(self._game.id)(self._game, self.seat, fact.first_seat)
+            knowing = levels_of(self._game.id, self.version).knowledge
+            self._knowledge = knowing(self._game, self.seat, fact.first_seat)
         elif self._knowledge is not None and type(fact) not in _TABLE_TALK:
             self._knowledge.observe(fact)
 
@@ -61,14 +87,14 @@ class Bot:
 
     def choosing(self, level: Level, seed: bytes, *, hurry: bool = False) -> Sliced[Move]:
         """`choose` in slices. The bot must observe nothing until they are over."""
-        thought = yield from self._thinking(self.knowledge.plans[level], seed, hurry)
+        thought = yield from self._thinking(self.levels.plans[level], seed, hurry)
         return thought.move
 
     def think(self, plan: Plan, seed: bytes, *, hurry: bool = False) -> Thought:
         return finished(self._thinking(plan, seed, hurry))
 
     def _thinking(self, plan: Plan, seed: bytes, hurry: bool) -> Sliced[Thought]:
-        game, tactics, dice = self.knowledge.game, self.knowledge.tactics, Dice(seed)
+        game, tactics, dice = self.knowledge.game, self.levels.tactics, Dice(seed)
         worlds = self.knowledge.worlds(plan.recall, dice)
         present = self.own_turn(worlds.sample(dice))
         if tactics.is_reflex(present) or tactics.is_forced(present):
@@ -81,7 +107,7 @@ class Bot:
         """The move of the best simple player, who forgets nothing and does not search."""
         dice = Dice(seed)
         present = self.own_turn(self.knowledge.worlds(1.0, dice).sample(dice))
-        return self.knowledge.game.move_of(self.knowledge.tactics.greedy(present, dice))
+        return self.knowledge.game.move_of(self.levels.tactics.greedy(present, dice))
 
     def own_turn(self, present: Position) -> Position:
         if present.to_move != self.seat:

@@ -1,11 +1,26 @@
-"""Finding a game's bots: `KNOWLEDGE` in the `knowledge` module of the folder with its id."""
+"""Finding a game's bots: `VERSIONS` in the `levels` module of the folder with its id."""
 
+from collections.abc import Mapping
+from functools import cache
 from importlib import import_module
-from typing import Any
 
-from drey.ai.search.knowledge import Knowledge
+from drey.ai.search.levels import Levels
+
+BOT_VERSION = 1
+"""What a new table's bots play by. A released version never changes, since audits recompute it."""
 
 
-def knowledge_of(game_id: str) -> type[Knowledge[Any]]:
-    knowledge: type[Knowledge[Any]] = import_module(f"drey.ai.games.{game_id}.knowledge").KNOWLEDGE
-    return knowledge
+def versions_of(game_id: str) -> range:
+    """Every version that can play this game."""
+    return range(min(_changes(game_id)), BOT_VERSION + 1)
+
+
+def levels_of(game_id: str, version: int = BOT_VERSION) -> Levels:
+    changes = _changes(game_id)
+    return changes[max(changed for changed in changes if changed <= version)]
+
+
+@cache
+def _changes(game_id: str) -> Mapping[int, Levels]:
+    changes: Mapping[int, Levels] = import_module(f"drey.ai.games.{game_id}.levels").VERSIONS
+    return changes

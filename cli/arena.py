@@ -41,7 +41,7 @@ def arena_command(
     """Play bots against each other offline, with seats rotated.
 
     Each PLAYER takes a seat, and is easy, medium, hard, master, random, greedy or
-    mcts:SIMULATIONS.
+    mcts:SIMULATIONS. A level of an earlier bot version is LEVEL@VERSION, such as master@1.
     """
     options = dict(map(_option, pairs))
     _check(game, players, options)

@@ -12,7 +12,6 @@ import msgspec
 
 from drey.ai.advice.hints import ranked_moves
 from drey.ai.advice.review import review
-from drey.ai.bot import BOT_VERSION
 from drey.domain.advice import Hints
 from drey.domain.refusals import Cause, Refusal
 from drey.domain.table import commands
@@ -99,10 +98,10 @@ class Duties:
             legal = table.game.legal_moves(table.in_play)
             # Not always the first, with which a game might never end.
             move = legal[int.from_bytes(stored.secret.bot_seed(table.ply)) % len(legal)]
-            command = commands.MakeBotMove(table.ply, move, BOT_VERSION, fallback=True)
+            command = commands.MakeBotMove(table.ply, move, briefing.bot.version, fallback=True)
         else:
             self._bots.put_back(stored, bot)
-            command = commands.MakeBotMove(table.ply, move, BOT_VERSION)
+            command = commands.MakeBotMove(table.ply, move, briefing.bot.version)
 
         def in_the_same_game(tip: Table) -> commands.Command:
             # After a failover the same ply can have another past, which this bot never saw.

@@ -7,11 +7,11 @@ tries each move on the same fresh runs of luck.
 
 from math import sqrt
 from statistics import fmean
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from drey.ai.search.knowledge import Knowledge
+from drey.ai.bot import Bot
 from drey.ai.search.mcts import Search
 from drey.ai.search.slices import Sliced, running, running_evenly, trying
 from drey.domain.build import IS_COMPILED
@@ -23,9 +23,9 @@ _FEWEST_DUEL_TRIALS = 32
 _MOST_UNCOMPILED = 1_000
 
 
-def advice_budget(knowledge: Knowledge[Any]) -> int:
+def advice_budget(bot: Bot) -> int:
     """A master's simulations. Uncompiled, so many would take longer than a hint is waited for."""
-    master = knowledge.plans["master"].simulations
+    master = bot.levels.plans["master"].simulations
     return master if IS_COMPILED else min(master, _MOST_UNCOMPILED)
 
 
@@ -40,9 +40,9 @@ class Duel(NamedTuple):
 class Appraisal:
     """The moves of the seat to move, as a master would judge them for that seat's good alone."""
 
-    def __init__(self, knowledge: Knowledge[Any], dice: Dice) -> None:
-        self._plan, self._tactics, self._dice = knowledge.plans["master"], knowledge.tactics, dice
-        self._worlds = knowledge.worlds(1.0, dice)
+    def __init__(self, bot: Bot, dice: Dice) -> None:
+        self._plan, self._tactics, self._dice = bot.levels.plans["master"], bot.levels.tactics, dice
+        self._worlds = bot.knowledge.worlds(1.0, dice)
         self.present = self._worlds.sample(dice)
         self.stand_ins = {
             move: self._tactics.stand_in(self.present, move) for move in self.present.legal_moves()

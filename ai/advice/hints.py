@@ -15,7 +15,7 @@ def ranked_moves(bot: Bot, seed: bytes) -> list[RankedMove[Move]]:
 
 def ranking(bot: Bot, seed: bytes) -> Sliced[list[RankedMove[Move]]]:
     """`ranked_moves` in slices. The bot must observe nothing until they are over."""
-    appraisal = Appraisal(bot.knowledge, Dice(seed))
+    appraisal = Appraisal(bot, Dice(seed))
     bot.own_turn(appraisal.present)
-    values = yield from appraisal.values(advice_budget(bot.knowledge))
+    values = yield from appraisal.values(advice_budget(bot))
     return [RankedMove(bot.knowledge.game.move_of(move), value) for move, value in values.items()]

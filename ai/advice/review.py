@@ -2,13 +2,13 @@
 
 import hashlib
 from collections.abc import Sequence
-from typing import Any, cast
+from typing import cast
 
 import msgspec
 
 from drey.ai.advice.appraisal import DIGITS, Appraisal, advice_budget
 from drey.ai.bot import Bot
-from drey.ai.search.knowledge import Knowledge
+from drey.ai.catalog import BOT_VERSION
 from drey.ai.search.slices import Sliced, finished
 from drey.domain.advice import RankedMove, Review, ReviewedMove
 from drey.domain.games.dice import Dice
@@ -38,13 +38,13 @@ def reviewing(events: Sequence[SeenEvent], seat: Seat) -> Sliced[Review[Move]]:
     """`review` in slices."""
     made = [e.version for e in events if isinstance(e.data, MoveMade) and e.data.seat == seat]
     versions = set(made[-MOST_MOVES:])
-    bot = Bot(seat)
+    bot = Bot(seat, BOT_VERSION)
     reviewed = []
     for event in events:
         if event.version in versions:
-            master = advice_budget(bot.knowledge)
+            master = advice_budget(bot)
             budget = min(master * _MASTER_MOVES // len(versions), master // 2)
-            if (move := (yield from _reviewed(bot.knowledge, event, budget))) is not None:
+            if (move := (yield from _reviewed(bot, event, budget))) is not None:
                 reviewed.append(move)
         bot.observe(event)
         if event.version % _EVENTS_A_SLICE == 0:
@@ -52,12 +52,10 @@ def reviewing(events: Sequence[SeenEvent], seat: Seat) -> Sliced[Review[Move]]:
     return Review(seat, reviewed)
 
 
-def _reviewed(
-    knowledge: Knowledge[Any], event: SeenEvent, budget: int
-) -> Sliced[ReviewedMove[Move] | None]:
+def _reviewed(bot: Bot, event: SeenEvent, budget: int) -> Sliced[ReviewedMove[Move] | None]:
     """None where the seat had no real choice."""
-    made, game = cast("MoveMade[Move]", event.data), knowledge.game
-    appraisal = Appraisal(knowledge, Dice(hashlib.sha256(framed("drey/review", made.ply)).digest()))
+    made, game = cast("MoveMade[Move]", event.data), bot.knowledge.game
+    appraisal = Appraisal(bot, Dice(hashlib.sha256(framed("drey/review", made.ply)).digest()))
     if len(appraisal.distinct) == 1:
         return None
     # An event holds a move as it was seen, and advice holds it as it can be sent.

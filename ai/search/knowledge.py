@@ -1,25 +1,19 @@
 """What a seat has learned from its own filtered events."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping
-from typing import ClassVar, Generic, TypeVar
+from typing import Generic, TypeVar
 
-from drey.ai.search.plan import Plan
-from drey.ai.search.tactics import Tactics
 from drey.ai.search.worlds import Worlds
 from drey.domain.games.dice import Dice
 from drey.domain.games.game import AnyGame
 from drey.domain.shapes import Fact
-from drey.domain.terms import Level, Seat
+from drey.domain.terms import Seat
 
 GameT = TypeVar("GameT", bound=AnyGame)
 
 
 class Knowledge(ABC, Generic[GameT]):
-    """One seat's memory of one game, and how that game's bots play."""
-
-    tactics: ClassVar[Tactics]
-    plans: ClassVar[Mapping[Level, Plan]]
+    """One seat's memory of one game."""
 
     def __init__(self, game: GameT, seat: Seat, first_seat: Seat) -> None:
         self.game = game

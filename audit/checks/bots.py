@@ -1,14 +1,15 @@
 """Makes every bot's move again, from what its seat saw and nothing else."""
 
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, cast
 
 from msgspec.json import encode
 
-from drey.ai.bot import BOT_VERSION, Bot
+from drey.ai.bot import Bot
+from drey.ai.catalog import versions_of
 from drey.audit.report import BotProof, Doubt, OnBotMove, Unsound
 from drey.domain.record.events import Event
-from drey.domain.record.facts import MoveMade, TableStarted
+from drey.domain.record.facts import MoveMade, TableCreated, TableStarted
 from drey.domain.record.secret import Secret
 from drey.domain.shapes import Move
 from drey.domain.table.filter import seen_by
@@ -22,7 +23,9 @@ def prove_bots(events: Sequence[Event], secret: Secret, on_move: OnBotMove) -> B
         for event in events
         if isinstance(event.data, MoveMade) and event.data.by != "human"
     ]
-    bots, doubts = _Bots(events, secret), []
+    if not moves:
+        return BotProof(0, [])
+    bots, doubts = _Bots(events, secret, cast("int", moves[0][1].bot_version)), []
     for done, (version, made) in enumerate(moves):
         if on_move:
             on_move(done, len(moves))
@@ -34,8 +37,11 @@ def prove_bots(events: Sequence[Event], secret: Secret, on_move: OnBotMove) -> B
 def _doubt(bots: "_Bots", version: int, made: MoveMade[Any]) -> str | None:
     if made.fallback:
         return "a fallback, played in place of a search"
-    if made.bot_version != BOT_VERSION:
-        return f"made by bot version {made.bot_version}, and this Drey has {BOT_VERSION}"
+    if made.bot_version not in bots.runnable:
+        return f"made by bot version {made.bot_version}, which this Drey does not have"
+    if made.bot_version != bots.version:
+        # A server that could change versions in a game could pick the move that it liked better.
+        return f"made by bot version {made.bot_version}, at a table begun under {bots.version}"
     try:
         move = bots.choice(version, made)
     except Exception as error:  # A search that fails here proves nothing, one way or the other.
@@ -50,7 +56,9 @@ def _doubt(bots: "_Bots", version: int, made: MoveMade[Any]) -> str | None:
 class _Bots:
     """A bot for each seat, which is told that seat's events only up to the move in question."""
 
-    def __init__(self, events: Sequence[Event], secret: Secret) -> None:
+    def __init__(self, events: Sequence[Event], secret: Secret, version: int) -> None:
+        self.version = version
+        self.runnable = versions_of(cast("TableCreated[Any]", events[0].data).game)
         self._events = events
         self._secret = secret
         starts = (event.data for event in events if isinstance(event.data, TableStarted))
@@ -58,7 +66,7 @@ class _Bots:
         self._told: dict[Seat, tuple[Bot, int]] = {}
 
     def choice(self, version: int, made: MoveMade[Any]) -> Move:
-        bot, told = self._told.pop(made.seat, (Bot(made.seat), 0))
+        bot, told = self._told.pop(made.seat, (Bot(made.seat, self.version), 0))
         for event in self._events[told : version - 1]:
             bot.observe(seen_by(made.seat, event))
         self._told[made.seat] = bot, version - 1

@@ -19,7 +19,7 @@ from benchmarks.bots.speed import ROOT
 from drey.ai.advice.review import review
 from drey.ai.arena import play_out
 from drey.ai.bot import Bot
-from drey.ai.catalog import knowledge_of
+from drey.ai.catalog import levels_of
 from drey.ai.search.plan import Plan
 from drey.domain.catalog import GAMES
 from drey.domain.table.local import LocalTable
@@ -49,7 +49,7 @@ def main() -> None:
 
 
 def report_moves(game: str, their_moves: float) -> None:
-    plans = knowledge_of(game).plans
+    plans = levels_of(game).plans
     rows = {"random rollouts": (RANDOM_ROLLOUTS, 5)}
     rows |= {level: (plans[level], 20 if level == "master" else 5) for level in LEVELS}
     for name, (plan, every) in rows.items():
@@ -70,7 +70,7 @@ def report_growth(game: str) -> None:
     """By the master's plan, and by one whose tree gains a node with nearly every simulation."""
     bot = next(bot for bot in _deciding(game, 5) if bot.think(RANDOM_ROLLOUTS, SEED).simulations)
     bushy = replace(RANDOM_ROLLOUTS, horizon=6)
-    for name, plan in {"master": bot.knowledge.plans["master"], "largest tree": bushy}.items():
+    for name, plan in {"master": bot.levels.plans["master"], "largest tree": bushy}.items():
         micros = (_microseconds(bot, replace(plan, simulations=n)) for n in BUDGETS)
         print(f"{game}, {name}, µs a simulation at {BUDGETS}:", *(f"{n:.1f}" for n in micros))
     sizes = (_peak_bytes(bot, replace(bushy, simulations=n)) // n for n in BUDGETS)

@@ -1,7 +1,7 @@
 import pytest
 
 from drey.ai.arena import arena, play_game, player_named, wilson
-from drey.ai.catalog import knowledge_of
+from drey.ai.catalog import levels_of
 from drey.ai.search.plan import Plan
 from drey.domain.terms import LEVELS
 from tests.ai.seats import capped
@@ -31,7 +31,7 @@ def test_any_plan_can_enter():
 
 
 def test_mcts_is_the_hard_plan_with_another_budget():
-    hard = knowledge_of("truffles").plans["hard"]
+    hard = levels_of("truffles").plans["hard"]
     assert player_named("truffles", "mcts:7") == capped(hard, 7)
 
 
@@ -45,7 +45,7 @@ def test_intervals_are_wilsons(won, games, interval):
 
 @every_game
 def test_each_level_thinks_harder_and_forgets_no_more_than_the_one_below(game):
-    plans = [knowledge_of(game).plans[level] for level in LEVELS]
+    plans = [levels_of(game).plans[level] for level in LEVELS]
     budgets, recalls = [p.simulations for p in plans], [p.recall for p in plans]
     assert budgets == sorted(set(budgets))
     assert recalls == sorted(recalls)

@@ -15,7 +15,7 @@ def test_hurrying_saves_work_and_never_changes_the_move(game, level):
     saved = 0
     for local in moments(setups_of(game)[0], 12):
         bot = bot_at(local)
-        plan = capped(bot.knowledge.plans[level], 400)
+        plan = capped(bot.levels.plans[level], 400)
         calm, hurried = bot.think(plan, seed()), bot.think(plan, seed(), hurry=True)
         assert hurried.move == calm.move
         saved += calm.simulations - hurried.simulations
@@ -26,8 +26,8 @@ def test_hurrying_saves_work_and_never_changes_the_move(game, level):
 def test_at_a_real_table_a_bot_works_as_long_however_little_choice_it_has(game):
     for local in moments(setups_of(game)[0], 40):
         bot = bot_at(local)
-        tactics, world = bot.knowledge.tactics, bot.knowledge.worlds(1.0, dice()).sample(dice())
-        plan = capped(bot.knowledge.plans["hard"], 20)
+        tactics, world = bot.levels.tactics, bot.knowledge.worlds(1.0, dice()).sample(dice())
+        plan = capped(bot.levels.plans["hard"], 20)
         at_once = tactics.is_reflex(world) or tactics.is_forced(world)
         assert bot.think(plan, seed()).simulations == (0 if at_once else 20)
         assert not tactics.is_forced(world) or len(local.legal_moves()) == 1
@@ -38,7 +38,7 @@ def test_every_level_makes_legal_moves_with_any_seats_and_options(game):
     for setup in some_setups(game):
         for local in moments(setup, 10):
             bot = bot_at(local)
-            for plan in bot.knowledge.plans.values():
+            for plan in bot.levels.plans.values():
                 assert (
                     bot.think(capped(plan, 10), seed(local.table.ply)).move in local.legal_moves()
                 )
@@ -48,7 +48,7 @@ def test_every_level_makes_legal_moves_with_any_seats_and_options(game):
 def test_a_master_imagines_at_most_fifteen_million_moves_at_any_table(setup):
     local = setup.start("effort")
     bot = bot_at(local)
-    master = bot.knowledge.plans["master"]
+    master = bot.levels.plans["master"]
     thought = bot.think(capped(master, 20), seed())
     assert 0 < thought.moves_applied / thought.simulations * master.simulations <= 15_000_000
 
@@ -62,7 +62,7 @@ def test_from_each_seat_a_bot_takes_a_win_that_is_one_move_away(game):
         seat = before.table.to_move
         if seat in waiting and _wins_for_sure(before, end.table.move_codes[-1]):
             waiting.remove(seat)
-            for plan in bot_at(before).knowledge.plans.values():
+            for plan in bot_at(before).levels.plans.values():
                 assert play_out(snapshot(before), [capped(plan, 200)] * 3)[seat].won
         if not waiting:
             return

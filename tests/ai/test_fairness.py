@@ -2,6 +2,7 @@
 
 import pytest
 
+from drey.ai.catalog import levels_of
 from drey.domain.catalog import GAMES
 from drey.domain.table.commands import Chat
 from drey.domain.terms import LEVELS
@@ -15,7 +16,7 @@ some_setup = pytest.mark.parametrize(
 
 
 def moves_of_every_level(bot, simulations=30):
-    plans = [capped(bot.knowledge.plans[level], simulations) for level in LEVELS]
+    plans = [capped(bot.levels.plans[level], simulations) for level in LEVELS]
     return [bot.greedy(seed()), *(bot.think(plan, seed()) for plan in plans)]
 
 
@@ -51,7 +52,9 @@ def test_tactics_judge_alike_all_the_worlds_that_the_seat_to_move_cannot_tell_ap
     for local in moments(setup, 20):
         knowledge = bot_at(local).knowledge
         worlds = knowledge.worlds(1.0, dice())
-        first, *others = (judgement(knowledge.tactics, worlds.sample(dice(n))) for n in range(6))
+        first, *others = (
+            judgement(levels_of(setup.game).tactics, worlds.sample(dice(n))) for n in range(6)
+        )
         assert others == [first] * 5, f"at ply {local.table.ply}"
 
 

@@ -1,7 +1,7 @@
 """A quick ladder, with fixed seeds, that catches a bot which has become much weaker."""
 
 from drey.ai.arena import arena
-from drey.ai.catalog import knowledge_of
+from drey.ai.catalog import levels_of
 from tests.ai.seats import capped
 from tests.conformance.setups import every_game
 
@@ -15,7 +15,7 @@ def lead(game, player, rival, games=GAMES):
 
 
 def master_in_small(game):
-    return capped(knowledge_of(game).plans["master"], 100)
+    return capped(levels_of(game).plans["master"], 100)
 
 
 @every_game

@@ -10,7 +10,7 @@ from pathlib import Path
 
 import msgspec
 
-from drey.ai.bot import BOT_VERSION
+from drey.ai.catalog import BOT_VERSION
 from drey.audit import verify
 from drey.audit.reading.history import read_history
 from drey.domain.catalog import GAMES
@@ -38,8 +38,8 @@ def wanted():
             yield f"{stem}-variants.jsonl.gz", game.id, thrown
 
 
-def by_bots(game):
-    return FOLDER / "bots" / f"{game}-bots{BOT_VERSION}.jsonl.gz"
+def by_bots(game, version=BOT_VERSION):
+    return FOLDER / "bots" / f"{game}-bots{version}.jsonl.gz"
 
 
 def _played_by_bots(game):

@@ -3,7 +3,8 @@
 import random
 from functools import cache
 
-from drey.ai.bot import BOT_VERSION, Bot
+from drey.ai.bot import Bot
+from drey.ai.catalog import BOT_VERSION
 from drey.domain.catalog import GAMES
 from drey.domain.record.secret import Secret
 from drey.domain.record.signing import ServerKey

@@ -7,6 +7,7 @@ import sys
 
 import pytest
 
+from drey.ai.catalog import versions_of
 from drey.audit import verify
 from tests.audit.freeze import FOLDER, OUTCOMES, by_bots, wanted
 from tests.audit.tables import EVERY_GAME
@@ -20,16 +21,20 @@ def test_the_current_versions_of_every_game_are_frozen():
     assert not missing, "run `python -m tests.audit.freeze`"
 
 
-@pytest.mark.parametrize("game", EVERY_GAME)
-def test_bots_of_one_version_go_on_making_the_same_moves(game):
-    report = verify(by_bots(game), bots=True)
-    assert report.verdict == "sound", "raise BOT_VERSION, and run `python -m tests.audit.freeze`"
+@pytest.mark.parametrize(
+    ("game", "version"), [(game, version) for game in EVERY_GAME for version in versions_of(game)]
+)
+def test_bots_of_every_version_go_on_making_the_same_moves(game, version):
+    report = verify(by_bots(game, version), bots=True)
+    assert report.verdict == "sound", "a change that alters a move needs a new bot version"
     assert report.bots.proved == report.table.moves > 0
 
 
 @pytest.mark.parametrize("name", FROZEN)
-def test_no_bot_of_a_frozen_history_is_accused_of_cheating(name):
-    assert verify(FOLDER / name, bots=True).fault is None
+def test_every_bot_move_of_a_frozen_history_is_proved(name):
+    report = verify(FOLDER / name, bots=True)
+    assert report.verdict == "sound"
+    assert report.bots.proved == report.table.bot_moves > 0
 
 
 @pytest.mark.parametrize("hash_seed", ["0", "1", "4242"])

@@ -1,7 +1,7 @@
 import hashlib
 import random
 
-from drey.ai.catalog import knowledge_of
+from drey.ai.catalog import levels_of
 from drey.domain.games.dice import Dice
 from drey.domain.record.facts import PlayBegan, TableEnded
 from tests.conformance.setups import every_setup, random_play
@@ -17,7 +17,9 @@ def test_sampled_worlds_vary_conserve_components_and_give_the_seat_its_real_view
     game, names = local.table.game, local.table.names
     began = next(event for event in local.events if isinstance(event.data, PlayBegan))
     seats = {0, setup.seats - 1}
-    minds = {seat: knowledge_of(setup.game)(game, seat, began.data.first_seat) for seat in seats}
+    minds = {
+        seat: levels_of(setup.game).knowledge(game, seat, began.data.first_seat) for seat in seats
+    }
     read = began.version
     box = setup.oracle.components(local.table.position)
     varied = set()

@@ -9,8 +9,8 @@ import msgspec
 import pytest
 from msgspec.structs import replace
 
-from drey.ai.bot import BOT_VERSION, Bot
-from drey.ai.catalog import knowledge_of
+from drey.ai.bot import Bot
+from drey.ai.catalog import BOT_VERSION, levels_of
 from drey.domain.refusals import Cause, Refusal
 from drey.domain.table import commands
 from drey.domain.table.filter import seen_by
@@ -334,7 +334,7 @@ class TestAdvice:
     @pytest.fixture(autouse=True)
     def short_thought(self, monkeypatch):
         monkeypatch.setattr("drey.store.advice._HINT_WAIT_SECONDS", PATIENCE)
-        plans = knowledge_of("truffles").plans
+        plans = levels_of("truffles").plans
         monkeypatch.setitem(plans, "master", replace(plans["master"], simulations=100))
 
     def ask_hints(self, bench, party):
@@ -370,7 +370,7 @@ class TestAdvice:
         assert answers == [True, True]
 
     def test_hints_that_fail_say_so(self, bench, monkeypatch):
-        monkeypatch.setattr(Bot, "hints", lambda *_: 1 / 0)
+        monkeypatch.setattr(jobs, "ranked_moves", lambda *_: 1 / 0)
         bench.dispatch()
         asking = self.ask_hints(bench, bench.wait(started(bench.store, people=1)))
         bench.step()

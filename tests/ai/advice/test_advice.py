@@ -8,7 +8,7 @@ from drey.ai.advice import review as reviewing
 from drey.ai.advice.hints import ranked_moves
 from drey.ai.advice.review import review
 from drey.ai.arena import play_out
-from drey.ai.catalog import knowledge_of
+from drey.ai.catalog import levels_of
 from drey.domain.catalog import GAMES
 from drey.domain.games.truffles.moves import GoAgain, LiftPile, SwapPiles
 from drey.domain.record.facts import MoveMade
@@ -22,7 +22,7 @@ from tests.conformance.twins import Original, snapshot
 @pytest.fixture(autouse=True)
 def _quick_masters(monkeypatch):
     for game in GAMES:
-        plans = knowledge_of(game).plans
+        plans = levels_of(game).plans
         monkeypatch.setitem(plans, "master", capped(plans["master"], 1000))
 
 
@@ -53,7 +53,7 @@ def advice_at(local):
 
 
 def test_advice_on_a_slow_build_thinks_less_than_a_master(monkeypatch):
-    local, plans = moments(setups_of("truffles")[0], 2)[1], knowledge_of("truffles").plans
+    local, plans = moments(setups_of("truffles")[0], 2)[1], levels_of("truffles").plans
     modest = advice_at(local)
     monkeypatch.setitem(plans, "master", replace(plans["master"], simulations=2000))
     monkeypatch.setattr(appraisal, "IS_COMPILED", False)
@@ -63,7 +63,7 @@ def test_advice_on_a_slow_build_thinks_less_than_a_master(monkeypatch):
 
 
 def test_advice_serves_the_asker_and_not_a_masters_rivalry(monkeypatch):
-    local, plans = moments(setups_of("squirrels")[0], 2)[1], knowledge_of("squirrels").plans
+    local, plans = moments(setups_of("squirrels")[0], 2)[1], levels_of("squirrels").plans
     shipped = advice_at(local)
     monkeypatch.setitem(plans, "master", replace(plans["master"], rivalry=0.9))
     assert advice_at(local) == shipped
@@ -118,7 +118,7 @@ def test_a_review_marks_a_win_that_was_thrown_away_and_names_the_better_move():
 @every_game
 def test_noise_marks_hardly_any_of_a_masters_own_moves(game):
     local = setups_of(game)[0].start("reviewed")
-    play_out(local, [capped(knowledge_of(game).plans["master"], 500), "greedy"])
+    play_out(local, [capped(levels_of(game).plans["master"], 500), "greedy"])
     moves = review(local.seen_by(0), 0).moves
     assert sum(move.costly for move in moves) <= len(moves) // 15
 

@@ -4,7 +4,7 @@ from math import log, sqrt
 
 import pytest
 
-from drey.ai.games.truffles.knowledge import ForestKnowledge
+from drey.ai.catalog import levels_of
 from drey.ai.search.luck import Luck
 from drey.ai.search.plan import Plan
 from drey.ai.search.tree import MISSING, ROOT, Tree
@@ -16,9 +16,9 @@ from tests.conformance.setups import setups_of
 def searched(knowledge=None, moves=None, **plan):
     """A finished search: by default of an early turn of truffles, with two acorns unseen."""
     if knowledge is None:
-        worlds, tactics = arranged([3, 22], seen=0b100111), ForestKnowledge.tactics
+        worlds, tactics = arranged([3, 22], seen=0b100111), levels_of("truffles").tactics
     else:
-        worlds, tactics = knowledge.worlds(1.0, dice()), knowledge.tactics
+        worlds, tactics = knowledge.worlds(1.0, dice()), levels_of(knowledge.game.id).tactics
     legal = worlds.sample(dice()).legal_moves()
     choices = legal if moves is None else [legal[index] for index in moves]
     plan = Plan(**{"simulations": 200, "horizon": 4} | plan)

@@ -2,7 +2,8 @@
 
 import pytest
 
-from drey.ai.bot import BOT_VERSION, Bot
+from drey.ai.bot import Bot
+from drey.ai.catalog import BOT_VERSION
 from drey.audit import verify
 from drey.domain.table import commands
 from tests.audit import tables

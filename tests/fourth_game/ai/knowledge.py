@@ -1,23 +1,17 @@
 """What a seat knows in Pebbles: the moves so far, and the pebbles that it has held."""
 
-from types import MappingProxyType
-
 from msgspec import UNSET
 
-from drey.ai.games.pebbles.play import Bags, PebblesTactics
+from drey.ai.games.pebbles.play import Bags
 from drey.ai.search.knowledge import Knowledge
-from drey.ai.search.plan import Plan
 from drey.domain.games.dice import Dice
 from drey.domain.games.pebbles.game import PebbleDrawn, Pebbles
 from drey.domain.record.facts import MoveMade
 from drey.domain.shapes import Fact
-from drey.domain.terms import LEVELS, Seat
+from drey.domain.terms import Seat
 
 
 class PebblesKnowledge(Knowledge[Pebbles]):
-    tactics = PebblesTactics()
-    plans = MappingProxyType({level: Plan(simulations=4 * 8**n) for n, level in enumerate(LEVELS)})
-
     def __init__(self, game: Pebbles, seat: Seat, first_seat: Seat) -> None:
         super().__init__(game, seat, first_seat)
         self._public = game.setup(first_seat)
@@ -32,6 +26,3 @@ class PebblesKnowledge(Knowledge[Pebbles]):
 
     def worlds(self, recall: float, dice: Dice) -> Bags:
         return Bags(self._public, self.seat, self._felt)
-
-
-KNOWLEDGE = PebblesKnowledge

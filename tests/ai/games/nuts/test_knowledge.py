@@ -4,7 +4,7 @@ from itertools import islice
 import pytest
 
 from drey.ai.bot import Bot
-from drey.ai.games.nuts.traces import Traces
+from drey.ai.games.nuts.v1.traces import Traces
 from drey.domain.games.bits import including, only
 from drey.domain.games.nuts import cards
 from drey.domain.games.nuts.facts import CardsTraded

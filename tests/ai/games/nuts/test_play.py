@@ -1,9 +1,9 @@
 import pytest
 
 from drey.ai.arena import play_out, player_named
-from drey.ai.games.nuts.greedy import greedy_move
-from drey.ai.games.nuts.knowledge import KNOWLEDGE
-from drey.ai.games.nuts.worlds import ImaginedYard, YardWorlds
+from drey.ai.catalog import levels_of
+from drey.ai.games.nuts.v1.greedy import greedy_move
+from drey.ai.games.nuts.v1.worlds import ImaginedYard, YardWorlds
 from drey.domain.games.bits import NOTHING, all_below
 from drey.domain.games.nuts import cards
 from drey.domain.games.nuts.moves import (
@@ -22,7 +22,7 @@ from drey.domain.terms import LEVELS
 from tests.ai.seats import bot_at, capped, dice, seed
 from tests.domain.games.nuts.scenes import Scene, dealt, played
 
-TACTICS = KNOWLEDGE.tactics
+TACTICS = levels_of("nuts").tactics
 MOST_SIMULATIONS = 400
 ALL_BUT_NUTS_AND_SPOTS = all_below(cards.KINDS) - all_below(cards.GUARDIAN)
 every_player = pytest.mark.parametrize("player", ["greedy", *LEVELS])

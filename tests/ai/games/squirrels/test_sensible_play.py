@@ -2,7 +2,7 @@ import pytest
 from msgspec.structs import replace
 
 from drey.ai.arena import play_out
-from drey.ai.games.squirrels.knowledge import ParkKnowledge
+from drey.ai.catalog import levels_of
 from drey.domain.games.squirrels import moves
 from drey.domain.games.squirrels.grid import cell_at
 from drey.domain.record.facts import MoveMade
@@ -11,11 +11,11 @@ from drey.domain.table.local import LocalTable
 from tests.ai.games.squirrels.tables import WatchedScene, seed
 from tests.domain.games.squirrels.parks import END_TURN, Scene, bury, dig, discard, forage, step
 
-SEARCH = replace(ParkKnowledge.plans["master"], simulations=300)
+SEARCH = replace(levels_of("squirrels").plans["master"], simulations=300)
 
 every_player = pytest.mark.parametrize("player", ["greedy", SEARCH], ids=["greedy", "search"])
 quick_players = pytest.mark.parametrize(
-    "player", ["greedy", ParkKnowledge.plans["easy"]], ids=["greedy", "easy"]
+    "player", ["greedy", levels_of("squirrels").plans["easy"]], ids=["greedy", "easy"]
 )
 either_seat = pytest.mark.parametrize("seat", [0, 1])
 
@@ -96,7 +96,7 @@ def test_a_bot_does_not_eat_the_rock_that_it_buried(player):
 
 def considered(scene):
     (world,) = scene.samples(scene.park.to_move, 1)
-    return [scene.game.move_of(code) for code in ParkKnowledge.tactics.candidates(world)]
+    return [scene.game.move_of(code) for code in levels_of("squirrels").tactics.candidates(world)]
 
 
 def test_a_bot_does_not_dig_one_cell_twice_in_a_turn():

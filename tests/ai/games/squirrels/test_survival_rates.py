@@ -2,9 +2,9 @@
 
 import pytest
 
-from drey.ai.games.squirrels.imagined import ImaginedPark
-from drey.ai.games.squirrels.instincts import Instincts
-from drey.ai.games.squirrels.tactics import ParkTactics
+from drey.ai.games.squirrels.v1.imagined import ImaginedPark
+from drey.ai.games.squirrels.v1.instincts import Instincts
+from drey.ai.games.squirrels.v1.tactics import ParkTactics
 from drey.domain.games.bits import NOTHING, all_below
 from drey.domain.games.dice import Dice
 from drey.domain.games.position import OVER

@@ -2,7 +2,7 @@
 
 from functools import cache
 
-from drey.ai.games.truffles.worlds import ForestWorlds, imagined
+from drey.ai.games.truffles.v1.worlds import ForestWorlds, imagined
 from drey.domain.games.bits import all_below
 from drey.domain.games.truffles.moves import TakeTruffle
 from tests.ai.seats import bot_at, dice, greedy_game

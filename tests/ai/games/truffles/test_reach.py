@@ -3,8 +3,8 @@ from itertools import islice
 
 import pytest
 
-from drey.ai.games.truffles.reach import Reach, has_a_way
-from drey.ai.games.truffles.worlds import imagined
+from drey.ai.games.truffles.v1.reach import Reach, has_a_way
+from drey.ai.games.truffles.v1.worlds import imagined
 from drey.domain.games.bits import holds
 from drey.domain.games.truffles import rules
 from tests.ai.games.truffles.stories import ALL_SEEN

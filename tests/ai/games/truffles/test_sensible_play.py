@@ -3,7 +3,7 @@
 import pytest
 
 from drey.ai.arena import arena
-from drey.ai.games.truffles.knowledge import ForestKnowledge
+from drey.ai.catalog import levels_of
 from drey.domain.games.bits import only
 from drey.domain.games.truffles import rules
 from drey.domain.games.truffles.moves import MOVES, LiftPile, SwapPiles, TakeTruffle
@@ -11,7 +11,7 @@ from drey.domain.terms import LEVELS
 from tests.ai.games.truffles.stories import arranged, winning_chances
 from tests.ai.seats import bot_at, capped, dice, seed
 
-TACTICS = ForestKnowledge.tactics
+TACTICS = levels_of("truffles").tactics
 every_player = pytest.mark.parametrize("player", ["greedy", *LEVELS])
 
 
@@ -22,7 +22,7 @@ def turn_of(player, worlds):
     while forest.to_move == seat:
         move = TACTICS.greedy(forest, dice())
         if player != "greedy" and not TACTICS.is_reflex(forest):
-            plan = capped(ForestKnowledge.plans[player], 1000)
+            plan = capped(levels_of("truffles").plans[player], 1000)
             search = plan.search(
                 type(worlds)(forest, seat), TACTICS, dice(), TACTICS.candidates(forest)
             )
@@ -131,6 +131,9 @@ def test_no_reward_depends_on_the_dots_of_face_down_truffles():
 @pytest.mark.parametrize("options", [{}, {"expert": True}, {"clever": True}], ids=str)
 def test_the_search_leads_a_perfect_memory_in_every_variant(options):
     search, greedy = arena(
-        "truffles", [capped(ForestKnowledge.plans["hard"], 150), "greedy"], 12, options=options
+        "truffles",
+        [capped(levels_of("truffles").plans["hard"], 150), "greedy"],
+        12,
+        options=options,
     )
     assert search.wins >= greedy.wins + 3

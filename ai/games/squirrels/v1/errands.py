@@ -3,7 +3,7 @@
 
 from mypy_extensions import i64
 
-from drey.ai.games.squirrels.imagined import ImaginedPark
+from drey.ai.games.squirrels.v1.imagined import ImaginedPark
 from drey.domain.games.bits import (
     NOTHING,
     excluding,

@@ -8,7 +8,7 @@ there are, but never which slot holds which.
 
 from mypy_extensions import i64
 
-from drey.ai.games.truffles.worlds import ImaginedForest
+from drey.ai.games.truffles.v1.worlds import ImaginedForest
 from drey.domain.games.bits import NOTHING, all_below, holds, lowest, size_of, without_lowest
 from drey.domain.games.truffles.board import SLOTS
 

@@ -1,18 +1,15 @@
-"""What a seat remembers of the Park, and the levels."""
+"""What a seat remembers of the Park."""
 
-from collections.abc import Mapping
-from typing import ClassVar, cast
+from typing import cast
 
 from msgspec import UNSET
 
-from drey.ai.games.squirrels import diary
-from drey.ai.games.squirrels.diary import Handling
-from drey.ai.games.squirrels.imagined import ImaginedPark
-from drey.ai.games.squirrels.instincts import TREAT, UNTOUCHED, Instincts, ground_of
-from drey.ai.games.squirrels.tactics import ParkTactics
-from drey.ai.games.squirrels.worlds import ParkWorlds
+from drey.ai.games.squirrels.v1 import diary
+from drey.ai.games.squirrels.v1.diary import Handling
+from drey.ai.games.squirrels.v1.imagined import ImaginedPark
+from drey.ai.games.squirrels.v1.instincts import TREAT, UNTOUCHED, Instincts, ground_of
+from drey.ai.games.squirrels.v1.worlds import ParkWorlds
 from drey.ai.search.knowledge import Knowledge
-from drey.ai.search.plan import Plan
 from drey.domain.games.bits import NOTHING, holds, including
 from drey.domain.games.dice import Dice
 from drey.domain.games.position import CHANCE
@@ -22,7 +19,7 @@ from drey.domain.games.squirrels.game import Squirrels
 from drey.domain.games.squirrels.grid import NOWHERE, cell_at
 from drey.domain.record.facts import MoveMade
 from drey.domain.shapes import Fact, Move
-from drey.domain.terms import Level, Seat
+from drey.domain.terms import Seat
 
 _GUARDED = 4.0
 """How much likelier a rival is to end a turn on top of its cache if that holds a treat."""
@@ -41,20 +38,6 @@ _AIMLESS = 0.35
 
 class ParkKnowledge(Knowledge[Squirrels]):
     """Follows the game by its own rules, with stand-ins for the cards that it has not seen."""
-
-    tactics = ParkTactics()
-    plans: ClassVar[Mapping[Level, Plan]] = {
-        # A tree only pays once its moves have had many visits: before that it plays worse than
-        # the rollouts do.
-        "easy": Plan(simulations=12, exploration=0.4, prior_weight=1.0, ripeness=60, recall=0.5),
-        "medium": Plan(
-            simulations=150, exploration=0.5, prior_weight=0.5, ripeness=60, recall=0.85
-        ),
-        "hard": Plan(simulations=500, exploration=0.5, prior_weight=0.4, ripeness=60),
-        "master": Plan(
-            simulations=40_000, exploration=0.5, prior_weight=0.4, ripeness=150, rivalry=0.05
-        ),
-    }
 
     def __init__(self, game: Squirrels, seat: Seat, first_seat: Seat) -> None:
         super().__init__(game, seat, first_seat)
@@ -205,6 +188,3 @@ class ParkKnowledge(Knowledge[Squirrels]):
 
 def _lasts(rounds: int, recall: float, dice: Dice) -> bool:
     return all(dice.fraction() < recall for _ in range(rounds))
-
-
-KNOWLEDGE = ParkKnowledge

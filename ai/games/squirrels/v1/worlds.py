@@ -6,10 +6,10 @@ from typing import Final
 from librt.vecs import append, vec
 from mypy_extensions import i64
 
-from drey.ai.games.squirrels.diary import Handling
-from drey.ai.games.squirrels.imagined import ImaginedPark
-from drey.ai.games.squirrels.instincts import UNTOUCHED
-from drey.ai.games.squirrels.story import Story
+from drey.ai.games.squirrels.v1.diary import Handling
+from drey.ai.games.squirrels.v1.imagined import ImaginedPark
+from drey.ai.games.squirrels.v1.instincts import UNTOUCHED
+from drey.ai.games.squirrels.v1.story import Story
 from drey.ai.search.worlds import Worlds
 from drey.domain.games.bits import NOTHING, holds, including, lowest, without_lowest
 from drey.domain.games.dice import Dice

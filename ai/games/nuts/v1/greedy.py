@@ -10,7 +10,7 @@ from typing import Final
 
 from mypy_extensions import i64
 
-from drey.ai.games.nuts.hands import (
+from drey.ai.games.nuts.v1.hands import (
     best_nut_card,
     best_spot_card,
     count_of,

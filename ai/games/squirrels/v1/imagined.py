@@ -4,7 +4,7 @@
 from librt.vecs import vec
 from mypy_extensions import i64
 
-from drey.ai.games.squirrels.instincts import GROUNDS, UNTOUCHED, Instincts, ground_of
+from drey.ai.games.squirrels.v1.instincts import GROUNDS, UNTOUCHED, Instincts, ground_of
 from drey.domain.games.bits import NOTHING, excluding, holds, including, lowest, without_lowest
 from drey.domain.games.squirrels.codes import STEP, verb_of
 from drey.domain.games.squirrels.grid import NOWHERE

@@ -6,15 +6,15 @@ from typing import Final
 from librt.vecs import append, vec
 from mypy_extensions import i64
 
-from drey.ai.games.squirrels.diary import (
+from drey.ai.games.squirrels.v1.diary import (
     OWN_BURIAL,
     RIVAL_BURIAL,
     RIVAL_DIG,
     RIVAL_FORAGE,
     Handling,
 )
-from drey.ai.games.squirrels.imagined import ImaginedPark
-from drey.ai.games.squirrels.instincts import TREAT, Instincts
+from drey.ai.games.squirrels.v1.imagined import ImaginedPark
+from drey.ai.games.squirrels.v1.instincts import TREAT, Instincts
 from drey.domain.games.bits import holds
 from drey.domain.games.dice import Dice
 from drey.domain.games.squirrels.cards import EMPTY_BAG, NO_CARD, bag_of, copies_in

@@ -6,9 +6,9 @@ from typing import Final, cast
 from librt.vecs import append, vec
 from mypy_extensions import i64
 
-from drey.ai.games.squirrels.greedy import discard_of_worst, greedy_move, last_meal, liking
-from drey.ai.games.squirrels.imagined import ImaginedPark
-from drey.ai.games.squirrels.instincts import TREAT
+from drey.ai.games.squirrels.v1.greedy import discard_of_worst, greedy_move, last_meal, liking
+from drey.ai.games.squirrels.v1.imagined import ImaginedPark
+from drey.ai.games.squirrels.v1.instincts import TREAT
 from drey.ai.search.tactics import Tactics
 from drey.ai.search.tree import mixed
 from drey.domain.games.bits import holds

@@ -1,15 +1,11 @@
-"""What a seat remembers of the forest, and the levels."""
+"""What a seat remembers of the forest."""
 
-from collections.abc import Mapping
-from typing import ClassVar, cast
+from typing import cast
 
 from msgspec import UNSET
-from msgspec.structs import replace
 
-from drey.ai.games.truffles.tactics import ForestTactics
-from drey.ai.games.truffles.worlds import ForestWorlds, imagined
+from drey.ai.games.truffles.v1.worlds import ForestWorlds, imagined
 from drey.ai.search.knowledge import Knowledge
-from drey.ai.search.plan import Plan
 from drey.domain.games.bits import NOTHING, including
 from drey.domain.games.dice import Dice
 from drey.domain.games.truffles import facts, moves, rules
@@ -17,27 +13,14 @@ from drey.domain.games.truffles.board import SLOTS
 from drey.domain.games.truffles.game import Truffles
 from drey.domain.record.facts import MoveMade
 from drey.domain.shapes import Fact, Move
-from drey.domain.terms import Level, Seat
+from drey.domain.terms import Seat
 
 _TURNS_LOST_IN_A_SWAP = 2
 """A swap ages the memory of both piles, which matters only to a level that forgets."""
 
-# Rivals can be searched fairly here: the only secrets are dots, which no choice or reward reads.
-_PLAN = Plan(
-    simulations=0, exploration=0.3, prior_weight=0.5, horizon=6, ripeness=20, rivals_in_tree=True
-)
-
 
 class ForestKnowledge(Knowledge[Truffles]):
     """Follows the game by its own rules, in a forest whose guesses are put right as tiles show."""
-
-    tactics = ForestTactics()
-    plans: ClassVar[Mapping[Level, Plan]] = {
-        "easy": replace(_PLAN, simulations=10, horizon=2, recall=0.7),
-        "medium": replace(_PLAN, simulations=100, recall=0.92),
-        "hard": replace(_PLAN, simulations=400),
-        "master": replace(_PLAN, simulations=80_000, exploration=0.2, horizon=12, ripeness=4),
-    }
 
     def __init__(self, game: Truffles, seat: Seat, first_seat: Seat) -> None:
         super().__init__(game, seat, first_seat)
@@ -95,6 +78,3 @@ def _blurred(last_seen: int | None) -> int | None:
 
 def _lasts(turns: int, recall: float, dice: Dice) -> bool:
     return recall >= 1.0 or all(dice.fraction() < recall for _ in range(turns))
-
-
-KNOWLEDGE = ForestKnowledge

@@ -9,8 +9,8 @@ from typing import Final
 
 from mypy_extensions import i64
 
-from drey.ai.games.truffles.reach import Reach, has_a_way
-from drey.ai.games.truffles.worlds import ImaginedForest
+from drey.ai.games.truffles.v1.reach import Reach, has_a_way
+from drey.ai.games.truffles.v1.worlds import ImaginedForest
 from drey.domain.games.bits import all_below, excluding, holds, including, size_of
 from drey.domain.games.truffles import rules
 from drey.domain.games.truffles.board import OAKS, SLOTS

@@ -6,8 +6,8 @@ from typing import Final, cast
 from librt.vecs import append, vec
 from mypy_extensions import i64
 
-from drey.ai.games.nuts.greedy import greedy_move, move_noticing
-from drey.ai.games.nuts.hands import (
+from drey.ai.games.nuts.v1.greedy import greedy_move, move_noticing
+from drey.ai.games.nuts.v1.hands import (
     is_sure_to_win,
     least_useful,
     nuts_in_hand,
@@ -15,7 +15,7 @@ from drey.ai.games.nuts.hands import (
     usefulness,
     winning_theft,
 )
-from drey.ai.games.nuts.worlds import ImaginedYard
+from drey.ai.games.nuts.v1.worlds import ImaginedYard
 from drey.ai.search.tactics import Tactics
 from drey.ai.search.tree import mixed
 from drey.domain.games.bits import NOTHING, holds, including

@@ -1,17 +1,14 @@
-"""What a seat knows of the cards that it cannot see, and the levels."""
+"""What a seat knows of the cards that it cannot see."""
 
 from collections import Counter
-from collections.abc import Mapping
-from typing import ClassVar, cast
+from typing import cast
 
 from msgspec import UNSET
-from msgspec.structs import replace
 
-from drey.ai.games.nuts.tactics import YardTactics, eagerly_played
-from drey.ai.games.nuts.traces import Traces
-from drey.ai.games.nuts.worlds import ImaginedYard, YardWorlds
+from drey.ai.games.nuts.v1.tactics import eagerly_played
+from drey.ai.games.nuts.v1.traces import Traces
+from drey.ai.games.nuts.v1.worlds import ImaginedYard, YardWorlds
 from drey.ai.search.knowledge import Knowledge
-from drey.ai.search.plan import Plan
 from drey.domain.games.bits import NOTHING, including, only
 from drey.domain.games.dice import Dice
 from drey.domain.games.nuts import cards, codes, facts, moves, rules, spots
@@ -19,22 +16,11 @@ from drey.domain.games.nuts.game import Nuts
 from drey.domain.games.nuts.names import NUMBERS
 from drey.domain.record.facts import MoveMade, PileShuffled
 from drey.domain.shapes import Fact, Move
-from drey.domain.terms import Level, Seat
-
-# Most moves differ by little, so a node that is grown early only adds noise to its parent.
-_CAREFUL = Plan(simulations=0, exploration=0.6, horizon=5, ripeness=300)
+from drey.domain.terms import Seat
 
 
 class YardKnowledge(Knowledge[Nuts]):
     """Follows the game by its own rules, in a yard where hands and draw pile are only counts."""
-
-    tactics = YardTactics()
-    plans: ClassVar[Mapping[Level, Plan]] = {
-        "easy": replace(_CAREFUL, simulations=12, horizon=3, random_rollouts=True, recall=0.25),
-        "medium": replace(_CAREFUL, simulations=20, recall=0.7),
-        "hard": replace(_CAREFUL, simulations=30, prior_weight=0.05),
-        "master": Plan(simulations=80_000, exploration=0.5, prior_weight=0.1, ripeness=1_000),
-    }
 
     def __init__(self, game: Nuts, seat: Seat, first_seat: Seat) -> None:
         super().__init__(game, seat, first_seat)
@@ -153,6 +139,3 @@ class YardKnowledge(Knowledge[Nuts]):
                 defenses = [cards.GUARDIAN, cards.SECOND_DEFENSE][: spots.defenses_of(spot)]
                 seen += [spots.card_of(spot), *defenses]
         return Counter(dict(enumerate(cards.COPIES))) - Counter(seen)
-
-
-KNOWLEDGE = YardKnowledge

@@ -6,8 +6,8 @@ from typing import Final, cast
 from librt.vecs import vec
 from mypy_extensions import i64
 
-from drey.ai.games.truffles.greedy import TRUFFLE, GreedyPlayer
-from drey.ai.games.truffles.worlds import ImaginedForest, tiles_of
+from drey.ai.games.truffles.v1.greedy import TRUFFLE, GreedyPlayer
+from drey.ai.games.truffles.v1.worlds import ImaginedForest, tiles_of
 from drey.ai.search.tactics import Tactics
 from drey.ai.search.tree import mixed
 from drey.domain.games.bits import holds

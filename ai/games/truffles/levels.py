@@ -1,0 +1,5 @@
+"""The levels, by the bot version in which they last changed."""
+
+from drey.ai.games.truffles.v1 import levels as v1
+
+VERSIONS = {1: v1.LEVELS}

@@ -1,0 +1,74 @@
+"""A table keeps the bots that began it, and every released version can be asked for."""
+
+import pytest
+
+from drey.ai import bot as bots
+from drey.ai import catalog
+from drey.ai.arena import Versioned, arena, player_named
+from drey.ai.catalog import BOT_VERSION, levels_of
+from drey.audit import verify
+from drey.domain.table import commands
+from tests.ai.seats import bot_at
+from tests.audit.tables import give_up, play_until, started, step
+from tests.conformance.setups import every_game
+
+NEXT = BOT_VERSION + 1
+
+
+@pytest.fixture
+def upgraded(monkeypatch):
+    """A later Drey, which has one more version."""
+    monkeypatch.setattr(catalog, "BOT_VERSION", NEXT)
+    monkeypatch.setattr(bots, "BOT_VERSION", NEXT)
+
+
+def bot_moves(local, count, version=None):
+    """Plays on as workers would, whose bots are of this `version` if they are from before."""
+    for _ in range(count):
+        play_until(local, lambda table: table.bot_to_move is not None)
+        bot = bots.Bot(local.table.to_move, version)
+        for event in local.seen_by(bot.seat):
+            bot.observe(event)
+        move = bot.choose("easy", local.secret.bot_seed(local.table.ply))
+        [made, *_] = local.submit(commands.MakeBotMove(local.table.ply, move, bot.version))
+        yield made.data.bot_version
+
+
+@every_game
+def test_a_table_begun_under_version_1_goes_on_under_it_and_is_proved(game, upgraded):
+    local = started(game)
+    assert [*bot_moves(local, 2, version=1), *bot_moves(local, 6)] == [1] * 8
+    report = verify(give_up(local).history(), bots=True)
+    assert (report.verdict, report.bots.proved) == ("sound", 8)
+
+
+def test_a_table_at_which_no_bot_has_moved_gets_the_newest(upgraded):
+    assert list(bot_moves(started("truffles"), 2)) == [NEXT] * 2
+
+
+def test_a_table_begun_by_a_later_drey_is_played_on_by_todays_bots():
+    local = play_until(started("truffles"), lambda table: table.bot_to_move is not None)
+    step(local, bot_version=NEXT)
+    assert bot_at(local).version == BOT_VERSION
+
+
+def test_a_change_of_version_within_a_game_is_never_proved(upgraded):
+    local = started("truffles")
+    assert [*bot_moves(local, 1, version=NEXT), *bot_moves(local, 1, version=1)] == [NEXT, 1]
+    report = verify(give_up(local).history(), bots=True)
+    [doubt] = report.bots.unproven
+    assert doubt.reason == f"made by bot version 1, at a table begun under {NEXT}"
+
+
+@every_game
+def test_an_older_level_can_enter_the_arena(game):
+    assert player_named(game, "hard@1") == Versioned(levels_of(game, 1).plans["hard"], 1)
+    old, blind = arena(game, ["easy@1", "random"], 2)
+    assert old.name == "easy@1"
+    assert old.simulations_per_second > blind.simulations_per_second
+
+
+@pytest.mark.parametrize("name", ["easy@", "easy@0", f"easy@{NEXT}", "easy@1@1", "easy@one"])
+def test_an_unknown_version_is_refused_with_the_known_ones(name):
+    with pytest.raises(ValueError, match="needs one of the bot versions 1"):
+        player_named("nuts", name)
