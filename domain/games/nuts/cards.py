@@ -29,8 +29,38 @@ FIRE: Final = 19
 KINDS: Final = 20
 NO_CARD: Final = 20
 
-COPIES: Final = (15, 10, 5, 7, 7, 6, 6, 6, 1, 9, 5, 5, 6, 5, 6, 3, 3, 1, 1, 1)
-"""How many of each kind the box holds, in the order above."""
+_IN_THE_BOX: Final = {
+    NUTSACK: 15,
+    HOLE: 10,
+    BUSH: 5,
+    BABY_NUT: 7,
+    SHRIVELED_NUT: 7,
+    HAIRY_NUT: 6,
+    MUSTACHIO_NUT: 6,
+    TOUGH_NUT: 6,
+    GOLDEN_NUT: 1,
+    GUARDIAN: 9,
+    SECOND_DEFENSE: 5,
+    SHIELD: 5,
+    NUTCRACKER: 6,
+    TRADE: 5,
+    CHIPMUNK: 6,
+    RACCOON: 3,
+    DOG: 3,
+    TORNADO: 1,
+    FLOOD: 1,
+    FIRE: 1,
+}
+COPIES: Final = tuple(_IN_THE_BOX[card] for card in range(KINDS))
+
+NUTSACK_HOLDS: Final = 2
+HOLE_HOLDS: Final = 4
+BUSH_HOLDS: Final = 6
+
+BABY_OR_SHRIVELED_BRINGS: Final = 1
+HAIRY_OR_MUSTACHIO_BRINGS: Final = 2
+TOUGH_BRINGS: Final = 3
+GOLDEN_BRINGS: Final = 5
 
 
 def whole_deck() -> vec[i64]:
@@ -50,16 +80,17 @@ def is_weather(card: i64) -> bool:
 
 
 def capacity(spot_card: i64) -> i64:
-    """2 for a Nutsack, 4 for a Hole and 6 for a Bush."""
-    return 2 * (spot_card - NUTSACK + 1)
+    if spot_card == NUTSACK:
+        return NUTSACK_HOLDS
+    return HOLE_HOLDS if spot_card == HOLE else BUSH_HOLDS
 
 
 def worth(nut_card: i64) -> i64:
     if nut_card <= SHRIVELED_NUT:
-        return 1
+        return BABY_OR_SHRIVELED_BRINGS
     if nut_card <= MUSTACHIO_NUT:
-        return 2
-    return 3 if nut_card == TOUGH_NUT else 5
+        return HAIRY_OR_MUSTACHIO_BRINGS
+    return TOUGH_BRINGS if nut_card == TOUGH_NUT else GOLDEN_BRINGS
 
 
 def wrecked_by(weather: i64) -> i64:
@@ -69,7 +100,7 @@ def wrecked_by(weather: i64) -> i64:
 # A hand counts each kind in three bits. It has no order, so none can give anything away.
 EMPTY_HAND: Final = 0
 _COUNT_BITS: Final = 3
-_COUNT_MASK: Final = 7
+_COUNT_MASK: Final = (1 << _COUNT_BITS) - 1
 
 
 def _one(card: i64) -> i64:

@@ -1,5 +1,5 @@
 # drey: compiled
-"""The rules of Trüffeln Schnüffeln."""
+"""The rules of Trüffeln Schnüffeln. Ids such as T4 name the rulings in docs/games/truffles.md."""
 
 from typing import Final
 
@@ -11,11 +11,15 @@ from drey.domain.games.dice import Dice
 from drey.domain.games.position import CHANCE, OVER, Position
 from drey.domain.games.truffles.board import BARE, CLOVER, OAKS, SLOTS, Board
 
+FEWEST_DOTS: Final = 1
 MOST_DOTS: Final = 4
+FULL_SET: Final = MOST_DOTS  # One truffle of each kind.
 TILES_PER_OAK: Final = 4
-TILES: Final = 16
-CENTRE: Final = 5
-TURN_LIMIT: Final = 1000
+TILES: Final = 16  # T1
+CENTRE: Final = 5  # The slot that starts open.
+COVERED_SLOTS: Final = 5
+FIRST_TURN: Final = 1
+TURN_LIMIT: Final = 1000  # T16
 UNPLACED: Final = -1
 
 # Phases.
@@ -27,14 +31,14 @@ CHOOSING: Final = 4
 SWAPPING: Final = 5
 ENDED: Final = 6
 
-# Moves: one of these, plus an oak, a slot, a number of dots or a pair of slots.
-PLACE_PIG: Final = 0
-LIFT_PILE: Final = 4
+# Moves. Where a kind has several, the first code is named.
+PLACE_PIG: Final = 0  # plus an oak
+LIFT_PILE: Final = 4  # plus a slot
 TAKE_FACE_DOWN: Final = 10
-TAKE_DOTS: Final = 10  # Plus 1 to 4.
-GO_AGAIN: Final = 15
-KEEP_PILES: Final = 16
-SWAP_PILES: Final = 17
+TAKE_DOTS: Final = TAKE_FACE_DOWN  # plus the dots, which are never 0
+GO_AGAIN: Final = TAKE_DOTS + MOST_DOTS + 1
+KEEP_PILES: Final = GO_AGAIN + 1
+SWAP_PILES: Final = KEEP_PILES + 1  # plus a pair of slots
 
 # Notes.
 DEALT: Final = 0
@@ -51,6 +55,14 @@ def swap_of(first: i64, second: i64) -> i64:
 
 def swapped_by(move: i64) -> tuple[i64, i64]:
     return (move - SWAP_PILES) // SLOTS, (move - SWAP_PILES) % SLOTS
+
+
+def _root_place(oak: i64, place: i64) -> i64:
+    return oak * TILES_PER_OAK + place
+
+
+def _basket_place(seat: i64, dots: i64) -> i64:
+    return seat * MOST_DOTS + dots - FEWEST_DOTS
 
 
 class Forest(Position):
@@ -102,13 +114,13 @@ class Forest(Position):
     # What can be seen and counted.
 
     def tile(self, oak: i64, place: i64) -> i64:
-        return self.roots[oak * TILES_PER_OAK + place]
+        return self.roots[_root_place(oak, place)]
 
     def tiles_with(self, seat: i64, dots: i64) -> i64:
-        return self.baskets[seat * MOST_DOTS + dots - 1]
+        return self.baskets[_basket_place(seat, dots)]
 
     def has_set(self, seat: i64) -> bool:
-        return not self.expert and self.score(seat) == MOST_DOTS
+        return not self.expert and self.score(seat) == FULL_SET
 
     def tiles_left(self) -> i64:
         total: i64 = 0
@@ -140,8 +152,9 @@ class Forest(Position):
     def score(self, seat: i64) -> i64:
         """Dots in the expert game, and otherwise tiles."""
         total: i64 = 0
-        for dots in range(i64(1), MOST_DOTS + 1):
-            total += self.tiles_with(seat, dots) * (dots if self.expert else 1)
+        for dots in range(i64(FEWEST_DOTS), MOST_DOTS + 1):
+            tiles = self.tiles_with(seat, dots)
+            total += tiles * dots if self.expert else tiles
         return total
 
     def has_won(self, seat: i64) -> bool:
@@ -157,13 +170,13 @@ class Forest(Position):
     def pile(self) -> vec[i64]:
         if self.phase == MIXING:
             return self.acorns[:]
-        return vec[i64]([tile % MOST_DOTS + 1 for tile in range(TILES)])
+        return vec[i64]([FEWEST_DOTS + tile % MOST_DOTS for tile in range(TILES)])
 
     def settle(self, order: vec[i64]) -> None:
         if self.phase == DEALING:
             for tile in range(i64(TILES)):
                 oak = tile // TILES_PER_OAK
-                self.roots[oak * TILES_PER_OAK + self.left[oak]] = order[tile]
+                self.roots[_root_place(oak, self.left[oak])] = order[tile]
                 self.left[oak] += 1
             self.note(DEALT, 0, 0, 0, 0)
             self.phase = MIXING
@@ -188,7 +201,7 @@ class Forest(Position):
                 moves = append(moves, TAKE_FACE_DOWN)
             else:
                 wanted = self.new_dots(seat, self.oak_beside(seat))
-                for dots in range(i64(1), MOST_DOTS + 1):
+                for dots in range(i64(FEWEST_DOTS), MOST_DOTS + 1):
                     if holds(wanted, dots):
                         moves = append(moves, TAKE_DOTS + dots)
             moves = append(moves, GO_AGAIN)
@@ -208,7 +221,7 @@ class Forest(Position):
     def random_move(self, dice: Dice) -> i64:
         if self.phase != LIFTING:
             return dice.pick(self.legal_moves())
-        slot = dice.below(SLOTS - 1)
+        slot = dice.below(COVERED_SLOTS)
         return LIFT_PILE + (slot + 1 if slot >= self.open_slot else slot)
 
     def apply(self, move: i64) -> None:
@@ -232,7 +245,7 @@ class Forest(Position):
         self.to_move = self.seat_after(seat)
         if self.is_last_seat(seat):
             self.phase = LIFTING
-            self.turn = 1
+            self.turn = FIRST_TURN
 
     def lift_pile(self, slot: i64) -> None:
         seat = self.to_move
@@ -242,7 +255,7 @@ class Forest(Position):
         landing = self.board.landing(start, self.acorns[slot], self.rivals_spaces(seat))
         self.pigs[seat] = landing
         ground = self.board.ground[landing]
-        # An oak with nothing to take leaves only another go, as everyone can see.
+        # An oak with nothing to take leaves only another go, as everyone can see (T9).
         again = ground == CLOVER or (ground != BARE and not self.can_take(seat, ground))
         self.note(RAN, seat, start, landing, 1 if again else 0)
         if ground == BARE:
@@ -258,9 +271,9 @@ class Forest(Position):
         while not self.expert and self.tile(oak, place) != move - TAKE_DOTS:
             place -= 1
         dots = self.tile(oak, place)
-        self.roots[oak * TILES_PER_OAK + place] = self.tile(oak, top)
+        self.roots[_root_place(oak, place)] = self.tile(oak, top)
         self.left[oak] = top
-        self.baskets[seat * MOST_DOTS + dots - 1] += 1
+        self.baskets[_basket_place(seat, dots)] += 1
         self.note(TOOK, seat, oak, dots, 0)
         if self.has_set(seat) and not self.last_round:
             self.last_round = True
@@ -276,7 +289,7 @@ class Forest(Position):
         self.acorns[second] = acorns
 
     def is_decided(self) -> bool:
-        """Whether the game ends with the present turn."""
+        """Whether the game ends with the present turn (T11, T13)."""
         if self.expert:
             return self.tiles_left() == 0
         return self.last_round and self.is_last_seat(self.to_move)
