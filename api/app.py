@@ -1,11 +1,11 @@
 """The Litestar application."""
 
 import re
-from collections.abc import AsyncIterator, Awaitable, Callable
+from collections.abc import AsyncIterator, Awaitable, Callable, Collection
 from contextlib import asynccontextmanager
 from typing import Any
 
-from litestar import Litestar, get, route
+from litestar import Litestar, route
 from litestar.handlers import HTTPRouteHandler
 from litestar.types import Scope
 
@@ -59,12 +59,17 @@ def _routed(path: str) -> HTTPRouteHandler:
         call = Call.of(scope)
         return await _perform(methods[call.scope["method"]], call)
 
-    return route(re.sub("{(.*?)}", r"{\1:str}", path), http_method=list(methods))(handle)
+    return route(re.sub("{(.*?)}", r"{\1:str}", path), http_method=_with_head(methods))(handle)
+
+
+def _with_head(methods: Collection[str]) -> list[Any]:
+    """For `Allow`. The gateway hands each HEAD on as a GET."""
+    return [*methods, "HEAD"] if "GET" in methods else [*methods]
 
 
 async def _perform(operation: Operation, call: Call) -> Answer:
     """Decodes for itself, since Litestar would take "1" for 1, and JSON under any media type."""
-    call.operation = operation.id
+    call.operation, call.streams = operation.id, operation.streams
     if operation.is_versioned:
         await call.spend(call.services.requests)
     text = call.scope["query_string"]
@@ -84,7 +89,7 @@ def _file(path: str, handler: Callable[[Call], Awaitable[Answer]]) -> HTTPRouteH
         call.operation = "file"
         return await handler(call)
 
-    return get(path)(handle)
+    return route(path, http_method=_with_head(["GET"]))(handle)
 
 
 async def _document(call: Call) -> Answer:

@@ -54,6 +54,8 @@ async def web_file(call: Call) -> Answer:
 
 
 async def reference_page(call: Call) -> Answer:
+    if call.scope["raw_path"].endswith(b"/"):  # Its files are named from where it stands.
+        return empty_answer(308, (b"location", b"../docs"))
     return _file_answer(call, _STATIC / "docs.html")
 
 

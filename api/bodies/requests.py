@@ -35,6 +35,13 @@ Seed = (
     | Annotated[str, Meta(min_length=1, max_length=256)]
 )
 After = Annotated[int, _count("The last version that you have.")]
+Head = Annotated[
+    str,
+    Meta(
+        description="The hash of the last event that you have. 409 if the table has lost it.",
+        pattern="^[0-9a-f]{64}$",
+    ),
+]
 AsSeat = Annotated[
     int, _count("Once the table is over: see it as this seat did.", most=MOST_SEATS - 1)
 ]
@@ -108,17 +115,20 @@ class ViewQuery(Record, frozen=True):
     after: Annotated[int, _count("Long poll: wait for a version above this.")] | UnsetType = UNSET
     wait: Annotated[int, _count("With `after`: the most seconds to wait.", 0, LONGEST_WAIT)] = 25
     seat: AsSeat | UnsetType = UNSET
+    head: Head | UnsetType = UNSET
 
 
 class EventsQuery(Record, frozen=True):
     after: After = 0
     limit: Annotated[int, _count("The most events in one page.", 1, 1000)] = 200
     seat: AsSeat | UnsetType = UNSET
+    head: Head | UnsetType = UNSET
 
 
 class StreamQuery(Record, frozen=True):
     after: After = 0
     seat: AsSeat | UnsetType = UNSET
+    head: Head | UnsetType = UNSET
 
 
 class LobbyQuery(Record, frozen=True):

@@ -24,7 +24,7 @@ def _key(least: int, more: str = "") -> dict[str, Any]:
 
 IDEMPOTENCY_KEY = {
     "required": _key(1),
-    "optional": _key(1, f" With no token it needs {SECRET_KEY_LENGTH} characters or more."),
+    "optional": _key(1),
     "none": _key(SECRET_KEY_LENGTH, " Keep it secret: it fetches your token again."),
 }
 """By whether the call takes a token."""

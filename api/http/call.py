@@ -1,8 +1,11 @@
 """One request, as a handler sees it."""
 
+import asyncio
 import os
 import re
+import time
 from collections.abc import Callable
+from contextlib import AbstractAsyncContextManager
 from typing import Any
 
 from litestar.types import Receive
@@ -14,17 +17,23 @@ from drey.api.http.decoding import BODY_BYTES
 from drey.api.http.problems import ProblemError
 from drey.api.http.rate_limits import RateLimit
 from drey.api.http.services import Services
+from drey.api.http.waits import Step
 from drey.domain.table.commands import Command
 from drey.domain.terms import Holder
 from drey.store.tables.entries import StoredTable
 from drey.store.tables.referee import Outcome
 
+HALF_CLOSED = "half_closed"
+"""Set in the scope, by the server, once the client has closed its side of the connection."""
+
+_HALF_CLOSED_SECONDS = 1.0
 _PLAIN_ID = re.compile(rb"[A-Za-z0-9._-]{8,64}")
 _NO_SNIFFING = b"x-content-type-options", b"nosniff"
 
 
 class Call:
     def __init__(self, scope: Any, receive: Receive, services: Services, *, is_head: bool) -> None:
+        self.began = time.perf_counter()
         self.scope = scope
         self.receive = receive
         self.services = services
@@ -39,7 +48,9 @@ class Call:
             *cors_headers(self.headers.get(b"origin"), services.settings.cors_origins),
         ]
         self.operation = "other"
+        self.streams = False
         self.problem: str | None = None
+        self.is_answered = False
 
     @staticmethod
     def of(scope: Any) -> "Call":
@@ -64,6 +75,17 @@ class Call:
         if (token := self.token) is None:
             raise ProblemError("token_required", "send your token as `Authorization: Bearer TOKEN`")
         return token
+
+    def waiting(self, pulse: Step | None = None) -> AbstractAsyncContextManager[None]:
+        """Counts as an open stream. Cut short, with no error, if the client or the server goes."""
+        return self.services.waits.held(self.address, self._has_stopped_asking, pulse)
+
+    async def _has_stopped_asking(self) -> None:
+        while HALF_CLOSED not in self.scope:
+            if (await self.receive())["type"] == "http.disconnect":
+                return
+        # Nothing tells a client that still reads from one that has left. It gets what is ready.
+        await asyncio.sleep(self.began + _HALF_CLOSED_SECONDS - time.perf_counter())
 
     def retry_key(self, *, is_secret: bool = False) -> str | None:
         return idempotency_key(self.headers.get(b"idempotency-key"), is_secret=is_secret)

@@ -13,13 +13,17 @@ KEY_PATTERN = f'^(?:{_KEY}|"{_KEY}")$'
 
 _ANY_KEY = re.compile(KEY_PATTERN % {"least": 1})
 _BEARER = re.compile(rb"bearer +([A-Za-z0-9._~+/=-]{1,256})[ \t]*", re.IGNORECASE)
+_LOGIN = re.compile(rb"(?:basic|digest|negotiate|ntlm) ", re.IGNORECASE)
 
 
 def bearer_token(authorization: bytes | None) -> str | None:
+    """A browser's login is meant for a proxy in front, and leaves its caller a spectator."""
     if authorization is None:
         return None
     if found := _BEARER.fullmatch(authorization):
         return found[1].decode()
+    if _LOGIN.match(authorization):
+        return None
     raise ProblemError("invalid_token", "`Authorization` must be `Bearer TOKEN`")
 
 

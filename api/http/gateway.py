@@ -1,17 +1,24 @@
 """The one middleware: a request id, the headers of every answer, metrics and the log."""
 
+import asyncio
 import logging
+import re
 import time
 from typing import Any
 
 from litestar import Litestar
 
 from drey.api.http import cors
-from drey.api.http.answer import empty_answer
+from drey.api.http.answer import Header, empty_answer
 from drey.api.http.call import Call
+from drey.api.http.problem_handler import problem_answer
+from drey.api.http.problems import ProblemError
 from drey.api.http.services import Services
+from drey.api.http.waits import STOPPING
 
 log = logging.getLogger("drey.api")
+
+_PREFIX = re.compile(rb"((?:/[A-Za-z0-9._~%-]+)+)/?")
 
 
 class Gateway:
@@ -29,7 +36,6 @@ class Gateway:
         if scope["type"] != "http":
             await self._app(scope, receive, send)
             return
-        began = time.perf_counter()
         is_head = scope["method"] == "HEAD"
         if is_head:
             # On a copy, so that the server still knows to leave the body out.
@@ -39,14 +45,23 @@ class Gateway:
         async def answer(message: Any) -> None:
             if message["type"] == "http.response.start":
                 message["headers"] = [*message["headers"], *call.answer_headers]
-                self._record(call, message["status"], time.perf_counter() - began)
+                if prefix := call.headers.get(b"x-forwarded-prefix"):
+                    message["headers"] = [_under(prefix, header) for header in message["headers"]]
+                call.is_answered = True
+                self._record(call, message["status"], time.perf_counter() - call.began)
             await send(message)
 
         if scope["method"] == "OPTIONS" and b"access-control-request-method" in call.headers:
             call.operation = "preflight"
             await empty_answer(204, *cors.PREFLIGHT)(scope, receive, answer)
-        else:
+            return
+        try:
             await self._app(scope, receive, answer)
+        except asyncio.CancelledError:
+            # The server's patience with a stop has run out. It would answer with a plain 500.
+            if not call.is_answered:
+                stopping = problem_answer(call, ProblemError("server_busy", STOPPING))
+                await stopping(scope, receive, answer)
 
     def _record(self, call: Call, status: int, seconds: float) -> None:
         metrics = call.store.metrics
@@ -62,3 +77,11 @@ class Gateway:
                 "ms": round(seconds * 1000, 2),
             }
             log.log(logging.WARNING if status >= 500 else logging.INFO, "request", extra=fields)
+
+
+def _under(prefix: bytes, header: Header) -> Header:
+    """A proxy's word for its prefix needs no trust: only the same caller hears it back."""
+    name, value = header
+    if name == b"location" and value.startswith(b"/") and (found := _PREFIX.fullmatch(prefix)):
+        return name, found[1] + value
+    return header

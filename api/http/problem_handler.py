@@ -6,9 +6,10 @@ from typing import Any
 from litestar import Request, Response
 from litestar.exceptions import ClientException, MethodNotAllowedException, NotFoundException
 
-from drey.api.http.answer import encode
+from drey.api.http.answer import NEVER_STORE, Answer, encode
 from drey.api.http.call import Call
 from drey.api.http.problems import KINDS, MEDIA_TYPE, ProblemError
+from drey.api.http.server_sent import asks_for_stream, come_back_later
 from drey.domain.refusals import Refusal
 from drey.store import errors
 
@@ -24,24 +25,29 @@ _STORE_CODES: dict[type[Exception], str] = {
 }
 
 
-def answer_problem(request: Request[Any, Any, Any], error: Exception) -> Response[bytes]:
-    call = Call.of(request.scope)
+def problem_answer(call: Call, error: Exception) -> Answer:
     found = _as_problem(error)
     problem = found.problem(call.request_id)
     call.problem = problem.code
-    headers = {"Cache-Control": "no-store"}
+    headers = [NEVER_STORE]
+    if problem.status == 503 and call.streams and asks_for_stream(call) and call.token is None:
+        return come_back_later(problem.code, found.retry_after)
     if problem.status == 401:
-        reason = "" if problem.code == "token_required" else ', error="invalid_token"'
-        headers["WWW-Authenticate"] = f'Bearer realm="drey"{reason}'
+        reason = b"" if problem.code == "token_required" else b', error="invalid_token"'
+        headers.append((b"www-authenticate", b'Bearer realm="drey"' + reason))
     elif problem.status in (429, 503):
-        headers["Retry-After"] = str(found.retry_after)
+        headers.append((b"retry-after", b"%d" % found.retry_after))
     elif problem.status == 500:
         log.error(problem.title, exc_info=error, extra={"request_id": call.request_id})
-    elif isinstance(error, MethodNotAllowedException):
+    return Answer(problem.status, encode(problem), MEDIA_TYPE.encode(), headers)
+
+
+def answer_problem(request: Request[Any, Any, Any], error: Exception) -> Response[bytes]:
+    answer = problem_answer(Call.of(request.scope), error)
+    headers = {name.decode(): value.decode() for name, value in answer.headers}
+    if isinstance(error, MethodNotAllowedException):
         headers.update(error.headers or {})
-    return Response(
-        encode(problem), status_code=problem.status, headers=headers, media_type=MEDIA_TYPE
-    )
+    return Response(answer.body, status_code=answer.status, headers=headers)
 
 
 def _as_problem(error: Exception) -> ProblemError:

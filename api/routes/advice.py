@@ -4,6 +4,7 @@ from drey.api.bodies.answers import PendingReview
 from drey.api.bodies.requests import AskReview, Nothing
 from drey.api.http.answer import JSON, NEVER_STORE, Answer, json_answer
 from drey.api.http.call import Call
+from drey.api.http.credentials import SECRET_KEY_LENGTH
 from drey.api.http.decoding import whole_number
 from drey.api.routes.operation import Success, operation
 
@@ -26,7 +27,8 @@ async def ask_hints(call: Call, body: Nothing) -> Answer:
     """
     token, key = call.required_token, call.retry_key()
     await call.spend(call.services.advice)
-    hints = await call.store.advice.hints(call.path("id"), token, retry_key=key)
+    async with call.services.waits.unless_stopped():
+        hints = await call.store.advice.hints(call.path("id"), token, retry_key=key)
     return Answer(200, hints, JSON, [NEVER_STORE])
 
 
@@ -48,8 +50,10 @@ async def ask_review(call: Call, body: AskReview) -> Answer:
 
     Anyone may, and asking again is harmless. Read it from `Location`.
     """
-    if key := call.retry_key(is_secret=call.token is None):
-        key = f"{call.token} {key}"  # Callers with tokens may well choose the same short key.
+    if key := call.retry_key():
+        # Strangers may well choose the same short key.
+        is_shared = call.token is None and len(key) < SECRET_KEY_LENGTH
+        key = f"{call.address if is_shared else call.token} {key}"
     stored = await call.load()
     await call.spend(call.services.advice)
     await call.store.advice.request_review(stored, body.seat, retry_key=key)

@@ -9,6 +9,7 @@ from msgspec import Struct
 from msgspec.structs import fields
 
 from drey.api.bodies.requests import Nothing
+from drey.api.http import server_sent
 from drey.api.http.answer import Answer
 from drey.api.http.call import Call
 
@@ -56,6 +57,10 @@ class Operation(Struct, frozen=True, dict=True):
     def needs_body(self) -> bool:
         return any(field.required for field in fields(self.body))
 
+    @cached_property
+    def streams(self) -> bool:
+        return any(server_sent.MEDIA_TYPE in answer.media_types for answer in self.answers)
+
     @property
     def is_versioned(self) -> bool:
         """Only what is under /v1 needs the store, and counts against a caller's limits."""
@@ -65,7 +70,7 @@ class Operation(Struct, frozen=True, dict=True):
     def codes(self) -> set[str]:
         groups = [self.problems, "malformed_request invalid_parameter internal_error"]
         if self.is_versioned:
-            groups.append("rate_limited store_unavailable")
+            groups.append("rate_limited store_unavailable server_busy")
         if "{id}" in self.path:
             groups.append("no_such_table table_damaged")
         if self.token != "none":

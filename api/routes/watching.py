@@ -1,6 +1,6 @@
 """Views, events and histories, each with only what the caller may know."""
 
-from msgspec import UNSET
+from msgspec import UNSET, UnsetType
 
 from drey.api.bodies.answers import EventPage
 from drey.api.bodies.requests import EventsQuery, Nothing, StreamQuery, ViewQuery
@@ -16,7 +16,8 @@ from drey.api.http.answer import (
 from drey.api.http.call import Call
 from drey.api.http.decoding import whole_number
 from drey.api.http.problems import ProblemError
-from drey.api.routes.event_stream import EventStream
+from drey.api.http.server_sent import EventStream, last_event_id
+from drey.api.routes.event_stream import table_messages
 from drey.api.routes.operation import Success, operation
 from drey.api.routes.viewing import eyes
 from drey.domain.table.filter import seen_by
@@ -24,7 +25,9 @@ from drey.domain.table.guards import require_status
 from drey.domain.table.state import Table
 from drey.domain.table.views import view_of
 from drey.domain.terms import HOST
+from drey.store.tables.entries import StoredTable
 
+_JSON_LINES = b"application/jsonl"
 _PRIVATE = (b"cache-control", b"private, no-cache"), (b"vary", b"Authorization")
 
 
@@ -40,7 +43,7 @@ _PRIVATE = (b"cache-control", b"private, no-cache"), (b"vary", b"Authorization")
     Success(304, "The view is the one that you have.", headers=("ETag", "Cache-Control")),
     token="optional",
     headers=("If-None-Match",),
-    problems="no_such_version wrong_status no_such_seat too_many_streams server_busy",
+    problems="no_such_version wrong_status no_such_seat too_many_streams history_changed",
 )
 async def get_table(call: Call, query: ViewQuery) -> Answer:
     """See a table, now, as it was, or as soon as it changes.
@@ -49,10 +52,14 @@ async def get_table(call: Call, query: ViewQuery) -> Answer:
     first you get the view as it stands.
     """
     stored = await call.load()
+    await _require_head(call, stored, query.after or 0, query.head)
     unchanged = query.after is not UNSET and stored.table.version <= query.after
     if unchanged and query.wait and not stored.table.is_over:
-        async with call.services.waits.held(call.address, call.receive):
-            stored = await call.store.tables.wait(stored.table.id, query.after or 0, query.wait)
+        async with call.waiting():
+            stored = await call.store.tables.wait(
+                stored.table.id, query.after or 0, query.wait, query.head or None
+            )
+        await _require_head(call, stored, query.after or 0, query.head)
     viewer, holder = eyes(stored, call.token, query.seat)
     table = stored.table
     if query.at is not UNSET:
@@ -70,7 +77,7 @@ async def get_table(call: Call, query: ViewQuery) -> Answer:
     "GET /v1/tables/{id}/events",
     Success(200, "A page.", "EventPage", headers=("Cache-Control",), links=("list_events",)),
     token="optional",
-    problems="wrong_status no_such_seat",
+    problems="wrong_status no_such_seat history_changed",
 )
 async def list_events(call: Call, query: EventsQuery) -> Answer:
     """Page through a table's events.
@@ -79,6 +86,7 @@ async def list_events(call: Call, query: EventsQuery) -> Answer:
     """
     stored = await call.load()
     viewer, _ = eyes(stored, call.token, query.seat)
+    await _require_head(call, stored, query.after, query.head)
     events = await call.store.tables.events(stored, query.after, query.limit)
     last = query.after + len(events)
     more = last if last < stored.table.version else None
@@ -97,7 +105,7 @@ async def list_events(call: Call, query: EventsQuery) -> Answer:
     Success(204, "The table is over and you have its last event. Do not reconnect."),
     token="optional",
     headers=("Last-Event-ID",),
-    problems="no_such_version wrong_status no_such_seat too_many_streams server_busy",
+    problems="no_such_version wrong_status no_such_seat too_many_streams history_changed",
 )
 async def stream_events(call: Call, query: StreamQuery) -> Answer:
     """Follow a table's events as they happen.
@@ -107,21 +115,26 @@ async def stream_events(call: Call, query: StreamQuery) -> Answer:
     A comment comes about every 15 seconds. A browser's `EventSource` cannot send a token, so a
     player reads this with `fetch`.
     """
-    last = call.headers.get(b"last-event-id", b"").decode("latin-1")
+    last = last_event_id(call)
     after = whole_number("Last-Event-ID", last) if last else query.after
     stored = await call.load()
     eyes(stored, call.token, query.seat)
+    # An `EventSource` reconnects with its first address, in which `head` belongs to `after`.
+    vouched = query.after or after
+    await _require_head(call, stored, vouched, query.head)
     _require_version(stored.table, "Last-Event-ID" if last else "after", after)
     if stored.table.is_over and after == stored.table.version:
         return empty_answer(204, NEVER_STORE)
-    return EventStream(call, after, query.seat)
+    head = query.head if query.head and after and vouched == after else None
+    return EventStream(call, table_messages(call, after, head, query.seat))
 
 
 @operation(
     "GET /v1/tables/{id}/history",
     Success(
         200,
-        "JSON Lines, one event a line. Sent as plain text if `Accept` begins with that.",
+        "JSON Lines, one event a line. Sent as plain text if `Accept` begins with that, and to a "
+        "script's `fetch` unless `Accept` names the other.",
         headers=("Content-Disposition",),
         media_types=("application/jsonl", "text/plain"),
     ),
@@ -136,11 +149,28 @@ async def get_history(call: Call, query: Nothing) -> Answer:
     stored = await call.load()
     table = stored.table
     require_status(table, "the history", "finished", "abandoned")
-    as_text = call.headers.get(b"accept", b"").startswith(b"text/plain")
-    media_type = b"text/plain; charset=utf-8" if as_text else b"application/jsonl"
     name = f'attachment; filename="{table.terms.game}-{table.id}.jsonl"'.encode()
     headers = NEVER_STORE, (b"content-disposition", name)
-    return Answer(200, await call.store.tables.history(stored), media_type, headers)
+    return Answer(200, await call.store.tables.history(stored), _history_type(call), headers)
+
+
+def _history_type(call: Call) -> bytes:
+    # Clients that are generated for `fetch` read `application/json…` as one JSON value.
+    accepted = call.headers.get(b"accept", b"")
+    is_fetch = call.headers.get(b"sec-fetch-mode") == b"cors"
+    if accepted.startswith(b"text/plain") or (is_fetch and _JSON_LINES not in accepted):
+        return b"text/plain; charset=utf-8"
+    return _JSON_LINES
+
+
+async def _require_head(
+    call: Call, stored: StoredTable, version: int, head: str | UnsetType
+) -> None:
+    if head is UNSET or not version:
+        return
+    if version > stored.table.version or head != await call.store.tables.head(stored, version):
+        detail = f"the table has no event {version} with this `head`; read it again from the start"
+        raise ProblemError("history_changed", detail)
 
 
 def _require_version(table: Table, field: str, version: int) -> None:

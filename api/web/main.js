@@ -32,7 +32,7 @@ function drawMasthead() {
       "nav",
       { "aria-label": "Site" },
       h("a", { href: "#/" }, "Games"),
-      h("a", { href: "/docs" }, "API"),
+      h("a", { href: "docs" }, "API"),
       h(
         "button.button.round",
         { onclick: switchTheme, "aria-label": "Dark theme", "aria-pressed": String(isDark) },

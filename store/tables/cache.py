@@ -109,6 +109,11 @@ class Tables:
             return stored.table
         return fold(await self.events(stored, 0, version))
 
+    async def head(self, stored: StoredTable, version: int) -> str:
+        """The hash of an event, from 1 to the version of `stored`."""
+        (event,) = await self.events(stored, version - 1, 1)
+        return event.hash
+
     async def events(self, stored: StoredTable, after: int, limit: int) -> list[Event]:
         """Unfiltered events, up to the version of `stored` at most."""
         skipped = after - (stored.table.version - len(stored.recent))

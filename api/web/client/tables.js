@@ -9,12 +9,12 @@ let catalog;
 
 /** @param {AbortSignal} signal @returns {Promise<GameInfo[]>} */
 export async function listGames(signal) {
-  return (catalog ??= (await request("/v1/games", { signal })).data.items);
+  return (catalog ??= (await request("v1/games", { signal })).data.items);
 }
 
 /** @param {"waiting" | "playing"} status @param {AbortSignal} signal @returns {Promise<Listing[]>} */
 export async function listTables(status, signal) {
-  return (await request(`/v1/tables?status=${status}`, { signal })).data.items;
+  return (await request(`v1/tables?status=${status}`, { signal })).data.items;
 }
 
 /** @param {{token: string, table: View}} answer @param {AbortSignal} signal */
@@ -25,7 +25,7 @@ function admit({ token, table }, signal) {
 
 /** @param {Terms & {game: string, name?: string}} body @param {AbortSignal} signal */
 export async function createTable(body, signal) {
-  return admit((await request("/v1/tables", { signal, body })).data, signal).table;
+  return admit((await request("v1/tables", { signal, body })).data, signal).table;
 }
 
 export class TableClient {
@@ -33,7 +33,7 @@ export class TableClient {
   constructor(id, signal) {
     this.id = id;
     this.signal = signal;
-    this.path = `/v1/tables/${encodeURIComponent(id)}`;
+    this.path = `v1/tables/${encodeURIComponent(id)}`;
     this.token = ticketFor(id)?.token;
   }
 
@@ -131,10 +131,10 @@ export class TableClient {
 
   /** @param {Seat} seat @returns {Promise<ReviewedMove[]>} */
   async review(seat) {
-    const asked = await this.#post("/review", { seat });
-    const location = asked.response.headers.get("Location") ?? "";
+    await this.#post("/review", { seat });
+    const path = `${this.path}/review/${seat}`;
     for (;;) {
-      const { data, response } = await request(location, { signal: this.signal });
+      const { data, response } = await request(path, { signal: this.signal });
       if (response.status === 200) return data.moves;
       await sleep(Number(response.headers.get("Retry-After") ?? 1) * 1000, this.signal);
     }

@@ -14,7 +14,7 @@ const LEAVES = 20;
 function historySheet({ id, game }) {
   const file = `${game}-${id}.jsonl`;
   const receipt = ticketFor(id)?.receipt;
-  const href = `/v1/tables/${encodeURIComponent(id)}/history`;
+  const href = `v1/tables/${encodeURIComponent(id)}/history`;
   return [
     h("p", {}, "The history holds every shuffle and every move, hidden ones too, and is signed."),
     h("p", {}, h("a.button.primary", { href, download: file }, icon("save"), "Download")),

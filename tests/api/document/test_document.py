@@ -116,4 +116,5 @@ def test_links_lead_from_creating_a_table_to_every_call_at_one():
 
 def test_every_problem_is_documented_where_it_can_happen():
     codes = {code for node in objects_in(OPERATIONS) for code in node.get("x-codes", ())}
-    assert set(KINDS) - codes == {"method_not_allowed"}
+    before_any_route = {"method_not_allowed", "target_too_long", "headers_too_large"}
+    assert set(KINDS) - codes == before_any_route

@@ -165,7 +165,7 @@ def test_chat_that_is_not_one_line_of_text_is_refused(host, text):
 
 @pytest.mark.parametrize("name", WITH_TOKENS)
 def test_a_wrong_token_is_never_taken_for_a_spectator(api, host, name):
-    for header in (f"Bearer {api.create().token}", "Bearer x", "Basic eDp5", "Bearer", ""):
+    for header in (f"Bearer {api.create().token}", "Bearer x", host.token, "Bearer", ""):
         answer = send(host, name, headers={"Authorization": header})
         assert refused(answer) == (401, "invalid_token")
         assert answer.headers["www-authenticate"].startswith("Bearer ")
