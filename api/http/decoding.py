@@ -2,6 +2,8 @@
 
 import json
 import re
+import sys
+from collections.abc import Callable
 from functools import cache
 from typing import Any, TypeVar
 from urllib.parse import parse_qsl
@@ -12,6 +14,7 @@ from msgspec.json import Decoder
 
 from drey.api.http.problems import ProblemError
 from drey.domain.catalog import game_named
+from drey.domain.record.misfits import Misfit, misfit
 from drey.domain.shapes import Options
 
 T = TypeVar("T")
@@ -24,7 +27,6 @@ _BYTE_ORDER_MARK = b"\xef\xbb\xbf"
 _ALL_BUT_BRACKETS = re.compile(rb'"(?:[^"\\]|\\.)*+"?|[^\[\]{}"]+', re.DOTALL)
 _SURROGATE = re.compile("[\ud800-\udfff]")
 _WHOLE_NUMBER = re.compile(r"([0-9]{1,18})(?:\.0+)?")
-_DETAIL_LENGTH = 300
 
 
 def require_json(content_type: bytes) -> None:
@@ -40,24 +42,26 @@ def decode_body(body: bytes, shape: type[T]) -> T:
     try:
         value: T = _decode(body, shape)
     except (msgspec.DecodeError, UnicodeError) as error:
-        raise _diagnosis(body, error) from None
+        found = _misfit(_object_in(body), shape, error, "$")
+        raise ProblemError(f"{found.kind}_field", str(found)) from None
     return value
 
 
 def decode_options(game_id: str, options: msgspec.Raw) -> Options:
+    shape = game_named(game_id).options_type
     try:
-        chosen: Options = _decode(options, game_named(game_id).options_type)
-    except msgspec.ValidationError as error:
-        code = "unknown_option" if _is_unknown_field(error) else "invalid_options"
-        raise ProblemError(code, _detail(error, "$.options")) from None
+        chosen: Options = _decode(options, shape)
     except (msgspec.DecodeError, UnicodeError) as error:
-        raise _diagnosis(b'{"options":%b}' % bytes(options), error) from None
+        (given,) = _object_in(b'{"options":%b}' % bytes(options)).values()
+        found = _misfit(given, shape, error, "$.options")
+        code = "unknown_option" if found.kind == "unknown" else "invalid_options"
+        raise ProblemError(code, str(found)) from None
     return chosen
 
 
 def decode_query(query: bytes, shape: type[QueryT]) -> QueryT:
     """Refuses unknown names, so that a misspelt filter or a token in the URL is not ignored."""
-    values: dict[str, str | int] = {}
+    values: dict[str, object] = {}
     for name, text in parse_qsl(query.decode("latin-1"), keep_blank_values=True):
         if name not in shape.__struct_fields__:
             known = ", ".join(f"`{field}`" for field in shape.__struct_fields__) or "none"
@@ -65,11 +69,13 @@ def decode_query(query: bytes, shape: type[QueryT]) -> QueryT:
             raise ProblemError("invalid_parameter", detail)
         if name in values:
             raise ProblemError("invalid_parameter", f"`{name}` is given more than once")
-        values[name] = whole_number(name, text) if name in _integers(shape) else text
+        values[name] = _readers(shape)[name](name, text)
     try:
         return msgspec.convert(values, shape)
     except msgspec.ValidationError as error:
-        raise ProblemError("invalid_parameter", _detail(error).replace("`$.", "`")) from None
+        found = misfit(values, shape, error)
+        detail = str(found._replace(path=found.path.removeprefix("$.")))
+        raise ProblemError("invalid_parameter", detail) from None
 
 
 def whole_number(name: str, text: str) -> int:
@@ -79,20 +85,26 @@ def whole_number(name: str, text: str) -> int:
     return int(found[1])
 
 
+def _truth(name: str, text: str) -> bool:
+    try:
+        return msgspec.convert(text, bool, strict=False)
+    except msgspec.ValidationError:
+        raise ProblemError("invalid_parameter", f"`{name}` takes `true` or `false`") from None
+
+
 def _decode(text: bytes | msgspec.Raw, shape: Any) -> Any:
     try:
         return _decoder(shape).decode(text)
-    except msgspec.ValidationError as error:
-        if "got `float`" not in str(error):
-            raise
-    # To JSON Schema, and to languages with one kind of number, 3.0 is the integer 3.
-    untyped = Decoder(float_hook=_integer_if_whole).decode(text)
+    except msgspec.ValidationError:
+        # To JSON Schema, and to languages with one kind of number, 3.0 is the integer 3.
+        untyped = Decoder(float_hook=_number).decode(text)
     return _decoder(shape).decode(msgspec.json.encode(untyped))
 
 
-def _integer_if_whole(text: str) -> int | msgspec.Raw:
-    number = float(text)
-    return int(number) if number.is_integer() else msgspec.Raw(text)
+def _number(text: str) -> int | float:
+    # The encoder would write an infinity as null.
+    number = max(-sys.float_info.max, min(float(text), sys.float_info.max))
+    return int(number) if number.is_integer() else number
 
 
 @cache
@@ -101,9 +113,13 @@ def _decoder(shape: Any) -> Decoder[Any]:
 
 
 @cache
-def _integers(shape: Any) -> set[str]:
+def _readers(shape: Any) -> dict[str, Callable[[str, str], object]]:
     properties = msgspec.json.schema(shape)["$defs"][shape.__name__]["properties"]
-    return {name for name, schema in properties.items() if schema.get("type") == "integer"}
+    by_type = {"integer": whole_number, "boolean": _truth}
+    return {
+        name: by_type.get(schema.get("type"), lambda _, text: text)
+        for name, schema in properties.items()
+    }
 
 
 def _check_nesting(body: bytes) -> None:
@@ -114,32 +130,22 @@ def _check_nesting(body: bytes) -> None:
             raise ProblemError("nested_too_deeply", f"a body may nest at most {NESTING} levels")
 
 
-def _diagnosis(body: bytes, error: Exception) -> ProblemError:
-    # msgspec stops at the first fault, and calls a lone surrogate truncated input.
+def _object_in(body: bytes) -> dict[str, Any]:
+    """Names the faults of the text itself, for msgspec calls a lone surrogate truncated input."""
     try:
-        value = json.loads(body.decode())
+        value = json.loads(body.decode(), parse_float=_number)
     except ValueError as fault:
-        return ProblemError("malformed_body", f"the body is not JSON in UTF-8: {fault}")
+        raise ProblemError("malformed_body", f"the body is not JSON in UTF-8: {fault}") from None
     if not isinstance(value, dict):
-        return ProblemError("malformed_body", "the body must be a JSON object")
+        raise ProblemError("malformed_body", "the body must be a JSON object")
     for name, field in value.items():
         if found := _SURROGATE.search(json.dumps([name, field], ensure_ascii=False)):
             detail = f"{name[:40]!r} holds the lone surrogate U+{ord(found[0]):04X}"
-            return ProblemError("invalid_text", detail)
-    if not isinstance(error, msgspec.ValidationError):
-        return ProblemError("malformed_body", _detail(error))
-    if _is_unknown_field(error):
-        return ProblemError("unknown_field", _detail(error))
-    missing = str(error).startswith("Object missing required field")
-    return ProblemError("missing_field" if missing else "invalid_field", _detail(error))
+            raise ProblemError("invalid_text", detail)
+    return value
 
 
-def _is_unknown_field(error: Exception) -> bool:
-    return str(error).startswith("Object contains unknown field")
-
-
-def _detail(error: Exception, root: str = "$") -> str:
-    fault, found, place = str(error).rpartition(" - at `$")
-    if not found:
-        fault, place = place, "`"
-    return f"{fault[:_DETAIL_LENGTH]} at `{root}{place[:_DETAIL_LENGTH]}"
+def _misfit(value: object, shape: Any, error: Exception, path: str) -> Misfit:
+    if not isinstance(error, msgspec.ValidationError):  # Such as NaN, which Python alone reads.
+        raise ProblemError("malformed_body", str(error))
+    return misfit(value, shape, error, path)

@@ -8,6 +8,7 @@ import msgspec
 from drey.domain.catalog import game_named
 from drey.domain.record.codec import encode_event
 from drey.domain.record.events import Event
+from drey.domain.record.misfits import misfit
 from drey.domain.record.secret import Secret
 from drey.domain.record.signing import KEY_BYTES, ServerKey, Signer
 from drey.domain.refusals import Cause, Refusal
@@ -24,10 +25,11 @@ LOCAL_KEY = ServerKey(bytes(KEY_BYTES))
 
 
 def options_from(game_id: str, options: Mapping[str, Any]) -> Options:
+    shape = game_named(game_id).options_type
     try:
-        return msgspec.convert(options, game_named(game_id).options_type)
+        return msgspec.convert(options, shape)
     except msgspec.ValidationError as error:
-        raise Refusal(Cause.INVALID_OPTIONS, str(error)) from error
+        raise Refusal(Cause.INVALID_OPTIONS, str(misfit(options, shape, error))) from error
 
 
 class LocalTable:

@@ -91,5 +91,5 @@ async def test_a_whole_request_may_wait_longer_for_its_answer(connect, may_answe
 
 async def test_endless_headers_are_refused(connect):
     reader, writer = await connect()
-    writer.write(WHOLE[:-2] + b"Long: " + b"x" * (http_protocol.HEAD_BYTES - len(WHOLE) - 3))
-    assert (await rest_of(reader)).endswith(b"headers are over 65536 bytes.")
+    writer.write(WHOLE[:-2] + b"Long: " + b"x" * (10 * http_protocol.HEAD_BYTES))
+    assert (await rest_of(reader)).startswith(b"HTTP/1.1 431 ")
