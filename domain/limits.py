@@ -11,6 +11,10 @@ CHATS = 5000
 SEAT_CHANGES = 500
 TURN_SECONDS = 30 * 24 * 3600
 TIMEOUTS_BEFORE_HANDOVER = 3
+CALLED_CLOCK_SECONDS = 30
+"""The shortest clock that one seat may call on another."""
+HOST_SILENCE_SECONDS = 300
+"""How long those at a listed table wait for a silent host before they may start it."""
 
 _NOT_TEXT = re.compile("[\x00-\x1f\x7f-\x9f\ud800-\udfff]")
 

@@ -21,6 +21,11 @@ class Cause(StrEnum):
     ILLEGAL_MOVE = "illegal_move"
     HINTS_NOT_ALLOWED = "hints_not_allowed"
     TABLE_LIMIT = "table_limit"
+    ALREADY_SEATED = "already_seated"
+    NOT_INVITED = "not_invited"
+    NOT_FOR_RATED = "not_for_rated"
+    CLOCK_NOT_ALLOWED = "clock_not_allowed"
+    INVALID_SIGNATURE = "invalid_signature"
     NOT_DUE = "not_due"
 
 

@@ -27,4 +27,5 @@ DEFAULT_LEVEL: Level = "medium"
 Status = Literal["waiting", "playing", "finished", "abandoned"]
 Controller = Literal["human", "bot", "empty"]
 Author = Literal["human", "bot", "timeout"]
-Ending = Literal["played_out", "host", "agreed", "idle"]
+PlayerKind = Literal["person", "program"]
+Ending = Literal["played_out", "host", "agreed", "idle", "resigned"]

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from msgspec import UNSET
+from msgspec import UNSET, UnsetType
 
 from drey.audit.report import FaultKind, Unsound
 from drey.domain.record import facts
@@ -25,6 +25,14 @@ def creation(terms: facts.TableCreated[Any], host: facts.SeatTaken | None) -> co
         hints=terms.hints,
         listed=terms.listed,
         seeded=terms.seeded,
+        player=terms.host,
+        public_key=UNSET if host is None else host.public_key,
+        invitations=terms.invitations,
+        rated=terms.rated,
+        start="when_full" if terms.starts_when_full else UNSET,
+        sought=terms.sought,
+        tournament=terms.tournament,
+        rematch_of=terms.rematch_of,
     )
 
 
@@ -38,17 +46,29 @@ def command_behind(table: Table, fact: Fact) -> commands.Command:
                 HOST if fact.seat is None else _holder(table, fact.seat), fact.text
             )
         case facts.SeatTaken():
-            return commands.Join(fact.name, fact.seat, fact.entropy)
+            return commands.Join(
+                fact.name, fact.seat, fact.entropy, fact.player, fact.public_key, fact.bots_after
+            )
+        case facts.InvitationDeclined():
+            return commands.Decline(fact.handle)
+        case facts.SeatVacated(by_host=True):
+            return commands.Unseat(HOST, fact.seat)
         case facts.TableStarted():
             return commands.Start(HOST, fact.entropy, fact.chosen_first_seat, fact.levels)
         case facts.SeatVacated() | facts.SeatHandedOver(reason="left"):
-            return commands.Leave(_holder(table, fact.seat))
+            return commands.Leave(_holder(table, fact.seat), fact.signature)
+        case facts.SeatResigned():
+            return _resignation(table, fact)
+        case facts.ClockCalled():
+            return commands.CallClock(_holder(table, fact.by), fact.seconds)
+        case facts.AbandonWithdrawn():
+            return commands.PlayOn(_holder(table, fact.seat))
         case facts.SeatTakenBack():
             return commands.Return(_holder(table, fact.seat))
         case facts.HintAsked():
             return commands.AskHint(_holder(table, fact.seat))
         case facts.AbandonAsked():
-            return commands.Abandon(_holder(table, fact.seat))
+            return commands.Abandon(_holder(table, fact.seat), fact.signature)
         case facts.TurnTimedOut():
             return commands.TimeOut()
         case facts.TableEnded():
@@ -74,7 +94,7 @@ def _move(table: Table, fact: facts.MoveMade[Any]) -> commands.Command:
             raise _unsound(
                 table, "label", f"the move is labelled human, but a bot plays seat {seat}"
             )
-        return commands.MakeMove(_holder(table, fact.seat), fact.ply, fact.move)
+        return commands.MakeMove(_holder(table, fact.seat), fact.ply, fact.move, fact.signature)
     if table.bot_to_move is None:
         raise _unsound(table, "label", f"a bot moves for seat {seat}, which a person is playing")
     if fact.bot_version is UNSET:
@@ -86,13 +106,29 @@ def _ending(table: Table, fact: facts.TableEnded) -> commands.Command:
     if fact.reason == "host":
         return commands.Abandon(HOST)
     if fact.reason == "idle":
-        if fact.idle_seconds is UNSET or fact.idle_seconds < 0:
-            raise _unsound(
-                table, "timeout", "the table is ended as idle, but for no length of time"
-            )
-        return commands.Expire(fact.idle_seconds)
-    why = "the game is not over" if fact.reason == "played_out" else "the players have not agreed"
+        return _expiry(table, fact.idle_seconds)
+    humans = table.seats_of("human")
+    has_agreed = humans and all(table.chairs[seat].wants_to_abandon for seat in humans)
+    if fact.reason == "agreed" and has_agreed:
+        # Their wishes stood when the last who did not share them left.
+        return commands.Abandon(_holder(table, humans[0]))
+    why = "the players have not agreed" if fact.reason == "agreed" else "the game is not over"
     raise _unsound(table, "result", f"the table is ended, though {why}")
+
+
+def _resignation(table: Table, fact: facts.SeatResigned) -> commands.Command:
+    if fact.reason == "timeout":
+        raise _unsound(table, "timeout", f"seat {fact.seat} loses on time, but has not run out")
+    if fact.reason == "idle":
+        return _expiry(table, fact.idle_seconds)
+    command = commands.Resign if fact.reason == "asked" else commands.Leave
+    return command(_holder(table, fact.seat), fact.signature)
+
+
+def _expiry(table: Table, idle_seconds: int | UnsetType) -> commands.Command:
+    if idle_seconds is UNSET or idle_seconds < 0:
+        raise _unsound(table, "timeout", "the table is ended as idle, but for no length of time")
+    return commands.Expire(idle_seconds)
 
 
 def _holder(table: Table, seat: Seat) -> Holder:

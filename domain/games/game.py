@@ -74,6 +74,10 @@ class Game(ABC, Generic[OptionsT, PositionT]):
     def secrets(self, position: PositionT, names: Names) -> list[str]:
         """Lines that tell what spectators cannot see, for replaying a released history."""
 
+    def has_finished(self, position: PositionT, seat: Seat) -> bool:
+        """Whether a seat has made its last move while others play on, and so may go home."""
+        return False
+
     def legal_moves(self, position: PositionT) -> list[Move]:
         return [self.move_of(code) for code in position.legal_moves()]
 

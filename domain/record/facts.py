@@ -5,12 +5,14 @@ from typing import Generic, Literal, TypeVar
 from msgspec import UNSET, UnsetType
 
 from drey.domain.shapes import Fact, Move, Options, PublicFact, Record
-from drey.domain.terms import Author, Ending, Level, Names, Seat, Viewer
+from drey.domain.terms import Author, Ending, Level, Names, PlayerKind, Seat, Viewer
 
 OptionsT = TypeVar("OptionsT", bound=Options)
 MoveT = TypeVar("MoveT", bound=Move)
 
 SEATS_PILE = "seats"
+
+Resignation = Literal["asked", "left", "timeout", "idle"]
 
 
 class Result(Record, frozen=True):
@@ -18,6 +20,20 @@ class Result(Record, frozen=True):
 
     winners: list[Seat]
     scores: list[int]
+
+
+class Identity(Record, frozen=True):
+    """A registered player, as a table knows them."""
+
+    handle: str
+    kind: PlayerKind
+
+
+class Invitation(Record, frozen=True):
+    """A seat that is held for a player."""
+
+    seat: Seat
+    handle: str
 
 
 class TableCreated(PublicFact, Generic[OptionsT], frozen=True):
@@ -36,36 +52,64 @@ class TableCreated(PublicFact, Generic[OptionsT], frozen=True):
     listed: bool
     seeded: bool
     commitment: str
+    host: Identity | UnsetType = UNSET
+    invitations: list[Invitation] | UnsetType = UNSET
+    rated: bool | UnsetType = UNSET
+    starts_when_full: bool | UnsetType = UNSET
+    sought: bool | UnsetType = UNSET
+    tournament: str | UnsetType = UNSET
+    rematch_of: str | UnsetType = UNSET
 
     def told(self, names: Names) -> str:
-        return f"A table of {self.game} is set for {self.seats} seats."
+        return (
+            f"A {'rated ' if self.rated else ''}table of {self.game} is set for {self.seats} seats."
+        )
 
 
 class SeatTaken(PublicFact, frozen=True):
-    """A person sat down before the start."""
+    """Somebody sat down before the start: a guest, or a `player`, who may be a program."""
 
     kind = "seat_taken"
     seat: Seat
     name: str
     host: bool
     entropy: str | None
+    player: Identity | UnsetType = UNSET
+    public_key: str | UnsetType = UNSET
+    bots_after: int | UnsetType = UNSET
 
     def told(self, names: Names) -> str:
-        return f"{self.name} takes seat {self.seat}."
+        aside = ", a program," if self.player and self.player.kind == "program" else ""
+        return f"{self.name}{aside} takes seat {self.seat}."
 
 
 class SeatVacated(PublicFact, frozen=True):
-    """A person gave up a seat before the start."""
+    """A seat was given up before the start, or freed `by_host`."""
 
     kind = "seat_vacated"
     seat: Seat
+    by_host: bool | UnsetType = UNSET
+    signature: str | UnsetType = UNSET
 
     def told(self, names: Names) -> str:
+        if self.by_host:
+            return f"The host frees seat {self.seat}."
         return f"Seat {self.seat} is free again."
 
 
+class InvitationDeclined(PublicFact, frozen=True):
+    """The player for whom a seat was held will not come, and anybody may take it."""
+
+    kind = "invitation_declined"
+    seat: Seat
+    handle: str
+
+    def told(self, names: Names) -> str:
+        return f"{self.handle} declines the invitation."
+
+
 class TableStarted(PublicFact, frozen=True):
-    """The host started. `levels` says how strong a bot plays each seat whenever one does."""
+    """The table started. `levels` says how strong a bot plays each seat whenever one does."""
 
     kind = "table_started"
     entropy: str | None
@@ -115,6 +159,7 @@ class MoveMade(Fact, Generic[MoveT], frozen=True):
     by: Author
     bot_version: int | UnsetType = UNSET
     fallback: bool | UnsetType = UNSET
+    signature: str | UnsetType = UNSET
 
     def seen_by(self, viewer: Viewer) -> "MoveMade[Move]":
         move = self.move.seen(own=viewer == self.seat)
@@ -158,12 +203,25 @@ class TurnTimedOut(PublicFact, frozen=True):
         return f"{names[self.seat]} runs out of time."
 
 
+class ClockCalled(PublicFact, frozen=True):
+    """At a table with no clock, seat `by` gave `seat` this many seconds to move."""
+
+    kind = "clock_called"
+    seat: Seat
+    by: Seat
+    seconds: int
+
+    def told(self, names: Names) -> str:
+        return f"{names[self.by]} gives {names[self.seat]} {self.seconds} seconds to move."
+
+
 class SeatHandedOver(PublicFact, frozen=True):
     """A bot holds a person's seat until they return."""
 
     kind = "seat_handed_over"
     seat: Seat
     reason: Literal["left", "timeouts"]
+    signature: str | UnsetType = UNSET
 
     def told(self, names: Names) -> str:
         why = "leaves" if self.reason == "left" else "keeps running out of time"
@@ -180,14 +238,44 @@ class SeatTakenBack(PublicFact, frozen=True):
         return f"{names[self.seat]} is back."
 
 
+class SeatResigned(PublicFact, frozen=True):
+    """A seat cannot win, and ranks last. If the game goes on, a bot plays it out."""
+
+    kind = "seat_resigned"
+    seat: Seat
+    reason: Resignation
+    idle_seconds: int | UnsetType = UNSET
+    signature: str | UnsetType = UNSET
+
+    def told(self, names: Names) -> str:
+        how = {
+            "asked": "resigns",
+            "left": "leaves, and so resigns",
+            "timeout": "loses on time",
+            "idle": "stays away, and so resigns",
+        }
+        return f"{names[self.seat]} {how[self.reason]}."
+
+
 class AbandonAsked(PublicFact, frozen=True):
-    """A seat wants to abandon the game. The wish stands until that seat next moves."""
+    """A seat wants to abandon the game. The wish stands until it is withdrawn or the seat moves."""
 
     kind = "abandon_asked"
     seat: Seat
+    signature: str | UnsetType = UNSET
 
     def told(self, names: Names) -> str:
         return f"{names[self.seat]} asks to abandon the game."
+
+
+class AbandonWithdrawn(PublicFact, frozen=True):
+    """A seat that wanted to abandon the game wants to play on."""
+
+    kind = "abandon_withdrawn"
+    seat: Seat
+
+    def told(self, names: Names) -> str:
+        return f"{names[self.seat]} wants to play on after all."
 
 
 class TableEnded(PublicFact, frozen=True):
@@ -208,7 +296,9 @@ class TableEnded(PublicFact, frozen=True):
             return f"The table is abandoned {why[self.reason]}."
         winners = [names[seat] for seat in self.result.winners] or ["Nobody"]
         scores = ", ".join(f"{names[seat]} {n}" for seat, n in enumerate(self.result.scores))
-        return f"{' and '.join(winners)} {'win' if winners[1:] else 'wins'}. Scores: {scores}."
+        wins = "win" if winners[1:] else "wins"
+        how = " by resignation" if self.reason == "resigned" else ""
+        return f"{' and '.join(winners)} {wins}{how}. Scores: {scores}."
 
 
 TABLE_FACTS: tuple[type[Fact], ...] = (
@@ -226,4 +316,8 @@ TABLE_FACTS: tuple[type[Fact], ...] = (
     SeatTakenBack,
     AbandonAsked,
     TableEnded,
+    InvitationDeclined,
+    ClockCalled,
+    SeatResigned,
+    AbandonWithdrawn,
 )

@@ -1,11 +1,28 @@
-"""What can be asked of a table. `by` is who asks; the server's own commands have none."""
+"""What can be asked of a table. `by` is who asks; the server's own commands have none.
+
+A retry is known by a stored digest of its command, so a field that is added defaults to `UNSET`.
+"""
 
 from collections.abc import Sequence
+from typing import Literal
 
-from msgspec import Struct
+from msgspec import UNSET, Struct, UnsetType
 
+from drey.domain.record.facts import Identity, Invitation
 from drey.domain.shapes import Move, Options
 from drey.domain.terms import DEFAULT_LEVEL, Holder, Level, Seat
+
+
+class Join(Struct, frozen=True):
+    """Issues a token. With no `seat` it takes the one held for `player`, or the lowest free one."""
+
+    name: str
+    seat: Seat | None = None
+    entropy: str | None = None
+    player: Identity | UnsetType = UNSET
+    public_key: str | UnsetType = UNSET
+    bots_after: int | UnsetType = UNSET
+    """The table starts by itself once this seat has waited so many seconds."""
 
 
 class Create(Struct, frozen=True, kw_only=True):
@@ -22,14 +39,27 @@ class Create(Struct, frozen=True, kw_only=True):
     hints: bool = False
     listed: bool = False
     seeded: bool = False
+    player: Identity | UnsetType = UNSET
+    public_key: str | UnsetType = UNSET
+    invitations: Sequence[Invitation] | UnsetType = UNSET
+    rated: bool | UnsetType = UNSET
+    start: Literal["now", "when_full"] | UnsetType = UNSET
+    bot_levels: Sequence[Level | None] | UnsetType = UNSET
+    """For a table that starts now."""
+    company: Sequence[Join] | UnsetType = UNSET
+    """Players who are seated at once."""
+    sought: bool | UnsetType = UNSET
+    tournament: str | UnsetType = UNSET
+    rematch_of: str | UnsetType = UNSET
 
 
-class Join(Struct, frozen=True):
-    """Issues a token. With no `seat` it takes the lowest free one."""
+class Decline(Struct, frozen=True):
+    handle: str
 
-    name: str
-    seat: Seat | None = None
-    entropy: str | None = None
+
+class Unseat(Struct, frozen=True):
+    by: Holder
+    seat: Seat
 
 
 class Start(Struct, frozen=True):
@@ -43,6 +73,7 @@ class MakeMove(Struct, frozen=True):
     by: Holder
     ply: int
     move: Move
+    signature: str | UnsetType = UNSET
 
 
 class Chat(Struct, frozen=True):
@@ -56,14 +87,34 @@ class AskHint(Struct, frozen=True):
 
 class Leave(Struct, frozen=True):
     by: Holder
+    signature: str | UnsetType = UNSET
 
 
 class Return(Struct, frozen=True):
     by: Holder
 
 
+class Resign(Struct, frozen=True):
+    by: Holder
+    signature: str | UnsetType = UNSET
+
+
 class Abandon(Struct, frozen=True):
     by: Holder
+    signature: str | UnsetType = UNSET
+
+
+class PlayOn(Struct, frozen=True):
+    """Withdraws a wish to abandon."""
+
+    by: Holder
+
+
+class CallClock(Struct, frozen=True):
+    """Gives the seat to move a deadline, at a table that has no clock."""
+
+    by: Holder
+    seconds: int
 
 
 class MakeBotMove(Struct, frozen=True):
@@ -74,7 +125,7 @@ class MakeBotMove(Struct, frozen=True):
 
 
 class TimeOut(Struct, frozen=True):
-    """Calls time on the seat to move, if its deadline has passed."""
+    """Calls time on the seat to move, or on the wait for company, if that time has come."""
 
 
 class Expire(Struct, frozen=True):
@@ -85,13 +136,18 @@ class Expire(Struct, frozen=True):
 
 Command = (
     Join
+    | Decline
+    | Unseat
     | Start
     | MakeMove
     | Chat
     | AskHint
     | Leave
     | Return
+    | Resign
     | Abandon
+    | PlayOn
+    | CallClock
     | MakeBotMove
     | TimeOut
     | Expire

@@ -4,15 +4,12 @@ from typing import assert_never
 
 from msgspec import Struct
 
-from drey.domain import limits
-from drey.domain.catalog import game_named
-from drey.domain.record import facts
-from drey.domain.record.events import FORMAT_VERSION, Event, Unhashed
-from drey.domain.refusals import Cause, Refusal
-from drey.domain.table import commands, playing, seating
+from drey.domain.record.events import Event, Unhashed
+from drey.domain.table import clocks, commands, opening, parting, playing, seating
 from drey.domain.table.draft import Context, Draft
 from drey.domain.table.evolve import evolve
 from drey.domain.table.state import Table
+from drey.domain.terms import HOST
 
 
 class Decision(Struct, frozen=True):
@@ -26,34 +23,16 @@ class Decision(Struct, frozen=True):
 
 
 def create(command: commands.Create, context: Context) -> Decision:
-    game = game_named(command.game)
-    if not game.min_seats <= command.seats <= game.max_seats:
-        detail = f"{game.name} takes {game.min_seats} to {game.max_seats} `seats`"
-        raise Refusal(Cause.INVALID_SEATS, f"{detail}, not {command.seats}")
-    options = game.options_type() if command.options is None else command.options
-    if not isinstance(options, game.options_type):
-        raise Refusal(Cause.INVALID_OPTIONS, f"these are not the options of {game.name}")
-    if command.turn_seconds is not None and not 1 <= command.turn_seconds <= limits.TURN_SECONDS:
-        detail = f"`turn_seconds` must be from 1 to {limits.TURN_SECONDS}"
-        raise Refusal(Cause.INVALID_OPTIONS, detail)
-    terms = facts.TableCreated(
-        format=FORMAT_VERSION,
-        table=command.table,
-        game=game.id,
-        rules=game.rules_version,
-        seats=command.seats,
-        options=game.complete(command.seats, options),
-        bot_level=command.bot_level,
-        turn_seconds=command.turn_seconds,
-        hints=command.hints,
-        listed=command.listed,
-        seeded=command.seeded,
-        commitment=context.secret.commitment,
-    )
+    terms = opening.terms_of(command, context.secret.commitment)
     first = Unhashed(1, context.now, terms.kind, terms, context.secret.salt(1)).chained("")
     draft = Draft(evolve(None, first), context)
     if command.name is not None:
-        seating.join(draft, commands.Join(command.name, command.seat), host=True)
+        host = commands.Join(command.name, command.seat, None, command.player, command.public_key)
+        seating.join(draft, host, host=True)
+    for company in command.company or ():
+        seating.join(draft, company)
+    if command.start == "now":
+        seating.start(draft, commands.Start(HOST, bot_levels=command.bot_levels or None))
     return Decision([first, *draft.events], draft.table)
 
 
@@ -73,16 +52,26 @@ def decide(table: Table, command: commands.Command, context: Context) -> Decisio
             seating.join(draft, command)
         case commands.Start():
             seating.start(draft, command)
+        case commands.Decline():
+            seating.decline(draft, command)
+        case commands.Unseat():
+            seating.unseat(draft, command)
         case commands.Leave():
-            seating.leave(draft, command)
+            parting.leave(draft, command)
         case commands.Return():
-            seating.take_back(draft, command)
+            parting.take_back(draft, command)
+        case commands.Resign():
+            parting.resign(draft, command)
         case commands.Abandon():
-            seating.abandon(draft, command)
+            parting.abandon(draft, command)
+        case commands.PlayOn():
+            parting.play_on(draft, command)
+        case commands.CallClock():
+            clocks.call_clock(draft, command)
         case commands.TimeOut():
-            seating.time_out(draft)
+            clocks.time_out(draft)
         case commands.Expire():
-            seating.expire(draft, command)
+            clocks.expire(draft, command)
         case _:
             assert_never(command)
     return Decision(draft.events, draft.table)

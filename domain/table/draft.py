@@ -1,5 +1,7 @@
 """The events of one command, as they are written: salted, chained, and at the end signed."""
 
+from collections.abc import Iterable
+
 from msgspec import UNSET, Struct, UnsetType
 from msgspec.structs import replace
 
@@ -11,7 +13,7 @@ from drey.domain.record.signing import Signer
 from drey.domain.shapes import Fact
 from drey.domain.table.evolve import evolve
 from drey.domain.table.state import Table
-from drey.domain.terms import Ending, Millis
+from drey.domain.terms import Ending, Millis, Seat
 
 
 class Context(Struct, frozen=True):
@@ -49,9 +51,13 @@ class Draft:
             items = [game.item_name(position, item) for item in position.pile()]
             self._step(self.shuffle(game.pile_name(position), items))
         if position.to_move == OVER:
-            seats = range(position.seats)
-            winners = [seat for seat in seats if position.has_won(seat)]
-            self.end("played_out", Result(winners, [position.score(seat) for seat in seats]))
+            self.finish("played_out", [s for s in range(position.seats) if position.has_won(s)])
+
+    def finish(self, reason: Ending, ahead: Iterable[Seat]) -> None:
+        """Ends with a win for those who are ahead and have not resigned."""
+        position, chairs = self.table.in_play, self.table.chairs
+        winners = [seat for seat in ahead if not chairs[seat].resigned]
+        self.end(reason, Result(winners, [position.score(seat) for seat in range(len(chairs))]))
 
     def shuffle(self, pile: str, items: list[str]) -> PileShuffled:
         """The table's next draw, still to be recorded."""

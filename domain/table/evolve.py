@@ -3,11 +3,13 @@
 from collections.abc import Iterable
 from typing import Any, cast
 
+from msgspec import UNSET, UnsetType
+
 from drey.domain.catalog import game_named
 from drey.domain.record import facts
 from drey.domain.record.events import Event
 from drey.domain.table.state import Chair, Table
-from drey.domain.terms import HOST, Millis
+from drey.domain.terms import HOST, Millis, Seat
 
 
 def fold(events: Iterable[Event], onto: Table | None = None) -> Table:
@@ -33,7 +35,14 @@ def evolve(table: Table | None, event: Event) -> Table:
 
 def _created(terms: facts.TableCreated[Any], at: Millis) -> Table:
     game = game_named(terms.game)(terms.seats, terms.options)
-    return Table(terms, game, [Chair(terms.bot_level) for _ in range(terms.seats)], at)
+    chairs = [Chair(terms.bot_level) for _ in range(terms.seats)]
+    table = Table(terms, game, chairs, at, host_seen_at=at)
+    if terms.host:
+        _add_player(table, terms.host.handle)
+    for invitation in terms.invitations or ():
+        chairs[invitation.seat].invited = invitation.handle
+        _add_player(table, invitation.handle)
+    return table
 
 
 def _apply(table: Table, event: Event) -> None:
@@ -43,33 +52,85 @@ def _apply(table: Table, event: Event) -> None:
         case facts.PileShuffled():
             _shuffled(table, fact)
         case facts.SeatTaken():
-            holder = HOST if fact.host else event.version
-            table.chairs[fact.seat] = Chair(table.terms.bot_level, fact.name, holder, "human")
-            table.seat_changes += 1
-            _add_entropy(table, fact.entropy)
+            _seated(table, fact, event)
         case facts.SeatVacated():
-            table.chairs[fact.seat] = Chair(table.terms.bot_level)
-            table.seat_changes += 1
+            _vacated(table, fact, event.at)
+        case facts.InvitationDeclined():
+            table.chairs[fact.seat].invited = None
         case facts.TableStarted():
             _started(table, fact)
         case facts.PlayBegan():
             table.position = table.game.setup(fact.first_seat)
-            table.asked_at = event.at
+            table.asked_at = table.turn_began_at = event.at
         case facts.ChatSent():
             table.chats += 1
+            if fact.seat is None or table.is_host(table.chairs[fact.seat].holder):
+                table.host_seen_at = event.at
         case facts.HintAsked():
             table.hinted_ply = fact.ply
         case facts.TurnTimedOut():
             table.chairs[fact.seat].timed_out = True
             table.chairs[fact.seat].timeouts_running += 1
+        case facts.ClockCalled():
+            table.called_deadline = event.at + fact.seconds * 1000
         case facts.SeatHandedOver():
-            _handed_over(table, fact, event.at)
+            _handed_over(table, fact.seat, event.at)
+            table.seat_changes += fact.reason == "left"
+            _count_signature(table, fact.seat, fact.signature)
+        case facts.SeatResigned():
+            _handed_over(table, fact.seat, event.at)
+            table.chairs[fact.seat].resigned = True
+            _count_signature(table, fact.seat, fact.signature)
         case facts.SeatTakenBack():
             _taken_back(table, fact, event.at)
         case facts.AbandonAsked():
             table.chairs[fact.seat].wants_to_abandon = True
+            _count_signature(table, fact.seat, fact.signature)
+        case facts.AbandonWithdrawn():
+            table.chairs[fact.seat].wants_to_abandon = False
+            table.seat_changes += 1
         case facts.TableEnded():
             table.status, table.ending = fact.status, fact
+
+
+def _seated(table: Table, fact: facts.SeatTaken, event: Event) -> None:
+    holder = HOST if fact.host else event.version
+    table.chairs[fact.seat] = Chair(
+        table.terms.bot_level,
+        fact.name,
+        holder,
+        "human",
+        player=fact.player or None,
+        public_key=fact.public_key or None,
+        seated_at=event.at,
+        bots_after=None if fact.bots_after is UNSET else fact.bots_after,
+    )
+    table.seat_changes += 1
+    _add_entropy(table, fact.entropy)
+    if fact.player:
+        _add_player(table, fact.player.handle)
+    if table.is_host(holder):
+        table.host_has_left, table.host_seen_at = False, event.at
+
+
+def _vacated(table: Table, fact: facts.SeatVacated, at: Millis) -> None:
+    if fact.by_host:
+        table.host_seen_at = at
+    elif table.is_host(table.chairs[fact.seat].holder):
+        table.host_has_left = True
+    table.chairs[fact.seat] = Chair(table.terms.bot_level)
+    table.seat_changes += 1
+    _count_signature(table, fact.seat, fact.signature)
+
+
+def _add_player(table: Table, handle: str) -> None:
+    if handle not in table.ever_players:
+        table.ever_players += (handle,)
+
+
+def _count_signature(table: Table, seat: Seat, signature: str | UnsetType) -> None:
+    if signature is not UNSET:
+        table.signed_acts += (seat,)
 
 
 def _add_entropy(table: Table, entropy: str | None) -> None:
@@ -81,18 +142,18 @@ def _started(table: Table, fact: facts.TableStarted) -> None:
     table.status = "playing"
     _add_entropy(table, fact.entropy)
     for chair, level in zip(table.chairs, fact.levels, strict=True):
-        chair.level = level
+        chair.level, chair.invited = level, None
     for seat in fact.bots:
         table.chairs[seat].controller = "bot"
         table.chairs[seat].name = f"Bot {seat}"
 
 
-def _handed_over(table: Table, fact: facts.SeatHandedOver, at: Millis) -> None:
-    chair = table.chairs[fact.seat]
+def _handed_over(table: Table, seat: Seat, at: Millis) -> None:
+    chair = table.chairs[seat]
     chair.controller = "bot"
     chair.wants_to_abandon = False
-    table.seat_changes += fact.reason == "left"
-    if table.to_move == fact.seat:
+    if table.to_move == seat:
+        table.called_deadline = None
         _stop_clock(table, chair, at)
 
 
@@ -116,7 +177,10 @@ def _moved(table: Table, fact: facts.MoveMade[Any], at: Millis) -> None:
         _stop_clock(table, chair, at)
         chair.moved = True
         chair.wants_to_abandon = False
-    table.asked_at = at
+    else:
+        chair.stood_in = chair.holder is not None
+        table.bot_version = table.bot_version or fact.bot_version or None
+    table.asked_at, table.called_deadline = at, None
     code = cast("int", table.game.code_of(fact.move))
     table.movers.append(fact.seat)
     table.move_codes.append(code)
@@ -139,6 +203,7 @@ def _shuffled(table: Table, fact: facts.PileShuffled) -> None:
 
 
 def _turn_passed(table: Table) -> None:
+    table.turn_began_at = table.asked_at
     for chair in table.chairs:
         if chair.moved and not chair.timed_out:
             chair.timeouts_running = 0

@@ -1,8 +1,9 @@
 """Checks that many commands share."""
 
+from drey.domain import limits
 from drey.domain.refusals import Cause, Refusal
 from drey.domain.table.state import Table
-from drey.domain.terms import HOST, Holder, Seat, Status
+from drey.domain.terms import Holder, Seat, Status
 
 
 def require_status(table: Table, action: str, *allowed: Status) -> None:
@@ -13,7 +14,7 @@ def require_status(table: Table, action: str, *allowed: Status) -> None:
 
 def require_host(table: Table, holder: Holder, action: str) -> None:
     table.viewer(holder)  # A revoked token is refused as that.
-    if holder != HOST:
+    if not table.is_host(holder):
         raise Refusal(Cause.NOT_HOST, f"only the host may {action}")
 
 
@@ -28,3 +29,9 @@ def seat_held_by(table: Table, holder: Holder) -> Seat:
     if seat is None:
         raise Refusal(Cause.NOT_SEATED, "this token is the host's, and the host has no seat")
     return seat
+
+
+def require_seat_changes_left(table: Table) -> None:
+    if table.seat_changes >= limits.SEAT_CHANGES:
+        detail = f"a table takes at most {limits.SEAT_CHANGES} seat changes"
+        raise Refusal(Cause.TABLE_LIMIT, detail)

@@ -5,7 +5,7 @@ from msgspec import UNSET
 from drey.domain import limits
 from drey.domain.record import facts
 from drey.domain.refusals import Cause, Refusal
-from drey.domain.table import commands
+from drey.domain.table import commands, signatures
 from drey.domain.table.draft import Draft
 from drey.domain.table.guards import require_status, seat_held_by
 from drey.domain.table.state import Table
@@ -24,7 +24,8 @@ def make_move(draft: Draft, command: commands.MakeMove) -> None:
     _require_ply(table, command.ply)
     _require_turn(table, seat)
     table.game.check_move(table.in_play, command.move)
-    draft.play(facts.MoveMade(seat, table.ply, command.move, "human"))
+    signature = signatures.of_move(table, seat, command.move, command.signature)
+    draft.play(facts.MoveMade(seat, table.ply, command.move, "human", signature=signature))
 
 
 def make_bot_move(draft: Draft, command: commands.MakeBotMove) -> None:
@@ -45,6 +46,8 @@ def ask_hint(draft: Draft, command: commands.AskHint) -> None:
     require_status(table, "a hint", "playing")
     if not table.allows_hints(seat):
         detail = "hints are for a lone human, or for tables created with `hints`"
+        if table.is_contest:
+            detail = "there are no hints at a rated table or in a tournament"
         raise Refusal(Cause.HINTS_NOT_ALLOWED, detail)
     _require_turn(table, seat)
     if table.hinted_ply != table.ply:
@@ -79,6 +82,8 @@ def _require_ply(table: Table, ply: int) -> None:
 def _require_turn(table: Table, seat: Seat) -> None:
     if table.to_move != seat:
         raise Refusal(Cause.NOT_YOUR_TURN, f"seat {table.to_move} is to move, not seat {seat}")
+    if table.chairs[seat].resigned:
+        raise Refusal(Cause.SEAT_WITH_BOT, "you have resigned, so a bot plays this seat out")
     if table.chairs[seat].controller == "bot":
         raise Refusal(Cause.SEAT_WITH_BOT, "a bot holds this seat until you return to it")
     if table.chairs[seat].timed_out:

@@ -1,42 +1,82 @@
-"""Deciding who sits where, when play starts, and what happens when people go away."""
+"""Deciding who sits where, and when play starts."""
 
-from typing import Literal, cast
+from typing import cast
+
+from msgspec import UNSET
 
 from drey.domain import limits
 from drey.domain.record import facts
 from drey.domain.refusals import Cause, Refusal
-from drey.domain.table import commands
+from drey.domain.table import commands, signatures
 from drey.domain.table.draft import Draft
-from drey.domain.table.guards import require_host, require_seat_exists, require_status, seat_held_by
+from drey.domain.table.guards import (
+    require_host,
+    require_seat_changes_left,
+    require_seat_exists,
+    require_status,
+)
+from drey.domain.table.opening import NEEDS_A_CLOCK
 from drey.domain.table.state import Table
-from drey.domain.terms import Seat
+from drey.domain.terms import HOST, Seat
 
 
 def join(draft: Draft, command: commands.Join, *, host: bool = False) -> None:
-    table = draft.table
+    table, player = draft.table, command.player
     limits.check_text("name", command.name, limits.NAME_LENGTH)
     _check_entropy(command.entropy)
+    public_key = signatures.checked_key(command.public_key)
     require_status(table, "joining", "waiting")
-    free = table.seats_of("empty")
-    if command.seat is not None:
-        require_seat_exists(table, "seat", command.seat)
-        if command.seat not in free:
-            raise Refusal(Cause.SEAT_TAKEN, f"seat {command.seat} is taken")
-    elif not free:
-        raise Refusal(Cause.TABLE_FULL, f"all {len(table.chairs)} seats are taken")
-    _require_seat_changes_left(table)
-    seat = free[0] if command.seat is None else command.seat
-    draft.record(facts.SeatTaken(seat, command.name, host, command.entropy))
+    if player and any(chair.player == player for chair in table.chairs):
+        raise Refusal(Cause.ALREADY_SEATED, f"{player.handle} has a seat at this table")
+    seat = _seat_for(table, command)
+    if table.is_rated:
+        _check_rated(table, command)
+    require_seat_changes_left(table)
+    draft.record(
+        facts.SeatTaken(
+            seat, command.name, host, command.entropy, player, public_key, command.bots_after
+        )
+    )
+    if table.terms.starts_when_full and not table.seats_of("empty"):
+        start(draft, commands.Start(HOST))
+
+
+def decline(draft: Draft, command: commands.Decline) -> None:
+    table = draft.table
+    require_status(table, "declining", "waiting")
+    seat = table.seat_held_for(command.handle)
+    if seat is not None:
+        draft.record(facts.InvitationDeclined(seat, command.handle))
+    elif all(each.handle != command.handle for each in table.terms.invitations or ()):
+        raise Refusal(Cause.NOT_INVITED, f"no seat is held for {command.handle}")
+    elif table.holder_of(command.handle) is not None:
+        raise Refusal(Cause.ALREADY_SEATED, "you have taken your seat; leave it instead")
+
+
+def unseat(draft: Draft, command: commands.Unseat) -> None:
+    table = draft.table
+    require_host(table, command.by, "free a seat")
+    require_status(table, "freeing a seat", "waiting")
+    require_seat_exists(table, "seat", command.seat)
+    if command.seat not in table.free_seats:
+        draft.record(facts.SeatVacated(command.seat, by_host=True))
 
 
 def start(draft: Draft, command: commands.Start) -> None:
     table = draft.table
-    require_host(table, command.by, "start the table")
+    seat = table.viewer(command.by)
+    since = None if seat is None else table.may_start_from(seat)
+    if since is None or draft.now < since:
+        require_host(table, command.by, "start the table")
     _check_entropy(command.entropy)
     require_status(table, "starting", "waiting")
     first_seat, seats = command.first_seat, len(table.chairs)
     if first_seat is not None:
         require_seat_exists(table, "first_seat", first_seat)
+    if table.is_rated and first_seat is not None:
+        raise Refusal(Cause.NOT_FOR_RATED, "at a rated table the `first_seat` is drawn")
+    if table.is_rated and not table.seats_of("human"):
+        raise Refusal(Cause.NOT_FOR_RATED, "a rated table needs a player in a seat")
     wishes = command.bot_levels or ()
     if len(wishes) > seats:
         detail = f"`bot_levels` names {len(wishes)} seats, and this table has {seats}"
@@ -52,75 +92,33 @@ def start(draft: Draft, command: commands.Start) -> None:
     draft.run_on()
 
 
-def leave(draft: Draft, command: commands.Leave) -> None:
-    table = draft.table
-    seat = seat_held_by(table, command.by)
-    require_status(table, "leaving", "waiting", "playing")
-    # Never limited: a person can always go. Each leaving needs a joining or a return, which are.
-    if table.status == "waiting":
-        draft.record(facts.SeatVacated(seat))
-    elif table.chairs[seat].controller == "human":
-        _hand_over(draft, seat, "left")
+def _seat_for(table: Table, command: commands.Join) -> Seat:
+    asked = command.seat
+    held = table.seat_held_for(command.player.handle) if command.player else None
+    if asked is not None:
+        require_seat_exists(table, "seat", asked)
+    if held is not None:
+        if asked not in (None, held):
+            raise Refusal(Cause.SEAT_TAKEN, f"seat {held} is held for you, not seat {asked}")
+        return held
+    free, empty = table.free_seats, table.seats_of("empty")
+    if asked is not None and asked not in free:
+        why = "held for an invited player" if asked in empty else "taken"
+        raise Refusal(Cause.SEAT_TAKEN, f"seat {asked} is {why}")
+    if not free:
+        why = "taken or held for invited players" if empty else "taken"
+        raise Refusal(Cause.TABLE_FULL, f"all {len(table.chairs)} seats are {why}")
+    return free[0] if asked is None else asked
 
 
-def take_back(draft: Draft, command: commands.Return) -> None:
-    table = draft.table
-    seat = seat_held_by(table, command.by)
-    require_status(table, "returning", "playing")
-    if table.chairs[seat].controller == "bot":
-        _require_seat_changes_left(table)
-        draft.record(facts.SeatTakenBack(seat))
-
-
-def abandon(draft: Draft, command: commands.Abandon) -> None:
-    table = draft.table
-    seat = table.viewer(command.by)
-    require_status(table, "abandoning", "waiting", "playing")
-    humans = table.seats_of("human")
-    if table.status == "waiting" or not humans:
-        require_host(table, command.by, "abandon a table at which no person is playing")
-        draft.end("host")
-    elif seat is None or seat not in humans:
-        raise Refusal(Cause.NOT_SEATED, "only the people still seated can abandon a game in play")
-    elif not table.chairs[seat].wants_to_abandon:
-        draft.record(facts.AbandonAsked(seat))
-        _end_if_agreed(draft)
-
-
-def time_out(draft: Draft) -> None:
-    table = draft.table
-    seat, deadline = table.to_move, table.deadline
-    if seat is None or deadline is None or draft.now < deadline:
-        raise Refusal(Cause.NOT_DUE, "no deadline has passed")
-    draft.record(facts.TurnTimedOut(seat))
-    if table.chairs[seat].timeouts_running >= limits.TIMEOUTS_BEFORE_HANDOVER:
-        _hand_over(draft, seat, "timeouts")
-
-
-def expire(draft: Draft, command: commands.Expire) -> None:
-    table = draft.table
-    if table.is_over or draft.now < table.last_at + command.idle_seconds * 1000:
-        raise Refusal(Cause.NOT_DUE, f"the table has not been idle for {command.idle_seconds} s")
-    draft.end("idle", idle_seconds=command.idle_seconds)
-
-
-def _hand_over(draft: Draft, seat: Seat, reason: Literal["left", "timeouts"]) -> None:
-    draft.record(facts.SeatHandedOver(seat, reason))
-    _end_if_agreed(draft)
-
-
-def _end_if_agreed(draft: Draft) -> None:
-    humans = [chair for chair in draft.table.chairs if chair.controller == "human"]
-    if humans and all(chair.wants_to_abandon for chair in humans):
-        draft.end("agreed")
+def _check_rated(table: Table, command: commands.Join) -> None:
+    if command.player is UNSET:
+        raise Refusal(Cause.NOT_FOR_RATED, "a seat at a rated table takes a player's token")
+    others = (c for c in table.chairs if c.player or c.invited not in (None, command.player.handle))
+    if table.terms.turn_seconds is None and any(others):
+        raise Refusal(Cause.NOT_FOR_RATED, NEEDS_A_CLOCK)
 
 
 def _check_entropy(entropy: str | None) -> None:
     if entropy is not None:
         limits.check_text("entropy", entropy, limits.ENTROPY_LENGTH)
-
-
-def _require_seat_changes_left(table: Table) -> None:
-    if table.seat_changes >= limits.SEAT_CHANGES:
-        detail = f"a table takes at most {limits.SEAT_CHANGES} seat changes"
-        raise Refusal(Cause.TABLE_LIMIT, detail)

@@ -3,12 +3,13 @@
 from array import array
 from typing import Any
 
-from msgspec import Struct, field
+from msgspec import UNSET, Struct, field
 from msgspec.structs import replace
 
+from drey.domain import limits
 from drey.domain.games.game import AnyGame
 from drey.domain.games.position import Position
-from drey.domain.record.facts import TableCreated, TableEnded
+from drey.domain.record.facts import Identity, TableCreated, TableEnded
 from drey.domain.refusals import Cause, Refusal
 from drey.domain.terms import HOST, Controller, Holder, Level, Millis, Seat, Status, Viewer
 
@@ -20,6 +21,15 @@ class Chair(Struct):
     name: str | None = None
     holder: Holder | None = None
     controller: Controller = "empty"
+    player: Identity | None = None
+    public_key: str | None = None
+    invited: str | None = None
+    """The handle for which an empty seat is held."""
+    seated_at: Millis = 0
+    bots_after: int | None = None
+    resigned: bool = False
+    stood_in: bool = False
+    """Whether a bot has moved in its person's place."""
     wants_to_abandon: bool = False
     timeouts_running: int = 0
     # These three are about the game's current turn.
@@ -30,6 +40,11 @@ class Chair(Struct):
     @property
     def is_played_by_bot(self) -> bool:
         return self.controller == "bot" or self.timed_out
+
+    @property
+    def is_in_contention(self) -> bool:
+        """Whether a person, here or away, has the seat and has not resigned it."""
+        return self.holder is not None and not self.resigned
 
 
 class Table(Struct):
@@ -55,6 +70,16 @@ class Table(Struct):
     hinted_ply: int | None = None
     chats: int = 0
     seat_changes: int = 0
+    ever_players: tuple[str, ...] = ()
+    """The handles of all who ever hosted, sat or was invited."""
+    bot_version: int | None = None
+    """That of the first move by a bot."""
+    called_deadline: Millis | None = None
+    turn_began_at: Millis = 0
+    host_has_left: bool = False
+    host_seen_at: Millis = 0
+    signed_acts: tuple[Seat, ...] = ()
+    """The seat of each signed leaving, resignation and wish to abandon."""
 
     def copy(self) -> "Table":
         return replace(
@@ -78,6 +103,15 @@ class Table(Struct):
         return self.ending is not None
 
     @property
+    def is_rated(self) -> bool:
+        return self.terms.rated is True
+
+    @property
+    def is_contest(self) -> bool:
+        """Where a result counts, no bot stands in: to leave or run out of time is to resign."""
+        return self.is_rated or bool(self.terms.tournament)
+
+    @property
     def in_play(self) -> Position:
         if self.position is None:
             raise ValueError("play has not begun")
@@ -98,9 +132,28 @@ class Table(Struct):
     def deadline(self) -> Millis | None:
         """When the person to move runs out of time. Their clock stops while another answers."""
         seat, seconds = self.to_move, self.terms.turn_seconds
-        if seat is None or seconds is None or self.chairs[seat].is_played_by_bot:
+        if seat is None or self.chairs[seat].is_played_by_bot:
             return None
+        if seconds is None:
+            return self.called_deadline
         return self.asked_at + seconds * 1000 - self.chairs[seat].spent
+
+    @property
+    def starts_at(self) -> Millis | None:
+        """When bots take the empty seats, because somebody asked to wait no longer."""
+        if self.status != "waiting":
+            return None
+        waits = ((chair.seated_at, chair.bots_after) for chair in self.chairs)
+        return min((at + wait * 1000 for at, wait in waits if wait is not None), default=None)
+
+    def may_start_from(self, seat: Seat) -> Millis | None:
+        """From when a seat may start the table in place of a host who is gone, if ever."""
+        if self.host_has_left:
+            return 0
+        if not self.terms.listed or self.terms.sought:
+            return None
+        silent_since = max(self.host_seen_at, self.chairs[seat].seated_at)
+        return silent_since + limits.HOST_SILENCE_SECONDS * 1000
 
     @property
     def names(self) -> list[str]:
@@ -108,6 +161,36 @@ class Table(Struct):
 
     def seats_of(self, controller: Controller) -> list[Seat]:
         return [seat for seat, chair in enumerate(self.chairs) if chair.controller == controller]
+
+    @property
+    def free_seats(self) -> list[Seat]:
+        """Those that are empty, and held for nobody."""
+        return [seat for seat in self.seats_of("empty") if self.chairs[seat].invited is None]
+
+    @property
+    def players(self) -> list[str]:
+        """The handles of those who host or sit."""
+        return [handle for handle in self.ever_players if self.holder_of(handle) is not None]
+
+    @property
+    def invited(self) -> list[str]:
+        """The handles for which a seat is still held."""
+        return [chair.invited for chair in self.chairs if chair.invited and not self.is_over]
+
+    def seat_held_for(self, handle: str) -> Seat | None:
+        return next((s for s, chair in enumerate(self.chairs) if chair.invited == handle), None)
+
+    def holder_of(self, handle: str) -> Holder | None:
+        """Whom a player's own token acts as: their seat's holder, or else the host."""
+        for chair in self.chairs:
+            if chair.player and chair.player.handle == handle:
+                return chair.holder
+        return HOST if self.terms.host and self.terms.host.handle == handle else None
+
+    def is_host(self, holder: Holder | None) -> bool:
+        """A player who hosts does so from whichever seat they take."""
+        host = self.terms.host
+        return holder == HOST or (host is not UNSET and holder == self.holder_of(host.handle))
 
     def viewer(self, holder: Holder | None) -> Viewer:
         """The seat that a token holds now: none without a token, or for a host who watches."""
@@ -123,4 +206,4 @@ class Table(Struct):
     def allows_hints(self, seat: Seat) -> bool:
         # A person whose seat a bot is minding may come back, so they still count.
         people = [other for other, chair in enumerate(self.chairs) if chair.holder is not None]
-        return self.terms.hints or people == [seat]
+        return self.terms.hints or (people == [seat] and not self.is_contest)

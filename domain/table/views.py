@@ -2,7 +2,9 @@
 
 from typing import Generic, TypeVar
 
-from drey.domain.record.facts import Result
+from msgspec import UNSET, UnsetType
+
+from drey.domain.record.facts import Identity, Result
 from drey.domain.shapes import Move, Options, Record, State
 from drey.domain.table.state import Table
 from drey.domain.terms import Controller, Ending, Level, Millis, Seat, Status, Viewer
@@ -22,6 +24,11 @@ class SeatView(Record, frozen=True):
     away: bool
     timed_out: bool
     wants_to_abandon: bool
+    player: Identity | UnsetType = UNSET
+    invited: str | UnsetType = UNSET
+    resigned: bool | UnsetType = UNSET
+    public_key: str | UnsetType = UNSET
+    signed_acts: int | UnsetType = UNSET
 
 
 class View(Record, Generic[OptionsT, StateT, MoveT], frozen=True):
@@ -53,6 +60,11 @@ class View(Record, Generic[OptionsT, StateT, MoveT], frozen=True):
     commitment: str
     created_at: Millis
     updated_at: Millis
+    host_player: Identity | UnsetType = UNSET
+    rated: bool | UnsetType = UNSET
+    starts_when_full: bool | UnsetType = UNSET
+    starts_at: Millis | UnsetType = UNSET
+    tournament: str | UnsetType = UNSET
 
 
 AnyView = View[Options, State, Move]
@@ -65,9 +77,14 @@ def seat_views(table: Table) -> list[SeatView]:
             name=chair.name,
             controller=chair.controller,
             level=chair.level,
-            away=chair.controller == "bot" and chair.holder is not None,
+            away=chair.controller == "bot" and chair.is_in_contention,
             timed_out=chair.timed_out,
             wants_to_abandon=chair.wants_to_abandon,
+            player=chair.player or UNSET,
+            invited=chair.invited or UNSET,
+            resigned=chair.resigned or UNSET,
+            public_key=chair.public_key or UNSET,
+            signed_acts=table.signed_acts.count(seat) if chair.public_key else UNSET,
         )
         for seat, chair in enumerate(table.chairs)
     ]
@@ -103,4 +120,9 @@ def view_of(table: Table, viewer: Viewer, *, host: bool = False) -> AnyView:
         commitment=terms.commitment,
         created_at=table.created_at,
         updated_at=table.last_at,
+        host_player=terms.host,
+        rated=terms.rated,
+        starts_when_full=terms.starts_when_full,
+        starts_at=table.starts_at or UNSET,
+        tournament=terms.tournament,
     )

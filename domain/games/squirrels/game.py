@@ -191,6 +191,9 @@ class Squirrels(Game[SquirrelsOptions, Park]):
             survived=squirrel.has_survived(),
         )
 
+    def has_finished(self, position: Park, seat: Seat) -> bool:
+        return position.has_won(seat)
+
     def secrets(self, position: Park, names: Names) -> list[str]:
         buried = (position.buried[cell] for cell in self._cells)
         marks = ["." if card == NO_CARD else self.food[card].name for card in buried]

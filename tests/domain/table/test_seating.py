@@ -126,10 +126,11 @@ def test_in_play_it_takes_every_human_still_seated_to_abandon():
     )
 
 
-def test_when_the_last_unwilling_human_leaves_the_others_have_agreed():
+def test_leaving_ends_no_game_and_whoever_wished_to_abandon_must_ask_again():
     local = playing("North", "East")
     local.submit(Abandon(HOST))
-    assert types(local.submit(Leave(local.holder(1)))) == ["seat_handed_over", "table_ended"]
+    assert types(local.submit(Leave(local.holder(1)))) == ["seat_handed_over"]
+    assert types(local.submit(Abandon(HOST))) == ["table_ended"]
 
 
 def test_a_wish_to_abandon_lapses_when_its_seat_plays_on():

@@ -1,0 +1,49 @@
+"""Who came where at a finished table: what records, ratings and tournaments count."""
+
+from msgspec import Struct
+
+from drey.domain.record.facts import Identity
+from drey.domain.table.state import Table
+from drey.domain.terms import Level, Seat
+
+
+class Placing(Struct, frozen=True):
+    """One seat's outcome. It is a `player`'s, a built-in `level`'s, or with neither a guest's."""
+
+    seat: Seat
+    rank: int
+    """One more than the number of seats that did better, so ties share a rank."""
+    won: bool
+    resigned: bool
+    stood_in: bool
+    """Whether a bot moved in the person's place. Such a seat's win is nobody's."""
+    player: Identity | None
+    level: Level | None
+    bot_version: int | None
+    """A built-in level's, unless the game ended before any bot had moved."""
+
+
+def placings(table: Table) -> list[Placing]:
+    """By seat, and none without a result.
+
+    The rules name winners and no second place, so all who lose tie, above all who resigned.
+    """
+    result = None if table.ending is None else table.ending.result
+    if result is None:
+        return []
+    chairs = list(enumerate(table.chairs))
+    won = [seat in result.winners and not chair.stood_in for seat, chair in chairs]
+    merits = [(won[seat], not chair.resigned) for seat, chair in chairs]
+    return [
+        Placing(
+            seat=seat,
+            rank=1 + sum(merit > merits[seat] for merit in merits),
+            won=won[seat],
+            resigned=chair.resigned,
+            stood_in=chair.stood_in,
+            player=chair.player,
+            level=chair.level if chair.holder is None else None,
+            bot_version=table.bot_version if chair.holder is None else None,
+        )
+        for seat, chair in chairs
+    ]

@@ -1,0 +1,56 @@
+"""What a seat with a key signs, so that nobody else, the server included, can act for it."""
+
+import re
+from typing import Literal
+
+from msgspec import UNSET, UnsetType
+
+from drey.domain.record.events import canonical
+from drey.domain.record.signing import is_signed
+from drey.domain.refusals import Cause, Refusal
+from drey.domain.shapes import Move
+from drey.domain.table.state import Table
+from drey.domain.terms import Seat
+
+Act = Literal["leave", "resign", "abandon"]
+
+KEY_PATTERN = "^[0-9a-fA-F]{64}$"
+SIGNATURE_PATTERN = "^[0-9a-fA-F]{128}$"
+
+
+def checked_key(public_key: str | UnsetType) -> str | UnsetType:
+    if public_key is UNSET:
+        return UNSET
+    if not re.fullmatch(KEY_PATTERN, public_key):
+        raise Refusal(Cause.INVALID_TEXT, "`public_key` is an Ed25519 key as 64 hex digits")
+    return public_key.lower()
+
+
+def of_move(table: Table, seat: Seat, move: Move, signature: str | UnsetType) -> str | UnsetType:
+    """The signature to record with the next move, if its seat has a key."""
+    return _checked(table, seat, signature, "move", ply=table.ply, move=move)
+
+
+def of_act(table: Table, seat: Seat, act: Act, signature: str | UnsetType) -> str | UnsetType:
+    """Bound to a count and not to the ply, which others move on and a return does not."""
+    return _checked(table, seat, signature, act, signed_acts=table.signed_acts.count(seat))
+
+
+def _checked(
+    table: Table, seat: Seat, signature: str | UnsetType, what: str, **fields: object
+) -> str | UnsetType:
+    key = table.chairs[seat].public_key
+    if key is None:
+        if signature is UNSET:
+            return UNSET
+        detail = f"seat {seat} was taken with no `public_key`, so it sends no `signature`"
+        raise Refusal(Cause.INVALID_SIGNATURE, detail)
+    place = {"table": table.id, "commitment": table.terms.commitment, "seat": seat}
+    message = canonical({"label": f"drey {what} 1", **place, **fields})
+    if signature is UNSET:
+        detail = f"seat {seat} has a `public_key`, so this needs a `signature`"
+    elif re.fullmatch(SIGNATURE_PATTERN, signature) and is_signed(key, signature, message):
+        return signature.lower()
+    else:
+        detail = f"the `signature` is not by the key of seat {seat}"
+    raise Refusal(Cause.INVALID_SIGNATURE, f"{detail} over {message.decode()}")
