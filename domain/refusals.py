@@ -26,6 +26,13 @@ class Cause(StrEnum):
     NOT_FOR_RATED = "not_for_rated"
     CLOCK_NOT_ALLOWED = "clock_not_allowed"
     INVALID_SIGNATURE = "invalid_signature"
+    INVALID_HANDLE = "invalid_handle"
+    HANDLE_TAKEN = "handle_taken"
+    INVALID_TOKEN = "invalid_token"
+    PLAYER_BARRED = "player_barred"
+    PLAYER_LIMIT = "player_limit"
+    NO_SUCH_PLAYER = "no_such_player"
+    NO_SUCH_TOKEN = "no_such_token"
     NOT_DUE = "not_due"
 
 

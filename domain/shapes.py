@@ -1,8 +1,10 @@
 """What the typed options, moves, facts and states of every game are made from."""
 
-from typing import ClassVar, Self
+from functools import cache
+from typing import ClassVar, Self, TypeVar
 
-from msgspec import Struct
+from msgspec import UNSET, Struct, UnsetType
+from msgspec.structs import replace
 
 from drey.domain.terms import Names, Viewer
 
@@ -28,10 +30,12 @@ class Move(Record, frozen=True, tag_field="type"):
 
 
 class OpenMove(Move, frozen=True):
-    """A move that is made in plain sight."""
+    """A move that is made in plain sight, as far as the fields named in `shown` go."""
+
+    shown: ClassVar[str] = ""
 
     def seen(self, *, own: bool) -> Self:
-        return self
+        return self if own else _shown_part(self)
 
 
 class Fact(Record, frozen=True):
@@ -50,10 +54,12 @@ class Fact(Record, frozen=True):
 
 
 class PublicFact(Fact, frozen=True):
-    """A fact that happens in plain sight."""
+    """A fact that happens in plain sight, as far as the fields named in `shown` go."""
+
+    shown: ClassVar[str] = ""
 
     def seen_by(self, viewer: Viewer) -> Self:
-        return self
+        return _shown_part(self)
 
 
 class State(Record, frozen=True, tag_field="game"):
@@ -62,3 +68,16 @@ class State(Record, frozen=True, tag_field="game"):
     def drawn(self, names: Names) -> str:
         """The board as text."""
         raise NotImplementedError
+
+
+_Open = TypeVar("_Open", bound=OpenMove | PublicFact)
+
+
+def _shown_part(record: _Open) -> _Open:
+    hidden = _hidden(record.__struct_fields__, record.shown)
+    return replace(record, **hidden) if hidden else record
+
+
+@cache
+def _hidden(fields: tuple[str, ...], shown: str) -> dict[str, UnsetType]:
+    return {name: UNSET for name in fields if name not in shown.split()}

@@ -40,6 +40,10 @@ class TableCreated(PublicFact, Generic[OptionsT], frozen=True):
     """The first event: everything in force, and the SHA-256 of the table's secret."""
 
     kind = "table_created"
+    shown = (
+        "format table game rules seats options bot_level turn_seconds hints listed "
+        "seeded commitment host invitations rated starts_when_full sought tournament"
+    )
     format: int
     table: str
     game: str
@@ -62,7 +66,7 @@ class TableCreated(PublicFact, Generic[OptionsT], frozen=True):
 
     def told(self, names: Names) -> str:
         return (
-            f"A {'rated ' if self.rated else ''}table of {self.game} is set for {self.seats} seats."
+            f"A table of {self.game} is set for {self.seats} seats."
         )
 
 
@@ -70,6 +74,7 @@ class SeatTaken(PublicFact, frozen=True):
     """Somebody sat down before the start: a guest, or a `player`, who may be a program."""
 
     kind = "seat_taken"
+    shown = "seat name host entropy player public_key bots_after"
     seat: Seat
     name: str
     host: bool
@@ -87,6 +92,7 @@ class SeatVacated(PublicFact, frozen=True):
     """A seat was given up before the start, or freed `by_host`."""
 
     kind = "seat_vacated"
+    shown = "seat by_host"
     seat: Seat
     by_host: bool | UnsetType = UNSET
     signature: str | UnsetType = UNSET
@@ -101,6 +107,7 @@ class InvitationDeclined(PublicFact, frozen=True):
     """The player for whom a seat was held will not come, and anybody may take it."""
 
     kind = "invitation_declined"
+    shown = "seat handle"
     seat: Seat
     handle: str
 
@@ -112,6 +119,7 @@ class TableStarted(PublicFact, frozen=True):
     """The table started. `levels` says how strong a bot plays each seat whenever one does."""
 
     kind = "table_started"
+    shown = "entropy chosen_first_seat bots levels"
     entropy: str | None
     chosen_first_seat: Seat | None
     bots: list[Seat]
@@ -143,6 +151,7 @@ class PlayBegan(PublicFact, frozen=True):
     """The first seat is known, and the game is set up."""
 
     kind = "play_began"
+    shown = "first_seat"
     first_seat: Seat
 
     def told(self, names: Names) -> str:
@@ -174,6 +183,7 @@ class ChatSent(PublicFact, frozen=True):
     """Table talk. `seat` and `name` are null for a host who only watches."""
 
     kind = "chat_sent"
+    shown = "seat name text"
     seat: Seat | None
     name: str | None
     text: str
@@ -186,6 +196,7 @@ class HintAsked(PublicFact, frozen=True):
     """A seat asked for a hint at this ply."""
 
     kind = "hint_asked"
+    shown = "seat ply"
     seat: Seat
     ply: int
 
@@ -197,6 +208,7 @@ class TurnTimedOut(PublicFact, frozen=True):
     """A deadline passed. A bot moves for the seat until the turn passes on."""
 
     kind = "turn_timed_out"
+    shown = "seat"
     seat: Seat
 
     def told(self, names: Names) -> str:
@@ -207,6 +219,7 @@ class ClockCalled(PublicFact, frozen=True):
     """At a table with no clock, seat `by` gave `seat` this many seconds to move."""
 
     kind = "clock_called"
+    shown = "seat by seconds"
     seat: Seat
     by: Seat
     seconds: int
@@ -219,6 +232,7 @@ class SeatHandedOver(PublicFact, frozen=True):
     """A bot holds a person's seat until they return."""
 
     kind = "seat_handed_over"
+    shown = "seat reason"
     seat: Seat
     reason: Literal["left", "timeouts"]
     signature: str | UnsetType = UNSET
@@ -232,6 +246,7 @@ class SeatTakenBack(PublicFact, frozen=True):
     """A person returned to their seat."""
 
     kind = "seat_taken_back"
+    shown = "seat"
     seat: Seat
 
     def told(self, names: Names) -> str:
@@ -242,6 +257,7 @@ class SeatResigned(PublicFact, frozen=True):
     """A seat cannot win, and ranks last. If the game goes on, a bot plays it out."""
 
     kind = "seat_resigned"
+    shown = "seat reason idle_seconds"
     seat: Seat
     reason: Resignation
     idle_seconds: int | UnsetType = UNSET
@@ -261,6 +277,7 @@ class AbandonAsked(PublicFact, frozen=True):
     """A seat wants to abandon the game. The wish stands until it is withdrawn or the seat moves."""
 
     kind = "abandon_asked"
+    shown = "seat"
     seat: Seat
     signature: str | UnsetType = UNSET
 
@@ -272,6 +289,7 @@ class AbandonWithdrawn(PublicFact, frozen=True):
     """A seat that wanted to abandon the game wants to play on."""
 
     kind = "abandon_withdrawn"
+    shown = "seat"
     seat: Seat
 
     def told(self, names: Names) -> str:
@@ -282,6 +300,7 @@ class TableEnded(PublicFact, frozen=True):
     """The last event. It reveals the secret and carries the server's signature."""
 
     kind = "table_ended"
+    shown = "status reason result secret public_key idle_seconds signature"
     status: Literal["finished", "abandoned"]
     reason: Ending
     result: Result | None

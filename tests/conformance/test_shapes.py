@@ -10,7 +10,7 @@ from drey.domain.catalog import GAMES
 from drey.domain.record.codec import union_of
 from drey.domain.record.events import Event
 from drey.domain.record.facts import TABLE_FACTS, MoveMade
-from drey.domain.shapes import Fact, Move
+from drey.domain.shapes import Fact, Move, OpenMove, PublicFact
 from drey.domain.table.filter import seen_by
 from tests.conformance.setups import every_game, moves_of, random_play, setups_of
 
@@ -35,6 +35,31 @@ def test_every_fact_and_move_says_who_may_see_it(game):
         assert fact.seen_by is not Fact.seen_by, fact
     for move in GAMES[game].move_types:
         assert move.seen is not Move.seen, move
+
+
+def plain_sight_types(game):
+    rules = GAMES[game]
+    every = (*TABLE_FACTS, *rules.fact_types, *rules.move_types)
+    return [each for each in every if issubclass(each, PublicFact | OpenMove)]
+
+
+@every_game
+def test_a_field_added_to_any_fact_or_move_in_plain_sight_starts_out_hidden(game):
+    for old in plain_sight_types(game):
+        grown = msgspec.defstruct("Grown", [("novelty", str, "ace")], bases=(old,), frozen=True)
+        made = grown(**dict.fromkeys(old.__struct_fields__, 0))
+        fact = made if isinstance(made, Fact) else MoveMade(0, 0, made, "human")
+        assert b'"ace"' in msgspec.json.encode(fact)
+        for viewer in (1, None):
+            seen = seen_by(viewer, Event(1, 0, "any", fact, "", ""))
+            assert b'"ace"' not in msgspec.json.encode(seen), old
+
+
+@every_game
+def test_what_is_shown_exists_and_what_is_not_may_be_left_out(game):
+    for each in plain_sight_types(game):
+        required = {field.name for field in msgspec.structs.fields(each) if field.required}
+        assert required <= set(each.shown.split()) <= set(each.__struct_fields__), each
 
 
 def test_the_filter_denies_what_has_no_projection():

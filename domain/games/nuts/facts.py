@@ -74,6 +74,7 @@ class NutLost(PublicFact, frozen=True):
     """A spot of `seat` lost one nut to an action card. If `stolen`, the attacker now has it."""
 
     kind = "nut_lost"
+    shown = "seat spot spot_card stolen"
     seat: Seat
     spot: Place
     spot_card: SpotCard
@@ -88,6 +89,7 @@ class DefenseLost(PublicFact, frozen=True):
     """A spot of `seat` lost this Guardian Squirrel or Second Defense to the discard pile."""
 
     kind = "defense_lost"
+    shown = "seat spot spot_card card"
     seat: Seat
     spot: Place
     spot_card: SpotCard
@@ -102,6 +104,7 @@ class SpotLost(PublicFact, frozen=True):
     """A spot was discarded, empty or wrecked with its `nuts`. Later spots move up one place."""
 
     kind = "spot_lost"
+    shown = "seat spot spot_card nuts"
     seat: Seat
     spot: Place
     spot_card: SpotCard
@@ -118,6 +121,7 @@ class NutsDropped(PublicFact, frozen=True):
     """Loose nuts went back to the supply, by `drop_nuts` or as plainly none could be placed."""
 
     kind = "nuts_dropped"
+    shown = "seat nuts"
     seat: Seat
     nuts: int
 

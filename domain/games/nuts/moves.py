@@ -31,6 +31,7 @@ Given = Annotated[Card, Meta(description="The card from the mover's hand that th
 class PlayNutCard(OpenMove, frozen=True, tag="play_nut_card"):
     """Exchange a nut card for nuts. Each is then placed by `hide_nut` or `lay_spot`."""
 
+    shown = "card"
     card: NutCard
 
     def told(self, names: Names) -> str:
@@ -41,6 +42,7 @@ class PlayNutCard(OpenMove, frozen=True, tag="play_nut_card"):
 class HideNut(OpenMove, frozen=True, tag="hide_nut"):
     """Put one loose nut into one of your hiding spots that has room."""
 
+    shown = "spot"
     spot: Place
 
     def told(self, names: Names) -> str:
@@ -50,6 +52,7 @@ class HideNut(OpenMove, frozen=True, tag="hide_nut"):
 class LaySpot(OpenMove, frozen=True, tag="lay_spot"):
     """Lay a hiding spot at the end of your row, with one loose nut in it. This is a play."""
 
+    shown = "card"
     card: SpotCard
 
     def told(self, names: Names) -> str:
@@ -66,6 +69,7 @@ class DropNuts(OpenMove, frozen=True, tag="drop_nuts"):
 class DefendSpot(OpenMove, frozen=True, tag="defend"):
     """Put a Guardian Squirrel below a full spot of yours, or a Second Defense below a Guardian."""
 
+    shown = "card spot"
     card: DefenseCard
     spot: Place
 
@@ -76,6 +80,7 @@ class DefendSpot(OpenMove, frozen=True, tag="defend"):
 class AttackSpot(OpenMove, frozen=True, tag="attack"):
     """Play an action card on another seat's spot. That seat answers, unless its hand is empty."""
 
+    shown = "card target spot"
     card: AttackCard
     target: Target
     spot: Place
@@ -87,6 +92,7 @@ class AttackSpot(OpenMove, frozen=True, tag="attack"):
 class SeenTrade(OpenMove, frozen=True, tag="trade"):
     """Trade Cards was played. Only the mover sees what it chose to `give`."""
 
+    shown = "target give"
     target: Target
     give: Given | UnsetType = UNSET
 
@@ -111,6 +117,7 @@ class Trade(Move, frozen=True, tag="trade"):
 class PlayWeather(OpenMove, frozen=True, tag="play_weather"):
     """Wreck the others' undefended Nutsacks (Tornado), Holes (Flood) or Bushes (Fire)."""
 
+    shown = "card"
     card: WeatherCard
 
     def told(self, names: Names) -> str:
@@ -134,6 +141,7 @@ class Allow(OpenMove, frozen=True, tag="allow"):
 class Discard(OpenMove, frozen=True, tag="discard"):
     """End the turn by discarding any one card face up, with no effect."""
 
+    shown = "card"
     card: Card
 
     def told(self, names: Names) -> str:

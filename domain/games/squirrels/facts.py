@@ -45,6 +45,7 @@ class ParkRoundBegan(PublicFact, frozen=True):
     """A round began. `round` counts from 1 in each season, up to `rounds`."""
 
     kind = "round_began"
+    shown = "season round rounds"
     season: Season
     round: int
     rounds: int
@@ -89,6 +90,7 @@ class FoxMoved(PublicFact, frozen=True):
     """A fox card was revealed at the end of a round, and the fox went where it said."""
 
     kind = "fox_moved"
+    shown = "card start end"
     card: FoxCard
     start: Side
     end: Side
@@ -101,6 +103,7 @@ class SquirrelPushed(PublicFact, frozen=True):
     """A squirrel on the fox's new edge went one cell away from it."""
 
     kind = "squirrel_pushed"
+    shown = "seat start end"
     seat: Seat
     start: ParkCell
     end: ParkCell
@@ -122,6 +125,7 @@ class FoodEaten(PublicFact, frozen=True):
     """In winter, a seat dug up a card and ate it face up. The cell stays empty."""
 
     kind = "food_eaten"
+    shown = "seat cell card nutrition"
     seat: Seat
     cell: ParkCell
     card: FoodCard
@@ -135,6 +139,7 @@ class SquirrelSurvived(PublicFact, frozen=True):
     """A seat has eaten enough to win. Its squirrel left the Park, and takes no more turns."""
 
     kind = "squirrel_survived"
+    shown = "seat nutrition"
     seat: Seat
     nutrition: Eaten
 

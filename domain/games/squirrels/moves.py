@@ -21,6 +21,7 @@ SIDE_NAMES: tuple[Side, ...] = get_args(Side)
 class PlaceSquirrel(OpenMove, frozen=True, tag="place_squirrel"):
     """Start on this cell, which is off the fox's edge. Squirrels may share a cell."""
 
+    shown = "row column"
     row: Row
     column: Column
 
@@ -31,6 +32,7 @@ class PlaceSquirrel(OpenMove, frozen=True, tag="place_squirrel"):
 class SquirrelStep(OpenMove, frozen=True, tag="step"):
     """Spend one of the turn's two moves to go to this adjacent cell."""
 
+    shown = "row column"
     row: Row
     column: Column
 
@@ -41,6 +43,7 @@ class SquirrelStep(OpenMove, frozen=True, tag="step"):
 class SquirrelDig(OpenMove, frozen=True, tag="dig"):
     """Dig up the card in this adjacent cell. In fall `bury` follows; in winter it is eaten."""
 
+    shown = "row column"
     row: Row
     column: Column
 
@@ -72,6 +75,7 @@ class SquirrelBury(Move, frozen=True, tag="bury"):
 class SquirrelForage(OpenMove, frozen=True, tag="forage"):
     """Take the top two cards of the Woods along the squirrel's edge. `discard_food` follows."""
 
+    shown = "woods"
     woods: Side
 
     def told(self, names: Names) -> str:

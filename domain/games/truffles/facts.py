@@ -18,6 +18,7 @@ class TrufflesDealt(PublicFact, frozen=True):
     """The face-up truffles on each oak. The expert variant has no such event."""
 
     kind = "truffles_dealt"
+    shown = "oaks"
     oaks: list[list[Dots]]
 
     def told(self, names: Names) -> str:
@@ -29,6 +30,7 @@ class AcornRevealed(PublicFact, frozen=True):
     """This slot now lies open, and the one that did is covered."""
 
     kind = "acorn_revealed"
+    shown = "pile acorns"
     pile: Slot
     acorns: Acorns
 
@@ -40,6 +42,7 @@ class PigMoved(PublicFact, frozen=True):
     """A pig ran. With `again` its seat lifts another pile at once."""
 
     kind = "pig_moved"
+    shown = "seat start end ground again"
     seat: Seat
     start: Space
     end: Space
@@ -74,6 +77,7 @@ class LastRoundBegan(PublicFact, frozen=True):
     """A seat completed the first set. The game ends after the last seat's turn."""
 
     kind = "last_round_began"
+    shown = "seat"
     seat: Seat
 
     def told(self, names: Names) -> str:
@@ -84,6 +88,7 @@ class TrufflesShown(PublicFact, frozen=True):
     """The expert variant is over, and every seat turns its truffles face up."""
 
     kind = "truffles_shown"
+    shown = "baskets"
     baskets: list[list[Dots]]
 
     def told(self, names: Names) -> str:

@@ -17,6 +17,7 @@ Dots = Annotated[int, Meta(ge=1, le=rules.MOST_DOTS, description="A truffle's go
 class PlacePig(OpenMove, frozen=True, tag="place_pig"):
     """Start on the orange leaf beside this oak."""
 
+    shown = "oak"
     oak: Oak
 
     def told(self, names: Names) -> str:
@@ -26,6 +27,7 @@ class PlacePig(OpenMove, frozen=True, tag="place_pig"):
 class LiftPile(OpenMove, frozen=True, tag="lift_pile"):
     """Move this slot's leaf pile onto the open acorn tile, and run as far as it reveals."""
 
+    shown = "pile"
     pile: Slot
 
     def told(self, names: Names) -> str:
@@ -35,6 +37,7 @@ class LiftPile(OpenMove, frozen=True, tag="lift_pile"):
 class TakeTruffle(OpenMove, frozen=True, tag="take_truffle"):
     """Take a face-up truffle from the oak beside the pig."""
 
+    shown = "dots"
     dots: Dots
 
     def told(self, names: Names) -> str:
@@ -58,6 +61,7 @@ class GoAgain(OpenMove, frozen=True, tag="go_again"):
 class SwapPiles(OpenMove, frozen=True, tag="swap_piles"):
     """Clever variant: swap two covered slots, acorn tiles and all."""
 
+    shown = "first second"
     first: Slot
     second: Slot
 
