@@ -65,9 +65,7 @@ class TableCreated(PublicFact, Generic[OptionsT], frozen=True):
     rematch_of: str | UnsetType = UNSET
 
     def told(self, names: Names) -> str:
-        return (
-            f"A table of {self.game} is set for {self.seats} seats."
-        )
+        return f"A table of {self.game} is set for {self.seats} seats."
 
 
 class SeatTaken(PublicFact, frozen=True):
