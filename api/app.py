@@ -30,7 +30,7 @@ def create_app(store_settings: StoreSettings, api_settings: ApiSettings, key: Se
 
     @asynccontextmanager
     async def connected(_: Litestar) -> AsyncIterator[None]:
-        async with store:
+        async with store, store.following.running(store.intake.run()):
             yield
 
     app = Litestar(

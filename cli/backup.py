@@ -42,7 +42,7 @@ def _store_flags(command: CommandT) -> CommandT:
 @click.option("--force", is_flag=True, help="Replace FILE if it exists.")
 @_store_flags
 def export_command(file: Path, force: bool, **flags: Any) -> None:
-    """Back up every table in Redis to FILE.
+    """Back up every table in Redis, and the ledger, to FILE.
 
     The file holds the secrets of tables in play. Keep the server key and the archive folder too:
     neither is in it.
@@ -89,7 +89,7 @@ def import_command(file: Path, skip_unsound: bool, **flags: Any) -> None:
 )
 @_store_flags
 def archive_command(older_than: int, **flags: Any) -> None:
-    """Move ended tables out of Redis, to compressed files in --archive-dir.
+    """Move ended tables, and the ledger's full tiles, out of Redis to files in --archive-dir.
 
     Servers that have the same --archive-dir go on serving them.
     """
@@ -106,7 +106,7 @@ def archive_command(older_than: int, **flags: Any) -> None:
 @click.command("reindex")
 @_store_flags
 def reindex_command(**flags: Any) -> None:
-    """Check every stream, and rebuild from it what is due, the lobby and the list of keys."""
+    """Check every stream and the ledger, and rebuild all that derives from them."""
     _run(flags, None, maintenance.reindex)
 
 

@@ -4,6 +4,8 @@ from typing import Annotated
 
 from msgspec import Meta, Struct
 
+from drey.domain.ledger.checkpoints import ORIGIN_PATTERN
+
 
 class StoreSettings(Struct, frozen=True, kw_only=True):
     redis_url: Annotated[
@@ -41,4 +43,11 @@ class StoreSettings(Struct, frozen=True, kw_only=True):
     retire_key: Annotated[
         str | None,
         Meta(description="To rotate the server key: the public key that the new one replaces."),
+    ] = None
+    ledger_origin: Annotated[
+        Annotated[str, Meta(pattern=ORIGIN_PATTERN)] | None,
+        Meta(
+            description="The name in the ledger's checkpoints, such as example.org/v1/ledger. "
+            "Without it the ledger keeps the name that it began with."
+        ),
     ] = None

@@ -7,10 +7,17 @@ from typing import Self
 from redis.exceptions import ResponseError
 
 from drey.domain.record.signing import ServerKey
+from drey.store import clock
 from drey.store.advice import AdviceDesk
 from drey.store.counters.metrics import Metrics, Series
 from drey.store.counters.rates import Rates
 from drey.store.errors import Unavailable
+from drey.store.following.following import Following
+from drey.store.following.intake import Intake
+from drey.store.following.outboxes import Outboxes
+from drey.store.ledger.ledger import Ledger
+from drey.store.ledger.ratings import Ratings
+from drey.store.ledger.registrar import Registrar
 from drey.store.projections.agendas import Agendas
 from drey.store.projections.lobby import Lobby
 from drey.store.projections.rewinding import Rewinder
@@ -40,6 +47,9 @@ class KeylessStore:
         self.streams = Streams(self.link, settings.bot_delay)
         self.archive = None if settings.archive_dir is None else Archive(settings.archive_dir)
         self.tables = Tables(self.streams, self.listener, self.archive, settings.cached_tables)
+        self.outboxes = Outboxes(self.link)
+        self.ledger = Ledger(self.link, self.archive)
+        self.ratings = Ratings(self.link, self.ledger)
 
     async def __aenter__(self) -> Self:
         await self.open()
@@ -101,6 +111,11 @@ class Store(KeylessStore):
         self.advice = AdviceDesk(
             self.link, self.listener, self.referee, self.agendas, settings.advice_queue
         )
+        self.registrar = Registrar(
+            self.ledger, self.ratings, self.outboxes, self.listener, key, settings.ledger_origin
+        )
+        self.intake = Intake(self.link, self.streams, self.archive, self.outboxes)
+        self.following = Following(self.outboxes, self.tables, self.listener, [self.registrar])
 
     async def close(self) -> None:
         if self._upkeep is not None:
@@ -128,6 +143,10 @@ class Store(KeylessStore):
         measured: dict[Series, float] = {("drey_workers", (), 0): workers}
         for name, depth in depths.items():
             measured["drey_queue_depth", (("queue", name),), 0] = depth
+        names = [follower.name for follower in self.following.followers]
+        for follower, lag in (await self.outboxes.lags(names, clock.now())).items():
+            measured["drey_follower_lag_seconds", (("follower", follower),), 0] = lag / 1000
+        measured["drey_ledger_entries", (), 0] = (await self.ledger.checkpoint()).size
         return await self.metrics.exposition(measured)
 
     async def _start(self) -> None:

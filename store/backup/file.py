@@ -1,4 +1,4 @@
-"""The backup format: gzipped JSON Lines of a header, a line for each table, and their count."""
+"""The backup format: gzipped JSON Lines of a header, the ledger, each table, and their count."""
 
 import gzip
 import zlib
@@ -10,10 +10,12 @@ from typing import BinaryIO
 import msgspec
 from msgspec import Struct
 
+from drey.domain.ledger.checkpoints import Checkpoint
 from drey.store.tables.archive import written_whole
 from drey.store.tables.entries import Entry
 
-BACKUP_FORMAT = 1
+BACKUP_FORMAT = 2
+"""Format 1 is the same, with tables only."""
 LINE_BYTES = 128 * 2**20
 _GZIP_MAGIC = b"\x1f\x8b"
 
@@ -26,6 +28,7 @@ class Header(Struct, tag="drey_backup"):
     format: int
     current_key: str | None = None
     keys: list[str] = []
+    ledger: Checkpoint | None = None
 
 
 class _SavedEntry(Struct, omit_defaults=True, forbid_unknown_fields=True):
@@ -40,11 +43,15 @@ class _SavedTable(Struct, tag="table", forbid_unknown_fields=True):
     entries: list[_SavedEntry]
 
 
+class _SavedBundle(Struct, tag="ledger", forbid_unknown_fields=True):
+    entries: list[str]
+
+
 class _End(Struct, tag="end", forbid_unknown_fields=True):
     tables: int
 
 
-_decode_record = msgspec.json.Decoder(_SavedTable | _End).decode
+_decode_record = msgspec.json.Decoder(_SavedTable | _SavedBundle | _End).decode
 
 
 class BackupWriter:
@@ -56,6 +63,10 @@ class BackupWriter:
         saved = [_SavedEntry(msgspec.Raw(e.line), e.secret, e.token, e.retry) for e in entries]
         _write(self._file, _SavedTable(table_id, saved))
         self.tables += 1
+
+    def add_entries(self, entries: Sequence[bytes]) -> None:
+        """The ledger's next ones."""
+        _write(self._file, _SavedBundle([entry.decode() for entry in entries]))
 
 
 @contextmanager
@@ -80,25 +91,36 @@ class BackupReader:
             self.header = msgspec.json.decode(next(self._lines(), b""), type=Header)
         except (msgspec.MsgspecError, UnicodeError, RecursionError):
             raise NotABackup("it does not start as a file from `drey export` does") from None
-        if self.header.format != BACKUP_FORMAT:
+        if not 1 <= self.header.format <= BACKUP_FORMAT:
             raise NotABackup(f"its format is {self.header.format}, which this Drey cannot read")
 
     def tables(self) -> Iterator[tuple[str, list[Entry]]]:
-        lines = self._lines()
+        for record in self._records():
+            if isinstance(record, _SavedTable):
+                saved = record.entries
+                yield record.id, [Entry(bytes(e.event), e.secret, e.token, e.retry) for e in saved]
+
+    def ledger_entries(self) -> Iterator[list[bytes]]:
+        for record in self._records():
+            if isinstance(record, _SavedBundle):
+                yield [entry.encode() for entry in record.entries]
+
+    def _records(self) -> Iterator[Struct]:
+        lines, tables = self._lines(), 0
         next(lines)
-        for count, line in enumerate(lines):
+        for number, line in enumerate(lines, 2):
             try:
                 record = _decode_record(line)
             except (msgspec.MsgspecError, UnicodeError, RecursionError) as error:
-                raise NotABackup(f"line {count + 2} cannot be read: {error}") from None
+                raise NotABackup(f"line {number} cannot be read: {error}") from None
             if isinstance(record, _End):
-                if record.tables != count:
-                    raise NotABackup(f"it holds {count} tables and says {record.tables}")
+                if record.tables != tables:
+                    raise NotABackup(f"it holds {tables} tables and says {record.tables}")
                 if any(rest.strip() for rest in lines):
-                    raise NotABackup(f"it goes on after its end, which is line {count + 2}")
+                    raise NotABackup(f"it goes on after its end, which is line {number}")
                 return
-            saved = record.entries
-            yield record.id, [Entry(bytes(e.event), e.secret, e.token, e.retry) for e in saved]
+            tables += isinstance(record, _SavedTable)
+            yield record
         raise NotABackup("it is cut short")
 
     def _lines(self) -> Iterator[bytes]:

@@ -6,6 +6,7 @@ the others go on.
 
 import asyncio
 import re
+import time
 from collections import Counter
 from collections.abc import Awaitable, Callable, Iterable, Sequence
 from itertools import islice
@@ -14,6 +15,7 @@ from typing import TypeVar
 
 from drey.domain.record.secret import SECRET_BYTES, Secret
 from drey.domain.terms import Millis
+from drey.store.backup import ledger
 from drey.store.backup.file import BACKUP_FORMAT, BackupReader, Header, writing_backup
 from drey.store.errors import BadSetting, Damaged, NoSuchTable, StoreError, TooNew
 from drey.store.redis import keys
@@ -28,6 +30,9 @@ Auditor = Callable[[list[bytes], Secret], object | None]
 """Gives the first fault in a table's lines, if there is one."""
 
 _AT_ONCE = 32
+_FOLLOWERS_SECONDS = 5.0
+"""Running servers pass a table's end within this time, so it is worth waiting once."""
+_PAUSE_SECONDS = 0.05
 _ENDS_WITH_HASH = re.compile(rb'"hash":"[0-9a-f]{64}"}')
 
 
@@ -64,9 +69,12 @@ class Tally:
 
 async def export(store: KeylessStore, path: Path, tally: Tally) -> None:
     """An earlier file may be the only sound copy of a damaged table, so then it is kept."""
-    header = Header(BACKUP_FORMAT, *await store.signers.read())
+    # The ledger comes first, so that it closes no table which the backup holds in play.
+    checkpoint = await store.ledger.checkpoint()
+    header = Header(BACKUP_FORMAT, *await store.signers.read(), checkpoint)
     written = path.with_name(f"{path.name}.partial") if path.exists() else path
     with writing_backup(written, header) as backup:
+        await ledger.save(store.ledger, checkpoint.size, backup)
 
         async def save(table_id: str) -> str:
             backup.add(table_id, (await _whole(store, table_id))[1])
@@ -85,6 +93,7 @@ def unsound_tables(
     backup: BackupReader, auditor: Auditor, tally: Tally
 ) -> tuple[int, dict[str, str]]:
     """How many tables a backup holds, and the fault of each that does not verify."""
+    ledger.require_whole(backup)
     count, faults = sum(1 for _ in backup.tables()), {}
     for done, (table_id, entries) in enumerate(backup.tables()):
         tally.show(done, count, "tables verified")
@@ -111,7 +120,7 @@ async def restore(
             try:
                 present, had = await _whole(store, table_id, or_archived=True)
             except NoSuchTable:
-                if await store.streams.append(None, entries, table):
+                if await store.streams.append(None, entries, table, is_retold=True):
                     return "restored"
                 continue
             if any(ours != theirs for ours, theirs in zip(had, entries, strict=False)):
@@ -119,7 +128,9 @@ async def restore(
             if len(had) >= len(entries):
                 await store.streams.rederive(present.table)
                 return "already there"
-            if await store.streams.append(present.table, entries[len(had) :], table):
+            if await store.streams.append(
+                present.table, entries[len(had) :], table, is_retold=True
+            ):
                 return "brought up to date"
 
     theirs = backup.header.current_key
@@ -131,18 +142,31 @@ async def restore(
             f"signed by this Redis's. To go back to that key, restart with its --key-file and "
             f"--retire-key {ours}"
         )
+    # Before any table, which the followers would enter in an order of their own.
+    if (saved_ledger := backup.header.ledger) and (
+        fault := await ledger.restore(store.ledger, saved_ledger.origin, backup.ledger_entries())
+    ):
+        tally.warnings.append(fault)
+    await store.ratings.catch_up()
     sound = (saved for saved in backup.tables() if saved[0] not in unsound)
     await tally.each(sound, total - len(unsound), put_back)
+    await _announce_archived(store, tally)
 
 
 async def archive_ended(
     store: KeylessStore, archive: Archive, ended_by: Millis, auditor: Auditor, tally: Tally
 ) -> None:
+    patience = time.monotonic() + _FOLLOWERS_SECONDS
+
     async def move(table_id: str) -> str:
         ended_at = await store.streams.ended_at(table_id)
         if ended_at is None or ended_at > ended_by:
             return "kept in Redis"
         stored, entries = await _whole(store, table_id)
+        while table_id in await store.outboxes.waiting_tables(keys.shard_of(table_id)):
+            if time.monotonic() > patience:
+                return "kept for a server's followers"
+            await asyncio.sleep(_PAUSE_SECONDS)
         if fault := _fault_in(table_id, entries, auditor):
             raise LeftAlone(table_id, fault)
         await asyncio.to_thread(_file_away, archive, table_id, entries)
@@ -151,6 +175,7 @@ async def archive_ended(
         return "archived"
 
     await _each_table(store, tally, move)
+    await store.ledger.tiles.move_full(archive, (await store.ledger.checkpoint()).size)
 
 
 async def reindex(store: KeylessStore, tally: Tally) -> None:
@@ -163,8 +188,21 @@ async def reindex(store: KeylessStore, tally: Tally) -> None:
                 signers.update([table.ending.public_key] if table.ending else [])
                 return "reindexed"
 
+    if fault := await ledger.reindex(store):
+        tally.faults.append(fault)
     await _each_table(store, tally, rederive)
+    await _announce_archived(store, tally)
     await store.signers.restore(None, sorted(signers))
+
+
+async def _announce_archived(store: KeylessStore, tally: Tally) -> None:
+    """What spans tables is also made of those that have left Redis."""
+    if store.archive is None:
+        return
+    for shard in range(keys.SHARDS):
+        table_ids = await asyncio.to_thread(store.archive.table_ids, shard)
+        await asyncio.gather(*map(store.outboxes.announce, table_ids))
+        tally.show(shard + 1, keys.SHARDS, "shards of the archive")
 
 
 async def _each_table(

@@ -25,6 +25,8 @@ FAMILIES = {
     "drey_appends_total": ("counter", "Commands whose events were appended."),
     "drey_conflicts_total": ("counter", "Appends that found a newer tip, and were decided again."),
     "drey_queue_depth": ("gauge", "Work that is due and waits for a worker."),
+    "drey_follower_lag_seconds": ("gauge", "The age of the oldest milestone not yet followed."),
+    "drey_ledger_entries": ("gauge", "Entries that the ledger has published."),
     "drey_workers": ("gauge", "Workers that are alive."),
     "drey_bot_wait_seconds": ("histogram", "Time from a bot's turn being due to its search."),
     "drey_bot_search_seconds": ("histogram", "Time taken by a bot's search."),

@@ -23,7 +23,17 @@ HAS_ARCHIVE = "drey:{server}:archived"
 WORKERS = "drey:{advice}:workers"
 METRIC_TOTALS = "drey:{metrics}:totals"
 METRIC_PROCESSES = "drey:{metrics}:processes"
+TAKEN_IN = "drey:{server}:taken-in"
+BEING_TAKEN_IN = "drey:{server}:being-taken-in"
+LEDGER_HEAD = "drey:{ledger}:head"
+LEDGER_QUEUE = "drey:{ledger}:queue"
+LEDGER_TILES = "drey:{ledger}:tiles"
+LEDGER_PLACES = "drey:{ledger}:places"
+STANDINGS = "drey:{ledger}:standings"
+LEADERBOARDS = "drey:{ledger}:leaderboards"
 DUE_CHANNEL = "drey:due"
+OUTBOX_CHANNEL = "drey:outbox"
+LEDGER_CHANNEL = "drey:ledger"
 
 
 def shard_of(table_id: str) -> int:
@@ -49,6 +59,18 @@ def agenda(name: Agenda, shard: int = 0) -> str:
 
 def lobby(shard: int) -> str:
     return f"drey:{{{shard}}}:lobby"
+
+
+def outbox(shard: int) -> str:
+    return f"drey:{{{shard}}}:outbox"
+
+
+def cursors(shard: int) -> str:
+    return f"drey:{{{shard}}}:outbox:cursors"
+
+
+def outbox_lease(shard: int) -> str:
+    return f"drey:{{{shard}}}:outbox:lease"
 
 
 def barrier(shard: int) -> str:

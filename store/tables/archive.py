@@ -1,4 +1,4 @@
-"""Ended tables as files. Each is a plain history, with its side fields in a file apart."""
+"""Files that never change: ended tables' histories and side fields, and the ledger's full tiles."""
 
 import gzip
 import os
@@ -15,6 +15,10 @@ from msgspec.structs import replace
 from drey.store.errors import Damaged, Unavailable
 from drey.store.redis import keys
 from drey.store.tables.entries import Entry
+
+_SUFFIX = ".jsonl.gz"
+_LEDGER = ".ledger"
+"""The folder of full tiles. Like the side files it is hidden from `drey verify`."""
 
 
 @contextmanager
@@ -47,6 +51,23 @@ def _make_folder(folder: Path) -> None:
         sync_folder(folder.parent)
 
 
+def _read(path: Path) -> bytes | None:
+    try:
+        return path.read_bytes()
+    except FileNotFoundError:
+        return None
+    except OSError as error:
+        raise Unavailable("the archive cannot be read") from error
+
+
+def _write_shared(path: Path, content: bytes) -> None:
+    _make_folder(path.parent)
+    with written_whole(path) as file:
+        file.write(content)
+        # Servers may run as other users. The folder's own mode says who gets this far.
+        os.fchmod(file.fileno(), 0o644)
+
+
 class Archive:
     """Its methods block, so async callers run them in a thread."""
 
@@ -54,15 +75,12 @@ class Archive:
         self._folder = Path(folder)
 
     def history_path(self, table_id: str) -> Path:
-        return self._folder / str(keys.shard_of(table_id)) / f"{table_id}.jsonl.gz"
+        return self._folder / str(keys.shard_of(table_id)) / f"{table_id}{_SUFFIX}"
 
     def read(self, table_id: str) -> list[Entry] | None:
-        try:
-            packed = self.history_path(table_id).read_bytes()
-        except FileNotFoundError:
+        packed = _read(self.history_path(table_id))
+        if packed is None:
             return None
-        except OSError as error:
-            raise Unavailable("the archive cannot be read") from error
         try:
             lines = gzip.decompress(packed).splitlines()
             beside = self._side_path(table_id).read_bytes()
@@ -82,11 +100,17 @@ class Archive:
             (self._side_path(table_id), beside),
             (self.history_path(table_id), history),
         ):
-            _make_folder(path.parent)
-            with written_whole(path) as file:
-                file.write(content)
-                # Servers may run as other users. The folder's own mode says who gets this far.
-                os.fchmod(file.fileno(), 0o644)
+            _write_shared(path, content)
+
+    def table_ids(self, shard: int) -> list[str]:
+        histories = (self._folder / str(shard)).glob(f"[!.]*{_SUFFIX}")
+        return [path.name.removesuffix(_SUFFIX) for path in histories]
+
+    def read_tile(self, path: str) -> bytes | None:
+        return _read(self._folder / _LEDGER / path)
+
+    def write_tile(self, path: str, content: bytes) -> None:
+        _write_shared(self._folder / _LEDGER / path, content)
 
     def _side_path(self, table_id: str) -> Path:
         # Hidden, so that `drey verify` can be pointed at the whole folder.

@@ -13,7 +13,7 @@ from drey.domain.terms import Millis
 from drey.store.errors import Damaged, NoSuchTable
 from drey.store.redis import keys
 from drey.store.redis.link import Link, Script
-from drey.store.tables import due
+from drey.store.tables import due, outbox
 from drey.store.tables.entries import Answered, Entry
 from drey.store.tables.mint import DIGEST_BYTES
 
@@ -67,17 +67,24 @@ class Streams:
             raise Damaged(table_id, "its last event cannot be read") from error
 
     async def append(
-        self, before: Table | None, entries: Sequence[Entry], after: Table, retry: bytes = b""
+        self,
+        before: Table | None,
+        entries: Sequence[Entry],
+        after: Table,
+        retry: bytes = b"",
+        *,
+        is_retold: bool = False,
     ) -> bool:
         """False, with nothing written, unless the stream's tip is `before`.
 
-        With no entries it notes that a keyed command (`retry`) had nothing to do.
+        With no entries it notes that a keyed command (`retry`) had nothing to do. `is_retold`
+        says that this is no news, as when a backup is restored.
         """
         shard = keys.shard_of(after.id)
         touched = [keys.stream(after.id), *_SHARD_KEYS[shard]]
         if retry:
             touched.append(keys.idle_retry(after.id, retry[:DIGEST_BYTES]))
-        afresh = before is None or not (entries or retry)
+        afresh = before is None or is_retold
         turn = due.next_turn(after, self._bot_delay)
         moved = (
             before is None
@@ -96,6 +103,7 @@ class Streams:
             moved,
             "" if after.is_over else str(after.last_at),
             *(due.lobby_changes(after) if relist else ((), ())),
+            outbox.entry_for(None if afresh else before, after, is_retold=is_retold),
             _as_string(retry[DIGEST_BYTES:] + b"%d" % after.version if retry else b""),
             keys.RETRY_SECONDS,
         )
@@ -105,8 +113,8 @@ class Streams:
         return bool(outcome != b"conflict")
 
     async def rederive(self, table: Table) -> bool:
-        """Writes a table's marks and lobby entries afresh. False if it has moved on meanwhile."""
-        return await self.append(table, (), table)
+        """Writes a table's marks, lobby entries and milestone afresh. False if it has moved on."""
+        return await self.append(table, (), table, is_retold=True)
 
     async def confirm(self, table_id: str) -> None:
         """Waits for the replicas to hold all of a table, which some other call wrote."""
@@ -142,6 +150,10 @@ class Streams:
 
 
 _SHARD_KEYS = [
-    [*(keys.agenda(name, shard) for name in keys.TABLE_AGENDAS), keys.lobby(shard)]
+    [
+        *(keys.agenda(name, shard) for name in keys.TABLE_AGENDAS),
+        keys.lobby(shard),
+        keys.outbox(shard),
+    ]
     for shard in range(keys.SHARDS)
 ]

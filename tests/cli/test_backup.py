@@ -15,7 +15,7 @@ from drey.store.errors import Damaged, WrongKey
 from drey.store.redis import keys
 from drey.store.tables.archive import Archive
 from tests.store.fixtures import *  # noqa: F403
-from tests.store.playing import KEY, Party, started, terms, waiting
+from tests.store.playing import KEY, Party, caught_up, started, terms, waiting
 
 pytestmark = pytest.mark.anyio
 
@@ -39,7 +39,7 @@ def backup(tmp_path):
 def contents(raw):
     """All that is stored of tables, but for the mark by which an append knows itself."""
     found = {}
-    for key in raw.keys("drey:{[0-9]*"):
+    for key in set(raw.keys("drey:{[0-9]*")) - set(raw.keys("drey:*:outbox*")):
         if raw.type(key) == b"stream":
             found[key] = [(at, fields | {b"n": b""}) for at, fields in raw.xrange(key)]
         else:
@@ -130,7 +130,7 @@ async def test_nothing_is_imported_from_a_backup_with_a_forged_table(store, raw,
         (lambda packed: packed[:-8] + bytes(8), "compression is damaged"),
         (lambda packed: packed + packed, "goes on after its end"),
         (lambda packed: gzip.decompress(packed).replace(b'"entries"', b'"\x1b"'), "line 2"),
-        (lambda packed: b'{"type":"drey_backup","format":2}', "format is 2"),
+        (lambda packed: b'{"type":"drey_backup","format":3}', "format is 3"),
         (lambda packed: b"<html>", "does not start as"),
         (lambda packed: b"", "does not start as"),
     ],
@@ -207,6 +207,7 @@ class TestArchive:
         party = await started(store)
         await drey("export", backup)
         await party.abandon(store)
+        await caught_up(store)
         await drey("archive", "--archive-dir", folder)
         assert "--archive-dir is needed" in await drey("import", backup, exit_code=1)
         assert "already there" in await drey("import", backup, "--archive-dir", folder)
@@ -224,6 +225,7 @@ class TestArchive:
         await party.play_out(store)
         history = await store.tables.history(await store.tables.load(party.id))
         await drey("export", backup)
+        await caught_up(store)
 
         assert "archived" not in await drey("archive", "--archive-dir", folder, "--older-than", 1)
         assert "1 table archived" in await drey("archive", "--archive-dir", folder)
@@ -246,6 +248,7 @@ class TestArchive:
 
     async def test_a_stream_stays_unless_its_file_is_safe(self, store, raw, drey, folder):
         party, another = [await (await started(store)).abandon(store) for _ in range(2)]
+        await caught_up(store)
         folder.write_text("not a folder")
         await drey("archive", "--archive-dir", folder, exit_code=1)
         folder.unlink()
@@ -260,6 +263,7 @@ class TestArchive:
     async def test_a_damaged_file_is_reported_as_that(self, open_store, drey, folder):
         store = await open_store(archive_dir=str(folder))
         party = await (await started(store)).abandon(store)
+        await caught_up(store)
         await drey("archive", "--archive-dir", folder)
         file = Archive(folder).history_path(party.id)
         file.write_bytes(file.read_bytes()[:-20])

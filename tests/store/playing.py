@@ -115,3 +115,10 @@ async def persisting(call):
             if time.monotonic() > deadline:
                 raise
             await asyncio.sleep(0.05)
+
+
+async def caught_up(store):
+    """Runs the followers until they have passed every milestone."""
+    async with asyncio.timeout(PATIENCE), store.following.running():
+        while any(await store.outboxes.lengths()):
+            await asyncio.sleep(0.02)

@@ -2,9 +2,9 @@
 -- Appends one command's entries at an expected tip, with all that derives from them.
 -- Redis rolls nothing back, so every check comes before the first write. The line above makes a
 -- full Redis refuse the script whole. News is only a nudge, so a refusal to publish it is ignored.
-local stream, people, bots, idle, lobby, idle_retry = unpack(KEYS)
+local stream, people, bots, idle, lobby, outbox, idle_retry = unpack(KEYS)
 local id, shard, version, head, nonce, entries, agenda, due, moved, active, listed, unlisted,
-  answer, answer_seconds = unpack(cmsgpack.unpack(ARGV[1]))
+  milestone, answer, answer_seconds = unpack(cmsgpack.unpack(ARGV[1]))
 
 local kind = redis.call('TYPE', stream).ok
 if kind ~= 'stream' and (kind ~= 'none' or version > 0) then return 'conflict' end
@@ -20,10 +20,10 @@ if kind == 'stream' then
   end
 end
 
-for index = 2, 5 do
-  local derived = redis.call('TYPE', KEYS[index]).ok
-  if derived ~= 'zset' and derived ~= 'none' then
-    return redis.error_reply('MISCONF ' .. KEYS[index] .. ' is not a sorted set')
+for index = 2, milestone == '' and 5 or 6 do
+  local derived, wanted = redis.call('TYPE', KEYS[index]).ok, index == 6 and 'stream' or 'zset'
+  if derived ~= wanted and derived ~= 'none' then
+    return redis.error_reply('MISCONF ' .. KEYS[index] .. ' is not a ' .. wanted)
   end
 end
 
@@ -51,6 +51,10 @@ end
 if active == '' then redis.call('ZREM', idle, id) else redis.call('ZADD', idle, active, id) end
 for _, member in ipairs(listed) do redis.call('ZADD', lobby, 0, member) end
 for _, member in ipairs(unlisted) do redis.call('ZREM', lobby, member) end
+if milestone ~= '' then
+  redis.call('XADD', outbox, '*', 'm', milestone)
+  redis.pcall('PUBLISH', 'drey:outbox', shard)
+end
 
 if #entries > 0 then
   redis.pcall('PUBLISH', 'drey:table:' .. id, version + #entries)

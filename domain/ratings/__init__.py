@@ -1,0 +1,1 @@
+"""Ratings, which anyone can work out again from the ledger."""

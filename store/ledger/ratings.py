@@ -1,0 +1,112 @@
+"""Standings and leaderboards: a projection of the ledger, which keeps its own place in it."""
+
+import asyncio
+import re
+from collections.abc import Iterable, Mapping
+
+import msgspec
+from msgspec import Struct
+
+from drey.domain.ledger.entries import Closed, decode_entry
+from drey.domain.ratings.fold import Standing, rate
+from drey.domain.terms import PlayerKind
+from drey.store.errors import BadCursor
+from drey.store.ledger.ledger import Ledger
+from drey.store.redis import keys
+from drey.store.redis.link import Link, Script
+
+CURSOR_PATTERN = r"^[0-9]{9}\.[A-Za-z0-9_-]{1,64}$"
+
+_RATE = Script("rate")
+_RATED = ""
+"""The field, among the handles, that counts the entries rated."""
+_TOP = 500_000_000
+"""A leaderboard sorts as text, by how many thousandths a rating is below this."""
+_decode = msgspec.json.Decoder(dict[str, Standing]).decode
+
+
+class Leaders(Struct, frozen=True):
+    standings: dict[str, Standing]
+    """By handle, best first."""
+    next: str | None
+    rated: int
+    """How many of the ledger's entries had been rated when the standings were read."""
+
+
+class Ratings:
+    def __init__(self, link: Link, ledger: Ledger) -> None:
+        self._link = link
+        self._ledger = ledger
+        self._rating = asyncio.Lock()
+
+    async def of(self, handle: str) -> dict[str, Standing]:
+        """By game. The handle is spelled as it was registered."""
+        return (await self._read([handle]))[1][handle]
+
+    async def leaders(
+        self, game: str, kind: PlayerKind | None, cursor: str | None, limit: int
+    ) -> Leaders:
+        if cursor is not None and not re.fullmatch(CURSOR_PATTERN, cursor):
+            raise BadCursor
+        prefix = _board(game, kind)
+        span = (f"({prefix}{cursor or ''}", f"({prefix}~", "BYLEX", "LIMIT", 0, limit + 1)
+        members = await self._link.call("ZRANGE", keys.LEADERBOARDS, *span)
+        places = [member.decode().removeprefix(prefix) for member in members]
+        rated, found = await self._read(place.partition(".")[2] for place in places[:limit])
+        standings = {handle: games[game] for handle, games in found.items() if game in games}
+        return Leaders(standings, places[limit - 1] if len(places) > limit else None, rated)
+
+    async def catch_up(self) -> None:
+        """Rates all that the ledger has published. Any number of processes may do so at once."""
+        async with self._rating:
+            while True:
+                (rated, _), checkpoint = await asyncio.gather(
+                    self._read(()), self._ledger.checkpoint()
+                )
+                if rated >= checkpoint.size:
+                    return
+                await self._rate(
+                    rated, await anext(self._ledger.tiles.entries(rated, checkpoint.size))
+                )
+
+    async def rebuild(self) -> None:
+        await self._link.call("UNLINK", keys.STANDINGS, keys.LEADERBOARDS)
+        await self.catch_up()
+
+    async def _rate(self, start: int, contents: list[bytes]) -> None:
+        results = [entry for entry in map(decode_entry, contents) if isinstance(entry, Closed)]
+        handles = {seat.handle for entry in results for seat in entry.rated if seat.handle}
+        rated, standings = await self._read(handles)
+        if rated != start:
+            return
+        dropped = _members(standings)
+        for entry in results:
+            rate(standings, entry)
+        changed = {
+            handle: msgspec.json.encode(games).decode() for handle, games in standings.items()
+        }
+        plan = (start, start + len(contents), changed, dropped, _members(standings))
+        await self._link.run(
+            _RATE, [keys.STANDINGS, keys.LEADERBOARDS], msgspec.msgpack.encode(plan), durable=True
+        )
+
+    async def _read(self, handles: Iterable[str]) -> tuple[int, dict[str, dict[str, Standing]]]:
+        wanted = list(handles)
+        rated, *found = await self._link.call("HMGET", keys.STANDINGS, _RATED, *wanted)
+        return int(rated or 0), {
+            h: _decode(text or b"{}") for h, text in zip(wanted, found, strict=True)
+        }
+
+
+def _board(game: str, kind: PlayerKind | None) -> str:
+    return f"{game}/{kind or '*'}/"
+
+
+def _members(standings: Mapping[str, Mapping[str, Standing]]) -> list[str]:
+    """A player stands on a game's leaderboard once under each filter that finds them."""
+    return [
+        f"{_board(game, kind)}{_TOP - round(standing.rating * 1000):09d}.{handle}"
+        for handle, games in standings.items()
+        for game, standing in games.items()
+        for kind in (None, standing.kind)
+    ]

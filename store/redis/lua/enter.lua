@@ -1,0 +1,16 @@
+#!lua
+-- Gives each entry that the ledger lacks the next place in it, and queues it to be hashed.
+-- Answers with the number of places given so far, or with nothing if `expected` is another.
+local head, places, queue = unpack(KEYS)
+local origin, expected = unpack(ARGV)
+
+local count = (redis.call('HGET', head, 'size') or 0) + redis.call('LLEN', queue)
+if expected ~= '' and tonumber(expected) ~= count then return false end
+redis.call('HSETNX', head, 'origin', origin)
+for at = 3, #ARGV, 2 do
+  if redis.call('HSETNX', places, ARGV[at], count) == 1 then
+    redis.call('RPUSH', queue, ARGV[at + 1])
+    count = count + 1
+  end
+end
+return count

@@ -1,0 +1,73 @@
+"""A shard's outbox: a short entry for each command that somebody follows."""
+
+from enum import IntFlag
+
+import msgspec
+from msgspec import Struct
+
+from drey.domain.table.state import Table
+from drey.domain.terms import Seat
+
+
+class Reason(IntFlag):
+    """Why an entry is written. The numbers are a stored format."""
+
+    BEGAN = 1
+    ENDED = 2
+    SEATS = 4
+    """A table that players have to do with was made, or its seats or invitations changed."""
+    TURN = 8
+    """A player is to move."""
+    AFRESH = 16
+    """The table was imported or reindexed, so what it has passed is told again."""
+
+
+class OutboxEntry(Struct, frozen=True, array_like=True):
+    """With no `version`, it stands for the table as it is when a follower gets to it."""
+
+    table: str
+    reasons: int = 0
+    version: int = 0
+    head: str = ""
+    to_move: Seat | None = None
+
+
+def entry_for(before: Table | None, after: Table, *, is_retold: bool) -> str:
+    """Empty if the change concerns no follower."""
+    reasons = reasons_for(before, after)
+    if not reasons:
+        return ""
+    if is_retold:
+        reasons |= Reason.AFRESH
+    entry = OutboxEntry(after.id, int(reasons), after.version, after.head, after.to_move)
+    return msgspec.json.encode(entry).decode()
+
+
+def reasons_for(before: Table | None, after: Table) -> Reason:
+    """With no `before`, all that the table has passed."""
+    reasons = 0
+    if after.position is not None and (before is None or before.position is None):
+        reasons |= Reason.BEGAN
+    if after.is_over and not (before and before.is_over):
+        reasons |= Reason.ENDED
+    if _has_players(after) or (before and _has_players(before)):
+        if before is None or _seating(before) != _seating(after):
+            reasons |= Reason.SEATS
+        if (turn := _players_turn(after)) and (before is None or turn != _players_turn(before)):
+            reasons |= Reason.TURN
+    return Reason(reasons)
+
+
+def _has_players(table: Table) -> bool:
+    return bool(table.terms.host) or any(chair.player or chair.invited for chair in table.chairs)
+
+
+def _seating(table: Table) -> list[object]:
+    return [(chair.player, chair.invited, chair.controller) for chair in table.chairs]
+
+
+def _players_turn(table: Table) -> tuple[Seat, int] | None:
+    seat = table.to_move
+    if seat is None or table.chairs[seat].player is None or table.chairs[seat].is_played_by_bot:
+        return None
+    return seat, table.ply
