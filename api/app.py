@@ -59,7 +59,10 @@ def _routed(path: str) -> HTTPRouteHandler:
         call = Call.of(scope)
         return await _perform(methods[call.scope["method"]], call)
 
-    return route(re.sub("{(.*?)}", r"{\1:str}", path), http_method=_with_head(methods))(handle)
+    typed = re.sub("{(.*?)}", r"{\1:str}", path)
+    if any(operation.ends_in_path for operation in methods.values()):
+        typed = typed.removesuffix("str}") + "path}"
+    return route(typed, http_method=_with_head(methods))(handle)
 
 
 def _with_head(methods: Collection[str]) -> list[Any]:

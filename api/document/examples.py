@@ -6,23 +6,29 @@ from typing import Any
 
 import msgspec
 
-from drey.api.bodies import answers
+from drey.api.bodies import answers, ledger
 from drey.api.http.problems import ProblemError
 from drey.api.routes.event_stream import framed
 from drey.api.routes.games import described
 from drey.api.routes.lobby import listing
 from drey.domain.advice import Hints, RankedMove, Review, ReviewedMove
 from drey.domain.catalog import GAMES
+from drey.domain.ledger.checkpoints import Checkpoint, VerifierKey
+from drey.domain.ledger.entries import encode_entry, entries_of
+from drey.domain.ledger.merkle import leaf_hash, root_of
+from drey.domain.ledger.proofs import Inclusion, Proof
 from drey.domain.record.secret import Secret
 from drey.domain.refusals import Refusal
 from drey.domain.table import commands
 from drey.domain.table.local import LOCAL_KEY, LocalTable
+from drey.domain.table.state import Table
 from drey.domain.table.views import view_of
 from drey.domain.terms import HOST
 
 _TABLE_ID = "k3vq7m2xw5hd4ynb6rtc2pzjfa"
 _TOKEN = "an-opaque-token-for-this-table"
 _REQUEST_ID = "5f0c3b9e7a1d4c28"
+_ORIGIN = "drey.example/ledger"
 _NOON = 1_800_014_400_000
 _MOVES_PLAYED = 6
 
@@ -67,6 +73,21 @@ def _play(found: dict[str, dict[str, Any]], game: str) -> None:
     for seat in range(seats):
         local.submit(commands.Abandon(local.holder(seat)))
     found["jsonl"][game] = local.history().decode()
+    _show_ledger(found, local.table)
+
+
+def _show_ledger(found: dict[str, dict[str, Any]], table: Table) -> None:
+    entries = [encode_entry(entry) for entry in entries_of(table)]
+    first, second = map(leaf_hash, entries)
+    checkpoint = Checkpoint(_ORIGIN, len(entries), root_of([first, second]))
+    key = str(VerifierKey(_ORIGIN, LOCAL_KEY.public_key))
+    found["LedgerIdentity"]["named"] = ledger.LedgerIdentity(_ORIGIN, key)
+    found["Proof"]["only_table"] = Proof(
+        checkpoint.signed(LOCAL_KEY),
+        key,
+        Inclusion(0, entries[0].decode(), [second.hex()]),
+        Inclusion(1, entries[1].decode(), [first.hex()]),
+    )
 
 
 def _show_play(found: dict[str, dict[str, Any]], game: str, local: LocalTable) -> None:

@@ -14,6 +14,7 @@ from drey.api.document import headers
 from drey.api.document.schemas import ref, tidy
 from drey.api.http import problems
 from drey.api.routes.operation import Operation, Success
+from drey.domain.ledger import tiles
 
 Examples = Mapping[str, Mapping[str, Any]]
 """By a schema's name or a media subtype, and then by the example's."""
@@ -21,6 +22,14 @@ Examples = Mapping[str, Mapping[str, Any]]
 _PATH_PARAMETERS = {
     "id": ("The table's id, which is also the invitation to it.", {"type": "string"}),
     "seat": ("A seat.", {"type": "integer", "minimum": 0, "maximum": MOST_SEATS - 1}),
+    "level": (
+        "`entries`, or a level of hashes from 0.",
+        {"type": "string", "pattern": f"^({tiles.LEVEL_PATTERN})$"},
+    ),
+    "index": (
+        "The tile's number, as `067` or `x001/x234/067`, and `.p/WIDTH` if it is not full.",
+        {"type": "string", "pattern": f"^{tiles.INDEX_PATTERN}$"},
+    ),
     "code": ("A problem's `code`.", {"type": "string", "enum": list(problems.KINDS)}),
 }
 _SECURITY: dict[str, list[dict[str, list[str]]]] = {
@@ -110,7 +119,9 @@ def _text(media_type: str, answer: Success, examples: Examples) -> Schema:
     described: Schema = {}
     if (kind := media_type.partition("/")[2]) in examples:
         described["examples"] = _shown(kind, examples[kind])
-    if answer.shape is None:
+    if media_type == "application/octet-stream":
+        described["schema"] = {"type": "string", "format": "binary"}
+    elif answer.shape is None:
         described["schema"] = {"type": "string"}
     else:
         # OpenAPI 3.2's `itemSchema`. In 3.1, tools disagree on what a stream's `schema` means.

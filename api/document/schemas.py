@@ -9,13 +9,14 @@ from typing import Any, get_args
 
 import msgspec
 
-from drey.api.bodies import answers, requests
+from drey.api.bodies import answers, ledger, requests
 from drey.api.bodies.json_schema import Schema, nodes
 from drey.api.http.problems import Problem
 from drey.domain import terms
 from drey.domain.advice import Hints, Review
 from drey.domain.catalog import GAMES
 from drey.domain.games.game import AnyGame
+from drey.domain.ledger.proofs import Proof
 from drey.domain.record.codec import specialised
 from drey.domain.record.facts import TABLE_FACTS, MoveMade, TableCreated
 from drey.domain.table.filter import SeenEvent
@@ -71,6 +72,7 @@ def schemas() -> dict[str, Schema]:
             requests.AskReview,
         ),
         *(answers.GameList, answers.KeyList, answers.PendingReview),
+        *(ledger.LedgerIdentity, Proof),
         *(answers.Health, answers.ProblemType, Problem),
         specialised(answers.Admission, _named("TableView")),
         specialised(answers.LobbyPage, _named("Listing")),

@@ -38,6 +38,7 @@ KINDS = {
     "no_such_table": Kind(404, "There is no such table"),
     "no_such_version": Kind(404, "The table has not reached this version"),
     "no_such_review": Kind(404, "This review has not been asked for, or has expired"),
+    "no_such_tile": Kind(404, "The ledger has no such tile"),
     "method_not_allowed": Kind(405, "This path does not take this method"),
     "wrong_status": Kind(409, "The table's status does not allow this"),
     "no_such_seat": Kind(409, "The table has no such seat"),

@@ -41,6 +41,8 @@ class Operation(Struct, frozen=True, dict=True):
     token: Literal["none", "optional", "required"] = "none"
     keyed: bool = False
     """Whether it honours `Idempotency-Key`."""
+    ends_in_path: bool = False
+    """Whether its last parameter is all the rest of the path, from a slash on."""
     headers: tuple[str, ...] = ()
     problems: str = ""
     """The codes that are its own, beside those that follow from its path, token and body."""

@@ -38,7 +38,10 @@ _PRIVATE = (b"cache-control", b"private, no-cache"), (b"vary", b"Authorization")
         "The caller's view.",
         "TableView",
         headers=("ETag", "Cache-Control"),
-        links=("make_move", "ask_hints", "list_events", "get_history", "ask_review", "rematch"),
+        links=(
+            *("make_move", "ask_hints", "list_events"),
+            *("get_history", "get_proof", "ask_review", "rematch"),
+        ),
     ),
     Success(304, "The view is the one that you have.", headers=("ETag", "Cache-Control")),
     token="optional",

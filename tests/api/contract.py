@@ -40,7 +40,7 @@ def conforming(shape, value):
 
 def operation_of(request):
     for operation in OPERATIONS.values():
-        pattern = re.sub("{.*?}", "[^/]+", operation["path"])
+        pattern = re.sub("{.*?}", "[^/]+", operation["path"].replace("{index}", ".+"))
         if operation["method"] == request.method and re.fullmatch(pattern, request.url.path):
             return operation
     return None
