@@ -1,4 +1,4 @@
-"""What an audit finds."""
+"""What verifying a history finds: its verdict, and its first fault or its summary."""
 
 from collections.abc import Callable
 from typing import Literal
@@ -33,6 +33,8 @@ FaultKind = Literal[
     "receipt",
     "seen",
     "bot",
+    "fork",
+    "link",
 ]
 
 
@@ -45,7 +47,7 @@ class Fault(Struct, frozen=True):
     line: int | None = None
 
     def __str__(self) -> str:
-        if self.version is None:
+        if self.version is None or self.kind == "unreadable":
             return self.detail if self.line is None else f"line {self.line}: {self.detail}"
         line = "" if self.line is None else f", line {self.line}"
         return f"version {self.version}{line} ({self.kind.replace('_', ' ')}): {self.detail}"

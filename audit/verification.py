@@ -1,4 +1,4 @@
-"""The whole audit of one history."""
+"""Verifies one history: against itself, and then against what its player kept."""
 
 import os
 from collections.abc import Iterable, Iterator, Sequence
@@ -8,13 +8,14 @@ from pathlib import Path
 from msgspec import Struct
 from msgspec.structs import replace
 
-from drey.audit.checks import evidence
+from drey.audit.checks import kept
 from drey.audit.checks.chain import revealed_secret
-from drey.audit.checks.decisions import DecisionCheck
-from drey.audit.checks.evidence import Receipt, Saved
-from drey.audit.reading.history import read_history
-from drey.audit.reading.scanning import RawEvent
+from drey.audit.checks.decisions import Redecider
+from drey.audit.reading.history import read_histories, read_history
+from drey.audit.reading.kept import Receipt, Saved, parse_key, read_seen
+from drey.audit.reading.scanning import Scanned
 from drey.audit.reading.sources import read_file
+from drey.audit.reading.unpacking import unpacked
 from drey.audit.report import BotProof, Fault, OnBotMove, Report, SeenMatch, Unreadable, Unsound
 from drey.audit.summary import summarised, warnings
 from drey.domain.record.codec import encode_event
@@ -42,6 +43,18 @@ class Hearing(Struct, frozen=True):
     events: list[Event]
     secret: Secret | None
     outcome: Table | Fault
+    lines: Sequence[int]
+    """The line of its file on which each event begins."""
+
+    def placed(self, fault: Fault) -> Fault:
+        return replace(fault, line=self.lines[min(fault.version or 1, len(self.lines)) - 1])
+
+    def of_table(self, table_id: str) -> "Hearing":
+        """Failed, if this is the history of any table but the one that was asked for."""
+        if isinstance(self.outcome, Fault) or self.outcome.id == table_id:
+            return self
+        detail = f"table {table_id} was asked for, and this is table {self.outcome.id}"
+        return replace(self, outcome=self.placed(Fault("link", detail, 1)))
 
 
 def verify(
@@ -66,14 +79,14 @@ def verify(
     if seat is not None and not files:
         raise ValueError("`seat` says whose events `seen` holds, so it needs `seen`")
     checks = Checks(
-        keys=tuple(map(evidence.parse_key, _each(keys))),
+        keys=tuple(map(parse_key, _each(keys))),
         receipts=tuple(map(Receipt.parse, _each(receipts))),
-        seen=tuple(sorted(each for file in files for each in evidence.read_seen(_content(file)))),
+        seen=tuple(sorted(each for file in files for each in read_seen(_content(file)))),
         seat=seat,
         bots=bots,
     )
     try:
-        return audit(_content(history), checks)
+        return judge(hear(read_history(_content(history))), checks)
     except Unreadable as error:
         return Report.of(error.fault)
 
@@ -91,27 +104,34 @@ def first_fault(events: Iterable[Event | bytes], secret: Secret | None = None) -
     return outcome if isinstance(outcome, Fault) else None
 
 
-def hear(raw_events: Sequence[RawEvent], secret: Secret | None = None) -> Hearing:
+def hear(scanned: Sequence[Scanned], secret: Secret | None = None) -> Hearing:
     """Checks a history against itself. Only with a `secret` may its table still be in play."""
-    lines = [raw.text for raw in raw_events]
+    places, lines = [each.line for each in scanned], [each.text for each in scanned]
     known = secret or revealed_secret(lines)
-    decisions = DecisionCheck(lines, known)
+    decisions = Redecider(lines, known)
     try:
         table = decisions.run()
         if secret is None and not table.is_over:
             detail = f"the history is cut short: it stops at version {table.version}, with no end"
             raise Unsound(table.version + 1, "unfinished", detail)
     except Unsound as error:
-        return Hearing(decisions.events, known, _placed(error.fault, raw_events))
+        failed = Hearing(decisions.events, known, error.fault, places)
+        return replace(failed, outcome=failed.placed(error.fault))
     except Unreadable as error:
-        raise Unreadable(error.fault.detail, raw_events[0].line) from error
-    return Hearing(decisions.events, known, table)
+        raise Unreadable(error.fault.detail, places[0]) from error
+    return Hearing(decisions.events, known, table, places)
 
 
-def audit(content: bytes, checks: Checks, on_bot_move: OnBotMove = None) -> Report:
-    """Raises `Unreadable`."""
-    raw_events = read_history(content)
-    hearing = hear(raw_events)
+def hear_each(content: bytes) -> Iterator[Hearing]:
+    """Of each history in a file. Raises `Unreadable` where no more can be told apart."""
+    for history in read_histories(content):
+        try:
+            yield hear(history)
+        except Unreadable as error:
+            yield Hearing([], None, error.fault, [history[0].line])
+
+
+def judge(hearing: Hearing, checks: Checks, on_bot_move: OnBotMove = None) -> Report:
     table, events = hearing.outcome, hearing.events
     faults = [table] if isinstance(table, Fault) else []
     seen: SeenMatch | None = None
@@ -119,11 +139,11 @@ def audit(content: bytes, checks: Checks, on_bot_move: OnBotMove = None) -> Repo
     # Each of these may find something earlier among the events that passed.
     if events:
         with _noted(faults):
-            evidence.check_key(events, checks.keys)
+            kept.check_key(events, checks.keys)
         with _noted(faults):
-            evidence.check_receipts(events, checks.receipts)
+            kept.check_receipts(events, checks.receipts)
         with _noted(faults):
-            seen = evidence.check_seen(events, checks.seen, checks.seat) if checks.seen else None
+            seen = kept.check_seen(events, checks.seen, checks.seat) if checks.seen else None
     if checks.bots and hearing.secret:
         # Most audits run no search, and start sooner without it.
         from drey.audit.checks.bots import prove_bots
@@ -131,7 +151,7 @@ def audit(content: bytes, checks: Checks, on_bot_move: OnBotMove = None) -> Repo
         with _noted(faults):
             bots = prove_bots(events, hearing.secret, on_bot_move)
     if faults or isinstance(table, Fault):
-        return Report.of(_placed(min(faults, key=lambda fault: fault.version or 0), raw_events))
+        return Report.of(hearing.placed(min(faults, key=lambda fault: fault.version or 0)))
     summary = summarised(table, events)
     unpinned = () if checks.keys else ("the signer was not checked against a known key",)
     return Report(
@@ -153,13 +173,8 @@ def _noted(faults: list[Fault]) -> Iterator[None]:
         faults.append(error.fault)
 
 
-def _placed(fault: Fault, raw_events: Sequence[RawEvent]) -> Fault:
-    raw = raw_events[min(fault.version or 1, len(raw_events)) - 1]
-    return replace(fault, line=raw.line)
-
-
 def _content(file: File) -> bytes:
-    return file if isinstance(file, bytes) else read_file(Path(file))
+    return unpacked(file) if isinstance(file, bytes) else read_file(Path(file))
 
 
 def _each(given: Iterable[str] | str) -> Iterable[str]:

@@ -1,47 +1,57 @@
 """`drey verify`: audits histories, with no server and no Redis."""
 
+import os
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import BrokenExecutor
+from contextlib import closing, contextmanager
+from functools import partial
 from typing import TypeVar
 
 import click
 import msgspec
 
-from drey.audit.batch import audit_all
-from drey.audit.checks.evidence import Receipt, Saved, parse_key, read_seen
+from drey.audit.batch import Place, each_history
+from drey.audit.checks.forks import Heads
+from drey.audit.reading.kept import Receipt, parse_key, read_keys, read_receipts, read_seen
+from drey.audit.reading.links import is_url, without_login
 from drey.audit.reading.sources import STDIN, expanded, read_source
-from drey.audit.report import Report, Verdict
+from drey.audit.report import Fault, Report, Verdict
 from drey.audit.telling.terminal import inert, inert_json
 from drey.audit.telling.wording import explained
-from drey.audit.verification import Checks
+from drey.audit.verification import Checks, judge
 from drey.cli.cores import cores
 from drey.cli.printing import BadInput, Progress, say
 
 T = TypeVar("T")
 
 # Gravest first: of several histories, the first verdict here that any has gives the exit code.
-_EXIT_CODES: dict[Verdict, int] = {"failed": 1, "unreadable": 2, "unproven": 3, "sound": 0}
+EXIT_CODES: dict[Verdict, int] = {"failed": 1, "unreadable": 2, "unproven": 3, "sound": 0}
 # The shell's own code. Click would give 1, which here says that somebody cheated.
 _INTERRUPTED = 130
 _COLOURS = {"failed": "red", "unreadable": "red", "unproven": "yellow", "sound": "green"}
 
-
-@click.command("verify")
-@click.argument("sources", metavar="FILE_OR_URL...", nargs=-1, required=True)
-@click.option(
+key_option = click.option(
     "--key",
     "keys",
     metavar="K",
     multiple=True,
-    help="A public key that may have signed, from GET /v1/keys. Repeatable.",
+    help="A public key that may have signed, or a file saved from GET /v1/keys. Repeatable.",
 )
+jobs_option = click.option(
+    "--jobs", type=click.IntRange(1, 256), help="Processes.  [default: one a core]"
+)
+
+
+@click.command("verify")
+@click.argument("sources", metavar="FILE_OR_URL...", nargs=-1, required=True)
+@key_option
 @click.option(
     "--receipt",
     "receipts",
     metavar="VERSION:HASH",
     multiple=True,
-    help="A version and head seen during play, which must be in the history. Repeatable.",
+    help="A version and head seen during play, or a saved view, to be in the history. Repeatable.",
 )
 @click.option(
     "--seen",
@@ -53,7 +63,7 @@ _COLOURS = {"failed": "red", "unreadable": "red", "unproven": "yellow", "sound":
 @click.option("--bots", is_flag=True, help="Recompute each bot move from what its seat saw.")
 @click.option("--json", "as_json", is_flag=True, help="Print one line of JSON for each history.")
 @click.option("--quiet", "-q", is_flag=True, help="Leave out the histories that are sound.")
-@click.option("--jobs", type=click.IntRange(1, 256), help="Processes.  [default: one a core]")
+@jobs_option
 def verify_command(
     sources: tuple[str, ...],
     keys: tuple[str, ...],
@@ -67,7 +77,7 @@ def verify_command(
 ) -> None:
     """Prove that nobody cheated, from history files alone.
 
-    Takes files, folders, URLs, and - for standard input.
+    Takes files, folders, links to tables, and - for standard input.
 
     \b
     Exit 0: every history is sound.
@@ -75,65 +85,99 @@ def verify_command(
          2: some input was unreadable, or the usage was wrong.
          3: nothing failed, but --bots could not prove every bot move.
     """
-    if [*sources, *seen].count(STDIN) > 1:
+    if [*sources, *seen, *keys, *receipts].count(STDIN) > 1:
         raise BadInput("standard input can be read only once")
     if seat is not None and not seen:
         raise BadInput("--seat says whose events --seen holds, so it needs --seen")
     checks = Checks(
-        keys=tuple(_parsed("--key", keys, parse_key)),
-        receipts=tuple(_parsed("--receipt", receipts, Receipt.parse)),
-        seen=tuple(sorted(each for file in _parsed("--seen", seen, _saved) for each in file)),
+        keys=keys_given(keys),
+        receipts=_given("--receipt", receipts, read_receipts, Receipt.parse),
+        seen=tuple(sorted(_given("--seen", seen, read_seen))),
         seat=seat,
         bots=bots,
     )
     count = sum(1 for _ in expanded(sources))
-    progress = Progress()
+    jobs = min(jobs or cores(), count)
     tally: Counter[Verdict] = Counter()
+    repeats = 0
 
     def on_bot_move(done: int, total: int) -> None:
-        progress.show(done, total, f"bot moves of history {tally.total() + 1:,}")
+        progress.show(done, total, f"bot moves of history {tally.total() + repeats + 1:,}")
 
-    try:
-        for source, report in audit_all(
-            expanded(sources), count, checks, jobs or cores(), on_bot_move
-        ):
-            tally[report.verdict] += 1
+    work = partial(judge, checks=checks, on_bot_move=on_bot_move if jobs == 1 else None)
+    with long_run() as progress, closing(Heads()) as heads:
+        for place, found in each_history(work, expanded(sources), count, jobs, slow=bots):
+            alone = Report.of(found) if isinstance(found, Fault) else found
+            report, same_as = heads.compared(str(place), alone)
+            if same_as:
+                repeats += 1
+            else:
+                tally[report.verdict] += 1
             if not (quiet and report.verdict == "sound"):
                 progress.clear()
-                say(_as_json(source, report) if as_json else _as_text(source, report))
+                say((_as_json if as_json else _as_text)(place, report, same_as))
+            count += place.line is not None
             if count > 1:
-                progress.show(tally.total(), count, "histories")
+                progress.show(tally.total() + repeats, count, "histories")
+    if count > 1 and not as_json:
+        say(_summed_up(tally, repeats))
+    raise SystemExit(next(code for verdict, code in EXIT_CODES.items() if tally[verdict]))
+
+
+@contextmanager
+def long_run() -> Iterator[Progress]:
+    """One that is cut short gives no verdict."""
+    progress = Progress()
+    try:
+        yield progress
     except BrokenExecutor as error:
-        raise BadInput(f"a process died after {tally.total():,} of {count:,} histories") from error
+        raise BadInput("one of the command's processes died") from error
     except KeyboardInterrupt:
         raise SystemExit(_INTERRUPTED) from None
     finally:
         progress.clear()
-    if count > 1 and not as_json:
-        verdicts = ", ".join(f"{tally[each]:,} {each}" for each in _EXIT_CODES if tally[each])
-        say(f"{tally.total():,} histories: {verdicts}")
-    raise SystemExit(next(code for verdict, code in _EXIT_CODES.items() if tally[verdict]))
 
 
-def _parsed(flag: str, values: Sequence[str], parse: Callable[[str], T]) -> list[T]:
-    parsed = []
+def keys_given(values: Sequence[str]) -> tuple[str, ...]:
+    return _given("--key", values, read_keys, parse_key)
+
+
+def styled(verdict: Verdict) -> str:
+    return click.style(verdict.upper(), fg=_COLOURS[verdict], bold=True)
+
+
+def _given(
+    flag: str,
+    values: Sequence[str],
+    read: Callable[[bytes], list[T]],
+    parse: Callable[[str], T] | None = None,
+) -> tuple[T, ...]:
+    """Each value is a source to `read`, or else is the thing itself to `parse`."""
+    given: list[T] = []
     for value in values:
         try:
-            parsed.append(parse(value))
+            if parse is None or value == STDIN or is_url(value) or os.path.lexists(value):
+                given += read(read_source(value))
+            else:
+                given.append(parse(value))
         except ValueError as error:
-            raise BadInput(f"{flag} {value[:200]}: {error}") from error
-    return parsed
+            raise BadInput(f"{flag} {without_login(value)[:200]}: {error}") from error
+    return tuple(given)
 
 
-def _saved(source: str) -> list[Saved]:
-    return read_seen(read_source(source))
+def _summed_up(tally: Counter[Verdict], repeats: int) -> str:
+    verdicts = ", ".join(f"{tally[each]:,} {each}" for each in EXIT_CODES if tally[each])
+    histories = "1 history" if tally.total() == 1 else f"{tally.total():,} histories"
+    return f"{histories}: {verdicts}" + (f"; {repeats:,} repeated" if repeats else "")
 
 
-def _as_json(source: str, report: Report) -> str:
-    return inert_json({"source": source, **msgspec.structs.asdict(report)})
+def _as_json(place: Place, report: Report, same_as: str | None) -> str:
+    rare = {"line": place.line, "same_as": same_as}
+    given = {name: value for name, value in rare.items() if value}
+    return inert_json({"source": place.source, **given, **msgspec.structs.asdict(report)})
 
 
-def _as_text(source: str, report: Report) -> str:
-    verdict = click.style(report.verdict.upper(), fg=_COLOURS[report.verdict], bold=True)
-    name = "standard input" if source == STDIN else inert(source)
-    return "\n  ".join([f"{verdict}  {name}", *explained(report)])
+def _as_text(place: Place, report: Report, same_as: str | None) -> str:
+    if same_as:
+        return inert(f"REPEAT  {place}: the same history as {same_as}")
+    return "\n  ".join([f"{styled(report.verdict)}  {inert(str(place))}", *explained(report)])

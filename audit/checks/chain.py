@@ -99,7 +99,7 @@ def linked(lines: Sequence[bytes], secret: Secret | None) -> Iterator[Recorded]:
         yield event
         if event.type == TableEnded.kind and version < len(lines):
             detail = f"the table ended at version {version}, and the file goes on"
-            raise Unsound(version + 1, "after_end", f"{detail}; a file holds one history")
+            raise Unsound(version + 1, "after_end", detail)
         head, last_at = event.hash, event.at
 
 

@@ -28,7 +28,7 @@ _KIND_BY_CAUSE: dict[Cause, FaultKind] = {Cause.NOT_DUE: "timeout", Cause.NOT_YO
 _QUOTED_LENGTH = 120
 
 
-class DecisionCheck:
+class Redecider:
     """Goes through a history once. `events` holds those that have passed, typed."""
 
     def __init__(self, lines: Sequence[bytes], secret: Secret | None) -> None:

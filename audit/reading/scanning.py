@@ -21,7 +21,7 @@ _UP_TO_BRACKET = re.compile(rb'(?:[^"\[\]{}]++|"(?:[^"\\]++|\\.)*+")*+', re.DOTA
 _LONG_NUMBER = re.compile(rb"[:,\[]-?[0-9]{16}")
 
 
-class RawEvent(NamedTuple):
+class Scanned(NamedTuple):
     """One object as compact JSON, which every parser reads alike, and the line it began on.
 
     Parsed objects can take many times the room of their text, so only one is held at a time.
@@ -31,17 +31,17 @@ class RawEvent(NamedTuple):
     text: bytes
 
 
-def scan(content: bytes, most_bytes: int = MOST_EVENT_BYTES) -> Iterator[RawEvent]:
+def scan(content: bytes, most_bytes: int = MOST_EVENT_BYTES) -> Iterator[Scanned]:
     """Takes one object or more, in a row or in arrays. Each may be `most_bytes` long."""
     if lines := _compact_lines(content, most_bytes):
-        yield from map(RawEvent._make, enumerate(lines, 1))
+        yield from map(Scanned._make, enumerate(lines, 1))
         return
     count = 0
-    for count, raw in enumerate(_Scanner(content, most_bytes).raw_events(), 1):
+    for count, each in enumerate(_Scanner(content, most_bytes).objects(), 1):
         if count > MOST_OBJECTS:
             detail = f"there are more events than the limit of {MOST_OBJECTS:,}"
-            raise Unreadable(detail, raw.line)
-        yield raw
+            raise Unreadable(detail, each.line)
+        yield each
     if not count:
         raise Unreadable("the file is empty: it holds no events", 1)
 
@@ -101,14 +101,14 @@ class _Scanner:
         self._place = 0
         self._line = 1
 
-    def raw_events(self) -> Iterator[RawEvent]:
+    def objects(self) -> Iterator[Scanned]:
         while mark := self._next_mark():
             if mark == b"[":
                 yield from self._array()
             else:
                 yield self._object()
 
-    def _array(self) -> Iterator[RawEvent]:
+    def _array(self) -> Iterator[Scanned]:
         self._place += 1
         if self._next_mark() == b"]":
             raise Unreadable("the list is empty: it holds no events", self._line)
@@ -121,13 +121,13 @@ class _Scanner:
             if mark == b"]":
                 return
 
-    def _object(self) -> RawEvent:
+    def _object(self) -> Scanned:
         if self._next_mark() != b"{":
             self._refuse("an event, which is a JSON object")
         line, end = self._line, self._end_of_object()
         text = self._compacted(end)
         self._move_to(end)
-        return RawEvent(line, text)
+        return Scanned(line, text)
 
     def _end_of_object(self) -> int:
         """Counts brackets, so that the limits hold before anything is parsed."""
@@ -173,7 +173,7 @@ class _Scanner:
     def _malformed(self, error: json.JSONDecodeError) -> Unreadable:
         line = self._line + error.lineno - 1
         began = "" if line == self._line else f", in the event that begins on line {self._line}"
-        problem = error.msg.removesuffix(" at").removesuffix(" starting")
+        problem = f"{error.msg}: column {error.colno}"
         return Unreadable(f"the JSON is broken or cut short{began}: {problem}", line)
 
     def _refuse(self, expected: str) -> NoReturn:
@@ -181,11 +181,12 @@ class _Scanner:
         if not found:
             detail = "the file is cut short in the middle of a list"
         elif found.startswith("<"):
-            detail = "this is HTML or XML, perhaps an error page that was saved by mistake"
+            detail = "this is HTML or XML: an error page, or a page that is no table's link"
         elif found.startswith("HTTP/"):
             detail = "these are HTTP headers; save the answer's body alone"
         else:
-            detail = f"expected {expected}, but found {found.splitlines()[0] or found[0]!r}"
+            seen = found.splitlines()[0] or found[0]
+            detail = f"expected {expected}, but found {seen!r}; only JSON is read, plain or gzipped"
         raise Unreadable(detail, self._line)
 
     def _next_mark(self) -> bytes:

@@ -1,30 +1,17 @@
 """Where histories come from: files, folders, URLs and standard input."""
 
-import http.client
 import os
 import sys
-import time
-import urllib.error
-import urllib.request
 from collections.abc import Iterable, Iterator
-from contextlib import closing, contextmanager
+from contextlib import contextmanager
 from pathlib import Path
+from urllib.parse import unquote, urlsplit
 
-import msgspec
-
-from drey.audit.reading.unpacking import read_within_limit
+from drey.audit.reading.links import is_url, table_link
+from drey.audit.reading.unpacking import read_within_limit, unpacked
 from drey.audit.report import Unreadable
 
 STDIN = "-"
-SILENT_SECONDS = 30
-DOWNLOAD_SECONDS = 300
-_ATTEMPTS = 4
-_MOST_RETRY_SECONDS = 60
-_ERROR_BYTES = 4096
-
-
-def is_url(source: str) -> bool:
-    return source.lower().startswith(("http://", "https://"))
 
 
 def is_inherited(source: str) -> bool:
@@ -62,17 +49,26 @@ def _counts(entry: os.DirEntry[str]) -> bool:
 
 
 def read_source(source: str) -> bytes:
+    """Its text as UTF-8. A link to a table gives that table's history."""
+    if is_url(source):
+        return unpacked(_download(source))
+    if source.startswith("file://"):
+        return read_file(Path(unquote(urlsplit(source).path)))
     if source != STDIN:
-        return _download(source) if is_url(source) else read_file(Path(source))
+        if not os.path.lexists(source) and table_link(f"http://{source}"):
+            raise Unreadable(
+                "there is no such file, and a link must begin with http:// or https://"
+            )
+        return read_file(Path(source))
     if sys.stdin is None:
         raise Unreadable("cannot read it: it is closed")
     with _reading():
-        return read_within_limit(sys.stdin.buffer.read)
+        return unpacked(read_within_limit(sys.stdin.buffer.read))
 
 
 def read_file(path: Path) -> bytes:
     with _reading(), path.open("rb") as file:
-        return read_within_limit(file.read)
+        return unpacked(file)
 
 
 @contextmanager
@@ -85,62 +81,9 @@ def _reading() -> Iterator[None]:
         raise Unreadable(f"cannot read it: {error.strerror}") from error
 
 
-def _download(url: str, attempt: int = 1) -> bytes:
-    try:
-        request = urllib.request.Request(url, headers={"Accept-Encoding": "gzip"})
-        with _opener().open(request, timeout=SILENT_SECONDS) as answer:
-            return _body(answer)
-    except urllib.error.HTTPError as error:
-        with closing(error):
-            pause = error.headers.get("Retry-After", "")
-            if error.code not in (429, 503) or not pause.isdecimal() or attempt == _ATTEMPTS:
-                raise Unreadable(f"the server answered {error.code}: {_reason(error)}") from error
-    except Unreadable:
-        raise
-    except (OSError, ValueError, http.client.HTTPException) as error:
-        raise Unreadable(f"cannot fetch it: {getattr(error, 'reason', error)}") from error
-    time.sleep(min(float(pause), _MOST_RETRY_SECONDS))
-    return _download(url, attempt + 1)
+def _download(url: str) -> bytes:
+    # Most runs read only files, and start sooner without HTTP and TLS.
+    from drey.audit.reading.fetching import fetch
 
-
-def _opener() -> urllib.request.OpenerDirector:
-    """Speaks HTTP alone, so that no redirect leads to another kind of address."""
-    opener = urllib.request.OpenerDirector()
-    for handler in (
-        urllib.request.ProxyHandler,
-        urllib.request.UnknownHandler,
-        urllib.request.HTTPHandler,
-        urllib.request.HTTPSHandler,
-        urllib.request.HTTPDefaultErrorHandler,
-        _Redirects,
-        urllib.request.HTTPErrorProcessor,
-    ):
-        opener.add_handler(handler())
-    return opener
-
-
-class _Redirects(urllib.request.HTTPRedirectHandler):
-    def redirect_request(self, req, fp, *rest):  # type: ignore[no-untyped-def]
-        fp.close()  # Or urllib would read a redirect's body whole, however long it is.
-        return super().redirect_request(req, fp, *rest)
-
-
-def _body(answer: http.client.HTTPResponse) -> bytes:
-    deadline = time.monotonic() + DOWNLOAD_SECONDS
-
-    def read(size: int) -> bytes:
-        if time.monotonic() > deadline:
-            raise TimeoutError(f"the download took more than {DOWNLOAD_SECONDS} s")
-        return answer.read1(size)
-
-    content = read_within_limit(read)
-    if answer.length:
-        raise Unreadable(f"the download was cut short, {answer.length:,} bytes before its end")
-    return content
-
-
-def _reason(error: urllib.error.HTTPError) -> str:
-    try:
-        return f"{msgspec.json.decode(error.read(_ERROR_BYTES))['detail']!s:.200}"
-    except (OSError, ValueError, LookupError, TypeError, RecursionError, http.client.HTTPException):
-        return f"{error.reason!s:.200}"
+    link = table_link(url)
+    return fetch(link.history if link else url.strip())

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator
 
-from drey.audit.checks.evidence import viewer_called
+from drey.audit.checks.kept import viewer_called
 from drey.audit.report import BotProof, Entropy, Report, Summary
 from drey.audit.telling.terminal import inert
 from drey.domain.catalog import game_named

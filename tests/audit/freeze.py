@@ -13,6 +13,7 @@ import msgspec
 from drey.ai.catalog import BOT_VERSION
 from drey.audit import verify
 from drey.audit.reading.history import read_history
+from drey.audit.reading.sources import read_file
 from drey.domain.catalog import GAMES
 from drey.domain.record.codec import decode_events
 from drey.domain.record.events import FORMAT_VERSION
@@ -57,7 +58,7 @@ def _played_by_bots(game):
 def outcome(path):
     """What the audit makes of a file, and what the fold does, which is how a server loads it."""
     report = verify(path, keys=KEY.public_key)
-    table = fold(decode_events(entry.text for entry in read_history(path.read_bytes())))
+    table = fold(decode_events(entry.text for entry in read_history(read_file(path))))
     return {
         "fault": report.fault and str(report.fault),
         "head": report.table and report.table.head,

@@ -1,5 +1,6 @@
 """Running the auditor's commands."""
 
+import json
 import re
 
 from click.testing import CliRunner
@@ -22,3 +23,7 @@ def saved(folder, content, name="game.jsonl"):
     path.parent.mkdir(parents=True, exist_ok=True)
     path.write_bytes(content)
     return path
+
+
+def reports(run):
+    return [json.loads(line) for line in run.stdout.splitlines()]

@@ -5,18 +5,18 @@ import re
 import shlex
 import signal
 import subprocess
-import threading
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from pathlib import Path
 
 import msgspec
 import pytest
 
 from drey.audit import batch
-from drey.audit.reading import sources, unpacking
+from drey.audit.reading import unpacking
 from drey.cli import printing
+from drey.domain.table.local import LocalTable
 from tests.audit.forging import first, parsed, resealed, written
 from tests.audit.tables import KEY, brief, give_up, play_until, started, step
-from tests.cli.auditing import OBEYED, drey, saved
+from tests.cli.auditing import OBEYED, drey, reports, saved
 from tests.server import DREY
 
 
@@ -28,10 +28,6 @@ def with_a_fallback():
     local = play_until(started("truffles"), lambda table: table.bot_to_move)
     step(local, fallback=True)
     return give_up(local).history()
-
-
-def reports(run):
-    return [json.loads(line) for line in run.stdout.splitlines()]
 
 
 def test_a_sound_history_exits_0_and_says_what_it_rests_on(tmp_path):
@@ -61,8 +57,8 @@ def test_an_unproven_bot_move_exits_3_only_when_bots_are_checked(tmp_path):
     ("files", "code"), [("su", 3), ("sux", 2), ("xfus", 1), ("fx", 1), ("ss", 0)]
 )
 def test_the_gravest_verdict_gives_the_exit_code(tmp_path, files, code):
-    sound = give_up(started("truffles")).history()
-    contents = {"s": sound, "u": with_a_fallback(), "x": b"<html>", "f": sound[:-1] * 2}
+    sound = give_up(started("truffles", 2)).history()
+    contents = {"s": sound, "u": with_a_fallback(), "x": b"<html>", "f": tampered()}
     paths = [saved(tmp_path, contents[kind], kind) for kind in files]
     assert drey("verify", "--bots", "--jobs", 1, *paths).exit_code == code
 
@@ -108,7 +104,7 @@ def test_folders_files_and_standard_input_are_reported_in_order_by_several_proce
     assert [report["source"] for report in reports(run)] == [*map(str, paths), "-"]
     assert [n for n, report in enumerate(reports(run)) if report["verdict"] != "sound"] == [17]
     quiet = drey("verify", folder, "--quiet", "--jobs", 1)
-    assert quiet.stdout.splitlines()[2:] == ["40 histories: 1 failed, 39 sound"]
+    assert quiet.stdout.splitlines()[2:] == ["2 histories: 1 failed, 1 sound; 38 repeated"]
 
 
 @pytest.mark.parametrize("name", ["", "absent"])
@@ -147,7 +143,9 @@ def test_nothing_in_a_file_or_its_name_commands_the_terminal(tmp_path, flags):
     saved(tmp_path, resealed(events), "unknown field")
     saved(tmp_path, written([{"status": trick, "detail": trick}]), "problem")
     saved(
-        tmp_path, give_up(started("nuts", names=["\u202e[/x]", "\u2028SOUND"])).history(), "names"
+        tmp_path,
+        give_up(started("nuts", 2, names=["\u202e[/x]", "\u2028SOUND"])).history(),
+        "names",
     )
     run = drey("verify", tmp_path, "--jobs", 1, *flags)
     output = re.sub(r"\x1b\[3[12]m\x1b\[1m[A-Z]+\x1b\[0m", "", run.output)
@@ -173,7 +171,7 @@ def test_the_command_needs_no_server_library_and_survives_a_narrow_encoding():
 @pytest.mark.parametrize(
     ("rest", "code", "words"),
     [
-        ("--jobs 2 <(cat game.jsonl) <(cat game.jsonl)", 0, "2 sound"),
+        ("--jobs 2 <(cat game.jsonl) <(cat game.jsonl)", 0, "1 sound; 1 repeated"),
         ("- <&-", 2, "it is closed"),
         ("game.jsonl 1<game.jsonl", 2, "cannot write the output"),
     ],
@@ -186,78 +184,105 @@ def test_a_shells_redirections_work_or_are_named(tmp_path, rest, code, words):
     assert words in run.stdout + run.stderr
 
 
-class Answers(BaseHTTPRequestHandler):
-    def do_GET(self):
-        history = brief().history()
-        self.server.asked.append(self.path)
-        match self.path:
-            case "/busy" if self.server.asked.count("/busy") == 1:
-                self.answer(429, b"", {"Retry-After": 0})
-            case "/history" | "/busy":
-                self.answer(200, history)
-            case "/packed":
-                self.answer(200, gzip.compress(history), {"Content-Encoding": "gzip"})
-            case "/moved":
-                self.answer(302, b"moved", {"Location": "/history"})
-            case "/to-ftp":
-                self.answer(302, b"", {"Location": f"ftp://127.0.0.1:{self.server.server_port}/"})
-            case "/loop":
-                self.answer(302, b"", {"Location": "/loop"})
-            case "/down":
-                self.answer(503, b"<html>", {"Retry-After": 0})
-            case "/playing":
-                self.answer(409, b'{"status":409,"detail":"the table is playing\\u001b[2J"}')
-            case "/cut":
-                self.answer(200, history[:99], {"Content-Length": len(history)})
-            case "/vast":
-                self.answer(200, history * 4)
-            case "/silent":
-                self.rfile.read()
-
-    def answer(self, status, body, headers=None):
-        self.send_response(status)
-        for name, value in ({"Content-Length": len(body)} | (headers or {})).items():
-            self.send_header(name, str(value))
-        self.end_headers()
-        self.wfile.write(body)
-
-    def log_message(self, *arguments):
-        pass
+def test_two_histories_of_one_table_are_a_fork_that_names_both(tmp_path):
+    ours = saved(tmp_path, brief().history(), "ours")
+    theirs = saved(tmp_path, give_up(started("nuts")).history(), "theirs")
+    run = drey("verify", ours, theirs, "--json", "--jobs", 1)
+    fault = reports(run)[1]["fault"]
+    assert (run.exit_code, fault["kind"]) == (1, "fork")
+    assert all(words in fault["detail"] for words in (str(ours), str(theirs), "by one key"))
 
 
-@pytest.fixture
-def site(monkeypatch):
-    monkeypatch.setenv("no_proxy", "*")
-    with ThreadingHTTPServer(("127.0.0.1", 0), Answers) as server:
-        server.asked = []
-        threading.Thread(target=server.serve_forever, args=[0.01]).start()
-        yield f"http://127.0.0.1:{server.server_port}"
-        server.shutdown()
+def test_local_tables_share_an_id_and_are_no_forks():
+    games = [give_up(LocalTable.started("nuts", 2, seed=seed)).history() for seed in (1, 2)]
+    assert "2 histories: 2 sound" in drey("verify", "-", stdin=b"".join(games)).stdout
 
 
-@pytest.mark.parametrize("path", ["/history", "/packed", "/moved", "/busy"])
-def test_a_history_is_fetched_from_a_url(site, path):
-    [report] = reports(drey("verify", site + path, "--json"))
-    assert report["table"]["head"] == brief().table.head
+def test_one_history_saved_in_two_ways_counts_once(tmp_path):
+    plain = saved(tmp_path, brief().history(), "a")
+    saved(tmp_path, json.dumps(parsed(brief()), indent=2).encode("utf-16"), "b")
+    run = drey("verify", tmp_path, "--jobs", 1)
+    assert (run.exit_code, run.stdout.splitlines()[-1]) == (0, "1 history: 1 sound; 1 repeated")
+    assert reports(drey("verify", tmp_path, "--jobs", 1, "--json"))[1]["same_as"] == str(plain)
+
+
+JOINS = {
+    "cat": lambda history: history,
+    "with no last newline": bytes.rstrip,
+    "gzipped": gzip.compress,
+    "saved by Notepad": lambda history: (
+        history.replace(b"\n", b"\r\n").decode().encode("utf-8-sig")
+    ),
+    "saved by PowerShell": lambda history: history.decode().encode("utf-16"),
+    "as arrays": lambda history: b"[%s]" % b",".join(history.splitlines()),
+}
+
+
+@pytest.mark.parametrize("form", JOINS)
+def test_joined_histories_are_verified_one_by_one(form):
+    joined = b"".join(JOINS[form](brief(game).history()) for game in ("nuts", "truffles"))
+    run = drey("verify", "-", stdin=joined)
+    assert (run.exit_code, run.stdout.splitlines()[-1]) == (0, "2 histories: 2 sound")
+
+
+def test_a_fault_in_one_of_joined_histories_is_placed_and_spares_the_others():
+    cut = brief("squirrels").history().splitlines(keepends=True)[:-1]
+    newer = brief().history().replace(b'"rules":1', b'"rules":99')
+    newer = resealed([json.loads(line) for line in newer.splitlines()])
+    joined = b"".join([*cut, tampered(), newer, brief("truffles").history()])
+    found = reports(drey("verify", "-", "--json", stdin=joined))
+    kinds = [report["fault"] and report["fault"]["kind"] for report in found]
+    assert kinds == ["unfinished", "chain", "unreadable", None]
+    assert found[1]["line"] == len(cut) + 1
+    assert found[1]["fault"]["line"] == len(cut) + found[1]["fault"]["version"]
+
+
+def test_a_repeated_first_event_is_a_fault_and_no_second_history():
+    history = brief().history()
+    [report] = reports(drey("verify", "-", "--json", stdin=history.split()[0] + history))
+    assert (report["fault"]["kind"], report["fault"]["version"]) == ("chain", 2)
+
+
+KEY_FILES = {
+    "as served": lambda keys: json.dumps({"items": [{"public_key": key} for key in keys]}),
+    "jq .items": lambda keys: json.dumps([{"public_key": key} for key in keys], indent=2),
+    "jq .items[].public_key": lambda keys: "".join(f'"{key}"\n' for key in keys),
+    "typed": lambda keys: "\n\n".join(f" {key.upper()} " for key in keys),
+}
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+@pytest.mark.parametrize("form", KEY_FILES)
+def test_keys_are_read_from_a_file_however_it_was_saved(tmp_path, form, encoding):
+    for keys, code in ((["ab" * 32, KEY.public_key], 0), (["ab" * 32], 1)):
+        text = KEY_FILES[form](keys).replace("\n", "\r\n")
+        path = saved(tmp_path, text.encode(encoding), "keys.json")
+        assert drey("verify", "-", "--key", path, stdin=brief().history()).exit_code == code
 
 
 @pytest.mark.parametrize(
-    ("path", "words"),
+    ("content", "words"),
     [
-        ("/playing", "409: the table is playing\\x1b[2J"),
-        ("/down", "503: Service Unavailable"),
-        ("/cut", "download was cut short"),
-        ("/vast", "larger than the limit"),
-        ("/loop", "answered 302"),
-        ("/to-ftp", "unknown url type"),
-        ("/silent", "timed out"),
-        ("/with space", "cannot fetch it"),
+        (b"", "no keys"),
+        (b'{"items":[]}', "no keys"),
+        (b'{"status":429,"detail":"slow down"}', "429: slow down"),
+        (b'{"name":"x"}', "has no `public_key`"),
+        (bytes(range(32)).hex().encode(), "the server's secret one"),
     ],
 )
-def test_a_url_that_gives_no_history_is_unreadable(site, monkeypatch, path, words):
-    monkeypatch.setattr(unpacking, "MOST_BYTES", 2 * len(brief().history()))
-    if path == "/silent":
-        monkeypatch.setattr(sources, "SILENT_SECONDS", 0.1)
-    run = drey("verify", site + path)
-    assert run.exit_code == 2
-    assert words in run.stdout
+def test_a_file_with_no_public_key_accuses_nobody(tmp_path, content, words):
+    run = drey("verify", "-", "--key", saved(tmp_path, content), stdin=brief().history())
+    assert (run.exit_code, words in run.output) == (2, True)
+
+
+def test_a_saved_view_is_a_receipt(tmp_path):
+    for local, code in ((started("nuts"), 0), (started("nuts", 2), 1)):
+        view = saved(tmp_path, msgspec.json.encode({"token": "t", "table": local.view(0)}))
+        assert drey("verify", "-", "--receipt", view, stdin=brief().history()).exit_code == code
+
+
+def test_a_backup_is_named_as_one_even_past_the_limit_on_size(monkeypatch):
+    backup = Path(__file__).parents[1] / "promises/released/format-1/backup"
+    monkeypatch.setattr(unpacking, "MOST_BYTES", 100)
+    run = drey("verify", backup)
+    assert (run.exit_code, "this is a backup" in run.stdout) == (2, True)

@@ -60,7 +60,7 @@ def a_move_for_an_earlier_ply(events):
     return changed(first(events, "move_made", ply=1), ply=0)
 
 
-@forgery("rule")
+@forgery("shape")
 def a_move_of_another_game(events):
     game = next(game for game in EVERY_GAME if game != events[0]["data"]["game"])
     move = first(parsed(brief(game)), "move_made")["data"]["move"]

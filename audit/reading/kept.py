@@ -1,0 +1,113 @@
+"""Reads what a player kept from the time of play: the server's keys, receipts and saved events."""
+
+import re
+from collections.abc import Iterator
+from typing import Any, NamedTuple, Self
+
+import msgspec
+
+from drey.audit.reading.history import STREAM, error_told
+from drey.audit.reading.scanning import MOST_OBJECTS, scan
+from drey.audit.report import Unreadable
+from drey.domain.record.events import canonical
+from drey.domain.record.signing import KEY_BYTES
+
+MOST_PAGE_BYTES = 8 * 2**20
+
+_KEY = re.compile(f"[0-9a-f]{{{2 * KEY_BYTES}}}")
+_KEYS_ARE = f"a key is {2 * KEY_BYTES} hex digits, or a file of them as GET /v1/keys lists them"
+_RECEIPT = re.compile(r"([1-9][0-9]{0,15}):([0-9a-f]{64})")
+_STREAM_FRAMING = re.compile(
+    rb"^(?:\xef\xbb\xbf)?(?:data:|(?:id|event|retry|):[^\n]*+)", re.MULTILINE
+)
+
+
+class Receipt(NamedTuple):
+    """The `version` and `head` of a view that was seen during play."""
+
+    version: int
+    hash: str
+
+    @classmethod
+    def parse(cls, text: str) -> Self:
+        found = _RECEIPT.fullmatch(text.strip().lower())
+        if not found:
+            raise ValueError(
+                "a receipt is VERSION:HASH, a view's `version` and its 64-digit `head`,"
+                " or a file that holds the view"
+            )
+        return cls(int(found[1]), found[2])
+
+
+class Saved(NamedTuple):
+    """One filtered event that a player kept, in canonical form."""
+
+    version: int
+    line: int
+    text: bytes
+
+
+def parse_key(text: str) -> str:
+    key = text.strip().lower()
+    if not _KEY.fullmatch(key):
+        raise ValueError(_KEYS_ARE)
+    return key
+
+
+def read_keys(content: bytes) -> list[str]:
+    """Takes the answer of `/v1/keys`, its items, or the keys alone."""
+    keys = [parse_key(str(each)) for each in _picked(content, "public_key")]
+    if not keys:
+        raise ValueError("the file holds no keys")
+    return keys
+
+
+def read_receipts(content: bytes) -> list[Receipt]:
+    """Takes saved views, or the receipts alone."""
+    receipts = [Receipt.parse(each) for each in _picked(content, "version", "head")]
+    if not receipts:
+        raise ValueError("the file holds no receipts")
+    return receipts
+
+
+def _picked(content: bytes, *members: str) -> Iterator[str]:
+    """These members of each object, joined by colons. A file with no object is a list of words."""
+    if b"{" not in content:
+        yield from re.findall(r'[^\s\ufeff",\[\]]+', content.decode(errors="replace"))
+        return
+    for line, item in _items(content):
+        record = item.get("table") if isinstance(item, dict) and "token" in item else item
+        if not isinstance(record, dict) or not record.keys() >= {*members}:
+            raise Unreadable(f"this has no `{'` and `'.join(members)}`", line)
+        yield ":".join(str(record[member]) for member in members)
+
+
+def read_seen(content: bytes) -> list[Saved]:
+    """Takes filtered events, pages of them, or a capture of the event stream."""
+    if STREAM.match(content):
+        # Leaves the data of server-sent events, each on the line where it stood.
+        content = _STREAM_FRAMING.sub(b"", content, count=4 * MOST_OBJECTS)
+    saved = sorted(_saved(event, line) for line, event in _items(content))
+    if not saved:
+        raise Unreadable("the file holds no events", 1)
+    return saved
+
+
+def _saved(event: Any, line: int) -> Saved:
+    version = event.get("version") if isinstance(event, dict) else None
+    if type(version) is not int or version < 1 or not event.keys() >= {"type", "data", "hash"}:
+        raise Unreadable("this is not an event with a version, type, data and hash", line)
+    if "salt" in event:
+        raise Unreadable("this is a history, not the filtered events that a player saw", line)
+    event.pop("text", None)  # Words are no part of the record, and change between releases.
+    return Saved(version, line, canonical(event))
+
+
+def _items(content: bytes) -> Iterator[tuple[int, Any]]:
+    """Each object with its line, and in a page's place each of its items."""
+    for line, text in scan(content, MOST_PAGE_BYTES):
+        value = msgspec.json.decode(text)
+        if error := error_told(value):
+            raise Unreadable(error, line)
+        items = value.get("items")
+        yield from ((line, item) for item in (items if isinstance(items, list) else [value]))

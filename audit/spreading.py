@@ -1,0 +1,72 @@
+"""Work spread over processes, in order, with only a little of it held at a time."""
+
+import itertools
+import multiprocessing
+import os
+import signal
+import threading
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import Future, ProcessPoolExecutor
+from typing import TypeVar
+
+T = TypeVar("T")
+R = TypeVar("R")
+
+_MOST_IN_A_SHARE = 16
+_SHARES_AHEAD = 4
+
+
+def share_size(count: int, jobs: int) -> int:
+    """For quick work: handing over an item costs about as much as checking a short history."""
+    return max(1, min(_MOST_IN_A_SHARE, count // (jobs * _SHARES_AHEAD)))
+
+
+def spread(
+    work: Callable[[T], Iterable[R]],
+    items: Iterable[T],
+    jobs: int,
+    size: int = 1,
+    stays_here: Callable[[T], bool] = lambda item: False,
+) -> Iterator[R]:
+    """All that `work` gives for each item. Other processes get `size` items at a time."""
+    if jobs <= 1:
+        yield from itertools.chain.from_iterable(map(work, items))
+        return
+    pool = ProcessPoolExecutor(jobs, multiprocessing.get_context("spawn"), _follow_parent)
+    pending: deque[Future[list[R]]] = deque()
+    remaining = iter(items)
+    try:
+        while share := list(itertools.islice(remaining, size)):
+            if any(map(stays_here, share)):
+                pending.append(Future())
+                pending[-1].set_result(_done(work, share))
+            else:
+                pending.append(pool.submit(_done, work, share))
+            if len(pending) > jobs * _SHARES_AHEAD:
+                yield from pending.popleft().result()
+        while pending:
+            yield from pending.popleft().result()
+    except BaseException:
+        # Leaving would otherwise wait for each share that a process has begun, or been handed.
+        for process in multiprocessing.active_children():
+            process.terminate()
+        raise
+    finally:
+        pool.shutdown(cancel_futures=True)
+
+
+def _done(work: Callable[[T], Iterable[R]], share: Sequence[T]) -> list[R]:
+    return [result for item in share for result in work(item)]
+
+
+def _follow_parent() -> None:
+    """Ends a worker quietly on Ctrl-C, and when the command is killed."""
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+
+    def end_with_parent() -> None:
+        if parent := multiprocessing.parent_process():
+            parent.join()
+            os._exit(1)
+
+    threading.Thread(target=end_with_parent, daemon=True).start()
