@@ -13,6 +13,7 @@ TURN_SECONDS = 30 * 24 * 3600
 TIMEOUTS_BEFORE_HANDOVER = 3
 CALLED_CLOCK_SECONDS = 30
 """The shortest clock that one seat may call on another."""
+USUAL_CALLED_CLOCK_SECONDS = 120
 HOST_SILENCE_SECONDS = 300
 """How long those at a listed table wait for a silent host before they may start it."""
 

@@ -7,6 +7,7 @@ from msgspec import UNSET, Meta, Raw, UnsetType, field
 from drey.domain import limits
 from drey.domain.catalog import GAMES
 from drey.domain.shapes import Record
+from drey.domain.table.signatures import KEY_PATTERN, SIGNATURE_PATTERN
 from drey.domain.terms import DEFAULT_LEVEL, Level, Status
 from drey.store.projections.lobby import CURSOR_PATTERN
 
@@ -28,6 +29,17 @@ def _count(description: str, least: int = 0, most: int = SAFE_INTEGER) -> Meta:
 Name = Annotated[str, _text(limits.NAME_LENGTH, "What the others call you.")]
 Entropy = Annotated[
     str, _text(limits.ENTROPY_LENGTH, "Random text of your own, mixed into every shuffle.")
+]
+PublicKey = Annotated[
+    str,
+    Meta(
+        description="An Ed25519 key in hex. The seat then signs all that it does in the game.",
+        pattern=KEY_PATTERN,
+    ),
+]
+Signature = Annotated[
+    str,
+    Meta(description="In hex, from a seat that has a `public_key`.", pattern=SIGNATURE_PATTERN),
 ]
 SeatNumber = Annotated[int, _count("A seat, from 0.", most=MOST_SEATS - 1)]
 Seed = (
@@ -66,6 +78,7 @@ class CreateTable(Record, frozen=True):
     seed: Annotated[
         Seed | None, Meta(description="Repeatable shuffles for tests. The table says `seeded`.")
     ] = None
+    public_key: PublicKey | UnsetType = UNSET
 
 
 class JoinTable(Record, frozen=True):
@@ -74,6 +87,13 @@ class JoinTable(Record, frozen=True):
     name: Name
     seat: SeatNumber | None = None
     entropy: Entropy | None = None
+    public_key: PublicKey | UnsetType = UNSET
+
+
+class FreeSeat(Record, frozen=True):
+    """Which seat to free."""
+
+    seat: SeatNumber
 
 
 class StartTable(Record, frozen=True):
@@ -92,6 +112,21 @@ class MakeMove(Record, frozen=True):
 
     ply: Annotated[int, _count("How many moves have been made before this one.")]
     move: Raw
+    signature: Signature | UnsetType = UNSET
+
+
+class Parting(Record, frozen=True):
+    """Empty, unless the seat has a `public_key`."""
+
+    signature: Signature | UnsetType = UNSET
+
+
+class CallClock(Record, frozen=True):
+    """How long the seat to move has from now."""
+
+    seconds: Annotated[
+        int, _count("Seconds.", limits.CALLED_CLOCK_SECONDS, limits.TURN_SECONDS)
+    ] = limits.USUAL_CALLED_CLOCK_SECONDS
 
 
 class SendChat(Record, frozen=True):

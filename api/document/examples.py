@@ -40,6 +40,9 @@ def examples() -> dict[str, dict[str, Any]]:
     found["JoinTable"]["any_seat"] = {"name": "Hazel", "entropy": "c0ffee15900d"}
     found["StartTable"].update(drawn={}, chosen={"first_seat": 0, "bot_levels": [None, "easy"]})
     found["SendChat"]["greeting"] = {"text": "Viel Glück! 🐿️"}
+    found["FreeSeat"]["second_seat"] = {"seat": 1}
+    found["Parting"]["unsigned"] = {}
+    found["CallClock"]["a_minute"] = {"seconds": 60}
     found["AskReview"]["first_seat"] = {"seat": 0}
     found["PendingReview"]["first_seat"] = answers.PendingReview("pending", 0)
     found["KeyList"]["one_key"] = answers.KeyList([answers.Key(LOCAL_KEY.public_key)])

@@ -79,6 +79,7 @@ async def create_table(call: Call, body: CreateTable) -> Answer:
         turn_seconds=body.turn_seconds,
         hints=body.hints,
         listed=body.listed,
+        public_key=body.public_key,
     )
     key = call.retry_key(is_secret=True)
     await call.spend(call.services.new_tables)

@@ -14,7 +14,8 @@ from drey.domain.table import commands
     Success(200, "The view after the move.", "TableView", links=("make_move", "get_table")),
     token="required",
     keyed=True,
-    problems="not_seated wrong_status stale_ply not_your_turn seat_with_bot illegal_move",
+    problems="not_seated wrong_status stale_ply not_your_turn seat_with_bot illegal_move "
+    "invalid_signature",
 )
 async def make_move(call: Call, body: MakeMove) -> Answer:
     """Make a move.
@@ -25,7 +26,9 @@ async def make_move(call: Call, body: MakeMove) -> Answer:
     # A table's game never changes, so whatever is cached knows it without asking Redis.
     stored = call.store.tables.cached(call.path("id")) or await call.load()
     move = decode_move(type(stored.table.game), body.move)
-    return view_answer(await call.submit(lambda by: commands.MakeMove(by, body.ply, move)))
+    return view_answer(
+        await call.submit(lambda by: commands.MakeMove(by, body.ply, move, body.signature))
+    )
 
 
 @operation(

@@ -1,6 +1,6 @@
 """Sitting down, starting, and going away."""
 
-from drey.api.bodies.requests import JoinTable, Nothing, StartTable
+from drey.api.bodies.requests import CallClock, FreeSeat, JoinTable, Nothing, Parting, StartTable
 from drey.api.http.answer import Answer
 from drey.api.http.call import Call
 from drey.api.routes.operation import Success, operation
@@ -18,7 +18,7 @@ from drey.domain.table import commands
         links=("get_table", "stream_events", "send_chat", "leave_table"),
     ),
     keyed=True,
-    problems="wrong_status no_such_seat seat_taken table_full table_limit",
+    problems="wrong_status no_such_seat seat_taken table_full table_limit not_for_rated",
 )
 async def join_table(call: Call, body: JoinTable) -> Answer:
     """Take a seat at a waiting table.
@@ -26,9 +26,25 @@ async def join_table(call: Call, body: JoinTable) -> Answer:
     Read the view's `commitment` first and then give `entropy`, and the server cannot have chosen
     the shuffles.
     """
-    command = commands.Join(body.name, body.seat, body.entropy)
+    command = commands.Join(body.name, body.seat, body.entropy, public_key=body.public_key)
     key = call.retry_key(is_secret=True)
     return admission_answer(await call.store.referee.join(call.path("id"), command, retry_key=key))
+
+
+@operation(
+    "POST /v1/tables/{id}/unseat",
+    Success(200, "The view, with the seat free.", "TableView", links=("join_table", "start_table")),
+    token="required",
+    keyed=True,
+    problems="not_host wrong_status no_such_seat",
+)
+async def free_seat(call: Call, body: FreeSeat) -> Answer:
+    """Free a seat before the start.
+
+    For the host only. Whoever sat there loses their token, and a seat that was held for somebody
+    is held no longer.
+    """
+    return view_answer(await call.submit(lambda by: commands.Unseat(by, body.seat)))
 
 
 @operation(
@@ -41,12 +57,13 @@ async def join_table(call: Call, body: JoinTable) -> Answer:
     ),
     token="required",
     keyed=True,
-    problems="not_host wrong_status no_such_seat",
+    problems="not_host wrong_status no_such_seat not_for_rated",
 )
 async def start_table(call: Call, body: StartTable) -> Answer:
     """Start the game.
 
-    For the host only. Every seat that is still empty gets a bot.
+    Every seat that is still empty gets a bot. It is for the host, and for anyone seated once the
+    host has left their seat, or at a listed table has been silent for five minutes.
     """
     wishes = body.entropy, body.first_seat, body.bot_levels
     return view_answer(await call.submit(lambda by: commands.Start(by, *wishes)))
@@ -57,15 +74,15 @@ async def start_table(call: Call, body: StartTable) -> Answer:
     Success(200, "The view after leaving.", "TableView", links=("return_to_table",)),
     token="required",
     keyed=True,
-    problems="not_seated wrong_status",
+    problems="not_seated wrong_status invalid_signature",
 )
-async def leave_table(call: Call, body: Nothing) -> Answer:
+async def leave_table(call: Call, body: Parting) -> Answer:
     """Leave your seat.
 
     Before the start this frees the seat and revokes the token, though a host stays host. In play a
-    bot minds the seat until you return.
+    bot minds the seat until you return. At a rated table or in a tournament, it is resigning.
     """
-    return view_answer(await call.submit(commands.Leave))
+    return view_answer(await call.submit(lambda by: commands.Leave(by, body.signature)))
 
 
 @operation(
@@ -88,12 +105,56 @@ async def return_to_table(call: Call, body: Nothing) -> Answer:
     Success(200, "The view after asking.", "TableView", links=("get_history", "rematch")),
     token="required",
     keyed=True,
-    problems="not_host not_seated wrong_status",
+    problems="not_host not_seated wrong_status not_for_rated invalid_signature",
 )
-async def abandon_table(call: Call, body: Nothing) -> Answer:
+async def abandon_table(call: Call, body: Parting) -> Answer:
     """End the table with no result.
 
     The host can end a waiting table, or one at which only bots are playing. Otherwise it takes
-    every person still seated, and each wish stands until that seat next moves.
+    every person still seated, and each wish stands until that seat moves or withdraws it.
     """
-    return view_answer(await call.submit(commands.Abandon))
+    return view_answer(await call.submit(lambda by: commands.Abandon(by, body.signature)))
+
+
+@operation(
+    "POST /v1/tables/{id}/play-on",
+    Success(200, "The view, without your wish.", "TableView", links=("make_move", "get_table")),
+    token="required",
+    keyed=True,
+    problems="not_seated wrong_status table_limit",
+)
+async def play_on(call: Call, body: Nothing) -> Answer:
+    """Withdraw your wish to abandon the game."""
+    return view_answer(await call.submit(commands.PlayOn))
+
+
+@operation(
+    "POST /v1/tables/{id}/resign",
+    Success(200, "The view after resigning.", "TableView", links=("get_table", "get_history")),
+    token="required",
+    keyed=True,
+    problems="not_seated wrong_status invalid_signature",
+)
+async def resign(call: Call, body: Parting) -> Answer:
+    """Give up the game, for good.
+
+    Your seat cannot win, and ranks last. The game ends if fewer than two seats are left that have
+    not resigned, or only bots, and those seats win. Otherwise a bot plays your seat out.
+    """
+    return view_answer(await call.submit(lambda by: commands.Resign(by, body.signature)))
+
+
+@operation(
+    "POST /v1/tables/{id}/clock",
+    Success(200, "The view, with its `deadline`.", "TableView", links=("get_table",)),
+    token="required",
+    keyed=True,
+    problems="not_seated wrong_status clock_not_allowed",
+)
+async def call_clock(call: Call, body: CallClock) -> Answer:
+    """Give the person to move a deadline, at a table with no clock.
+
+    Their next move lifts it. If it passes, a bot minds their seat until they return. A clock that
+    is already running is left as it is.
+    """
+    return view_answer(await call.submit(lambda by: commands.CallClock(by, body.seconds)))

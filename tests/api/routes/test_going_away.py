@@ -1,5 +1,6 @@
 from functools import partial
 
+import drey
 from tests.api.client import Api, abandon, at_once, ok, refused
 from tests.server import Server
 
@@ -69,3 +70,51 @@ def test_everyone_who_asks_for_a_rematch_meets_at_one_table(api, other_api):
     (host,) = (player for player, view in zip(again, views, strict=True) if view["host"])
     assert ok(host.post("start"))["status"] == "playing"
     assert players[0].view()["version"] == old["version"]
+
+
+def test_a_wish_to_abandon_can_be_withdrawn_and_a_leaving_does_not_grant_it(api):
+    first, second = api.people()
+    ok(second.post("abandon"))
+    assert ok(second.post("play-on"))["seats"][1]["wants_to_abandon"] is False
+    assert ok(first.post("abandon"))["status"] == "playing"
+    assert ok(second.post("leave"))["status"] == "playing"
+    assert ok(first.post("abandon"))["ending"] == "agreed"
+    assert drey.verify(first.get("history").content).verdict == "sound"
+
+
+def test_resigning_ends_a_game_of_two_and_may_be_repeated(api):
+    first, second = api.people()
+    view = ok(first.post("resign"))
+    assert (view["ending"], view["result"]["winners"]) == ("resigned", [1])
+    assert ok(first.post("resign")) == view
+    assert refused(second.post("resign")) == (409, "wrong_status")
+    assert drey.verify(first.get("history").content).verdict == "sound"
+
+
+def test_the_others_can_call_a_clock_on_the_person_to_move(api):
+    first, second = api.people()
+    assert refused(first.post("clock")) == (409, "clock_not_allowed")
+    assert refused(second.post("clock", seconds=29)) == (400, "invalid_field")
+    view = ok(second.post("clock", seconds=45))
+    assert view["deadline"] == view["updated_at"] + 45_000
+    assert ok(second.post("clock", seconds=30)) == view
+    assert ok(first.move())["deadline"] is None
+
+
+def test_the_host_can_free_a_seat_and_its_token_ends(api):
+    host = api.create(name="Host")
+    stranger = host.join("Stranger")
+    assert refused(stranger.post("unseat", seat=0)) == (403, "not_host")
+    assert ok(host.post("unseat", seat=1))["seats"][1]["controller"] == "empty"
+    assert refused(stranger.get()) == (401, "token_revoked")
+    assert host.join("Friend").view()["you"] == 1
+    ok(host.post("start"))
+    assert refused(host.post("unseat", seat=1)) == (409, "wrong_status")
+
+
+def test_those_seated_can_start_once_the_host_has_left(api):
+    host = api.create(name="Host", listed=True)
+    guest = host.join("Guest")
+    assert refused(guest.post("start")) == (403, "not_host")
+    ok(host.post("leave"))
+    assert ok(guest.post("start"))["status"] == "playing"
