@@ -15,6 +15,10 @@ class ApiSettings(Struct, frozen=True, kw_only=True):
         int,
         Meta(ge=1, description="New tables an hour from one address."),
     ] = 600
+    running_limit: Annotated[
+        int,
+        Meta(ge=1, description="Tables that one address or player has running at once."),
+    ] = 500
     advice_limit: Annotated[
         int,
         Meta(ge=1, description="Hints and reviews a minute for one address."),

@@ -9,7 +9,7 @@ from drey.domain.table.state import Table
 from drey.domain.terms import Seat
 from drey.store import clock
 from drey.store.errors import KeyReused, NoSuchReview, NoWorker, QueueFull
-from drey.store.projections.agendas import Agendas
+from drey.store.projections.callers import Callers
 from drey.store.redis import keys
 from drey.store.redis.link import Link, Script
 from drey.store.redis.listener import Listener
@@ -22,6 +22,8 @@ _ANSWER = Script("answer")
 _HINT_WAIT_SECONDS = 20
 _KEPT_SECONDS = {"hints": 600, "reviews": 7 * 86400}
 _FAILURE_KEPT_SECONDS = 5
+_NOTHING = ""
+"""Asking about this subject only finds out whether there is room."""
 
 
 class AdviceDesk:
@@ -32,21 +34,23 @@ class AdviceDesk:
     """
 
     def __init__(
-        self, link: Link, listener: Listener, referee: Referee, agendas: Agendas, bound: int
+        self, link: Link, listener: Listener, referee: Referee, callers: Callers, bound: int
     ) -> None:
         self._link = link
         self._listener = listener
         self._referee = referee
-        self._agendas = agendas
+        self._callers = callers
         self._bound = bound
 
-    async def hints(self, table_id: str, token: str, *, retry_key: str | None = None) -> bytes:
+    async def hints(
+        self, table_id: str, token: str, caller: str, *, retry_key: str | None = None
+    ) -> bytes:
         """Records the asking, and returns a worker's `Hints` as JSON.
 
         Raises `NoWorker` or `QueueFull`, as a rule before anything is recorded.
         """
         try:
-            await self._require_room("hints")
+            await self._ask("hints", _NOTHING, caller)
         except (NoWorker, QueueFull):
             await self._referee.rehearse(table_id, token, commands.AskHint)
             raise
@@ -55,7 +59,7 @@ class AdviceDesk:
         key = keys.answer("hints", subject)
         nudged = asyncio.Event()
         with self._listener.hearing(key, lambda _: nudged.set()):
-            await self._ask("hints", subject)
+            await self._ask("hints", subject, caller)
             try:
                 async with asyncio.timeout(_HINT_WAIT_SECONDS):
                     while (answer := await self._link.call("GET", key)) is None:
@@ -66,7 +70,7 @@ class AdviceDesk:
         return _given(answer)
 
     async def request_review(
-        self, stored: StoredTable, seat: Seat, *, retry_key: str | None = None
+        self, stored: StoredTable, seat: Seat, caller: str, *, retry_key: str | None = None
     ) -> None:
         """Safe to repeat. Raises a `Refusal`, `KeyReused`, `NoWorker` or `QueueFull`."""
         require_seat_exists(stored.table, "seat", seat)
@@ -77,7 +81,7 @@ class AdviceDesk:
             first = await self._link.call("SET", note, seat, "NX", "GET", "EX", keys.RETRY_SECONDS)
             if first is not None and int(first) != seat:
                 raise KeyReused
-        await self._ask("reviews", _subject(stored.table, seat))
+        await self._ask("reviews", _subject(stored.table, seat), caller)
 
     async def review(self, stored: StoredTable, seat: Seat) -> bytes | None:
         """The `Review` as JSON, or None while it is pending. Raises `NoSuchReview`."""
@@ -92,25 +96,19 @@ class AdviceDesk:
     async def answer(self, kind: keys.Advice, subject: str, text: bytes | None) -> None:
         """For workers. None says that the work failed."""
         seconds = _FAILURE_KEPT_SECONDS if text is None else _KEPT_SECONDS[kind]
-        touched = [keys.agenda(kind), keys.answer(kind, subject)]
+        touched = [keys.agenda(kind), keys.callers(kind), keys.answer(kind, subject)]
         await self._link.run(_ANSWER, touched, subject, text or b"", seconds)
 
-    async def _require_room(self, kind: keys.Advice) -> None:
-        workers, waiting = await asyncio.gather(
-            self._agendas.workers(), self._link.call("ZCARD", keys.agenda(kind))
-        )
-        self._raise_for(kind, no_worker=not workers, full=waiting >= self._bound)
-
-    async def _ask(self, kind: keys.Advice, subject: str) -> None:
-        touched = [keys.agenda(kind), keys.WORKERS, keys.answer(kind, subject)]
-        reply = await self._link.run(_ASK, touched, kind, subject, clock.now(), self._bound)
-        self._raise_for(kind, no_worker=reply == b"no worker", full=reply == b"full")
-
-    def _raise_for(self, kind: keys.Advice, *, no_worker: bool, full: bool) -> None:
-        if no_worker:
-            raise NoWorker(f"{kind} need a worker, and none is running")
-        if full:
-            raise QueueFull(f"the queue of {kind} is full, at {self._bound}")
+    async def _ask(self, kind: keys.Advice, subject: str, caller: str) -> None:
+        touched = [keys.agenda(kind), keys.callers(kind), keys.WORKERS, keys.answer(kind, subject)]
+        asking = kind, subject, self._callers.digest(caller), clock.now(), self._bound
+        match await self._link.run(_ASK, touched, *asking):
+            case b"no worker":
+                raise NoWorker(f"{kind} need a worker, and none is running")
+            case b"full":
+                raise QueueFull(f"the queue of {kind} is full, at {self._bound}")
+            case b"too many":
+                raise QueueFull(f"you have your share of the queue of {kind}; wait for an answer")
 
 
 def _subject(table: Table, number: int) -> str:

@@ -25,6 +25,13 @@ class KeyReused(StoreError):
         super().__init__("this `Idempotency-Key` was already used for a different request")
 
 
+class TooManyTables(StoreError):
+    retry_after = 30
+
+    def __init__(self, limit: int) -> None:
+        super().__init__(f"you have {limit} tables running, which is the limit; finish or end one")
+
+
 class BadCursor(StoreError):
     def __init__(self) -> None:
         super().__init__("`cursor` is not the `next` of an earlier page")

@@ -19,6 +19,7 @@ from drey.store.ledger.ledger import Ledger
 from drey.store.ledger.ratings import Ratings
 from drey.store.ledger.registrar import Registrar
 from drey.store.projections.agendas import Agendas
+from drey.store.projections.callers import Callers
 from drey.store.projections.lobby import Lobby
 from drey.store.projections.rewinding import Rewinder
 from drey.store.redis import health
@@ -108,8 +109,9 @@ class Store(KeylessStore):
         self.lobby = Lobby(self.link, self.tables)
         self.rates = Rates(self.link)
         self.agendas = Agendas(self.link, settings.idle_days)
+        self.callers = Callers(self.link, key)
         self.advice = AdviceDesk(
-            self.link, self.listener, self.referee, self.agendas, settings.advice_queue
+            self.link, self.listener, self.referee, self.callers, settings.advice_queue
         )
         self.registrar = Registrar(
             self.ledger, self.ratings, self.outboxes, self.listener, key, settings.ledger_origin

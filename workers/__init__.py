@@ -1,1 +1,1 @@
-"""RQ jobs, and the dispatcher that turns what is due into jobs."""
+"""Workers: RQ jobs that lease what is due, and share their time between callers."""

@@ -1,10 +1,11 @@
-"""Bots that stay seated between jobs, so that each is told only what it has not yet seen."""
+"""Bots that stay seated between turns, so that each is told only what it has not yet seen."""
 
 from collections import OrderedDict
 
 from msgspec import Struct
 
 from drey.ai.bot import Bot
+from drey.ai.search.slices import Sliced
 from drey.domain.record.events import Event
 from drey.domain.table.filter import seen_by
 from drey.domain.terms import Seat
@@ -12,6 +13,7 @@ from drey.store.tables.cache import Tables
 from drey.store.tables.entries import StoredTable
 
 SEATED_BOTS = 1000
+_EVENTS_A_SLICE = 100
 
 
 class Briefing(Struct, frozen=True):
@@ -20,10 +22,11 @@ class Briefing(Struct, frozen=True):
     bot: Bot
     news: list[Event]
 
-    def informed(self) -> Bot:
-        for event in self.news:
+    def informing(self) -> Sliced[None]:
+        for count, event in enumerate(self.news, 1):
             self.bot.observe(seen_by(self.bot.seat, event))
-        return self.bot
+            if count % _EVENTS_A_SLICE == 0:
+                yield
 
 
 class _Seated(Struct, frozen=True):

@@ -1,36 +1,34 @@
-"""A worker process: a dispatcher and an RQ worker, taking turns in one thread."""
+"""A worker process: it waits until something is due, and then works shifts as RQ jobs."""
 
-import asyncio
 import logging
 import os
 import signal
 import threading
 import time
 from contextlib import suppress
-from typing import Any
 
+import uvloop
 from msgspec.structs import replace
-from redis import Redis, RedisError
-from rq import Queue, SimpleWorker
-from rq.exceptions import NoSuchJobError
-from rq.serializers import JSONSerializer
+from redis import RedisError
 
 from drey.domain.record.signing import ServerKey
-from drey.store.errors import Unavailable
+from drey.store.errors import StoreError, Unavailable
 from drey.store.redis import keys
 from drey.store.redis.job_queue import connect_queue
 from drey.store.settings import StoreSettings
 from drey.store.store import Store
-from drey.workers import jobs
 from drey.workers.bots import SEATED_BOTS
-from drey.workers.dispatcher import PRIORITIES, Dispatcher
+from drey.workers.dispatcher import Dispatcher
+from drey.workers.jobs import Jobs, keep_ids_out_of_logs
+from drey.workers.shift import Shifts
 
 log = logging.getLogger("drey.worker")
 
-_JOB_SECONDS = 300
-_KEPT_SECONDS = 60
+SHIFT_SECONDS = 2.0
+"""A job costs RQ some milliseconds, which all the turns of a shift share."""
+
 _RETRY_SECONDS = 0.25
-_STOP_SECONDS = 3.0
+_STOP_SECONDS = 0.8
 
 
 class Worker:
@@ -40,9 +38,10 @@ class Worker:
         self._settings = replace(settings, cached_tables=min(settings.cached_tables, SEATED_BOTS))
         self.store = Store(self._settings, key, upkeep=False)
         self.dispatcher = Dispatcher(self.store)
-        self.loop = asyncio.new_event_loop()
-        self._stopping = False
-        self._is_registered = False
+        self.shifts = Shifts(self.store, self.dispatcher)
+        self.loop = uvloop.new_event_loop()
+        self._failure: Exception | None = None
+        self._is_troubled = False
 
     def __enter__(self) -> "Worker":
         try:
@@ -51,95 +50,68 @@ class Worker:
         except BaseException:
             self._close_store()
             raise
-        self.queues = {agenda: _queue(agenda, self._connection) for agenda in PRIORITIES}
-        self._rq: Any = self._rq_worker()  # Half of its methods have no types.
-        self._duties = jobs.Duties(self.store, self.loop)
+        keep_ids_out_of_logs()
+        self.jobs = Jobs(self._connection, self._settings.redis_timeout, self._work_shift)
         self.loop.run_until_complete(self._listen())
         return self
 
     def __exit__(self, *_: object) -> None:
-        with suppress(Unavailable):
-            self.loop.run_until_complete(self.store.agendas.report_gone(self.dispatcher.name))
-        with suppress(RedisError):
-            self._rq.register_death()
+        self.loop.run_until_complete(self._sign_off())
         self._connection.close()
         self._close_store()
 
     def run(self) -> None:
         """Until `stop`. It outlasts any absence of either Redis."""
-        troubled = False
-        while not self._stopping:
+        while not self.shifts.is_stopping:
             try:
-                dispatched = self.dispatch()
-                if not self.work() and not dispatched and not self._stopping:
-                    self.loop.run_until_complete(self.dispatcher.rest())
-            except (Unavailable, RedisError, NoSuchJobError) as error:
-                if not troubled:
+                self.work()
+                self.loop.run_until_complete(self._await_work())
+            except (Unavailable, RedisError) as error:
+                if not self._is_troubled:
                     log.warning("waiting for Redis: %s", error)
-                troubled = True
+                self._is_troubled = True
                 # After a failover the same address may lead to another server.
                 self._connection.connection_pool.disconnect()
                 time.sleep(_RETRY_SECONDS)
-            else:
-                troubled = False
 
     def stop(self) -> None:
         """Safe in a signal handler."""
-        self._stopping = True
+        self.shifts.is_stopping = True
         self.loop.call_soon_threadsafe(self.dispatcher.wake)
 
-    def dispatch(self) -> bool:
-        """Turns the most urgent mark, if one is due, into a job."""
-        leased = self.loop.run_until_complete(self.dispatcher.lease())
-        if leased is not None:
-            self.enqueue(*leased)
-        return leased is not None
+    def work(self) -> None:
+        """Works shifts, one job each, until one of them finds nothing to do."""
+        self.jobs.enqueue_shift()
+        self.jobs.perform()
+        failure, self._failure = self._failure, None
+        if failure is not None:
+            raise failure
 
-    def enqueue(self, agenda: keys.Agenda, subject: str) -> None:
-        # Each job gets a new id from RQ: one that is reused inherits its forerunner's state.
-        self.queues[agenda].enqueue_call(
-            jobs.attend,
-            args=(agenda, subject),
-            description=agenda,
-            timeout=_JOB_SECONDS,
-            ttl=_KEPT_SECONDS,
-            result_ttl=0,
-            failure_ttl=_KEPT_SECONDS,
-        )
+    def _work_shift(self, named: tuple[keys.Agenda, str] | None) -> None:
+        wait = self.loop.run_until_complete
+        try:
+            if named is not None:
+                wait(self.store.agendas.end_lease(*named))
+            if wait(self.shifts.work(SHIFT_SECONDS)) and not self.shifts.is_stopping:
+                self.jobs.enqueue_shift()
+            self._is_troubled = False
+        except Exception as error:
+            # Kept from RQ, which would store its message and go on as if all were well.
+            self._failure = error
 
-    def work(self) -> bool:
-        """Performs the most urgent job, if there is one, whichever dispatcher enqueued it."""
-        if not self._is_registered:
-            with suppress(ValueError):  # It is registered already, and the reply was lost.
-                self._rq.register_birth()
-            self._is_registered = True
-        found = Queue.dequeue_any(
-            self._rq.queues, None, self._connection, serializer=JSONSerializer
-        )
-        if found is None:
-            if self._rq.should_run_maintenance_tasks:
-                self._rq.heartbeat()
-                self._rq.run_maintenance_tasks()
-            return False
-        jobs.DUTIES.set(self._duties)
-        self._rq.execute_job(*found)
-        return True
-
-    def _rq_worker(self) -> SimpleWorker:
-        worker = SimpleWorker(
-            list(self.queues.values()),
-            name=self.dispatcher.name,
-            connection=self._connection,
-            serializer=JSONSerializer,
-            maintenance_interval=_KEPT_SECONDS,
-        )
-        # RQ lengthens the timeout to minutes for its blocking reads, of which there are none here.
-        options = self._connection.connection_pool.connection_kwargs
-        options["socket_timeout"] = self._settings.redis_timeout
-        return worker
+    async def _await_work(self) -> None:
+        while not self.shifts.is_stopping and self.shifts.is_idle:
+            if await self.dispatcher.due_pages():
+                return
+            await self.dispatcher.rest()
 
     async def _listen(self) -> None:
         self.store.listener.hear(keys.DUE_CHANNEL, self.dispatcher.hear)
+
+    async def _sign_off(self) -> None:
+        await self.shifts.hand_over()
+        with suppress(Unavailable):
+            await self.store.agendas.report_gone(self.dispatcher.name)
 
     def _close_store(self) -> None:
         self.loop.run_until_complete(self.store.close())
@@ -147,32 +119,28 @@ class Worker:
         self.loop.close()
 
 
-def _queue(agenda: keys.Agenda, connection: Redis) -> Queue:
-    return Queue(f"drey-{agenda}", connection=connection, serializer=JSONSerializer)
-
-
 def run_worker(settings: StoreSettings, key: ServerKey) -> None:
     """Blocks until SIGTERM or SIGINT. Raises a `StoreError` of one line if it cannot start."""
-    for chatty in ("rq.worker", "rq.job", "rq.queue"):
-        logging.getLogger(chatty).setLevel(logging.WARNING)
     worker = Worker(settings, key)
-    # Nothing depends on a job surviving, so one that takes too long is simply left.
+    # Nothing depends on a lease being given back, so a Redis that is silent is simply left.
     last_resort = threading.Timer(_STOP_SECONDS, os._exit, [0])
     last_resort.daemon = True
 
     def stop(*_: object) -> None:
-        for number in before:
-            signal.signal(number, signal.SIG_IGN)
-        last_resort.start()
-        if not worker.loop.is_closed():
+        if not worker.shifts.is_stopping and not worker.loop.is_closed():
             worker.stop()
+            last_resort.start()
 
-    before = {number: signal.getsignal(number) for number in (signal.SIGTERM, signal.SIGINT)}
-    for number in before:
-        signal.signal(number, stop)
+    before = {number: signal.signal(number, stop) for number in (signal.SIGTERM, signal.SIGINT)}
     try:
         with worker:
             worker.run()
+    except StoreError:
+        raise
+    except Exception:
+        # Python's own traceback would end with a message, which could name a card.
+        log.exception("the worker failed")
+        raise SystemExit(1) from None
     finally:
         last_resort.cancel()
         for number, handler in before.items():

@@ -4,7 +4,7 @@ import asyncio
 import os
 import re
 import time
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
 from contextlib import AbstractAsyncContextManager
 from typing import Any
 
@@ -67,6 +67,11 @@ class Call:
         return self.services.addresses.caller(peer[0] if peer else "", self.scope["headers"])
 
     @property
+    def caller(self) -> str:
+        """In whose share of the workers' time this call's bots and advice work."""
+        return self.address
+
+    @property
     def token(self) -> str | None:
         return bearer_token(self.headers.get(b"authorization"))
 
@@ -93,6 +98,20 @@ class Call:
     async def spend(self, limit: RateLimit) -> None:
         if self.services.settings.rate_limit:
             await limit.spend(self.store.rates, self.address, self.answer_headers)
+
+    async def open_table(self, opening: Callable[[], Awaitable[Outcome]]) -> Outcome:
+        """Has `opening` make a table, as one of the caller's, within the limits on those."""
+        await self.spend(self.services.new_tables)
+        settings = self.services.settings
+        limit = settings.running_limit if settings.rate_limit else None
+        return await self.store.callers.open(self.caller, limit, opening)
+
+    async def count_as_running(self) -> None:
+        """The table in the path, which may have waited so long that it no longer counts."""
+        if (settings := self.services.settings).rate_limit:
+            table = (await self.load()).table
+            if table.status == "waiting":
+                await self.store.callers.admit(self.caller, settings.running_limit, table.id)
 
     async def body(self) -> bytes:
         """One that is announced as too large is refused unread."""

@@ -58,6 +58,8 @@ def _as_problem(error: Exception) -> ProblemError:
             return ProblemError(error.cause.value, error.detail)
         case errors.NoWorker() | errors.QueueFull():
             return ProblemError("bots_unavailable", str(error), retry_after=error.retry_after)
+        case errors.TooManyTables():
+            return ProblemError("rate_limited", str(error), retry_after=error.retry_after)
         case errors.Unavailable():
             return ProblemError("store_unavailable", str(error), retry_after=error.retry_after)
         case errors.StoreError() if type(error) in _STORE_CODES:

@@ -28,7 +28,7 @@ async def ask_hints(call: Call, body: Nothing) -> Answer:
     token, key = call.required_token, call.retry_key()
     await call.spend(call.services.advice)
     async with call.services.waits.unless_stopped():
-        hints = await call.store.advice.hints(call.path("id"), token, retry_key=key)
+        hints = await call.store.advice.hints(call.path("id"), token, call.caller, retry_key=key)
     return Answer(200, hints, JSON, [NEVER_STORE])
 
 
@@ -56,7 +56,7 @@ async def ask_review(call: Call, body: AskReview) -> Answer:
         key = f"{call.address if is_shared else call.token} {key}"
     stored = await call.load()
     await call.spend(call.services.advice)
-    await call.store.advice.request_review(stored, body.seat, retry_key=key)
+    await call.store.advice.request_review(stored, body.seat, call.caller, retry_key=key)
     location = b"location", f"/v1/tables/{stored.table.id}/review/{body.seat}".encode()
     return json_answer(PendingReview("pending", body.seat), 202, location, _SOON)
 

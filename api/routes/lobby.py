@@ -1,5 +1,7 @@
 """Finding a table, or setting one up."""
 
+from functools import partial
+
 from msgspec import UNSET
 
 from drey.api.bodies.answers import Listing, LobbyPage
@@ -82,8 +84,8 @@ async def create_table(call: Call, body: CreateTable) -> Answer:
         public_key=body.public_key,
     )
     key = call.retry_key(is_secret=True)
-    await call.spend(call.services.new_tables)
-    return admission_answer(await call.store.referee.create(terms, seed=body.seed, retry_key=key))
+    creating = partial(call.store.referee.create, terms, seed=body.seed, retry_key=key)
+    return admission_answer(await call.open_table(creating))
 
 
 @operation(
@@ -106,5 +108,5 @@ async def rematch(call: Call, body: Nothing) -> Answer:
     it is free. The first to ask is its host, and starts it.
     """
     token, key = call.required_token, call.retry_key()
-    await call.spend(call.services.new_tables)
-    return admission_answer(await call.store.rematches.ask(call.path("id"), token, retry_key=key))
+    asking = partial(call.store.rematches.ask, call.path("id"), token, retry_key=key)
+    return admission_answer(await call.open_table(asking))

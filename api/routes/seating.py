@@ -65,6 +65,7 @@ async def start_table(call: Call, body: StartTable) -> Answer:
     Every seat that is still empty gets a bot. It is for the host, and for anyone seated once the
     host has left their seat, or at a listed table has been silent for five minutes.
     """
+    await call.count_as_running()
     wishes = body.entropy, body.first_seat, body.bot_levels
     return view_answer(await call.submit(lambda by: commands.Start(by, *wishes)))
 

@@ -57,6 +57,17 @@ def agenda(name: Agenda, shard: int = 0) -> str:
     return f"drey:{{{'advice' if name in ADVICE_AGENDAS else shard}}}:due:{name}"
 
 
+def callers(name: Agenda, shard: int = 0) -> str:
+    """Whose each member of an agenda is. A shard's agendas share one."""
+    return (
+        f"drey:{{advice}}:callers:{name}" if name in ADVICE_AGENDAS else f"drey:{{{shard}}}:callers"
+    )
+
+
+def running(caller_digest: str) -> str:
+    return f"drey:running:{caller_digest}"
+
+
 def lobby(shard: int) -> str:
     return f"drey:{{{shard}}}:lobby"
 

@@ -135,8 +135,9 @@ class Streams:
 
     async def unmark(self, table_id: str) -> None:
         """Takes a table that is gone off its shard's agendas."""
-        agendas = (keys.agenda(name, keys.shard_of(table_id)) for name in keys.TABLE_AGENDAS)
-        await asyncio.gather(*(self._link.call("ZREM", key, table_id) for key in agendas))
+        shard, call = keys.shard_of(table_id), self._link.call
+        marks = (call("ZREM", keys.agenda(name, shard), table_id) for name in keys.TABLE_AGENDAS)
+        await asyncio.gather(*marks, call("HDEL", keys.callers("idle", shard), table_id))
 
     async def table_ids(self) -> AsyncIterator[str]:
         """Every table in Redis, some perhaps twice. It scans, so it is for operators' commands."""
@@ -154,6 +155,7 @@ _SHARD_KEYS = [
         *(keys.agenda(name, shard) for name in keys.TABLE_AGENDAS),
         keys.lobby(shard),
         keys.outbox(shard),
+        keys.callers("idle", shard),
     ]
     for shard in range(keys.SHARDS)
 ]

@@ -1,11 +1,14 @@
 """Worker processes, and what becomes of a turn when they or their Redis die."""
 
+import asyncio
 import signal
 
 import pytest
 
 from drey.audit import first_fault
+from drey.store import clock
 from drey.store.redis import keys
+from drey.workers.dispatcher import LEASE
 from tests.store.playing import events_of, eventually, once, persisting, started
 from tests.waiting import PATIENCE
 from tests.workers.processes import worker_process
@@ -36,3 +39,30 @@ async def test_a_worker_outlasts_its_redis_and_its_queue(servers, open_store):
             party = await persisting(lambda: started(store, people=1, first_seat=1))
             await once(store, party.id, lambda table: table.to_move == 0)
     assert tables.client.keys("rq:*") == []
+
+
+async def test_a_worker_that_is_stopped_in_mid_search_gives_its_turn_back(store, redis_url):
+    with worker_process(redis_url) as worker:
+        await worker.is_alive_to(store)
+        party = await long_search(store)
+        worker.send_signal(signal.SIGTERM)
+        assert worker.wait(PATIENCE) == 0
+    assert await due_in(store, party) <= 0
+
+
+async def test_the_turn_of_a_worker_killed_in_mid_search_is_due_within_a_lease(store, redis_url):
+    with worker_process(redis_url):
+        party = await long_search(store)
+    assert await due_in(store, party) <= LEASE
+
+
+async def long_search(store):
+    party = await started(store, people=0, name=None, game="nuts", seats=10, bot_level="master")
+    async with asyncio.timeout(PATIENCE):
+        while await due_in(store, party) <= 0:
+            await asyncio.sleep(0.01)
+    return party
+
+
+async def due_in(store, party):
+    return await store.agendas.next_due(("bots", keys.shard_of(party.id))) - clock.now()

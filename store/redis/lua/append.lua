@@ -2,7 +2,7 @@
 -- Appends one command's entries at an expected tip, with all that derives from them.
 -- Redis rolls nothing back, so every check comes before the first write. The line above makes a
 -- full Redis refuse the script whole. News is only a nudge, so a refusal to publish it is ignored.
-local stream, people, bots, idle, lobby, outbox, idle_retry = unpack(KEYS)
+local stream, people, bots, idle, lobby, outbox, callers, idle_retry = unpack(KEYS)
 local id, shard, version, head, nonce, entries, agenda, due, moved, active, listed, unlisted,
   milestone, answer, answer_seconds = unpack(cmsgpack.unpack(ARGV[1]))
 
@@ -48,7 +48,12 @@ for name, key in pairs({people = people, bots = bots}) do
     redis.call('ZADD', key, 'NX', due, id)
   end
 end
-if active == '' then redis.call('ZREM', idle, id) else redis.call('ZADD', idle, active, id) end
+if active == '' then
+  redis.call('ZREM', idle, id)
+  redis.pcall('HDEL', callers, id)
+else
+  redis.call('ZADD', idle, active, id)
+end
 for _, member in ipairs(listed) do redis.call('ZADD', lobby, 0, member) end
 for _, member in ipairs(unlisted) do redis.call('ZREM', lobby, member) end
 if milestone ~= '' then

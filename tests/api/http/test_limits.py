@@ -15,6 +15,7 @@ pytestmark = pytest.mark.xdist_group("api limits")
 LIMITS = {
     "rate_limit": 20,
     "table_limit": 3,
+    "running_limit": 2,
     "advice_limit": 2,
     "stream_limit": 2,
     "max_streams": 3,
@@ -57,12 +58,24 @@ def test_the_request_limit_holds_across_processes_and_says_when_to_return(caller
 
 
 def test_new_tables_have_a_limit_of_their_own(caller):
-    hosts = [caller(3, process=n % 2).create() for n in range(3)]
+    hosts = []
+    for n in range(3):
+        hosts.append(caller(3, process=n % 2).create())
+        ok(hosts[-1].post("abandon"))
     answer = caller(3).post("/v1/tables", json={"game": "nuts", "seats": 2})
     assert refused(answer) == (429, "rate_limited")
     assert '"tables";r=0' in answer.headers["ratelimit"]
-    ok(hosts[0].post("abandon"))
     assert refused(hosts[0].post("rematch")) == (429, "rate_limited")
+
+
+def test_running_tables_are_limited_for_each_caller_over_all_processes(caller):
+    hosts = [caller(30, process=n).create() for n in range(2)]
+    answer = caller(30).post("/v1/tables", json={"game": "nuts", "seats": 2})
+    assert refused(answer) == (429, "rate_limited")
+    assert "2 tables running" in answer.json()["detail"]
+    assert int(answer.headers["retry-after"]) > 0
+    ok(hosts[0].post("start"))
+    caller(31).create()
 
 
 def test_hints_with_no_worker_get_503_record_nothing_and_are_limited(caller):

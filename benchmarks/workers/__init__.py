@@ -1,0 +1,1 @@
+"""What bots cost a server, and how it shares them out, beside an earlier release."""

@@ -1,0 +1,255 @@
+"""Bots' moves, deadlines and idle tables."""
+
+import msgspec
+import pytest
+
+from drey.ai.bot import Bot
+from drey.ai.catalog import BOT_VERSION
+from drey.cli.logs import JsonFormatter
+from drey.domain.refusals import Cause, Refusal
+from drey.domain.table import commands
+from drey.domain.table.filter import seen_by
+from drey.store import clock
+from drey.store.errors import TooNew
+from drey.store.redis import keys
+from drey.workers import turns
+from drey.workers.dispatcher import LEASE
+from tests.store.playing import events_of, started, waiting
+
+HOUR = 3_600_000
+DAY = 24 * HOUR
+
+
+def logged(caplog):
+    return "\n".join(map(JsonFormatter().format, caplog.records))
+
+
+def test_a_bots_moves_are_what_a_fresh_bot_makes_of_its_seats_events(paced, bench_with, later):
+    party = paced.wait(started(paced.store, people=0, name=None))
+    workers = [paced, bench_with(bot_delay=1), paced]
+    for n in range(12):
+        later(1000)
+        assert workers[n % 3].drain()
+    stored = paced.wait(paced.store.tables.load(party.id))
+    bots = [Bot(0), Bot(1)]
+    assert stored.table.ply == 12
+    for event in paced.wait(events_of(paced.store, party.id)):
+        if event.type == "move_made":
+            made = event.data
+            assert made.move == bots[made.seat].choose("easy", stored.secret.bot_seed(made.ply))
+            assert (made.by, made.bot_version, made.fallback) == ("bot", BOT_VERSION, msgspec.UNSET)
+        for bot in bots:
+            bot.observe(seen_by(bot.seat, event))
+
+
+def test_a_bot_is_told_each_event_once_and_a_finished_game_leaves_no_mark(
+    bench, raw, monkeypatch, searches
+):
+    told, observe = [], Bot.observe
+    monkeypatch.setattr(
+        Bot, "observe", lambda b, e: (told.append((b.seat, e.version)), observe(b, e))
+    )
+    party = bench.wait(started(bench.store, people=0, name=None))
+    bench.wait(bench.store.callers.assign(party.id, "Ann"))
+    bench.drain()
+    assert bench.table(party).status == "finished"
+    assert len(told) == len(set(told)) > bench.table(party).version
+    assert raw.keys("drey:*:due:*") == raw.keys("drey:*:callers*") == []
+
+
+def fails(bot, level, seed):
+    yield
+    raise RuntimeError("a hidden card")
+
+
+def cheats(bot, level, seed):
+    yield
+
+
+@pytest.mark.parametrize(("search", "where"), [(fails, "in fails"), (cheats, "in check_move")])
+def test_a_failed_search_gives_a_legal_move_marked_as_a_fallback(
+    paced, later, monkeypatch, caplog, search, where
+):
+    monkeypatch.setattr(Bot, "choosing", search)
+    party = paced.bot_table()
+    later(1000)
+    paced.drain()
+    assert [made.fallback for made in paced.facts(party, "move_made")] == [True]
+    assert where in logged(caplog)
+    assert "hidden card" not in logged(caplog)
+
+
+def test_pacing_is_a_later_due_time(paced, later):
+    party = paced.bot_table()
+    later(999)
+    assert not paced.drain()
+    later(1)
+    assert paced.drain()
+    assert paced.table(party).ply == 1
+
+
+def test_bots_keep_their_pace_after_the_clock_has_stepped_back(paced, later, searches):
+    party = paced.wait(started(paced.store, people=0, name=None))
+    later(-HOUR)
+    for ply in range(1, 4):
+        paced.look()
+        paced.drain()
+        assert paced.table(party).ply == ply
+        later(1000)
+
+
+class TestDuringASearch:
+    @pytest.fixture
+    def search(self, paced, later, searches):
+        """Begins one, and gives the way to end it."""
+
+        def end():
+            searches.may_end = 1
+            paced.drain()
+
+        def begin():
+            later(1000)
+            paced.until(lambda: searches.running)
+            return end
+
+        return begin
+
+    def test_chat_does_not_cost_the_move(self, paced, bench_with, search):
+        party, other = paced.bot_table(bot_level="master"), bench_with(bot_delay=1)
+        end = search()
+        other.wait(party.chat(other.store))
+        end()
+        assert (paced.table(party).ply, paced.table(party).chats) == (1, 1)
+
+    def test_a_person_who_returns_keeps_the_move(self, paced, search):
+        party = paced.wait(started(paced.store, bot_level="master"))
+        paced.wait(party.send(paced.store, commands.Leave))
+        end = search()
+        paced.wait(party.send(paced.store, commands.Return))
+        end()
+        assert paced.table(party).ply == 0
+
+    def test_a_worker_that_wakes_late_finds_its_turn_played(
+        self, paced, bench_with, search, searches, later
+    ):
+        party, other = paced.bot_table(bot_level="master"), bench_with(bot_delay=1)
+        end = search()
+        later(LEASE)
+        searches.may_end = 1
+        other.drain()
+        end()
+        assert [made.fallback for made in paced.facts(party, "move_made")] == [msgspec.UNSET]
+
+    def test_a_move_is_not_made_in_another_past_than_it_was_searched_in(
+        self, paced, raw, search, searches
+    ):
+        party = paced.wait(waiting(paced.store, bot_level="master"))
+        stream, store = keys.stream(party.id), paced.store
+        unstarted = raw.dump(stream)
+
+        def start(entropy):
+            raw.restore(stream, 0, unstarted, replace=True)
+            paced.wait(party.send(store, lambda by: commands.Start(by, entropy, first_seat=1)))
+
+        start("one deal")
+        end = search()
+        start("another deal")
+        end()
+        assert paced.table(party).ply == 0
+        search()()
+        assert paced.table(party).ply == 1
+
+
+def test_a_deadline_fires_once_however_many_workers_look(bench, bench_with, later):
+    party = bench.wait(started(bench.store, turn_seconds=30))
+    later(29_999)
+    assert not bench.drain()
+    later(1)
+    restarted = bench_with()
+    bench.look()
+    assert restarted.drain()
+    bench.wait(bench.worker.shifts.round())
+    assert len(bench.facts(party, "turn_timed_out")) == 1
+    assert {made.by for made in bench.facts(party, "move_made")} == {"timeout"}
+    assert bench.table(party).to_move == 1
+
+
+def test_a_move_that_races_its_deadline_has_one_outcome(bench, later):
+    early, late = (bench.wait(started(bench.store, turn_seconds=30)) for _ in range(2))
+    later(30_000)
+    assert bench.look()
+    while early.table.to_move == 0:
+        bench.wait(early.move(bench.store))
+    stale = late.next_move()
+    bench.drain()
+    with pytest.raises(Refusal) as refused:
+        bench.wait(bench.store.referee.submit(late.id, *stale))
+    assert refused.value.cause == Cause.STALE_PLY
+    assert [len(bench.facts(party, "turn_timed_out")) for party in (early, late)] == [0, 1]
+
+
+def test_an_idle_table_is_abandoned_by_the_setting_in_force(bench, bench_with, later):
+    idle, lively = bench.wait(waiting(bench.store)), bench.wait(started(bench.store))
+    later(2 * DAY)
+    bench.wait(lively.chat(bench.store))
+    assert not bench.drain()
+    bench_with(idle_days=2).drain()
+    assert bench.table(idle).ending.reason == "idle"
+    assert bench.table(lively).status == "playing"
+
+
+def test_no_table_ends_until_a_clock_that_stepped_forward_has_held(bench, later, monkeypatch):
+    party = bench.wait(started(bench.store))
+    later(31 * DAY)
+    stepped_at = clock.now()
+    monkeypatch.setattr(clock, "steady_since", lambda: stepped_at)
+    later(599_999)
+    assert not bench.drain()
+    later(1)
+    assert bench.drain()
+    assert bench.table(party).ending.reason == "idle"
+
+
+def test_a_damaged_or_deleted_table_does_not_hold_up_the_others(bench, raw, later, caplog):
+    damaged, deleted, sound = bench.bot_table(), bench.bot_table(), bench.bot_table()
+    raw.xdel(keys.stream(damaged.id), 2)
+    raw.delete(keys.stream(deleted.id))
+    bench.drain()
+    assert bench.table(sound).to_move == 0
+    later(10 * LEASE)
+    assert not bench.drain()
+    assert "event 2 is missing" in caplog.text
+
+
+def test_a_table_that_is_too_new_is_soon_left_to_another_worker(
+    bench, bench_with, monkeypatch, later, caplog
+):
+    async def too_new(_):
+        raise TooNew
+
+    party, older = bench.bot_table(), bench_with()
+    monkeypatch.setattr(older.store.tables, "load", too_new)
+    older.drain()
+    later(1000)
+    bench.drain()
+    assert bench.table(party).to_move == 0
+    assert not caplog.records
+
+
+def test_work_that_fails_logs_where_but_neither_its_table_nor_the_message(
+    bench, monkeypatch, caplog, later
+):
+    def fail(*_):
+        raise LookupError("the Golden Nut")
+
+    party = bench.bot_table()
+    with monkeypatch.context() as broken:
+        broken.setattr(turns, "next_turn", fail)
+        assert bench.drain()
+    assert "LookupError" in logged(caplog)
+    assert "turns.py" in logged(caplog)
+    assert party.id not in logged(caplog)
+    assert "Golden" not in logged(caplog)
+    later(LEASE)
+    bench.drain()
+    assert bench.table(party).to_move == 0
