@@ -11,6 +11,7 @@ from litestar.types import Scope
 
 from drey.api import pages
 from drey.api.document.build import document
+from drey.api.document.schemas import has_text
 from drey.api.http.answer import JSON, Answer
 from drey.api.http.call import Call
 from drey.api.http.decoding import decode_body, decode_query, require_json
@@ -75,8 +76,7 @@ async def _perform(operation: Operation, call: Call) -> Answer:
     call.operation, call.streams = operation.id, operation.streams
     if operation.is_versioned:
         await call.spend(call.services.requests)
-    text = call.scope["query_string"]
-    given = decode_query(text, operation.query) if text else operation.query()
+    given = _query(operation, call)
     if operation.method == "POST":
         if body := await call.body():
             require_json(call.headers.get(b"content-type", b""))
@@ -84,6 +84,16 @@ async def _perform(operation: Operation, call: Call) -> Answer:
             body = b"{}"
         given = decode_body(body, operation.body)
     return await operation.handler(call, given)
+
+
+def _query(operation: Operation, call: Call) -> Any:
+    if not (query := call.scope["query_string"]):
+        return operation.query()
+    if not has_text(operation):
+        return decode_query(query, operation.query)
+    given = decode_query(query, operation.query_with_text)
+    call.wants_text = given.text
+    return given
 
 
 def _file(path: str, handler: Callable[[Call], Awaitable[Answer]]) -> HTTPRouteHandler:

@@ -11,10 +11,10 @@ from msgspec import Struct, defstruct
 from msgspec.structs import asdict, fields, replace
 
 from drey.audit import first_fault
-from drey.audit.telling.terminal import inert
 from drey.cli.key_file import data_dir_option
 from drey.cli.printing import BadInput, Progress, say
 from drey.cli.settings import CommandT, settings_from, settings_of
+from drey.domain.words.lines import inert
 from drey.store import clock
 from drey.store.backup import maintenance
 from drey.store.backup.file import BackupReader, NotABackup

@@ -5,7 +5,7 @@ import time
 
 import click
 
-from drey.audit.telling.terminal import inert
+from drey.domain.words.lines import inert
 
 _QUIET_SECONDS = 1.0
 _REDRAW_SECONDS = 0.1

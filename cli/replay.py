@@ -5,21 +5,28 @@ import click
 from drey.audit.reading.history import read_history
 from drey.audit.reading.sources import read_source
 from drey.audit.report import Fault, Unreadable
-from drey.audit.telling import retelling
-from drey.audit.telling.terminal import inert, inert_json
+from drey.audit.telling.retelling import Retelling
+from drey.audit.telling.terminal import inert_json
 from drey.audit.verification import hear
 from drey.cli.printing import BadInput, say
 from drey.domain.record.events import Event
+from drey.domain.record.facts import MoveMade
 from drey.domain.table.evolve import fold
+from drey.domain.words.lines import inert
 
 
 @click.command("replay", context_settings={"allow_extra_args": True})
 @click.argument("source", metavar="FILE_OR_URL")
 @click.option("--seat", type=click.IntRange(0), metavar="N", help="Show only what this seat saw.")
 @click.option("--at", type=click.IntRange(1), metavar="VERSION", help="Show this version alone.")
+@click.option(
+    "--ply", type=click.IntRange(0), metavar="N", help="Show move N, and the table after."
+)
 @click.option("--json", "as_json", is_flag=True, help="Print the events and the view as JSON.")
-def replay_command(source: str, seat: int | None, at: int | None, as_json: bool) -> None:
-    """Tell a game move by move, or show it at one version.
+def replay_command(
+    source: str, seat: int | None, at: int | None, ply: int | None, as_json: bool
+) -> None:
+    """Tell a game move by move, or show it at one version or move.
 
     Takes a history file, a URL, or - for standard input. A history that fails its audit is told
     up to the fault, and the exit code is 1.
@@ -27,25 +34,43 @@ def replay_command(source: str, seat: int | None, at: int | None, as_json: bool)
     # Refused here, because click would print the names as they are, escapes and all.
     if extra := click.get_current_context().args:
         raise BadInput(f"replay takes one history, and {extra[0]} is a second")
+    if at is not None and ply is not None:
+        raise BadInput("give --at or --ply, not both")
     try:
         hearing = hear(read_history(read_source(source)))
     except Unreadable as error:
         raise BadInput(f"{source}: {error}") from error
     events = hearing.events
     fault = hearing.outcome if isinstance(hearing.outcome, Fault) else None
-    if (at or 1) <= len(events):
-        _print(events[:at], seat, only_last=at is not None, as_json=as_json)
-    elif fault is None:
-        raise BadInput(f"--at must be from 1 to {len(events)} for this history, not {at}")
+    try:
+        since, last = _span(events, at, ply)
+    except BadInput:
+        if fault is None:
+            raise
+    else:
+        _print(events[:last], seat, since, as_json=as_json)
     if fault is not None:
         raise click.ClickException(inert(f"{source} fails its audit at {fault}"))
 
 
-def _print(events: list[Event], seat: int | None, *, only_last: bool, as_json: bool) -> None:
+def _span(events: list[Event], at: int | None, ply: int | None) -> tuple[int | None, int]:
+    """The first and the last version to show. There is no first if the whole story is told."""
+    if (at or 1) > len(events):
+        raise BadInput(f"--at must be from 1 to {len(events)} for this history, not {at}")
+    if ply is None:
+        return at, at or len(events)
+    starts = [1, *(event.version for event in events if isinstance(event.data, MoveMade))]
+    if ply >= len(starts):
+        raise BadInput(f"--ply must be from 0 to {len(starts) - 1} for this history, not {ply}")
+    return starts[ply], [*starts, len(events) + 1][ply + 1] - 1
+
+
+def _print(events: list[Event], seat: int | None, since: int | None, *, as_json: bool) -> None:
     seats = fold(events[:1]).terms.seats
     if seat is not None and seat >= seats:
         raise BadInput(f"--seat must be from 0 to {seats - 1} at this table, not {seat}")
+    retelling = Retelling(events, seat)
     if as_json:
-        say(inert_json(retelling.record(events, seat)))
+        say(inert_json(retelling.record()))
     else:
-        say("\n".join((retelling.moment if only_last else retelling.story)(events, seat)))
+        say("\n".join(retelling.story() if since is None else retelling.moment(since)))

@@ -17,11 +17,12 @@ from drey.audit.reading.kept import Receipt, parse_key, read_keys, read_receipts
 from drey.audit.reading.links import is_url, without_login
 from drey.audit.reading.sources import STDIN, expanded, read_source
 from drey.audit.report import Fault, Report, Verdict
-from drey.audit.telling.terminal import inert, inert_json
+from drey.audit.telling.terminal import inert_json
 from drey.audit.telling.wording import explained
 from drey.audit.verification import Checks, judge
 from drey.cli.cores import cores
 from drey.cli.printing import BadInput, Progress, say
+from drey.domain.words.lines import inert
 
 T = TypeVar("T")
 

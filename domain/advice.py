@@ -2,6 +2,8 @@
 
 from typing import Generic, TypeVar
 
+from msgspec import UNSET, UnsetType
+
 from drey.domain.shapes import Move, Record
 from drey.domain.terms import Seat
 
@@ -9,10 +11,11 @@ MoveT = TypeVar("MoveT", bound=Move)
 
 
 class RankedMove(Record, Generic[MoveT], frozen=True):
-    """A legal move, and the seat's prospects after it, from 0 to 1."""
+    """A legal move, and the seat's prospects after it, from 0 to 1. `text` is its label."""
 
     move: MoveT
     value: float
+    text: str | UnsetType = UNSET
 
 
 class Hints(Record, Generic[MoveT], frozen=True):

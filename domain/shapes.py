@@ -6,7 +6,7 @@ from typing import ClassVar, Self, TypeVar
 from msgspec import UNSET, Struct, UnsetType
 from msgspec.structs import replace
 
-from drey.domain.terms import Names, Viewer
+from drey.domain.terms import Viewer
 
 
 class Record(Struct, frozen=True, forbid_unknown_fields=True):
@@ -23,10 +23,6 @@ class Move(Record, frozen=True, tag_field="type"):
     def seen(self, *, own: bool) -> "Move":
         """The move as the seat that made it sees it (`own`), or as anyone else does."""
         raise NotImplementedError(f"{type(self).__name__} does not say who may see it")
-
-    def told(self, names: Names) -> str:
-        """What the mover does, to follow the mover's name: "lifts pile 3"."""
-        raise NotImplementedError
 
 
 class OpenMove(Move, frozen=True):
@@ -48,10 +44,6 @@ class Fact(Record, frozen=True):
         """Built up from what the viewer may know, so that a new field starts out hidden."""
         raise NotImplementedError(f"{type(self).__name__} does not say who may see it")
 
-    def told(self, names: Names) -> str:
-        """A plain sentence, which must also make sense of the filtered fact."""
-        raise NotImplementedError
-
 
 class PublicFact(Fact, frozen=True):
     """A fact that happens in plain sight, as far as the fields named in `shown` go."""
@@ -64,10 +56,6 @@ class PublicFact(Fact, frozen=True):
 
 class State(Record, frozen=True, tag_field="game"):
     """What one viewer sees on the table right now. Its tag is the game's id."""
-
-    def drawn(self, names: Names) -> str:
-        """The board as text."""
-        raise NotImplementedError
 
 
 _Open = TypeVar("_Open", bound=OpenMove | PublicFact)

@@ -74,6 +74,12 @@ class Admission(Record, Generic[T], frozen=True):
     table: T
 
 
+class ListingText(Record, frozen=True):
+    """With `text=true`: what each seat is called, as in a view."""
+
+    names: list[str]
+
+
 class Listing(Record, Generic[T], frozen=True):
     """A table in the lobby."""
 
@@ -86,6 +92,7 @@ class Listing(Record, Generic[T], frozen=True):
     hints: bool
     seeded: bool
     created_at: Millis
+    text: ListingText | UnsetType = UNSET
 
 
 class LobbyPage(Record, Generic[T], frozen=True):

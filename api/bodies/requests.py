@@ -145,6 +145,12 @@ class Nothing(Record, frozen=True):
     """The body or the query of a call that takes none."""
 
 
+class TextQuery(Record, frozen=True):
+    """Joins the query of every call that answers with tables or events."""
+
+    text: Annotated[bool, Meta(description="Add `text`: all of it in words, for people.")] = False
+
+
 class ViewQuery(Record, frozen=True):
     at: Annotated[int, _count("Show the table as it was at this version.", 1)] | UnsetType = UNSET
     after: Annotated[int, _count("Long poll: wait for a version above this.")] | UnsetType = UNSET

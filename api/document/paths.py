@@ -11,9 +11,10 @@ import msgspec
 from drey.api.bodies.json_schema import Schema
 from drey.api.bodies.requests import MOST_SEATS, Nothing
 from drey.api.document import headers
-from drey.api.document.schemas import ref, tidy
+from drey.api.document.schemas import has_text, ref, tidy
 from drey.api.http import problems
 from drey.api.routes.operation import Operation, Success
+from drey.domain.catalog import GAMES
 from drey.domain.ledger import tiles
 
 Examples = Mapping[str, Mapping[str, Any]]
@@ -21,6 +22,7 @@ Examples = Mapping[str, Mapping[str, Any]]
 
 _PATH_PARAMETERS = {
     "id": ("The table's id, which is also the invitation to it.", {"type": "string"}),
+    "game": ("A game's id.", {"type": "string", "enum": list(GAMES)}),
     "seat": ("A seat.", {"type": "integer", "minimum": 0, "maximum": MOST_SEATS - 1}),
     "level": (
         "`entries`, or a level of hashes from 0.",
@@ -81,7 +83,8 @@ def _parameters(operation: Operation) -> list[Schema]:
             {"name": name, "in": "path", "required": True}
             | {"description": description, "schema": schema}
         )
-    (query,) = msgspec.json.schema(operation.query)["$defs"].values()
+    shape = operation.query_with_text if has_text(operation) else operation.query
+    (query,) = msgspec.json.schema(shape)["$defs"].values()
     for name, field in query["properties"].items():
         description = field.pop("description")
         tidy(field)

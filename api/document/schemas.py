@@ -3,7 +3,7 @@
 import copy
 import json
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from functools import cache
 from typing import Any, get_args
 
@@ -12,6 +12,7 @@ import msgspec
 from drey.api.bodies import answers, ledger, requests
 from drey.api.bodies.json_schema import Schema, nodes
 from drey.api.http.problems import Problem
+from drey.api.routes.operation import Operation
 from drey.domain import terms
 from drey.domain.advice import Hints, Review
 from drey.domain.catalog import GAMES
@@ -57,6 +58,18 @@ def ref(name: str) -> Schema:
     return {"$ref": _PREFIX + name}
 
 
+def has_text(operation: Operation) -> bool:
+    """Whether it takes `text`: a new route does so by answering with tables or events."""
+    return any(answer.shape in _shapes_with_text() for answer in operation.answers)
+
+
+@cache
+def _shapes_with_text() -> set[str]:
+    found, told = schemas(), {"TableView", "Listing", "Event", "RankedMove"}
+    return {name for name in found if not told.isdisjoint(_reachable(found, [name]))}
+
+
+@cache
 def schemas() -> dict[str, Schema]:
     found: dict[str, Schema] = {}
     for game in GAMES.values():
@@ -85,7 +98,7 @@ def schemas() -> dict[str, Schema]:
     ):
         _add(found, shape)
     found["MakeMove"]["properties"]["move"] = ref("Move")
-    asked = set(_reachable(found, [name for name in found if hasattr(requests, name)]))
+    asked = _reachable(found, [name for name in found if hasattr(requests, name)])
     _settle_defaults(found, asked)
     for node in list(nodes(found.values())):
         tidy(node)
@@ -183,6 +196,7 @@ def _add_events(found: dict[str, Schema]) -> None:
         event["description"] = found[data].get("description", "")
         event["properties"].update(type={"enum": [fact.kind]}, data=ref(data))
         event["properties"]["at"]["description"] = "In Unix milliseconds."
+        event["properties"]["text"]["description"] = "With `text=true`: its sentence."
     found["Event"] = _union("type", members, envelope["description"])
 
 
@@ -254,8 +268,10 @@ def _union(field: str, members: Iterable[Tagged], description: str) -> Schema:
     return {"description": description, "oneOf": choices, "discriminator": discriminator}
 
 
-def _reachable(found: dict[str, Schema], names: Iterable[str]) -> Iterator[str]:
-    for name in names:
-        yield name
-        refs = (node["$ref"] for node in nodes([found[name]]) if "$ref" in node)
-        yield from _reachable(found, (target.removeprefix(_PREFIX) for target in refs))
+def _reachable(found: dict[str, Schema], names: Iterable[str]) -> set[str]:
+    reached: set[str] = set()
+    while fresh := set(names) - reached:
+        reached |= fresh
+        refs = (node["$ref"] for node in nodes(found[name] for name in fresh) if "$ref" in node)
+        names = [target.removeprefix(_PREFIX) for target in refs]
+    return reached

@@ -49,6 +49,7 @@ class Call:
         ]
         self.operation = "other"
         self.streams = False
+        self.wants_text = False
         self.problem: str | None = None
         self.is_answered = False
 

@@ -36,6 +36,7 @@ KINDS = {
     "hints_not_allowed": Kind(403, "This table does not allow hints"),
     "invalid_signature": Kind(403, "The signature is missing, or not by the seat's key"),
     "not_found": Kind(404, "There is nothing at this path"),
+    "no_such_game": Kind(404, "There is no game at this path"),
     "no_such_table": Kind(404, "There is no such table"),
     "no_such_version": Kind(404, "The table has not reached this version"),
     "no_such_review": Kind(404, "This review has not been asked for, or has expired"),

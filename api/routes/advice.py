@@ -1,5 +1,10 @@
 """What a bot thinks of your moves, judged only by what you knew."""
 
+from typing import Any
+
+import msgspec
+from msgspec.structs import replace
+
 from drey.api.bodies.answers import PendingReview
 from drey.api.bodies.requests import AskReview, Nothing
 from drey.api.http.answer import JSON, NEVER_STORE, Answer, json_answer
@@ -7,6 +12,11 @@ from drey.api.http.call import Call
 from drey.api.http.credentials import SECRET_KEY_LENGTH
 from drey.api.http.decoding import whole_number
 from drey.api.routes.operation import Success, operation
+from drey.domain.advice import Hints, RankedMove, Review
+from drey.domain.record.codec import specialised, union_of
+from drey.domain.table.state import Table
+from drey.domain.terms import Seat, Viewer
+from drey.domain.words.teller import Teller
 
 _SOON = b"retry-after", b"1"
 
@@ -29,6 +39,10 @@ async def ask_hints(call: Call, body: Nothing) -> Answer:
     await call.spend(call.services.advice)
     async with call.services.waits.unless_stopped():
         hints = await call.store.advice.hints(call.path("id"), token, call.caller, retry_key=key)
+    if call.wants_text:
+        stored = await call.load()
+        viewer = stored.table.viewer(stored.holder(token))
+        return json_answer(_told_hints(stored.table, viewer, hints))
     return Answer(200, hints, JSON, [NEVER_STORE])
 
 
@@ -76,7 +90,34 @@ async def get_review(call: Call, query: Nothing) -> Answer:
     It is kept for a week, and can be asked for again after that.
     """
     seat = whole_number("seat", call.path("seat"))
-    review = await call.store.advice.review(await call.load(), seat)
+    stored = await call.load()
+    review = await call.store.advice.review(stored, seat)
     if review is None:
         return json_answer(PendingReview("pending", seat), 202, _SOON)
+    if call.wants_text:
+        return json_answer(_told_review(stored.table, seat, review))
     return Answer(200, review, JSON, [NEVER_STORE])
+
+
+def _told_hints(table: Table, viewer: Viewer, kept: bytes) -> Hints[Any]:
+    hints: Hints[Any] = _read(kept, Hints, table)
+    teller = Teller(table, viewer)
+    return replace(hints, moves=[_labelled(ranked, teller) for ranked in hints.moves])
+
+
+def _told_review(table: Table, seat: Seat, kept: bytes) -> Review[Any]:
+    review: Review[Any] = _read(kept, Review, table)
+    teller = Teller(table, seat)
+    moves = [
+        replace(each, played=_labelled(each.played, teller), best=_labelled(each.best, teller))
+        for each in review.moves
+    ]
+    return replace(review, moves=moves)
+
+
+def _read(kept: bytes, shape: type, table: Table) -> Any:
+    return msgspec.json.decode(kept, type=specialised(shape, union_of(table.game.move_types)))
+
+
+def _labelled(ranked: RankedMove[Any], teller: Teller) -> RankedMove[Any]:
+    return replace(ranked, text=teller.label(ranked.move))

@@ -6,8 +6,8 @@ from msgspec import UnsetType
 
 from drey.api.http.call import Call
 from drey.api.http.server_sent import message
-from drey.api.routes.viewing import eyes
-from drey.domain.table.filter import SeenEvent, seen_by
+from drey.api.routes.viewing import eyes, shown_events
+from drey.domain.table.filter import SeenEvent
 from drey.domain.terms import Seat
 
 _EVENTS_AT_ONCE = 200
@@ -31,6 +31,6 @@ async def table_messages(
         viewer, _ = eyes(stored, call.token, seat)
         if events := await tables.events(stored, after, _EVENTS_AT_ONCE):
             after, head = events[-1].version, events[-1].hash
-            yield framed(seen_by(viewer, event) for event in events)
+            yield framed(shown_events(call, stored.table, viewer, events))
         elif stored.table.is_over:
             return

@@ -4,7 +4,7 @@ from functools import partial
 
 from msgspec import UNSET
 
-from drey.api.bodies.answers import Listing, LobbyPage
+from drey.api.bodies.answers import Listing, ListingText, LobbyPage
 from drey.api.bodies.requests import CreateTable, LobbyQuery, Nothing
 from drey.api.http.answer import Answer, json_answer
 from drey.api.http.call import Call
@@ -16,11 +16,12 @@ from drey.domain.shapes import Options
 from drey.domain.table import commands
 from drey.domain.table.state import Table
 from drey.domain.table.views import seat_views
+from drey.domain.words.teller import names_at
 
 _WHILE_WAITING = ("get_table", "stream_events", "send_chat", "leave_table", "abandon_table")
 
 
-def listing(table: Table) -> Listing[Options]:
+def listing(table: Table, *, text: bool = False) -> Listing[Options]:
     terms = table.terms
     return Listing(
         id=table.id,
@@ -32,6 +33,7 @@ def listing(table: Table) -> Listing[Options]:
         hints=terms.hints,
         seeded=terms.seeded,
         created_at=table.created_at,
+        text=ListingText(names_at(table)) if text else UNSET,
     )
 
 
@@ -51,7 +53,8 @@ async def list_tables(call: Call, query: LobbyQuery) -> Answer:
         cursor=query.cursor or None,
         limit=query.limit,
     )
-    return json_answer(LobbyPage([listing(table) for table in page.tables], page.next))
+    items = [listing(table, text=call.wants_text) for table in page.tables]
+    return json_answer(LobbyPage(items, page.next))
 
 
 @operation(
@@ -85,7 +88,7 @@ async def create_table(call: Call, body: CreateTable) -> Answer:
     )
     key = call.retry_key(is_secret=True)
     creating = partial(call.store.referee.create, terms, seed=body.seed, retry_key=key)
-    return admission_answer(await call.open_table(creating))
+    return admission_answer(call, await call.open_table(creating))
 
 
 @operation(
@@ -109,4 +112,4 @@ async def rematch(call: Call, body: Nothing) -> Answer:
     """
     token, key = call.required_token, call.retry_key()
     asking = partial(call.store.rematches.ask, call.path("id"), token, retry_key=key)
-    return admission_answer(await call.open_table(asking))
+    return admission_answer(call, await call.open_table(asking))

@@ -5,10 +5,10 @@ from collections.abc import Awaitable, Callable
 from functools import cached_property
 from typing import Any, ClassVar, Literal
 
-from msgspec import Struct
+from msgspec import Struct, defstruct
 from msgspec.structs import fields
 
-from drey.api.bodies.requests import Nothing
+from drey.api.bodies.requests import Nothing, TextQuery
 from drey.api.http import server_sent
 from drey.api.http.answer import Answer
 from drey.api.http.call import Call
@@ -62,6 +62,12 @@ class Operation(Struct, frozen=True, dict=True):
     @cached_property
     def streams(self) -> bool:
         return any(server_sent.MEDIA_TYPE in answer.media_types for answer in self.answers)
+
+    @cached_property
+    def query_with_text(self) -> Any:
+        """For one that answers with tables or events, which the document knows from its shapes."""
+        added = [(field.name, field.type, field.default) for field in fields(TextQuery)]
+        return defstruct(self.query.__name__, added, bases=(self.query,), frozen=True)
 
     @property
     def is_versioned(self) -> bool:

@@ -27,7 +27,7 @@ async def make_move(call: Call, body: MakeMove) -> Answer:
     stored = call.store.tables.cached(call.path("id")) or await call.load()
     move = decode_move(type(stored.table.game), body.move)
     return view_answer(
-        await call.submit(lambda by: commands.MakeMove(by, body.ply, move, body.signature))
+        call, await call.submit(lambda by: commands.MakeMove(by, body.ply, move, body.signature))
     )
 
 
@@ -43,4 +43,4 @@ async def send_chat(call: Call, body: SendChat) -> Answer:
 
     For players and the host, until the table is over. It becomes a `chat_sent` event.
     """
-    return view_answer(await call.submit(lambda by: commands.Chat(by, body.text)))
+    return view_answer(call, await call.submit(lambda by: commands.Chat(by, body.text)))

@@ -28,7 +28,9 @@ async def join_table(call: Call, body: JoinTable) -> Answer:
     """
     command = commands.Join(body.name, body.seat, body.entropy, public_key=body.public_key)
     key = call.retry_key(is_secret=True)
-    return admission_answer(await call.store.referee.join(call.path("id"), command, retry_key=key))
+    return admission_answer(
+        call, await call.store.referee.join(call.path("id"), command, retry_key=key)
+    )
 
 
 @operation(
@@ -44,7 +46,7 @@ async def free_seat(call: Call, body: FreeSeat) -> Answer:
     For the host only. Whoever sat there loses their token, and a seat that was held for somebody
     is held no longer.
     """
-    return view_answer(await call.submit(lambda by: commands.Unseat(by, body.seat)))
+    return view_answer(call, await call.submit(lambda by: commands.Unseat(by, body.seat)))
 
 
 @operation(
@@ -67,7 +69,7 @@ async def start_table(call: Call, body: StartTable) -> Answer:
     """
     await call.count_as_running()
     wishes = body.entropy, body.first_seat, body.bot_levels
-    return view_answer(await call.submit(lambda by: commands.Start(by, *wishes)))
+    return view_answer(call, await call.submit(lambda by: commands.Start(by, *wishes)))
 
 
 @operation(
@@ -83,7 +85,7 @@ async def leave_table(call: Call, body: Parting) -> Answer:
     Before the start this frees the seat and revokes the token, though a host stays host. In play a
     bot minds the seat until you return. At a rated table or in a tournament, it is resigning.
     """
-    return view_answer(await call.submit(lambda by: commands.Leave(by, body.signature)))
+    return view_answer(call, await call.submit(lambda by: commands.Leave(by, body.signature)))
 
 
 @operation(
@@ -98,7 +100,7 @@ async def return_to_table(call: Call, body: Nothing) -> Answer:
 
     After leaving, or after running out of time three turns running. The token is the same.
     """
-    return view_answer(await call.submit(commands.Return))
+    return view_answer(call, await call.submit(commands.Return))
 
 
 @operation(
@@ -114,7 +116,7 @@ async def abandon_table(call: Call, body: Parting) -> Answer:
     The host can end a waiting table, or one at which only bots are playing. Otherwise it takes
     every person still seated, and each wish stands until that seat moves or withdraws it.
     """
-    return view_answer(await call.submit(lambda by: commands.Abandon(by, body.signature)))
+    return view_answer(call, await call.submit(lambda by: commands.Abandon(by, body.signature)))
 
 
 @operation(
@@ -126,7 +128,7 @@ async def abandon_table(call: Call, body: Parting) -> Answer:
 )
 async def play_on(call: Call, body: Nothing) -> Answer:
     """Withdraw your wish to abandon the game."""
-    return view_answer(await call.submit(commands.PlayOn))
+    return view_answer(call, await call.submit(commands.PlayOn))
 
 
 @operation(
@@ -142,7 +144,7 @@ async def resign(call: Call, body: Parting) -> Answer:
     Your seat cannot win, and ranks last. The game ends if fewer than two seats are left that have
     not resigned, or only bots, and those seats win. Otherwise a bot plays your seat out.
     """
-    return view_answer(await call.submit(lambda by: commands.Resign(by, body.signature)))
+    return view_answer(call, await call.submit(lambda by: commands.Resign(by, body.signature)))
 
 
 @operation(
@@ -158,4 +160,4 @@ async def call_clock(call: Call, body: CallClock) -> Answer:
     Their next move lifts it. If it passes, a bot minds their seat until they return. A clock that
     is already running is left as it is.
     """
-    return view_answer(await call.submit(lambda by: commands.CallClock(by, body.seconds)))
+    return view_answer(call, await call.submit(lambda by: commands.CallClock(by, body.seconds)))

@@ -1,12 +1,19 @@
-"""Through whose eyes a caller sees a table."""
+"""Through whose eyes a caller sees a table. Every view and event of an answer is made here."""
+
+from collections.abc import Iterable
 
 from msgspec import UNSET, UnsetType
 
 from drey.api.bodies.answers import Admission
 from drey.api.http.answer import Answer, json_answer
+from drey.api.http.call import Call
+from drey.domain.record.events import Event
+from drey.domain.table.filter import SeenEvent, seen_by
 from drey.domain.table.guards import require_seat_exists, require_status
+from drey.domain.table.state import Table
 from drey.domain.table.views import AnyView, view_of
 from drey.domain.terms import HOST, Holder, Seat, Viewer
+from drey.domain.words.teller import Teller
 from drey.store.tables.entries import StoredTable
 from drey.store.tables.referee import Outcome
 
@@ -23,17 +30,30 @@ def eyes(
     return seat, table.chairs[seat].holder
 
 
-def view_answer(outcome: Outcome) -> Answer:
-    return json_answer(_view(outcome))
+def shown(call: Call, table: Table, viewer: Viewer, *, host: bool = False) -> AnyView:
+    if call.wants_text:
+        return Teller(table, viewer).view(host=host)
+    return view_of(table, viewer, host=host)
 
 
-def admission_answer(outcome: Outcome) -> Answer:
+def shown_events(
+    call: Call, table: Table, viewer: Viewer, events: Iterable[Event]
+) -> list[SeenEvent]:
+    seen = [seen_by(viewer, event) for event in events]
+    return [*map(Teller(table, viewer).event, seen)] if call.wants_text else seen
+
+
+def view_answer(call: Call, outcome: Outcome) -> Answer:
+    return json_answer(_view(call, outcome))
+
+
+def admission_answer(call: Call, outcome: Outcome) -> Answer:
     location = b"location", f"/v1/tables/{outcome.table.id}".encode()
-    return json_answer(Admission(str(outcome.token), _view(outcome)), 201, location)
+    return json_answer(Admission(str(outcome.token), _view(call, outcome)), 201, location)
 
 
-def _view(outcome: Outcome) -> AnyView:
+def _view(call: Call, outcome: Outcome) -> AnyView:
     # Whoever has just given up a seat is answered as the spectator that they have become.
     table, holder = outcome.table, outcome.holder
     seats = (seat for seat, chair in enumerate(table.chairs) if chair.holder == holder)
-    return view_of(table, next(seats, None), host=holder == HOST)
+    return shown(call, table, next(seats, None), host=holder == HOST)

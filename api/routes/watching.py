@@ -19,11 +19,9 @@ from drey.api.http.problems import ProblemError
 from drey.api.http.server_sent import EventStream, last_event_id
 from drey.api.routes.event_stream import table_messages
 from drey.api.routes.operation import Success, operation
-from drey.api.routes.viewing import eyes
-from drey.domain.table.filter import seen_by
+from drey.api.routes.viewing import eyes, shown, shown_events
 from drey.domain.table.guards import require_status
 from drey.domain.table.state import Table
-from drey.domain.table.views import view_of
 from drey.domain.terms import HOST
 from drey.store.tables.entries import StoredTable
 
@@ -69,11 +67,11 @@ async def get_table(call: Call, query: ViewQuery) -> Answer:
         _require_version(table, "at", query.at)
         table = await call.store.tables.at(stored, query.at)
     who = f"{'host-' if holder == HOST else ''}{'spectator' if viewer is None else viewer}"
-    etag = f'"{table.version}-{table.head[:16]}-{who}"'.encode()
+    etag = f'"{table.version}-{table.head[:16]}-{who}{"-text" * call.wants_text}"'.encode()
     headers = (*_PRIVATE, (b"etag", etag))
     if is_current(etag, call.headers.get(b"if-none-match")):
         return empty_answer(304, *headers)
-    return Answer(200, encode(view_of(table, viewer, host=holder == HOST)), JSON, headers)
+    return Answer(200, encode(shown(call, table, viewer, host=holder == HOST)), JSON, headers)
 
 
 @operation(
@@ -93,7 +91,7 @@ async def list_events(call: Call, query: EventsQuery) -> Answer:
     events = await call.store.tables.events(stored, query.after, query.limit)
     last = query.after + len(events)
     more = last if last < stored.table.version else None
-    return json_answer(EventPage([seen_by(viewer, event) for event in events], more))
+    return json_answer(EventPage(shown_events(call, stored.table, viewer, events), more))
 
 
 @operation(

@@ -1,93 +1,98 @@
 """A history as sentences and drawn boards, whole or as one seat saw it."""
 
+import time
 from collections.abc import Iterator, Sequence
 from typing import Any
 
 import msgspec
 
-from drey.audit.telling.terminal import inert
 from drey.domain.record.events import Event
 from drey.domain.record.facts import MoveMade
 from drey.domain.table.evolve import evolve, fold
 from drey.domain.table.filter import SeenEvent, seen_by
 from drey.domain.table.state import Table
 from drey.domain.table.views import view_of
-from drey.domain.terms import Seat
+from drey.domain.terms import Millis, Seat
+from drey.domain.words.lines import inert
+from drey.domain.words.teller import Teller
 
 _MARGIN = 6
+_DAY = "%Y-%m-%d"
+_CLOCK = "%H:%M:%S"
 
 
-def story(events: Sequence[Event], seat: Seat | None) -> Iterator[str]:
-    """A sentence for each event, and the board before each turn and at the end."""
-    table = fold(events[:1])
-    yield _heading(table, seat)
-    yield _sentence(events[0], table, seat)
-    drawn_turn = None
-    for event in events[1:]:
-        if isinstance(event.data, MoveMade) and table.in_play.turn != drawn_turn:
-            drawn_turn = table.in_play.turn
-            yield from [*_board(table, seat), ""]
-        evolve(table, event)
-        yield _sentence(event, table, seat)
-    yield from _board(table, seat)
+class Retelling:
+    """Of a history up to its last event, for one seat or, with None, with nothing hidden."""
+
+    def __init__(self, events: Sequence[Event], seat: Seat | None) -> None:
+        self._events = events
+        self._seat = seat
+        self._table = fold(events)
+        self._teller = Teller(self._table, seat)
+
+    def story(self) -> Iterator[str]:
+        """A line for each event, and the board before each turn and at the end."""
+        yield self._heading()
+        table, drawn_turn, day = None, None, None
+        for event in self._events:
+            if table and isinstance(event.data, MoveMade) and table.in_play.turn != drawn_turn:
+                drawn_turn = table.in_play.turn
+                yield from [*self._board(table), ""]
+            if day != (day := _utc(event.at, _DAY)):
+                yield f"{' ' * _MARGIN}{day}, in UTC"
+            table = evolve(table, event)
+            yield self._line(event, _CLOCK)
+        yield from self._board(self._table)
+
+    def moment(self, since: int) -> Iterator[str]:
+        """The events from this version on, and the table as they left it."""
+        yield self._heading()
+        for event in self._events[since - 1 :]:
+            yield self._line(event, f"{_DAY} {_CLOCK} UTC")
+        yield from self._board(self._table)
+
+    def record(self) -> dict[str, Any]:
+        """For programs: each event with its sentence, and the view after the last."""
+        shown = map(self._shown, self._events)
+        return {
+            "seat": self._seat,
+            "version": self._table.version,
+            "events": [
+                msgspec.structs.asdict(event) | {"text": self._teller.sentence(event.data)}
+                for event in shown
+            ],
+            "view": view_of(self._table, self._seat),
+            "secrets": self._secrets(self._table),
+        }
+
+    def _shown(self, event: Event) -> Event | SeenEvent:
+        return event if self._seat is None else seen_by(self._seat, event)
+
+    def _heading(self) -> str:
+        eyes = "with nothing hidden"
+        if self._seat is not None:
+            eyes = f'as seat {self._seat} saw it. "You" is {self._teller.voice.names[self._seat]}'
+        return inert(f"{self._table.game.name}, table {self._table.id}, {eyes}.")
+
+    def _line(self, event: Event, when: str) -> str:
+        move = f"Move {event.data.ply + 1}: " if isinstance(event.data, MoveMade) else ""
+        said = self._teller.sentence(self._shown(event).data)
+        return f"{event.version:>{_MARGIN - 2}}  {_utc(event.at, when)}  {move}{said}"
+
+    def _board(self, table: Table) -> list[str]:
+        if table.position is None:
+            return []
+        board = Teller(table, self._seat).text(view_of(table, self._seat)).board
+        lines = [*board.split("\n"), *self._secrets(table)]
+        if table.to_move is not None:
+            lines.append(self._teller.voice.does(table.to_move, f"are to move, at ply {table.ply}"))
+        return ["", *((" " * _MARGIN + inert(line)).rstrip() for line in lines)]
+
+    def _secrets(self, table: Table) -> list[str]:
+        if self._seat is not None or table.position is None:
+            return []
+        return table.game.secrets(table.position, self._teller.voice.names)
 
 
-def moment(events: Sequence[Event], seat: Seat | None) -> Iterator[str]:
-    """The last of these events, and the table as it left it."""
-    table = fold(events)
-    yield _heading(table, seat)
-    yield _sentence(events[-1], table, seat)
-    yield from _board(table, seat)
-    if table.to_move is not None:
-        yield from ["", f"{_names(table)[table.to_move]} is to move, at ply {table.ply}."]
-
-
-def record(events: Sequence[Event], seat: Seat | None) -> dict[str, Any]:
-    """For programs: each event with its sentence, and the view after the last."""
-    table, told = None, []
-    for event in events:
-        table = evolve(table, event)
-        shown = _shown(event, seat)
-        told.append(msgspec.structs.asdict(shown) | {"text": shown.data.told(table.names)})
-    table = fold(events)
-    return {
-        "seat": seat,
-        "version": table.version,
-        "events": told,
-        "view": view_of(table, seat),
-        "secrets": _secrets(table, seat, table.names),
-    }
-
-
-def _shown(event: Event, seat: Seat | None) -> Event | SeenEvent:
-    return event if seat is None else seen_by(seat, event)
-
-
-def _heading(table: Table, seat: Seat | None) -> str:
-    eyes = "with nothing hidden" if seat is None else f"as seat {seat} saw it"
-    return inert(f"{table.game.name}, table {table.id}, {eyes}")
-
-
-def _sentence(event: Event, table: Table, seat: Seat | None) -> str:
-    return inert(f"{event.version:>{_MARGIN - 2}}  {_shown(event, seat).data.told(_names(table))}")
-
-
-def _board(table: Table, seat: Seat | None) -> list[str]:
-    if table.position is None:
-        return []
-    names = _names(table)
-    drawing = table.game.state(table.position, seat).drawn(names).split("\n")
-    lines = [*drawing, *_secrets(table, seat, names)]
-    return ["", *((" " * _MARGIN + inert(line)).rstrip() for line in lines)]
-
-
-def _secrets(table: Table, seat: Seat | None, names: Sequence[str]) -> list[str]:
-    if seat is not None or table.position is None:
-        return []
-    return table.game.secrets(table.position, names)
-
-
-def _names(table: Table) -> list[str]:
-    """Nobody can pass for another by taking the same name."""
-    names = [inert(name) for name in table.names]
-    return [f"{n} (seat {seat})" if names.count(n) > 1 else n for seat, n in enumerate(names)]
+def _utc(moment: Millis, form: str) -> str:
+    return time.strftime(form, time.gmtime(moment // 1000))

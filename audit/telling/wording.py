@@ -5,8 +5,8 @@ from collections.abc import Iterator
 
 from drey.audit.checks.kept import viewer_called
 from drey.audit.report import BotProof, Entropy, Report, Summary
-from drey.audit.telling.terminal import inert
 from drey.domain.catalog import game_named
+from drey.domain.words.lines import inert
 
 _ABANDONED = {"host": "by its host", "agreed": "by agreement", "idle": "as idle"}
 

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from typing import Any, ClassVar, Generic, TypeVar
 
 from drey.domain.games.position import Note, Position
+from drey.domain.games.words import Words
 from drey.domain.refusals import Cause, Refusal
 from drey.domain.shapes import Fact, Move, Options, State
 from drey.domain.terms import Names, Seat, Viewer
@@ -29,6 +30,7 @@ class Game(ABC, Generic[OptionsT, PositionT]):
     seen_move_types: ClassVar[tuple[type[Move], ...]]
     """What `Move.seen` makes of those: the same tags, with secret fields optional."""
     fact_types: ClassVar[tuple[type[Fact], ...]]
+    words: ClassVar[type[Words[Any, Any]]]
 
     def __init__(self, seats: int, options: OptionsT) -> None:
         self.seats = seats

@@ -5,7 +5,7 @@ from typing import Generic, Literal, TypeVar
 from msgspec import UNSET, UnsetType
 
 from drey.domain.shapes import Fact, Move, Options, PublicFact, Record
-from drey.domain.terms import Author, Ending, Level, Names, PlayerKind, Seat, Viewer
+from drey.domain.terms import Author, Ending, Level, PlayerKind, Seat, Viewer
 
 OptionsT = TypeVar("OptionsT", bound=Options)
 MoveT = TypeVar("MoveT", bound=Move)
@@ -64,9 +64,6 @@ class TableCreated(PublicFact, Generic[OptionsT], frozen=True):
     tournament: str | UnsetType = UNSET
     rematch_of: str | UnsetType = UNSET
 
-    def told(self, names: Names) -> str:
-        return f"A table of {self.game} is set for {self.seats} seats."
-
 
 class SeatTaken(PublicFact, frozen=True):
     """Somebody sat down before the start: a guest, or a `player`, who may be a program."""
@@ -81,10 +78,6 @@ class SeatTaken(PublicFact, frozen=True):
     public_key: str | UnsetType = UNSET
     bots_after: int | UnsetType = UNSET
 
-    def told(self, names: Names) -> str:
-        aside = ", a program," if self.player and self.player.kind == "program" else ""
-        return f"{self.name}{aside} takes seat {self.seat}."
-
 
 class SeatVacated(PublicFact, frozen=True):
     """A seat was given up before the start, or freed `by_host`."""
@@ -95,11 +88,6 @@ class SeatVacated(PublicFact, frozen=True):
     by_host: bool | UnsetType = UNSET
     signature: str | UnsetType = UNSET
 
-    def told(self, names: Names) -> str:
-        if self.by_host:
-            return f"The host frees seat {self.seat}."
-        return f"Seat {self.seat} is free again."
-
 
 class InvitationDeclined(PublicFact, frozen=True):
     """The player for whom a seat was held will not come, and anybody may take it."""
@@ -108,9 +96,6 @@ class InvitationDeclined(PublicFact, frozen=True):
     shown = "seat handle"
     seat: Seat
     handle: str
-
-    def told(self, names: Names) -> str:
-        return f"{self.handle} declines the invitation."
 
 
 class TableStarted(PublicFact, frozen=True):
@@ -122,10 +107,6 @@ class TableStarted(PublicFact, frozen=True):
     chosen_first_seat: Seat | None
     bots: list[Seat]
     levels: list[Level]
-
-    def told(self, names: Names) -> str:
-        bots = ", ".join(f"{seat} ({self.levels[seat]})" for seat in self.bots)
-        return f"The host starts the table{f', with bots in seats {bots}' if bots else ''}."
 
 
 class PileShuffled(Fact, frozen=True):
@@ -140,10 +121,6 @@ class PileShuffled(Fact, frozen=True):
     def seen_by(self, viewer: Viewer) -> "PileShuffled":
         return PileShuffled(self.draw, self.pile, self.size)
 
-    def told(self, names: Names) -> str:
-        order = "" if self.order is UNSET else f": {', '.join(self.order)}"
-        return f"The {self.pile.replace('_', ' ')} pile of {self.size} is shuffled{order}."
-
 
 class PlayBegan(PublicFact, frozen=True):
     """The first seat is known, and the game is set up."""
@@ -151,9 +128,6 @@ class PlayBegan(PublicFact, frozen=True):
     kind = "play_began"
     shown = "first_seat"
     first_seat: Seat
-
-    def told(self, names: Names) -> str:
-        return f"{names[self.first_seat]} goes first."
 
 
 class MoveMade(Fact, Generic[MoveT], frozen=True):
@@ -172,10 +146,6 @@ class MoveMade(Fact, Generic[MoveT], frozen=True):
         move = self.move.seen(own=viewer == self.seat)
         return MoveMade(self.seat, self.ply, move, self.by, self.bot_version, self.fallback)
 
-    def told(self, names: Names) -> str:
-        aside = " (out of time)" if self.by == "timeout" else ""
-        return f"{names[self.seat]}{aside} {self.move.told(names)}."
-
 
 class ChatSent(PublicFact, frozen=True):
     """Table talk. `seat` and `name` are null for a host who only watches."""
@@ -186,9 +156,6 @@ class ChatSent(PublicFact, frozen=True):
     name: str | None
     text: str
 
-    def told(self, names: Names) -> str:
-        return f"{self.name or 'The host'} says: {self.text}"
-
 
 class HintAsked(PublicFact, frozen=True):
     """A seat asked for a hint at this ply."""
@@ -198,9 +165,6 @@ class HintAsked(PublicFact, frozen=True):
     seat: Seat
     ply: int
 
-    def told(self, names: Names) -> str:
-        return f"{names[self.seat]} asks for a hint."
-
 
 class TurnTimedOut(PublicFact, frozen=True):
     """A deadline passed. A bot moves for the seat until the turn passes on."""
@@ -208,9 +172,6 @@ class TurnTimedOut(PublicFact, frozen=True):
     kind = "turn_timed_out"
     shown = "seat"
     seat: Seat
-
-    def told(self, names: Names) -> str:
-        return f"{names[self.seat]} runs out of time."
 
 
 class ClockCalled(PublicFact, frozen=True):
@@ -222,9 +183,6 @@ class ClockCalled(PublicFact, frozen=True):
     by: Seat
     seconds: int
 
-    def told(self, names: Names) -> str:
-        return f"{names[self.by]} gives {names[self.seat]} {self.seconds} seconds to move."
-
 
 class SeatHandedOver(PublicFact, frozen=True):
     """A bot holds a person's seat until they return."""
@@ -235,10 +193,6 @@ class SeatHandedOver(PublicFact, frozen=True):
     reason: Literal["left", "timeouts"]
     signature: str | UnsetType = UNSET
 
-    def told(self, names: Names) -> str:
-        why = "leaves" if self.reason == "left" else "keeps running out of time"
-        return f"{names[self.seat]} {why}, and a bot takes over."
-
 
 class SeatTakenBack(PublicFact, frozen=True):
     """A person returned to their seat."""
@@ -246,9 +200,6 @@ class SeatTakenBack(PublicFact, frozen=True):
     kind = "seat_taken_back"
     shown = "seat"
     seat: Seat
-
-    def told(self, names: Names) -> str:
-        return f"{names[self.seat]} is back."
 
 
 class SeatResigned(PublicFact, frozen=True):
@@ -261,15 +212,6 @@ class SeatResigned(PublicFact, frozen=True):
     idle_seconds: int | UnsetType = UNSET
     signature: str | UnsetType = UNSET
 
-    def told(self, names: Names) -> str:
-        how = {
-            "asked": "resigns",
-            "left": "leaves, and so resigns",
-            "timeout": "loses on time",
-            "idle": "stays away, and so resigns",
-        }
-        return f"{names[self.seat]} {how[self.reason]}."
-
 
 class AbandonAsked(PublicFact, frozen=True):
     """A seat wants to abandon the game. The wish stands until it is withdrawn or the seat moves."""
@@ -279,9 +221,6 @@ class AbandonAsked(PublicFact, frozen=True):
     seat: Seat
     signature: str | UnsetType = UNSET
 
-    def told(self, names: Names) -> str:
-        return f"{names[self.seat]} asks to abandon the game."
-
 
 class AbandonWithdrawn(PublicFact, frozen=True):
     """A seat that wanted to abandon the game wants to play on."""
@@ -289,9 +228,6 @@ class AbandonWithdrawn(PublicFact, frozen=True):
     kind = "abandon_withdrawn"
     shown = "seat"
     seat: Seat
-
-    def told(self, names: Names) -> str:
-        return f"{names[self.seat]} wants to play on after all."
 
 
 class TableEnded(PublicFact, frozen=True):
@@ -306,16 +242,6 @@ class TableEnded(PublicFact, frozen=True):
     public_key: str
     idle_seconds: int | UnsetType = UNSET
     signature: str | UnsetType = UNSET
-
-    def told(self, names: Names) -> str:
-        if self.result is None:
-            why = {"host": "by its host", "agreed": "by agreement", "idle": "after lying idle"}
-            return f"The table is abandoned {why[self.reason]}."
-        winners = [names[seat] for seat in self.result.winners] or ["Nobody"]
-        scores = ", ".join(f"{names[seat]} {n}" for seat, n in enumerate(self.result.scores))
-        wins = "win" if winners[1:] else "wins"
-        how = " by resignation" if self.reason == "resigned" else ""
-        return f"{' and '.join(winners)} {wins}{how}. Scores: {scores}."
 
 
 TABLE_FACTS: tuple[type[Fact], ...] = (

@@ -1,6 +1,6 @@
 """The one door through which events leave a table that is not over."""
 
-from msgspec import Struct
+from msgspec import UNSET, Struct, UnsetType
 
 from drey.domain.record.events import Event
 from drey.domain.shapes import Fact
@@ -15,6 +15,7 @@ class SeenEvent(Struct, frozen=True):
     type: str
     data: Fact
     hash: str
+    text: str | UnsetType = UNSET
 
 
 def seen_by(viewer: Viewer, event: Event) -> SeenEvent:

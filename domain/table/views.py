@@ -1,8 +1,8 @@
 """A table as one viewer sees it now."""
 
-from typing import Generic, TypeVar
+from typing import Annotated, Generic, TypeVar
 
-from msgspec import UNSET, UnsetType
+from msgspec import UNSET, Meta, UnsetType
 
 from drey.domain.record.facts import Identity, Result
 from drey.domain.shapes import Move, Options, Record, State
@@ -29,6 +29,25 @@ class SeatView(Record, frozen=True):
     resigned: bool | UnsetType = UNSET
     public_key: str | UnsetType = UNSET
     signed_acts: int | UnsetType = UNSET
+
+
+class Barred(Record, frozen=True):
+    """A move that the caller might reach for, and the rule that stands in its way."""
+
+    move: Move
+    why: str
+
+
+class ViewText(Record, frozen=True):
+    """A view in English, with `text=true`. The wording may change, so do not parse it."""
+
+    board: Annotated[str, Meta(description="Monospaced lines of 60 columns at most.")]
+    prompt: Annotated[str, Meta(description="What is asked, who is waited for, or how it ended.")]
+    moves: Annotated[list[str], Meta(description="A label for each of `legal_moves`, in order.")]
+    names: Annotated[list[str], Meta(description="What each seat is called. No two look alike.")]
+    goal: Annotated[str, Meta(description="What wins, and any variant, as things stand.")]
+    lesson: Annotated[str, Meta(description="Explains the caller's decision, if any, to a novice.")]
+    barred: list[Barred]
 
 
 class View(Record, Generic[OptionsT, StateT, MoveT], frozen=True):
@@ -65,6 +84,7 @@ class View(Record, Generic[OptionsT, StateT, MoveT], frozen=True):
     starts_when_full: bool | UnsetType = UNSET
     starts_at: Millis | UnsetType = UNSET
     tournament: str | UnsetType = UNSET
+    text: ViewText | UnsetType = UNSET
 
 
 AnyView = View[Options, State, Move]

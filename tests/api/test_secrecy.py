@@ -83,6 +83,8 @@ def all_that_is_sent(caller, probes):
             for at in {*range(1, version, 17), *range(max(1, version - 6), version)}
         ),
         caller.get("events", limit=1000),
+        caller.get(text=True),
+        caller.get("events", limit=1000, text=True),
         *(caller.get(route, seat=0) for route in ("", "events", "stream")),
         caller.get("history"),
         caller.get("review/0"),

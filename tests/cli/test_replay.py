@@ -1,5 +1,6 @@
 import json
 import re
+from datetime import UTC, datetime
 
 import msgspec
 import pytest
@@ -8,6 +9,7 @@ from drey.domain.table import commands
 from drey.domain.table.evolve import fold
 from drey.domain.table.views import view_of
 from drey.domain.terms import HOST
+from drey.domain.words.teller import Teller
 from tests.audit.forging import first, parsed, resealed
 from tests.audit.tables import EVERY_GAME, brief, eventful, give_up, started
 from tests.cli.auditing import OBEYED, drey
@@ -30,7 +32,7 @@ def test_every_event_is_told_and_the_board_is_drawn(game, flags):
     versions = re.findall(r"^([ \d]{3}\d)  \S", run.stdout, re.MULTILINE)
     assert [*map(int, versions)] == [event.version for event in local.events]
     assert "Bo says: Viel Glück" in run.stdout
-    board = local.view(1 if flags else None).state.drawn(local.table.names)
+    board = Teller(local.table, 1 if flags else None).view().text.board
     assert all(line.rstrip() in run.stdout for line in board.splitlines())
 
 
@@ -70,7 +72,7 @@ def test_names_and_chat_stay_text(game, flags):
 
 def test_two_people_of_one_name_are_told_apart():
     told = replay(give_up(started("nuts", names=["Ada", "Ada"]))).stdout
-    assert "Ada (seat 1) asks to abandon" in told
+    assert "Ada (2nd seat) asks to abandon" in told
 
 
 def test_a_history_that_fails_its_audit_is_told_up_to_the_fault():
@@ -103,3 +105,17 @@ def test_an_unreadable_file_exits_2_with_its_cause():
 def test_a_second_file_is_refused_by_a_name_that_stays_text():
     run = drey("replay", "one", "two\x1b[2J")
     assert (run.exit_code, "two\\x1b[2J is a second" in run.stderr) == (2, True)
+
+
+@pytest.mark.parametrize("game", EVERY_GAME)
+def test_a_move_is_shown_with_its_time_and_whose_turn_it_then_was(game):
+    local = eventful(game)
+    moves = [event for event in local.events if event.type == "move_made"]
+    made, following = moves[2:4]
+    told = replay(local, "--ply", 3).stdout
+    moment = datetime.fromtimestamp(made.at // 1000, UTC)
+    assert f"{made.version:>4}  {moment:%Y-%m-%d %H:%M:%S} UTC  Move 3: " in told
+    assert "Move 4" not in told
+    assert f"{local.table.names[following.data.seat]} is to move, at ply 3." in told
+    beyond = replay(local, "--ply", len(moves) + 1)
+    assert (beyond.exit_code, f"from 0 to {len(moves)}" in beyond.stderr) == (2, True)

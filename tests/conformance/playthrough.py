@@ -13,6 +13,7 @@ import msgspec
 from drey.ai.bot import Bot
 from drey.domain.catalog import GAMES
 from drey.domain.record.codec import union_of
+from drey.domain.words.teller import Teller
 from tests.conformance.setups import setups_of
 
 GOLDEN = Path(__file__).with_name("golden")
@@ -52,19 +53,19 @@ def written(local, moves):
 
 def _step(local, after):
     table = local.table
-    lines = []
+    lines, teller = [], Teller(table, None)
     for event in local.events[after:]:
-        truth = event.data.told(table.names)
+        truth = teller.sentence(event.data)
         lines.append(f"  {event.version}. {truth}")
         for seat, name in enumerate(table.names):
-            if (seen := event.data.seen_by(seat).told(table.names)) != truth:
+            if (seen := teller.sentence(event.data.seen_by(seat))) != truth:
                 lines.append(f"     {name} sees: {seen}")
     for seat, name in enumerate(table.names):
         view = local.view(seat)
         # The digest pins the JSON, of which the drawing is only a likeness.
         digest = hashlib.sha256(msgspec.json.encode([view.state, view.legal_moves])).hexdigest()
         lines.append(f"  View of {name}: {len(view.legal_moves)} legal moves, JSON {digest[:8]}")
-        lines.append(indent(view.state.drawn(table.names), "    "))
+        lines.append(indent(Teller(table, seat).text(view).board, "    "))
     return "\n".join(lines) + "\n"
 
 

@@ -96,18 +96,3 @@ def test_a_seen_move_keeps_its_tag_and_its_mover_sees_all_of_it(game):
         assert {type(own), type(others)} <= set(seen_types)
         assert msgspec.to_builtins(own) == msgspec.to_builtins(move)
         assert msgspec.to_builtins(others).items() <= msgspec.to_builtins(move).items()
-
-
-@every_game
-def test_every_fact_and_state_can_be_put_in_words_for_every_viewer(game):
-    for setup in (setups_of(game)[0], setups_of(game)[-2]):
-        local = setup.start("words")
-        names = local.table.names
-        for table in random_play(local, random.Random("words")):
-            assert all(local.view(v).state.drawn(names).strip() for v in (None, table.to_move))
-        facts = [event.data for event in local.events]
-        assert {type(fact) for fact in facts} <= {*TABLE_FACTS, *GAMES[game].fact_types}
-        for fact in facts + [event.data for v in (None, 0) for event in local.seen_by(v)]:
-            sentence = fact.told(names)
-            assert sentence.endswith((".", "!"))
-            assert "UNSET" not in sentence

@@ -48,10 +48,15 @@ def test_a_fourth_game_needs_its_own_folders_and_a_place_in_the_list(tmp_path, m
         assert moved.status_code == 200
         until(lambda: api.get(table).json()["status"] == "finished", "the bots to finish")
         succeeds(root, "drey", "verify", "--bots", f"{server.url}{table}/history")
-        events = api.get(f"{table}/events").json()
+        events = api.get(f"{table}/events?text=true").json()
+        assert api.get("/v1/games/pebbles/rules").text.startswith("# Pebbles")
+        assert "Bot 1 draws a pebble" in succeeds(
+            root, "drey", "replay", f"{server.url}{table}/history"
+        )
 
     schemas = document["components"]["schemas"]
     assert "lift another pile" in schemas["GoAgain"]["description"]
     assert "draw another" in schemas["PebblesGoAgain"]["description"]
     assert "cards_drawn" in [event["type"] for event in events["items"]]
+    assert "You put the pebble aside." in [event["text"] for event in events["items"]]
     validate(events, document | {"$ref": "#/components/schemas/EventPage"})

@@ -7,16 +7,9 @@ from drey.domain.games.nuts.names import (
     DefenseCard,
     Place,
     SpotCard,
-    counted,
-    listed,
-    printed,
 )
 from drey.domain.shapes import Fact, PublicFact
-from drey.domain.terms import Names, Seat, Viewer
-
-
-def _some(count: int, cards: list[Card] | UnsetType) -> str:
-    return counted(count, "card") + ("" if cards is UNSET else f": {listed(cards)}")
+from drey.domain.terms import Seat, Viewer
 
 
 class CardsDealt(Fact, frozen=True):
@@ -30,9 +23,6 @@ class CardsDealt(Fact, frozen=True):
     def seen_by(self, viewer: Viewer) -> "CardsDealt":
         return CardsDealt(self.seat, self.count, self.cards if viewer == self.seat else UNSET)
 
-    def told(self, names: Names) -> str:
-        return f"{names[self.seat]} is dealt {_some(self.count, self.cards)}."
-
 
 class CardsDrawn(Fact, frozen=True):
     """A seat drew at the start of its turn. Only that seat sees the `cards`."""
@@ -44,9 +34,6 @@ class CardsDrawn(Fact, frozen=True):
 
     def seen_by(self, viewer: Viewer) -> "CardsDrawn":
         return CardsDrawn(self.seat, self.count, self.cards if viewer == self.seat else UNSET)
-
-    def told(self, names: Names) -> str:
-        return f"{names[self.seat]} draws {_some(self.count, self.cards)}."
 
 
 class CardsTraded(Fact, frozen=True):
@@ -63,12 +50,6 @@ class CardsTraded(Fact, frozen=True):
             return CardsTraded(self.seat, self.target, self.given, self.taken)
         return CardsTraded(self.seat, self.target)
 
-    def told(self, names: Names) -> str:
-        if self.given is UNSET or self.taken is UNSET:
-            return f"{names[self.seat]} and {names[self.target]} swap a card."
-        given, taken = printed(self.given), printed(self.taken)
-        return f"{names[self.seat]} gives {given} to {names[self.target]} and takes {taken}."
-
 
 class NutLost(PublicFact, frozen=True):
     """A spot of `seat` lost one nut to an action card. If `stolen`, the attacker now has it."""
@@ -79,10 +60,6 @@ class NutLost(PublicFact, frozen=True):
     spot: Place
     spot_card: SpotCard
     stolen: bool
-
-    def told(self, names: Names) -> str:
-        fate = "stolen" if self.stolen else "cracked"
-        return f"A nut in the {printed(self.spot_card)} of {names[self.seat]} is {fate}."
 
 
 class DefenseLost(PublicFact, frozen=True):
@@ -95,10 +72,6 @@ class DefenseLost(PublicFact, frozen=True):
     spot_card: SpotCard
     card: DefenseCard
 
-    def told(self, names: Names) -> str:
-        spot = printed(self.spot_card)
-        return f"The {spot} of {names[self.seat]} loses its {printed(self.card)}."
-
 
 class SpotLost(PublicFact, frozen=True):
     """A spot was discarded, empty or wrecked with its `nuts`. Later spots move up one place."""
@@ -110,12 +83,6 @@ class SpotLost(PublicFact, frozen=True):
     spot_card: SpotCard
     nuts: int
 
-    def told(self, names: Names) -> str:
-        spot = printed(self.spot_card)
-        if self.nuts == 0:
-            return f"{names[self.seat]} discards the empty {spot}."
-        return f"{names[self.seat]} loses a {spot} with {counted(self.nuts, 'nut')}."
-
 
 class NutsDropped(PublicFact, frozen=True):
     """Loose nuts went back to the supply, by `drop_nuts` or as plainly none could be placed."""
@@ -124,9 +91,6 @@ class NutsDropped(PublicFact, frozen=True):
     shown = "seat nuts"
     seat: Seat
     nuts: int
-
-    def told(self, names: Names) -> str:
-        return f"{names[self.seat]} puts {counted(self.nuts, 'nut')} back."
 
 
 FACT_TYPES = (CardsDealt, CardsDrawn, CardsTraded, NutLost, DefenseLost, SpotLost, NutsDropped)

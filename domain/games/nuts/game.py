@@ -5,7 +5,7 @@ from typing import cast
 
 from drey.domain.games.game import Game
 from drey.domain.games.nuts import cards, codes, facts, layout, moves, rules, spots
-from drey.domain.games.nuts.names import CARDS, MOST_SEATS, DefenseCard, SpotCard, listed, named
+from drey.domain.games.nuts.names import CARDS, MOST_SEATS, DefenseCard, SpotCard, named, spelled
 from drey.domain.games.nuts.objections import objection
 from drey.domain.games.nuts.options import NutsOptions
 from drey.domain.games.nuts.rules import Yard
@@ -17,6 +17,7 @@ from drey.domain.games.nuts.state import (
     PendingAttack,
     Phase,
 )
+from drey.domain.games.nuts.words import NutsWords
 from drey.domain.games.position import Note
 from drey.domain.shapes import Fact, Move
 from drey.domain.terms import Names, Seat, Viewer
@@ -45,6 +46,7 @@ class Nuts(Game[NutsOptions, Yard]):
     move_types = moves.MOVE_TYPES
     seen_move_types = moves.SEEN_MOVE_TYPES
     fact_types = facts.FACT_TYPES
+    words = NutsWords
 
     @classmethod
     def complete(cls, seats: int, options: NutsOptions) -> NutsOptions:
@@ -110,9 +112,11 @@ class Nuts(Game[NutsOptions, Yard]):
         )
 
     def secrets(self, position: Yard, names: Names) -> list[str]:
-        lines = [f"{names[s]} holds {listed(named(hand))}" for s, hand in enumerate(position.hands)]
+        lines = [
+            f"{names[s]} holds {spelled(named(hand))}" for s, hand in enumerate(position.hands)
+        ]
         coming = position.deck[position.drawn : position.drawn + rules.FULL_HAND]
-        return [*lines, f"Next in the draw pile: {listed(CARDS[card] for card in coming)}"]
+        return [*lines, f"Next in the draw pile: {spelled(CARDS[card] for card in coming)}"]
 
 
 def _spot_card(card: int) -> SpotCard:

@@ -8,7 +8,6 @@ from msgspec import UNSET, Meta, UnsetType
 from drey.domain.games.nuts import cards, codes
 from drey.domain.games.nuts.names import (
     CARDS,
-    NUMBERS,
     AttackCard,
     Card,
     DefenseCard,
@@ -17,13 +16,9 @@ from drey.domain.games.nuts.names import (
     SpotCard,
     Target,
     WeatherCard,
-    counted,
-    one,
-    printed,
 )
 from drey.domain.games.nuts.spots import MOST_SPOTS
 from drey.domain.shapes import Move, OpenMove
-from drey.domain.terms import Names
 
 Given = Annotated[Card, Meta(description="The card from the mover's hand that the target gets.")]
 
@@ -34,19 +29,12 @@ class PlayNutCard(OpenMove, frozen=True, tag="play_nut_card"):
     shown = "card"
     card: NutCard
 
-    def told(self, names: Names) -> str:
-        nuts = counted(cards.worth(NUMBERS[self.card]), "nut")
-        return f"plays a {printed(self.card)} for {nuts}"
-
 
 class HideNut(OpenMove, frozen=True, tag="hide_nut"):
     """Put one loose nut into one of your hiding spots that has room."""
 
     shown = "spot"
     spot: Place
-
-    def told(self, names: Names) -> str:
-        return f"hides a nut in spot {self.spot}"
 
 
 class LaySpot(OpenMove, frozen=True, tag="lay_spot"):
@@ -55,15 +43,9 @@ class LaySpot(OpenMove, frozen=True, tag="lay_spot"):
     shown = "card"
     card: SpotCard
 
-    def told(self, names: Names) -> str:
-        return f"lays a {printed(self.card)} and hides a nut in it"
-
 
 class DropNuts(OpenMove, frozen=True, tag="drop_nuts"):
     """Give up the loose nuts: a Sneaky Chipmunk's at will, others once your spots are full."""
-
-    def told(self, names: Names) -> str:
-        return "hides no more"
 
 
 class DefendSpot(OpenMove, frozen=True, tag="defend"):
@@ -72,9 +54,6 @@ class DefendSpot(OpenMove, frozen=True, tag="defend"):
     shown = "card spot"
     card: DefenseCard
     spot: Place
-
-    def told(self, names: Names) -> str:
-        return f"defends spot {self.spot} with a {printed(self.card)}"
 
 
 class AttackSpot(OpenMove, frozen=True, tag="attack"):
@@ -85,9 +64,6 @@ class AttackSpot(OpenMove, frozen=True, tag="attack"):
     target: Target
     spot: Place
 
-    def told(self, names: Names) -> str:
-        return f"plays a {printed(self.card)} on spot {self.spot} of {names[self.target]}"
-
 
 class SeenTrade(OpenMove, frozen=True, tag="trade"):
     """Trade Cards was played. Only the mover sees what it chose to `give`."""
@@ -95,10 +71,6 @@ class SeenTrade(OpenMove, frozen=True, tag="trade"):
     shown = "target give"
     target: Target
     give: Given | UnsetType = UNSET
-
-    def told(self, names: Names) -> str:
-        offer = "" if self.give is UNSET else f", to give {one(self.give)}"
-        return f"plays Trade Cards on {names[self.target]}{offer}"
 
 
 class Trade(Move, frozen=True, tag="trade"):
@@ -110,9 +82,6 @@ class Trade(Move, frozen=True, tag="trade"):
     def seen(self, *, own: bool) -> SeenTrade:
         return SeenTrade(self.target, self.give if own else UNSET)
 
-    def told(self, names: Names) -> str:
-        return self.seen(own=True).told(names)
-
 
 class PlayWeather(OpenMove, frozen=True, tag="play_weather"):
     """Wreck the others' undefended Nutsacks (Tornado), Holes (Flood) or Bushes (Fire)."""
@@ -120,22 +89,13 @@ class PlayWeather(OpenMove, frozen=True, tag="play_weather"):
     shown = "card"
     card: WeatherCard
 
-    def told(self, names: Names) -> str:
-        return f"plays the {printed(self.card)}"
-
 
 class Shield(OpenMove, frozen=True, tag="shield"):
     """Stop the action card that was just played against you, with a Hard Shell Shield."""
 
-    def told(self, names: Names) -> str:
-        return "stops it with a Hard Shell Shield"
-
 
 class Allow(OpenMove, frozen=True, tag="allow"):
     """Let the action card take effect. The target is asked whether or not it holds a shield."""
-
-    def told(self, names: Names) -> str:
-        return "lets it happen"
 
 
 class Discard(OpenMove, frozen=True, tag="discard"):
@@ -143,9 +103,6 @@ class Discard(OpenMove, frozen=True, tag="discard"):
 
     shown = "card"
     card: Card
-
-    def told(self, names: Names) -> str:
-        return f"discards {one(self.card)}"
 
 
 _OPEN = (PlayNutCard, HideNut, LaySpot, DropNuts, DefendSpot, AttackSpot, PlayWeather)

@@ -53,13 +53,5 @@ def printed(card: Card) -> str:
     return card.replace("_", " ").title()
 
 
-def one(card: Card) -> str:
-    return printed(card) if card == "trade_cards" else f"a {printed(card)}"
-
-
-def listed(cards: Iterable[Card]) -> str:
+def spelled(cards: Iterable[Card]) -> str:
     return ", ".join(map(printed, cards)) or "none"
-
-
-def counted(count: int, thing: str) -> str:
-    return f"{count} {thing}{'' if count == 1 else 's'}"

@@ -3,6 +3,7 @@
 from drey.domain.games.nuts import cards, codes, rules, spots
 from drey.domain.games.nuts.names import CARDS, printed
 from drey.domain.games.nuts.rules import Yard
+from drey.domain.voice import nth
 
 _PHASE_OF = {
     codes.HIDE_NUT: rules.PLACING,
@@ -21,7 +22,7 @@ _UNPROMPTED = {
 }
 _ASKED = {
     rules.PLACING: "the loose nuts are placed or dropped before anything else",
-    rules.ANSWERING: "an action card played against you is answered by `shield` or `allow`",
+    rules.ANSWERING: "an action card played against you is first blocked with a shield, or allowed",
 }
 
 
@@ -55,8 +56,10 @@ def objection(yard: Yard, move: int) -> str:
 
 
 def _against_own_spot(yard: Yard, card: int, place: int) -> str:
+    if yard.laid[yard.active] == 0:
+        return "you have no hiding spot yet"
     if place >= yard.laid[yard.active]:
-        return f"you have no hiding spot {place}"
+        return f"you have no {nth(place)} hiding spot"
     spot = yard.spot(yard.active, place)
     if card == cards.NO_CARD:
         return f"a {printed(CARDS[spots.card_of(spot)])} holds only {spots.nuts_in(spot)} nuts"
@@ -72,12 +75,14 @@ def _against_attack(yard: Yard, card: int, target: int, detail: int) -> str:
         return "an action card is played on another seat"
     if card == cards.TRADE:
         if yard.held[target] == 0:
-            return f"seat {target} has no card to trade"
+            return "that rival has no card to trade"
         if detail == cards.TRADE:
             return "the Trade Cards that you play is discarded, so it cannot be the card you give"
         return f"you hold no {printed(CARDS[detail])} to give"
+    if not any(yard.laid[seat] for seat in range(yard.seats) if seat != yard.active):
+        return "no rival has a hiding spot yet"
     if detail >= yard.laid[target]:
-        return f"seat {target} has no hiding spot {detail}"
+        return f"that rival has no {nth(detail)} hiding spot"
     name = printed(CARDS[card])
     if spots.defenses_of(yard.spot(target, detail)) == spots.UNDEFENDED:
         return f"a {name} needs a hiding spot with a Guardian Squirrel"

@@ -4,9 +4,9 @@ from typing import Annotated, Literal
 
 from msgspec import Meta
 
-from drey.domain.games.nuts.names import Card, Place, SpotCard, counted, listed, printed
+from drey.domain.games.nuts.names import Card, Place, SpotCard
 from drey.domain.shapes import Record, State
-from drey.domain.terms import Names, Seat
+from drey.domain.terms import Seat
 
 Phase = Literal["shuffle", "play", "place", "answer", "over"]
 
@@ -20,10 +20,6 @@ class HidingSpot(Record, frozen=True):
     nuts: int
     guardian: bool
     second_defense: bool
-
-    def __str__(self) -> str:
-        defenses = " +Guardian" * self.guardian + " +Second Defense" * self.second_defense
-        return f"[{self.spot}] {printed(self.card)} {self.nuts}/{self.capacity}{defenses}"
 
 
 class NutsPlayer(Record, frozen=True):
@@ -72,29 +68,3 @@ class NutsState(State, frozen=True, tag="nuts"):
     draw_pile: Annotated[int, Meta(description="How many cards are left to draw.")]
     discard_pile: Annotated[list[Card], Meta(description="Face up, the top card last.")]
     players: list[NutsPlayer]
-
-    def drawn(self, names: Names) -> str:
-        top = f", {printed(self.discard_pile[-1])} on top" if self.discard_pile else ""
-        lines = [
-            f"Turn {self.turn}, goal {self.goal}: {self._doing(names)}",
-            f"Draw pile {self.draw_pile}, discard pile {len(self.discard_pile)}{top}",
-        ]
-        for player in self.players:
-            hand = counted(player.hand_size, "card")
-            shown = f" ({listed(player.hand)})" if player.hand else ""
-            lines.append(f"{names[player.seat]}: {counted(player.nuts, 'nut')}, {hand}{shown}")
-            if player.spots:
-                lines.append(f"  {'  '.join(map(str, player.spots))}")
-        return "\n".join(lines)
-
-    def _doing(self, names: Names) -> str:
-        if self.phase in ("shuffle", "over"):
-            return self.phase
-        plays = f"{counted(self.plays_left, 'play')} left"
-        if attack := self.attack:
-            spot = "" if attack.spot is None else f" on spot {attack.spot}"
-            card = f"{printed(attack.card)} from {names[attack.attacker]}{spot}"
-            return f"{names[attack.target]} to answer {card}"
-        if self.loose_nuts:
-            return f"{names[self.active]} to place {counted(self.loose_nuts.nuts, 'nut')}, {plays}"
-        return f"{names[self.active]} to play, {plays}"

@@ -8,7 +8,7 @@ from drey.domain.games.squirrels.moves import Column, Row, Side
 from drey.domain.games.squirrels.options import FoodName, Nutrition
 from drey.domain.games.squirrels.pieces import ACROSS, CLOCKWISE, COUNTERCLOCKWISE
 from drey.domain.shapes import Fact, PublicFact, Record
-from drey.domain.terms import Names, Seat, Viewer
+from drey.domain.terms import Seat, Viewer
 
 Season = Literal["fall", "winter"]
 FoxCard = Literal["clockwise", "counterclockwise", "across"]
@@ -27,18 +27,12 @@ class ParkCell(Record, frozen=True):
     row: Row
     column: Column
 
-    def __str__(self) -> str:
-        return f"({self.row}, {self.column})"
-
 
 class FoodCard(Record, frozen=True):
     """The face of a food card. Cards of one name cannot be told apart."""
 
     name: FoodName
     nutrition: Nutrition
-
-    def __str__(self) -> str:
-        return f"{self.name} ({self.nutrition})"
 
 
 class ParkRoundBegan(PublicFact, frozen=True):
@@ -49,9 +43,6 @@ class ParkRoundBegan(PublicFact, frozen=True):
     season: Season
     round: int
     rounds: int
-
-    def told(self, names: Names) -> str:
-        return f"Round {self.round} of {self.rounds} of {self.season} begins."
 
 
 class FoodDug(Fact, frozen=True):
@@ -65,10 +56,6 @@ class FoodDug(Fact, frozen=True):
     def seen_by(self, viewer: Viewer) -> "FoodDug":
         return FoodDug(self.seat, self.cell, self.card if viewer == self.seat else UNSET)
 
-    def told(self, names: Names) -> str:
-        card = "a card" if self.card is UNSET else self.card
-        return f"{names[self.seat]} finds {card} at {self.cell}."
-
 
 class FoodForaged(Fact, frozen=True):
     """A seat took the top two cards of a Woods into its hand. Only that seat sees `cards`."""
@@ -81,10 +68,6 @@ class FoodForaged(Fact, frozen=True):
     def seen_by(self, viewer: Viewer) -> "FoodForaged":
         return FoodForaged(self.seat, self.woods, self.cards if viewer == self.seat else UNSET)
 
-    def told(self, names: Names) -> str:
-        cards = "two cards" if self.cards is UNSET else " and ".join(map(str, self.cards))
-        return f"{names[self.seat]} finds {cards} in the {self.woods} Woods."
-
 
 class FoxMoved(PublicFact, frozen=True):
     """A fox card was revealed at the end of a round, and the fox went where it said."""
@@ -94,9 +77,6 @@ class FoxMoved(PublicFact, frozen=True):
     card: FoxCard
     start: Side
     end: Side
-
-    def told(self, names: Names) -> str:
-        return f"The fox goes {self.card}, from the {self.start} to the {self.end}."
 
 
 class SquirrelPushed(PublicFact, frozen=True):
@@ -108,17 +88,11 @@ class SquirrelPushed(PublicFact, frozen=True):
     start: ParkCell
     end: ParkCell
 
-    def told(self, names: Names) -> str:
-        return f"{names[self.seat]} flees from {self.start} to {self.end}."
-
 
 class ParkFallEnded(PublicFact, frozen=True):
     """Every hand was discarded face down, and the fox and the Woods left the game."""
 
     kind = "fall_ended"
-
-    def told(self, names: Names) -> str:
-        return "Fall is over. Hands are discarded, and the fox and the Woods are gone."
 
 
 class FoodEaten(PublicFact, frozen=True):
@@ -131,9 +105,6 @@ class FoodEaten(PublicFact, frozen=True):
     card: FoodCard
     nutrition: Eaten
 
-    def told(self, names: Names) -> str:
-        return f"{names[self.seat]} turns up {self.card} at {self.cell}, and has {self.nutrition}."
-
 
 class SquirrelSurvived(PublicFact, frozen=True):
     """A seat has eaten enough to win. Its squirrel left the Park, and takes no more turns."""
@@ -142,9 +113,6 @@ class SquirrelSurvived(PublicFact, frozen=True):
     shown = "seat nutrition"
     seat: Seat
     nutrition: Eaten
-
-    def told(self, names: Names) -> str:
-        return f"{names[self.seat]} survives the winter with {self.nutrition} nutrition."
 
 
 FACT_TYPES = (

@@ -30,9 +30,8 @@ from drey.domain.games.squirrels.state import (
     Phase,
     SquirrelsState,
     SquirrelState,
-    drawn_grid,
-    spelled,
 )
+from drey.domain.games.squirrels.words import SquirrelsWords, drawn_grid, spelled
 from drey.domain.shapes import Fact, Move
 from drey.domain.terms import Names, Seat, Viewer
 
@@ -59,6 +58,7 @@ class Squirrels(Game[SquirrelsOptions, Park]):
     move_types = moves.MOVE_TYPES
     seen_move_types = moves.SEEN_MOVE_TYPES
     fact_types = facts.FACT_TYPES
+    words = SquirrelsWords
 
     def __init__(self, seats: int, options: SquirrelsOptions) -> None:
         super().__init__(seats, options)

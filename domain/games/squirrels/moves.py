@@ -7,7 +7,6 @@ from msgspec import UNSET, Meta, UnsetType
 from drey.domain.games.squirrels.grid import LONGEST_SIDE
 from drey.domain.games.squirrels.options import FoodName
 from drey.domain.shapes import Move, OpenMove
-from drey.domain.terms import Names
 
 Row = Annotated[int, Meta(ge=0, lt=LONGEST_SIDE, description="A row, from 0 in the north.")]
 Column = Annotated[int, Meta(ge=0, lt=LONGEST_SIDE, description="A column, from 0 in the west.")]
@@ -25,9 +24,6 @@ class PlaceSquirrel(OpenMove, frozen=True, tag="place_squirrel"):
     row: Row
     column: Column
 
-    def told(self, names: Names) -> str:
-        return f"starts at ({self.row}, {self.column})"
-
 
 class SquirrelStep(OpenMove, frozen=True, tag="step"):
     """Spend one of the turn's two moves to go to this adjacent cell."""
@@ -35,9 +31,6 @@ class SquirrelStep(OpenMove, frozen=True, tag="step"):
     shown = "row column"
     row: Row
     column: Column
-
-    def told(self, names: Names) -> str:
-        return f"steps to ({self.row}, {self.column})"
 
 
 class SquirrelDig(OpenMove, frozen=True, tag="dig"):
@@ -47,17 +40,11 @@ class SquirrelDig(OpenMove, frozen=True, tag="dig"):
     row: Row
     column: Column
 
-    def told(self, names: Names) -> str:
-        return f"digs at ({self.row}, {self.column})"
-
 
 class SquirrelBurySeen(Move, frozen=True, tag="bury"):
     """A card went face down into the cell just dug. Only the seat that buried it sees `card`."""
 
     card: FoodName | UnsetType = UNSET
-
-    def told(self, names: Names) -> str:
-        return f"buries {'a card' if self.card is UNSET else self.card}"
 
 
 class SquirrelBury(Move, frozen=True, tag="bury"):
@@ -68,9 +55,6 @@ class SquirrelBury(Move, frozen=True, tag="bury"):
     def seen(self, *, own: bool) -> SquirrelBurySeen:
         return SquirrelBurySeen(self.card if own else UNSET)
 
-    def told(self, names: Names) -> str:
-        return self.seen(own=True).told(names)
-
 
 class SquirrelForage(OpenMove, frozen=True, tag="forage"):
     """Take the top two cards of the Woods along the squirrel's edge. `discard_food` follows."""
@@ -78,17 +62,11 @@ class SquirrelForage(OpenMove, frozen=True, tag="forage"):
     shown = "woods"
     woods: Side
 
-    def told(self, names: Names) -> str:
-        return f"forages in the {self.woods} Woods"
-
 
 class SquirrelDiscardSeen(Move, frozen=True, tag="discard_food"):
     """Two cards left the game face down. Only the seat that discarded them sees `cards`."""
 
     cards: TwoNames | UnsetType = UNSET
-
-    def told(self, names: Names) -> str:
-        return f"discards {'two cards' if self.cards is UNSET else ' and '.join(self.cards)}"
 
 
 class SquirrelDiscard(Move, frozen=True, tag="discard_food"):
@@ -99,15 +77,9 @@ class SquirrelDiscard(Move, frozen=True, tag="discard_food"):
     def seen(self, *, own: bool) -> SquirrelDiscardSeen:
         return SquirrelDiscardSeen(self.cards if own else UNSET)
 
-    def told(self, names: Names) -> str:
-        return self.seen(own=True).told(names)
-
 
 class SquirrelEndTurn(OpenMove, frozen=True, tag="end_turn"):
     """End the turn, giving up what is left of it. In winter a possible dig must come first."""
-
-    def told(self, names: Names) -> str:
-        return "ends the turn"
 
 
 _OPEN_TYPES = (PlaceSquirrel, SquirrelStep, SquirrelDig, SquirrelForage, SquirrelEndTurn)

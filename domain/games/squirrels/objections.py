@@ -53,7 +53,7 @@ def _off_grid(park: Park, row: int, column: int) -> str | None:
 
 def _to_step(park: Park, cell: int) -> str:
     if park.moves_left == 0:
-        return "a turn has at most 2 moves"
+        return "a turn has at most 2 steps"
     if not holds(park.grid.beside(park.mover().cell), cell):
         return "a squirrel moves to an adjacent cell, and never diagonally"
     return "a squirrel may not enter the fox's edge"

@@ -8,7 +8,7 @@ from drey.domain.games.squirrels.facts import Eaten, FoodCard, FoxCard, ParkCell
 from drey.domain.games.squirrels.moves import Column, Row, Side
 from drey.domain.games.squirrels.options import FoodKind
 from drey.domain.shapes import Record, State
-from drey.domain.terms import Names, Seat
+from drey.domain.terms import Seat
 
 Phase = Literal["setup", "place", "act", "bury", "discard", "over"]
 
@@ -43,9 +43,6 @@ class FoodHand(Record, frozen=True):
     count: int
     cards: list[FoodCard] | None
 
-    def __str__(self) -> str:
-        return f"{self.count} cards" if self.cards is None else spelled(self.cards)
-
 
 class SquirrelState(Record, frozen=True):
     """A seat's squirrel and cards."""
@@ -57,12 +54,6 @@ class SquirrelState(Record, frozen=True):
     eaten: list[FoodCard]
     nutrition: Eaten
     survived: bool
-
-    def told(self, season: Season) -> str:
-        if season == "fall":
-            return f"holds {self.hand}, has discarded {self.discarded}"
-        survived = ", survived" if self.survived else ""
-        return f"has eaten {spelled(self.eaten)}: {self.nutrition} nutrition{survived}"
 
 
 class SquirrelsState(State, frozen=True, tag="squirrels"):
@@ -90,36 +81,3 @@ class SquirrelsState(State, frozen=True, tag="squirrels"):
     fox: FoxState
     squirrels: list[SquirrelState]
     food: Annotated[list[FoodKind], Meta(description="The Deck Contents card.")]
-
-    def drawn(self, names: Names) -> str:
-        heading = f"{self.season.title()}, round {self.round} of {self.rounds}: {self.phase}"
-        if self.phase in ("act", "bury", "discard"):
-            heading += f" (moves left {self.moves_left}, actions left {self.actions_left})"
-        lines = [heading, *self._drawn_park()]
-        if self.fox.side is not None:
-            lines.append(f"Woods  {', '.join(f'{w.side} {w.cards}' for w in self.woods)}")
-            lines.append(f"Fox    {self.fox.side}, cards left {self.fox.cards_left}")
-        for squirrel in self.squirrels:
-            lines.append(
-                f"Squirrel {squirrel.seat}, {names[squirrel.seat]}: {squirrel.told(self.season)}"
-            )
-        return "\n".join(lines)
-
-    def _drawn_park(self) -> list[str]:
-        """A card is #, or x on the fox's edge, and an empty cell is a dot. Seats follow."""
-        marks = []
-        for space in self.park:
-            cell = ParkCell(space.row, space.column)
-            ground = "x" if space.fox_edge else "#" if space.has_card else "."
-            marks.append(ground + "".join(str(s.seat) for s in self.squirrels if s.cell == cell))
-        return drawn_grid(marks, self.columns)
-
-
-def spelled(cards: list[FoodCard]) -> str:
-    return ", ".join(card.name for card in cards) or "nothing"
-
-
-def drawn_grid(marks: list[str], columns: int) -> list[str]:
-    width = max(3, *map(len, marks))
-    rows = (marks[start : start + columns] for start in range(0, len(marks), columns))
-    return [f"  {' '.join(mark.ljust(width) for mark in row)}".rstrip() for row in rows]

@@ -7,11 +7,7 @@ from msgspec import UNSET, UnsetType
 from drey.domain.games.truffles.moves import Dots, Oak, Slot
 from drey.domain.games.truffles.options import Acorns, Space
 from drey.domain.shapes import Fact, PublicFact
-from drey.domain.terms import Names, Seat, Viewer
-
-
-def spelled(tiles: list[int]) -> str:
-    return " ".join(map(str, tiles)) or "none"
+from drey.domain.terms import Seat, Viewer
 
 
 class TrufflesDealt(PublicFact, frozen=True):
@@ -21,10 +17,6 @@ class TrufflesDealt(PublicFact, frozen=True):
     shown = "oaks"
     oaks: list[list[Dots]]
 
-    def told(self, names: Names) -> str:
-        oaks = "; ".join(f"oak {oak} has {spelled(tiles)}" for oak, tiles in enumerate(self.oaks))
-        return f"The truffles are dealt: {oaks}."
-
 
 class AcornRevealed(PublicFact, frozen=True):
     """This slot now lies open, and the one that did is covered."""
@@ -33,9 +25,6 @@ class AcornRevealed(PublicFact, frozen=True):
     shown = "pile acorns"
     pile: Slot
     acorns: Acorns
-
-    def told(self, names: Names) -> str:
-        return f"Slot {self.pile} shows {self.acorns} acorn{'' if self.acorns == 1 else 's'}."
 
 
 class PigMoved(PublicFact, frozen=True):
@@ -48,11 +37,6 @@ class PigMoved(PublicFact, frozen=True):
     end: Space
     ground: Literal["bare", "clover", "leaf"]
     again: bool
-
-    def told(self, names: Names) -> str:
-        ground = {"bare": "", "clover": ", a clover", "leaf": ", an orange leaf"}[self.ground]
-        again = ", and goes again" if self.again else ""
-        return f"{names[self.seat]} runs from space {self.start} to {self.end}{ground}{again}."
 
 
 class TruffleTaken(Fact, frozen=True):
@@ -68,10 +52,6 @@ class TruffleTaken(Fact, frozen=True):
         sees = viewer == self.seat or not self.face_down
         return TruffleTaken(self.seat, self.oak, self.face_down, self.dots if sees else UNSET)
 
-    def told(self, names: Names) -> str:
-        tile = "face-down" if self.dots is UNSET else f"{self.dots}-dot"
-        return f"{names[self.seat]} takes a {tile} truffle from oak {self.oak}."
-
 
 class LastRoundBegan(PublicFact, frozen=True):
     """A seat completed the first set. The game ends after the last seat's turn."""
@@ -80,9 +60,6 @@ class LastRoundBegan(PublicFact, frozen=True):
     shown = "seat"
     seat: Seat
 
-    def told(self, names: Names) -> str:
-        return f"{names[self.seat]} has all four truffles, so this round is the last."
-
 
 class TrufflesShown(PublicFact, frozen=True):
     """The expert variant is over, and every seat turns its truffles face up."""
@@ -90,10 +67,6 @@ class TrufflesShown(PublicFact, frozen=True):
     kind = "truffles_shown"
     shown = "baskets"
     baskets: list[list[Dots]]
-
-    def told(self, names: Names) -> str:
-        shown = (f"{names[seat]} {spelled(tiles)}" for seat, tiles in enumerate(self.baskets))
-        return f"The truffles are turned over: {'; '.join(shown)}."
 
 
 FACT_TYPES = (TrufflesDealt, AcornRevealed, PigMoved, TruffleTaken, LastRoundBegan, TrufflesShown)

@@ -9,6 +9,7 @@ from drey.domain.games.truffles.board import BARE, CLOVER, OAKS
 from drey.domain.games.truffles.options import TrufflesOptions, check_playable, laid_out
 from drey.domain.games.truffles.rules import Forest
 from drey.domain.games.truffles.state import Phase, TrufflePig, TrufflesState, TruffleTiles
+from drey.domain.games.truffles.words import TrufflesWords, spelled
 from drey.domain.shapes import Fact, Move
 from drey.domain.terms import Names, Seat, Viewer
 
@@ -41,6 +42,7 @@ class Truffles(Game[TrufflesOptions, Forest]):
     move_types = moves.MOVE_TYPES
     seen_move_types = moves.MOVE_TYPES
     fact_types = facts.FACT_TYPES
+    words = TrufflesWords
 
     @classmethod
     def complete(cls, seats: int, options: TrufflesOptions) -> TrufflesOptions:
@@ -132,12 +134,14 @@ class Truffles(Game[TrufflesOptions, Forest]):
         )
 
     def secrets(self, position: Forest, names: Names) -> list[str]:
-        lines = [f"Acorns by slot: {facts.spelled(list(position.acorns))}"]
+        lines = [
+            f"Acorns, clockwise from the top and then the centre: {spelled(list(position.acorns))}"
+        ]
         if position.expert:
-            oaks = (facts.spelled(_oak(position, oak)[::-1]) for oak in range(OAKS))
+            oaks = (spelled(_oak(position, oak)[::-1]) for oak in range(OAKS))
             lines.append(f"Oaks, top first: {' | '.join(oaks)}")
             for seat in range(self.seats):
-                lines.append(f"{names[seat]} has {facts.spelled(_basket(position, seat))}")
+                lines.append(f"{names[seat]} has {spelled(_basket(position, seat))}")
         return lines
 
 

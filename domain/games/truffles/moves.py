@@ -7,7 +7,6 @@ from msgspec import Meta
 from drey.domain.games.truffles import rules
 from drey.domain.games.truffles.board import OAKS, SLOTS
 from drey.domain.shapes import Move, OpenMove
-from drey.domain.terms import Names
 
 Oak = Annotated[int, Meta(ge=0, lt=OAKS, description="An oak, from 0.")]
 Slot = Annotated[int, Meta(ge=0, lt=SLOTS, description="An acorn slot. 5 is the centre.")]
@@ -20,18 +19,12 @@ class PlacePig(OpenMove, frozen=True, tag="place_pig"):
     shown = "oak"
     oak: Oak
 
-    def told(self, names: Names) -> str:
-        return f"places a pig beside oak {self.oak}"
-
 
 class LiftPile(OpenMove, frozen=True, tag="lift_pile"):
     """Move this slot's leaf pile onto the open acorn tile, and run as far as it reveals."""
 
     shown = "pile"
     pile: Slot
-
-    def told(self, names: Names) -> str:
-        return f"lifts pile {self.pile}"
 
 
 class TakeTruffle(OpenMove, frozen=True, tag="take_truffle"):
@@ -40,22 +33,13 @@ class TakeTruffle(OpenMove, frozen=True, tag="take_truffle"):
     shown = "dots"
     dots: Dots
 
-    def told(self, names: Names) -> str:
-        return f"chooses the {self.dots}-dot truffle"
-
 
 class TakeHiddenTruffle(OpenMove, frozen=True, tag="take_hidden_truffle"):
     """Expert variant: take the top face-down truffle of the oak beside the pig."""
 
-    def told(self, names: Names) -> str:
-        return "chooses to take a truffle"
-
 
 class GoAgain(OpenMove, frozen=True, tag="go_again"):
     """Leave the truffles, and lift another pile."""
-
-    def told(self, names: Names) -> str:
-        return "leaves the truffles and goes again"
 
 
 class SwapPiles(OpenMove, frozen=True, tag="swap_piles"):
@@ -65,15 +49,9 @@ class SwapPiles(OpenMove, frozen=True, tag="swap_piles"):
     first: Slot
     second: Slot
 
-    def told(self, names: Names) -> str:
-        return f"swaps piles {self.first} and {self.second}"
-
 
 class KeepPiles(OpenMove, frozen=True, tag="keep_piles"):
     """Clever variant: swap nothing."""
-
-    def told(self, names: Names) -> str:
-        return "leaves the piles as they are"
 
 
 MOVE_TYPES = (PlacePig, LiftPile, TakeTruffle, TakeHiddenTruffle, GoAgain, SwapPiles, KeepPiles)

@@ -2,11 +2,10 @@
 
 from typing import Literal
 
-from drey.domain.games.truffles.facts import spelled
 from drey.domain.games.truffles.moves import Dots, Slot
 from drey.domain.games.truffles.options import Acorns, Space, TrufflesBoard
 from drey.domain.shapes import Record, State
-from drey.domain.terms import Names, Seat
+from drey.domain.terms import Seat
 
 Phase = Literal["setup", "place", "lift", "choose", "swap", "over"]
 
@@ -16,9 +15,6 @@ class TruffleTiles(Record, frozen=True):
 
     count: int
     dots: list[Dots] | None
-
-    def __str__(self) -> str:
-        return f"{self.count} face down" if self.dots is None else spelled(self.dots)
 
 
 class TrufflePig(Record, frozen=True):
@@ -40,24 +36,3 @@ class TrufflesState(State, frozen=True, tag="truffles"):
     open_acorns: Acorns | None
     oaks: list[TruffleTiles]
     pigs: list[TrufflePig]
-
-    def drawn(self, names: Names) -> str:
-        ground = ["."] * self.board.spaces
-        pigs = [" "] * self.board.spaces
-        for space in self.board.clovers:
-            ground[space] = "+"
-        for space in self.board.leaves:
-            ground[space] = "O"
-        for pig in self.pigs:
-            if pig.space is not None:
-                pigs[pig.space] = str(pig.seat)
-        slots = (f"[{self.open_acorns or '?'}]" if s == self.open_slot else "[#]" for s in range(6))
-        lines = [
-            f"Turn {self.turn}{', last round' if self.last_round else ''}: {self.phase}",
-            f"Pigs   {' '.join(pigs)}".rstrip(),
-            f"Path   {' '.join(ground)}",
-            f"Slots  {' '.join(slots)}",
-            f"Oaks   {' | '.join(map(str, self.oaks))}",
-            *(f"Pig {pig.seat}, {names[pig.seat]}: {pig.truffles}" for pig in self.pigs),
-        ]
-        return "\n".join(lines)

@@ -8,6 +8,7 @@ from msgspec import UNSET, Meta, UnsetType
 from drey.domain.games.game import Game
 from drey.domain.games.pebbles.rules import KEEP, REDRAW, Bag
 from drey.domain.games.position import CHANCE, Note
+from drey.domain.games.words import Words
 from drey.domain.shapes import Fact, Move, OpenMove, Options, State
 from drey.domain.terms import Names, Seat, Viewer
 
@@ -21,16 +22,10 @@ class PebblesOptions(Options, frozen=True):
 class KeepPebble(OpenMove, frozen=True, tag="keep_pebble"):
     """Stay with the pebble in hand."""
 
-    def told(self, names: Names) -> str:
-        return "keeps the pebble"
-
 
 # Another game has a move of this name and tag.
 class GoAgain(OpenMove, frozen=True, tag="go_again"):
     """Put the pebble aside, and draw another."""
-
-    def told(self, names: Names) -> str:
-        return "puts the pebble aside"
 
 
 class PebbleDrawn(Fact, frozen=True):
@@ -43,21 +38,38 @@ class PebbleDrawn(Fact, frozen=True):
     def seen_by(self, viewer: Viewer) -> "PebbleDrawn":
         return PebbleDrawn(self.seat, self.weight if viewer == self.seat else UNSET)
 
-    def told(self, names: Names) -> str:
-        weight = "" if self.weight is UNSET else f" of weight {self.weight}"
-        return f"{names[self.seat]} draws a pebble{weight}."
-
 
 class PebblesState(State, frozen=True, tag="pebbles"):
     """The viewer's own pebble, if any."""
 
     weight: int | None
 
-    def drawn(self, names: Names) -> str:
-        return f"In hand: {self.weight or 'nothing'}"
-
 
 MOVES: dict[int, Move] = {KEEP: KeepPebble(), REDRAW: GoAgain()}
+
+
+class PebblesWords(Words[PebblesOptions, PebblesState]):
+    def deed(self, move: Move) -> str:
+        return "keep the pebble" if isinstance(move, KeepPebble) else "put the pebble aside"
+
+    def sentence(self, fact: Fact) -> str:
+        match fact:
+            case PebbleDrawn(seat, weight):
+                felt = "" if weight is UNSET else f" of weight {weight}"
+                return self.voice.does(seat, f"draw a pebble{felt}")
+        raise NotImplementedError(fact)
+
+    def board(self, state: PebblesState) -> list[str]:
+        return [f"In hand: {state.weight or 'nothing'}"]
+
+    def goal(self, state: PebblesState | None) -> str:
+        return "End with the heaviest pebble."
+
+    def prompt(self, state: PebblesState, legal: Sequence[Move]) -> str:
+        return "Keep your pebble, or draw another."
+
+    def lesson(self, state: PebblesState) -> str:
+        return "A pebble that is put aside is gone for good."
 
 
 class Pebbles(Game[PebblesOptions, Bag]):
@@ -71,6 +83,7 @@ class Pebbles(Game[PebblesOptions, Bag]):
     state_type = PebblesState
     move_types = seen_move_types = (KeepPebble, GoAgain)
     fact_types = (PebbleDrawn,)
+    words = PebblesWords
 
     def setup(self, first_seat: Seat) -> Bag:
         return Bag(self.seats, first_seat, self.options.pebbles)

@@ -124,7 +124,7 @@ def test_n19_nobody_attacks_or_trades_with_themselves():
 def test_n19_an_action_card_is_not_played_without_a_target():
     scene = Scene("nutcracker chipmunk raccoon dog trade ...", "")
     assert scene.legal() == scene.legal(Discard)
-    assert scene.refusal(AttackSpot(CRACKER, 1, 0)) == "seat 1 has no hiding spot 0"
+    assert scene.refusal(AttackSpot(CRACKER, 1, 0)) == "no rival has a hiding spot yet"
     assert scene.refusal(AttackSpot(CRACKER, 2, 0)) == "this table has no seat 2"
     assert "does not exist" in scene.refusal(AttackSpot(CRACKER, 1, 30))
 
@@ -160,7 +160,7 @@ def test_n20_a_shield_is_only_an_answer_and_cannot_itself_be_shielded():
 def test_a_shield_is_the_only_card_that_is_played_out_of_turn():
     scene = Scene("nutcracker ... | hole:1", "shield baby fire nutcracker | hole:1")
     assert scene.play(AttackSpot(CRACKER, 1, 0)).legal() == [Shield(), Allow()]
-    assert "answered by `shield` or `allow`" in scene.refusal(PlayWeather("fire"))
+    assert "blocked with a shield, or allowed" in scene.refusal(PlayWeather("fire"))
 
 
 def test_n21_a_target_with_no_shield_is_asked_all_the_same():

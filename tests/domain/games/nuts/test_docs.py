@@ -48,6 +48,6 @@ def test_the_page_lists_the_fields_of_the_state_and_the_options():
 
 
 def test_every_ruling_on_the_page_is_named_by_a_test():
-    sources = "".join(path.read_text("utf-8") for path in ROOT.glob("tests/*/nuts/test_*.py"))
+    sources = "".join(path.read_text("utf-8") for path in ROOT.glob("tests/**/nuts/test_*.py"))
     tested = set(re.findall(r"_n(\d+)(?=_)", sources))
     assert tested == set(re.findall(r"^\| N(\d+) ", PAGE, re.MULTILINE))

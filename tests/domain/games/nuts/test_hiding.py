@@ -69,7 +69,7 @@ def test_loose_nuts_are_placed_before_anything_else():
 
 def test_a_nut_goes_only_into_a_spot_of_ones_own():
     scene = Scene("baby ... | hole:1", "hole | hole:1 hole:1").play(PlayNutCard("baby_nut"))
-    assert scene.refusal(HideNut(1)) == "you have no hiding spot 1"
+    assert scene.refusal(HideNut(1)) == "you have no 2nd hiding spot"
 
 
 def test_n8_the_nuts_never_run_out():

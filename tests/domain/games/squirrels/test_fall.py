@@ -50,7 +50,7 @@ def test_s6_the_woods_are_not_cells_and_rows_do_not_wrap():
 def test_s6_a_squirrel_moves_up_to_twice_and_may_step_back():
     scene = fall(OPEN_PARK)
     scene.play(step(2, 2), step(2, 1))
-    assert scene.refusal(step(2, 2)) == "a turn has at most 2 moves"
+    assert scene.refusal(step(2, 2)) == "a turn has at most 2 steps"
 
 
 def test_squirrels_may_share_a_cell():

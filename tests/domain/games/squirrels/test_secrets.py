@@ -19,7 +19,7 @@ def shown(scene, viewer, *played):
     for move in played:
         made = MoveMade(scene.park.to_move, 0, move, "human")
         facts = [fact.seen_by(viewer) for fact in [made, *scene.play(move)]]
-        seen += [*facts, *(fact.told(NAMES) for fact in facts), scene.state(viewer)]
+        seen += [*facts, scene.state(viewer)]
     return msgspec.json.encode(seen)
 
 
@@ -93,14 +93,15 @@ def test_a_released_history_can_show_all_that_was_hidden():
     scene.play(forage("south"), discard("Rock", "Acorn"), dig(1, 1))
     assert scene.game.secrets(scene.park, NAMES) == [
         "Buried:",
-        "  Acorn    Acorn    Acorn    Acorn",
-        "  Acorn    .        Acorn    Acorn",
-        "  Hazelnut Rock     Acorn    Acorn",
+        "     A        B        C        D",
+        "  1  Acorn    Acorn    Acorn    Acorn",
+        "  2  Acorn    .        Acorn    Acorn",
+        "  3  Hazelnut Rock     Acorn    Acorn",
         "North Woods, top first: nothing",
-        "East Woods, top first: Rock, Acorn",
+        "East Woods, top first: Rock (0), Acorn (1)",
         "South Woods, top first: nothing",
-        "West Woods, top first: Acorn, Acorn",
+        "West Woods, top first: Acorn (1), Acorn (1)",
         "Fox deck, top first: across, across, across, across",
-        "Ash holds Hazelnut, Walnut, Walnut; has discarded Rock, Acorn",
-        "Birch holds Rock, Acorn; has discarded nothing",
+        "Ash holds Hazelnut (2), Walnut (3), Walnut (3); has discarded Rock (0), Acorn (1)",
+        "Birch holds Rock (0), Acorn (1); has discarded nothing",
     ]

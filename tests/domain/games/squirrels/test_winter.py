@@ -97,7 +97,7 @@ def test_s18_both_moves_may_follow_the_dig():
 def test_s19_entering_an_empty_cell_costs_the_usual_move():
     scene = winter(BARE_PATCH)
     scene.play(step(0, 1), step(1, 1))
-    assert scene.refusal(step(1, 0)) == "a turn has at most 2 moves"
+    assert scene.refusal(step(1, 0)) == "a turn has at most 2 steps"
 
 
 def test_s20_a_rock_is_revealed_is_worth_nothing_and_uses_up_the_dig():
