@@ -1,7 +1,7 @@
 # The API, its workers and Redis as separate services: docker compose up --scale worker=4
 x-drey: &drey
-  build: .
   image: drey
+  pull_policy: never
   restart: unless-stopped
   stop_grace_period: 20s
   environment:
@@ -23,6 +23,8 @@ services:
 
   api:
     <<: *drey
+    build: . # Here alone, since two builds of one image at once collide.
+    pull_policy: build
     command: [serve, --workers, "0", --api-processes, "2"]
     ports:
       - "127.0.0.1:8000:8000"

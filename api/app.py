@@ -48,6 +48,7 @@ def create_app(store_settings: StoreSettings, api_settings: ApiSettings, key: Se
         openapi_config=None,
         logging_config=None,
         debug=False,
+        pdb_on_exception=False,  # Neither is left to a variable that another program set.
     )
     return Gateway(app, Services(store, api_settings))
 

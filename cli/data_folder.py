@@ -1,19 +1,32 @@
 """The folder in which `drey serve` keeps its own Redis."""
 
+import errno
 import fcntl
 import os
+import re
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import partial
+from itertools import chain
 from pathlib import Path
 
 import click
 
 from drey.cli.startup import say
-from drey.cli.supervisor import Supervisor
-from drey.store.redis.local_server import LocalRedis, NoLocalRedis, find_redis_server
+from drey.cli.supervisor import Service, Supervisor
+from drey.store.redis.append_only import AppendOnlyFiles
+from drey.store.redis.local_server import LocalRedis, NoLocalRedis, redis_servers
 
 _LOCK_SECONDS = 3.0
+_ANOTHER_FORMAT = re.compile(r"RDB format version|Wrong signature|Bad file format.*base\.rdb")
+_TAKE_IT = "Make it this user's with chown and chmod, or pass another --data-dir."
+_REMEDIES: dict[int | None, str] = {
+    errno.ENOSPC: "Make room on that disk.",
+    errno.EDQUOT: "Make room in this user's quota.",
+    errno.EFBIG: "Raise the limit on the size of a file (`ulimit -f`).",
+    errno.EACCES: _TAKE_IT,
+}
 
 
 @contextmanager
@@ -23,7 +36,7 @@ def held(folder: Path) -> Iterator[None]:
         folder.mkdir(mode=0o700, parents=True, exist_ok=True)
         lock = (folder / "serve.lock").open("a")
     except OSError as error:
-        raise click.ClickException(f"cannot use {folder} for data: {error.strerror}") from error
+        raise click.ClickException(_cannot_write(folder, error)) from error
     with lock:
         os.set_inheritable(lock.fileno(), True)
         # The children of a server that was just killed need a moment to follow it.
@@ -45,14 +58,64 @@ def _locked(descriptor: int) -> bool:
     return True
 
 
-def start_redis(supervisor: Supervisor, folder: Path) -> str:
+def start_redis(supervisor: Supervisor, data_dir: Path) -> str:
     """Returns its URL, once it has loaded its data."""
+    folder = data_dir / "redis"
+    if obstacle := _obstacle_in(folder):
+        raise click.ClickException(obstacle)
+    files = AppendOnlyFiles(folder)
+    is_another_format = False
     try:
-        local = LocalRedis(find_redis_server(say), folder / "redis")
-    except NoLocalRedis as error:
-        raise click.ClickException(str(error)) from error
-    command = local.command()
-    child = supervisor.start("Redis", lambda: os.execv(command[0], command), holds_data=True)
-    if not supervisor.came_up(child, local.is_ready):
-        raise click.ClickException(f"Redis did not start: {local.last_words()} (see {local.log})")
-    return local.url
+        # One that cannot read the folder leaves it as it is, so the next can try.
+        for program in redis_servers(say):
+            local = LocalRedis(program, folder)
+            if supervisor.came_up(_service(local), local.is_ready):
+                return local.url
+            words = local.last_words()
+            is_another_format = _ANOTHER_FORMAT.search(words) is not None
+            if not is_another_format:
+                raise click.ClickException(
+                    f"Redis did not start: {words}. Its log is {local.log}; mend what it names, or"
+                    " import a backup into another --data-dir"
+                )
+    except NoLocalRedis:
+        if not is_another_format:
+            raise
+    raise click.ClickException(
+        f"no Redis here can read {files.folder}, which {files.writer_version() or 'another one'}"
+        " wrote. Put that version, or a later one, on PATH"
+    )
+
+
+def _service(local: LocalRedis) -> Service:
+    return Service(
+        "Redis",
+        local.run,
+        obstacle=partial(_obstacle_in, local.folder),
+        last_words=lambda: f"It said: {local.last_words()}",
+        gentle=True,
+    )
+
+
+def _obstacle_in(folder: Path) -> str | None:
+    """Readies the folder of a Redis that is not running, or says what keeps one from using it."""
+    files = AppendOnlyFiles(folder)
+    try:
+        folder.mkdir(mode=0o700, exist_ok=True)
+        for path in chain([folder], folder.rglob("*")):
+            if not os.access(path, os.R_OK | os.W_OK | (os.X_OK if path.is_dir() else 0)):
+                return f"this user may not write to {path}. {_TAKE_IT}"
+        if kept := files.cut_zeros():
+            say(
+                "Redis's append-only file ended in zeros, as after a power cut, and they are cut"
+                f" off. No answered command was in them. The file as it was is kept in {kept}"
+            )
+        files.require_room()
+    except OSError as error:
+        return _cannot_write(folder, error)
+    return None
+
+
+def _cannot_write(folder: Path, error: OSError) -> str:
+    remedy = _REMEDIES.get(error.errno, "Pass another --data-dir.")
+    return f"cannot write in {folder}: {error.strerror}. {remedy}"

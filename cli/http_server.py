@@ -58,6 +58,7 @@ class HttpServer(uvicorn.Server):
             interface="asgi3",
             http=BoundedProtocol,
             ws="none",
+            workers=1,  # Or it reads WEB_CONCURRENCY, which hosts set for other programs.
             backlog=_BACKLOG,
             timeout_keep_alive=_KEEP_ALIVE_SECONDS,
             timeout_graceful_shutdown=_GRACE_SECONDS,

@@ -15,12 +15,13 @@ from drey.api.app import create_app
 from drey.api.http.gateway import Gateway
 from drey.api.settings import ApiSettings
 from drey.cli import data_folder
+from drey.cli.first_run import build_meanwhile, build_script
 from drey.cli.http_server import HttpServer, address_of, allow_many_connections, listen
 from drey.cli.key_file import KEY_NAME, data_dir_option, key_file_option, read_or_make_key
 from drey.cli.logs import log_level_option, start_logging
 from drey.cli.settings import setting, settings_from, settings_of
-from drey.cli.startup import check_store, say, speed_of_bots
-from drey.cli.supervisor import FORK, Supervisor
+from drey.cli.startup import check_store, fault_of_store, faults_as_lines, say, speed_of_bots
+from drey.cli.supervisor import FORK, Service, Supervisor
 from drey.store.settings import StoreSettings
 from drey.workers.run import run_worker
 
@@ -35,6 +36,7 @@ from drey.workers.run import run_worker
 @log_level_option
 @settings_of(StoreSettings)
 @settings_of(ApiSettings)
+@faults_as_lines()
 def serve_command(
     host: str,
     port: int,
@@ -53,23 +55,37 @@ def serve_command(
         if store.redis_url is None:
             stack.enter_context(data_folder.held(data_dir))
         listener = stack.enter_context(listen(host, port))
-        key = read_or_make_key(key_file or data_dir / KEY_NAME)
-        supervisor = stack.enter_context(Supervisor(say))
+        supervisor = stack.enter_context(Supervisor())
         if store.redis_url is None:
             store = replace(store, redis_url=data_folder.start_redis(supervisor, data_dir))
             say(f"Tables are kept in {data_dir}, by Redis at {store.redis_url}")
+        key_file = key_file or data_dir / KEY_NAME
+        key = read_or_make_key(key_file, store)
         check_store(store, key, workers=workers > 0)
-        for _ in range(workers):
-            supervisor.start("worker", partial(run_worker, store, key))
+        obstacle = partial(fault_of_store, store, key, workers=workers > 0)
+        worker = Service("worker", partial(run_worker, store, key), obstacle)
+        bots = [supervisor.start(worker) for _ in range(workers)]
         for _ in range(api_processes):
-            _start_api(supervisor, listener, partial(create_app, store, api, key))
+            make_app = partial(create_app, store, api, key)
+            _start_api(supervisor, listener, make_app, partial(obstacle, workers=False))
+        speed = speed_of_bots()
+        if script := build_script():
+            build_meanwhile(supervisor, script, bots, store, key_file=key_file, log_level=log_level)
+            speed = "bots are slower until rules and search have been compiled, in a minute or so"
         address = address_of(listener)
-        say(f"{workers} bot worker{'' if workers == 1 else 's'}; {speed_of_bots()}.")
-        click.echo(f"Play at {address}/ or read the API at {address}/docs. Ctrl-C stops it all.")
+        say(f"{workers} bot worker{'' if workers == 1 else 's'}; {speed}.")
+        say(
+            f"Play at {address}/ or read the API at {address}/docs. Ctrl-C stops it all.", err=False
+        )
         supervisor.run()
 
 
-def _start_api(supervisor: Supervisor, listener: socket, make_app: Callable[[], Gateway]) -> None:
+def _start_api(
+    supervisor: Supervisor,
+    listener: socket,
+    make_app: Callable[[], Gateway],
+    obstacle: Callable[[], str | None],
+) -> None:
     ready = FORK.RawValue(c_bool, False)
 
     def announce() -> None:
@@ -78,5 +94,5 @@ def _start_api(supervisor: Supervisor, listener: socket, make_app: Callable[[], 
     def run() -> None:
         HttpServer(make_app(), on_ready=announce).run([listener])
 
-    if not supervisor.came_up(supervisor.start("API", run), lambda: ready.value):
-        raise click.ClickException("the API did not start; the log above says why")
+    if not supervisor.came_up(Service("API", run, obstacle), lambda: ready.value):
+        raise click.ClickException(obstacle() or "the API did not start; the log above says why")

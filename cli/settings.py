@@ -17,10 +17,12 @@ def setting(name: str, **attributes: Any) -> Callable[[CommandT], CommandT]:
     flag = f"--{name.replace('_', '-')}"
     if isinstance(attributes.get("default"), bool):
         flag = f"{flag}/--no-{flag[2:]}"
-    variable = f"DREY_{name.upper()}"
-    return click.option(
-        flag, name, envvar=variable, show_envvar=True, show_default=True, **attributes
-    )
+    attributes |= {"envvar": variable_of(name), "show_envvar": True, "show_default": True}
+    return click.option(flag, name, cls=_Setting, **attributes)
+
+
+def variable_of(name: str) -> str:
+    return f"DREY_{name.upper()}"
 
 
 def settings_of(kind: type[Struct]) -> Callable[[CommandT], CommandT]:
@@ -40,6 +42,17 @@ def settings_from(kind: type[SettingsT], flags: Mapping[str, Any]) -> SettingsT:
         return msgspec.convert({name: flags[name] for name in kind.__struct_fields__}, kind)
     except msgspec.ValidationError as error:
         raise click.UsageError(str(error)) from error
+
+
+class _Setting(click.Option):
+    def resolve_envvar_value(self, ctx: click.Context) -> str | None:
+        value = super().resolve_envvar_value(ctx)
+        # Kubernetes and Docker's links describe a service that is called drey in DREY_PORT.
+        if self.name == "port" and value and value.startswith(("tcp://", "udp://")):
+            advice = "it is a service's address, not a port. Set it, or --port, to choose one."
+            click.echo(f"Warning: {self.envvar} is passed over: {advice}", err=True)
+            return None
+        return value
 
 
 class _Listed(click.types.StringParamType):

@@ -8,8 +8,7 @@ import click
 from drey.cli.key_file import KEY_NAME, data_dir_option, key_file_option, read_key
 from drey.cli.logs import log_level_option, start_logging
 from drey.cli.settings import settings_from, settings_of
-from drey.cli.startup import check_store, say, speed_of_bots
-from drey.store.errors import StoreError
+from drey.cli.startup import check_store, faults_as_lines, say, speed_of_bots
 from drey.store.settings import StoreSettings
 from drey.workers.run import run_worker
 
@@ -19,6 +18,7 @@ from drey.workers.run import run_worker
 @key_file_option
 @log_level_option
 @settings_of(StoreSettings)
+@faults_as_lines()
 def worker_command(data_dir: Path, key_file: Path | None, log_level: str, **flags: Any) -> None:
     """Play bots' turns and keep clocks for the tables in a Redis."""
     store = settings_from(StoreSettings, flags)
@@ -28,7 +28,4 @@ def worker_command(data_dir: Path, key_file: Path | None, log_level: str, **flag
     start_logging(log_level)
     check_store(store, key, workers=True)
     say(f"One bot worker; {speed_of_bots()}. Ctrl-C stops it.")
-    try:
-        run_worker(store, key)
-    except StoreError as error:
-        raise click.ClickException(str(error)) from error
+    run_worker(store, key)

@@ -2,10 +2,13 @@
 
 import asyncio
 
+from redis.exceptions import ResponseError
+
 from drey.domain.record.signing import ServerKey
+from drey.store.errors import Unavailable
 from drey.store.redis.job_queue import connect_queue
 from drey.store.settings import StoreSettings
-from drey.store.store import Store
+from drey.store.store import KeylessStore, Store
 
 
 def preflight(settings: StoreSettings, key: ServerKey, *, workers: bool) -> list[str]:
@@ -24,3 +27,17 @@ def preflight(settings: StoreSettings, key: ServerKey, *, workers: bool) -> list
     if workers and settings.queue_url is None:
         connect_queue(settings).close()
     return warnings
+
+
+def current_key(settings: StoreSettings) -> str | None:
+    """The public key that this Redis is used with, if any. The caller may fork afterwards."""
+
+    async def ask() -> str | None:
+        async with KeylessStore(settings) as store:
+            try:
+                return (await store.signers.read())[0]
+            except ResponseError as error:
+                where = store.link.topology.location
+                raise Unavailable(f"cannot use Redis at {where}: {error}") from None
+
+    return asyncio.run(ask())

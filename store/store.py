@@ -25,6 +25,7 @@ from drey.store.projections.rewinding import Rewinder
 from drey.store.redis import health
 from drey.store.redis.link import Link
 from drey.store.redis.listener import Listener
+from drey.store.redis.outages import Outages
 from drey.store.settings import StoreSettings
 from drey.store.signers import Signers
 from drey.store.tables.archive import Archive
@@ -159,6 +160,13 @@ class Store(KeylessStore):
             self._upkeep = asyncio.create_task(self._keep_up_for_ever())
 
     async def _keep_up_for_ever(self) -> None:
+        outages = Outages()
         while True:
             await asyncio.sleep(_UPKEEP_SECONDS)
             await self.keep_up()
+            try:
+                await self.ping()
+            except (Unavailable, ResponseError) as error:
+                outages.note_failure(error)
+            else:
+                outages.note_success()

@@ -17,6 +17,7 @@ settings.load_profile("seeded")
 for name in [name for name in os.environ if name.startswith("DREY_")]:
     if not name.startswith("DREY_TEST_"):
         del os.environ[name]
+os.environ["LC_ALL"] = "C.UTF-8"  # Redis does not start in a locale that is not installed.
 
 
 @pytest.fixture(scope="session")

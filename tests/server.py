@@ -77,6 +77,16 @@ class Server:
         assert process.poll() is None, self.output
         return self
 
+    def refusal(self):
+        """What a server that cannot start says, having checked that it says it plainly."""
+        process = self.launch()
+        until(lambda: process.poll() is not None or "Ctrl-C" in self.output, "the server")
+        assert self.stop() != 0, self.output
+        assert "Traceback" not in self.output
+        [line] = [line for line in self.output.splitlines() if line.startswith("Error")]
+        assert self.output.endswith(f"{line}\n")
+        return line
+
     def stop(self, how=signal.SIGTERM):
         self.process.send_signal(how)
         return self.process.wait(PATIENCE)

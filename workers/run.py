@@ -15,6 +15,7 @@ from drey.domain.record.signing import ServerKey
 from drey.store.errors import StoreError, Unavailable
 from drey.store.redis import keys
 from drey.store.redis.job_queue import connect_queue
+from drey.store.redis.outages import Outages
 from drey.store.settings import StoreSettings
 from drey.store.store import Store
 from drey.workers.bots import SEATED_BOTS
@@ -41,7 +42,7 @@ class Worker:
         self.shifts = Shifts(self.store, self.dispatcher)
         self.loop = uvloop.new_event_loop()
         self._failure: Exception | None = None
-        self._is_troubled = False
+        self._outages = Outages()
 
     def __enter__(self) -> "Worker":
         try:
@@ -67,9 +68,7 @@ class Worker:
                 self.work()
                 self.loop.run_until_complete(self._await_work())
             except (Unavailable, RedisError) as error:
-                if not self._is_troubled:
-                    log.warning("waiting for Redis: %s", error)
-                self._is_troubled = True
+                self._outages.note_failure(error)
                 # After a failover the same address may lead to another server.
                 self._connection.connection_pool.disconnect()
                 time.sleep(_RETRY_SECONDS)
@@ -94,7 +93,7 @@ class Worker:
                 wait(self.store.agendas.end_lease(*named))
             if wait(self.shifts.work(SHIFT_SECONDS)) and not self.shifts.is_stopping:
                 self.jobs.enqueue_shift()
-            self._is_troubled = False
+            self._outages.note_success()
         except Exception as error:
             # Kept from RQ, which would store its message and go on as if all were well.
             self._failure = error

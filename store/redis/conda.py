@@ -14,7 +14,10 @@ class FetchFailed(Exception):
 
 
 def cache_folder() -> Path:
-    return Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "drey"
+    try:
+        return Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache").resolve() / "drey"
+    except RuntimeError:
+        raise FetchFailed("this user has no home to keep it in; set XDG_CACHE_HOME") from None
 
 
 def fetched(package: str, version: str, say: Callable[[str], None]) -> Path:

@@ -8,6 +8,7 @@ from drey.store.redis.link import Link
 from drey.store.redis.location import Node
 
 OLDEST_REDIS = 7
+_YES_OR_NO: dict[str | None, str] = {"1": "yes", "0": "no"}
 
 
 async def require_fit(link: Link) -> None:
@@ -32,21 +33,30 @@ async def warnings(link: Link) -> list[str]:
     found = []
     for node in link.topology.masters:
         info = await _info(link, node)
-        policy = info.get("maxmemory_policy", "noeviction")
-        if policy != "noeviction":
+        policy = info.get("maxmemory_policy") or await _setting(link, node, "maxmemory-policy")
+        appends = _YES_OR_NO.get(info.get("aof_enabled"))
+        appends = appends or await _setting(link, node, "appendonly")
+        sync = await _setting(link, node, "appendfsync")
+        if policy not in (None, "noeviction"):
             found.append(
                 f"Redis evicts keys when it is full (maxmemory-policy {policy}), "
                 "which can delete whole tables. Set it to noeviction."
             )
-        if info.get("aof_enabled") == "0":
+        if appends == "no":
             found.append(
                 "Redis keeps no append-only file, so a restart loses moves or whole tables. "
                 "Set appendonly yes and appendfsync always."
             )
-        elif (sync := await _setting(link, node, "appendfsync")) not in (None, "always"):
+        elif sync not in (None, "always"):
             found.append(
                 f"Redis does not sync each write (appendfsync {sync}), "
                 "so a power cut can lose the last moves. Set it to always."
+            )
+        if None in (policy, appends, sync):
+            found.append(
+                "Drey could not check that Redis is durable, since INFO or CONFIG GET is withheld. "
+                "See that it has appendonly yes, appendfsync always and maxmemory-policy "
+                "noeviction."
             )
         if int(replicas := info.get("connected_slaves", link.replicas)) < link.replicas:
             found.append(

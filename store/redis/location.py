@@ -1,10 +1,13 @@
 """Reading a Redis URL, and opening connections by it."""
 
 import re
+from collections.abc import Collection
+from inspect import signature
 from typing import Any, Literal
-from urllib.parse import unquote
+from urllib.parse import parse_qsl, unquote, urlencode, urlsplit
 
 from msgspec import Struct
+from redis import Redis, RedisError
 from redis.asyncio.connection import (
     AbstractConnection,
     Connection,
@@ -23,6 +26,24 @@ _URL = re.compile(
     r"(?P<hosts>[^/?]*)(?P<path>[^?]*)(?P<query>\?.*)?"
 )
 _FORMS = "redis://, rediss://, unix://, redis+sentinel:// or redis+cluster://"
+_UNSAFE_TO_NAME = "its password needs percent-encoding, or one of its options is wrong"
+
+_OPTIONS = ("db", "username", "password", "client_name", "socket_read_size")
+_TCP_OPTIONS = ("host", "port", "socket_keepalive")
+_TLS_OPTIONS = [name for name in signature(SSLConnection).parameters if name.startswith("ssl_")]
+_OPTIONS_BY_SCHEME = {
+    "unix": ["path"],
+    "redis": [*_TCP_OPTIONS],
+    "rediss": [*_TCP_OPTIONS, *_TLS_OPTIONS],
+}
+_SENTINEL_LOGIN = ("sentinel_username", "sentinel_password")
+_OVERRULED = {
+    *("decode_responses", "encoding", "encoding_errors", "protocol", "legacy_responses"),
+    *("socket_timeout", "socket_connect_timeout", "health_check_interval"),
+    *("retry_on_timeout", "retry_on_error", "max_connections", "timeout"),
+    *("lib_name", "lib_version"),
+}
+"""How a client decodes, times out, retries and pools. A URL may be shared with other programs."""
 
 
 class Location(Struct, frozen=True):
@@ -61,24 +82,29 @@ def locate(url: str | None, setting: str = "--redis-url") -> Location:
     if url is None:
         raise BadSetting(f"{setting} is needed, to say where Redis is")
     try:
-        location = _read(url)
-        location.connection(location.seeds[0])
-    except (ValueError, TypeError) as error:
-        raise BadSetting(f"{setting} cannot be used: {_cause(error, url)}") from None
+        location = _read(url.strip())
+        _try_tls(location)
+    except ValueError as error:
+        # The library's words can quote a piece of an unescaped password.
+        is_safe = isinstance(error, _Malformed) or not ("@" in url or "password=" in url)
+        cause = error if is_safe else _UNSAFE_TO_NAME
+        raise BadSetting(f"{setting} cannot be used: {cause}") from None
     return location
 
 
 class _Malformed(ValueError):
-    """Its words are ours, and quote nothing."""
+    """Its words are ours, and quote nothing that could be a password."""
 
 
-def _cause(error: Exception, url: str) -> str:
-    if "Port" in str(error):
-        return "its port is not a port number"
-    # The library's words can quote a piece of an unescaped password.
-    if not isinstance(error, _Malformed) and ("@" in url or "password=" in url):
-        return "its password needs percent-encoding, or one of its options is wrong"
-    return str(error)
+def _try_tls(location: Location) -> None:
+    """Otherwise a certificate's file that cannot be read would pass for a Redis that is away."""
+    try:
+        connection = location.connection(location.seeds[0])
+        if isinstance(connection, SSLConnection):
+            connection.ssl_context.get()
+    except (OSError, RedisError, TypeError, ValueError) as error:
+        given = ", ".join(name for name in location.options if name in _TLS_OPTIONS)
+        raise _Malformed(f"TLS cannot be set up with its {given}: {error}") from None
 
 
 def _read(url: str) -> Location:
@@ -101,18 +127,40 @@ def _read(url: str) -> Location:
         raise _Malformed("its database must be a number")
     seeds = []
     for host in hosts.split(",") if kind else [hosts]:
-        options = _options(f"{scheme}://{login}{host}{path}{query}")
+        options = _options(
+            f"{scheme}://{login}{host}{path}{query}", _SENTINEL_LOGIN * bool(service)
+        )
         port = options.pop("port", 26379 if service else 6379)
         seeds.append((options.pop("host", "localhost"), port))
     tls = scheme == "rediss"
     if kind != "sentinel":
         return Location("cluster" if kind else "single", seeds, tls, options)
-    given = [name for name in ("username", "password") if f"sentinel_{name}" in options]
-    sentinel_login = {name: options.pop(f"sentinel_{name}") for name in given}
+    given = [name for name in _SENTINEL_LOGIN if name in options]
+    sentinel_login = {name.removeprefix("sentinel_"): options.pop(name) for name in given}
     return Location("sentinel", seeds, tls, options, unquote(service), sentinel_login)
 
 
-def _options(url: str) -> dict[str, Any]:
-    options: dict[str, Any] = dict(parse_url(url))
-    options.pop("connection_class", None)
-    return options
+def _options(url: str, also: Collection[str] = ()) -> dict[str, Any]:
+    parts = urlsplit(url)
+    try:
+        _ = parts.port
+    except ValueError:
+        raise _Malformed("its port is not a port number") from None
+    known = {*_OPTIONS, *also, *_OPTIONS_BY_SCHEME[parts.scheme]}
+    for name, value in parse_qsl(parts.query):
+        if name not in known | _OVERRULED:
+            raise _Malformed(_refusal_of(name, url))
+        try:
+            parse_url(f"redis://?{urlencode({name: value})}")
+        except ValueError:
+            raise _Malformed(f"its option `{name}` cannot have that value") from None
+    return {name: value for name, value in parse_url(url).items() if name in known}
+
+
+def _refusal_of(option: str, url: str) -> str:
+    if option in _TLS_OPTIONS or option == "ssl":
+        return f"its option `{option}` is for TLS, which takes rediss://"
+    clear_of_passwords = url.rpartition("@")[2].partition("password=")[0]
+    if f"{option}=" in clear_of_passwords or option in signature(Redis).parameters:
+        return f"Drey does not take the option `{option}`"
+    return _UNSAFE_TO_NAME

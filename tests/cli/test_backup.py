@@ -69,7 +69,9 @@ async def test_a_backup_restores_tables_tokens_due_turns_and_keys(
     assert await drey("export", backup) == "4 tables exported.\n"
     assert stat.S_IMODE(backup.stat().st_mode) == 0o600
     raw.flushall()
-    assert await drey("import", backup) == "4 tables restored.\n"
+    warning, counts = (await drey("import", backup)).splitlines()
+    assert "(3) are open again, though some may have ended since" in warning
+    assert counts == "4 tables restored."
     assert contents(raw) == before
     with pytest.raises(WrongKey):
         await open_store(key=ServerKey(bytes(32)))

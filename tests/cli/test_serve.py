@@ -10,20 +10,11 @@ import pytest
 import redis
 
 from drey.domain.build import IS_COMPILED
-from drey.store.redis.local_server import LocalRedis, NoLocalRedis, find_redis_server
+from drey.store.redis.local_server import NoLocalRedis, find_redis_server
 from tests.api.client import Api, ok
 from tests.processes import is_alive
 from tests.server import DREY, Server, free_port
-from tests.waiting import PATIENCE, until
-
-
-def last_line_of_failure(server):
-    """What a server that cannot start says, having checked that it says it plainly."""
-    assert server.launch().wait(PATIENCE) != 0
-    assert "Traceback" not in server.output
-    [line] = [line for line in server.output.splitlines() if line.startswith("Error")]
-    assert server.output.endswith(f"{line}\n")
-    return line
+from tests.waiting import until
 
 
 @pytest.mark.parametrize("how", [signal.SIGINT, signal.SIGTERM])
@@ -118,14 +109,14 @@ def test_logs_are_json_with_request_ids_and_hold_no_token_and_no_invitation(tmp_
 def test_a_port_in_use_is_one_clear_line(tmp_path):
     with socket.create_server(("127.0.0.1", 0)) as taken:
         port = taken.getsockname()[1]
-        assert f"port {port} is in use" in last_line_of_failure(Server(tmp_path, port=port))
+        assert f"port {port} is in use" in Server(tmp_path, port=port).refusal()
 
 
 def test_an_unreachable_redis_is_one_clear_line_without_its_password(tmp_path):
     with socket.socket() as closed:
         closed.bind(("127.0.0.1", 0))
         address = f"127.0.0.1:{closed.getsockname()[1]}"
-        line = last_line_of_failure(Server(tmp_path, redis_url=f"redis://:hunter2@{address}"))
+        line = Server(tmp_path, redis_url=f"redis://:hunter2@{address}").refusal()
     assert address in line
     assert "hunter2" not in line
 
@@ -133,16 +124,17 @@ def test_an_unreachable_redis_is_one_clear_line_without_its_password(tmp_path):
 def test_a_data_folder_that_another_server_holds_is_one_clear_line(tmp_path):
     with Server(tmp_path / "one", workers=0) as first:
         second = Server(tmp_path / "two", data_dir=first.settings["data_dir"], port=free_port())
-        assert "another server holds the data folder" in last_line_of_failure(second)
+        assert "another server holds the data folder" in second.refusal()
         assert ok(Api(first.url).get("/readyz"))
 
 
 def test_a_wrong_or_broken_key_is_one_clear_line(tmp_path, redis_url):
     with Server(tmp_path / "one", redis_url=redis_url, workers=0):
-        other = Server(tmp_path / "two", redis_url=redis_url)
-        assert "not the server key" in last_line_of_failure(other)
+        other = Server(tmp_path / "two", redis_url=redis_url, key_file=tmp_path / "other.key")
+        other.key_file.write_text("ab" * 32)
+        assert "not the server key" in other.refusal()
     other.key_file.write_text("hello")
-    assert "is not a server key" in last_line_of_failure(other)
+    assert "is not a server key" in other.refusal()
 
 
 @pytest.mark.parametrize(
@@ -151,7 +143,7 @@ def test_a_wrong_or_broken_key_is_one_clear_line(tmp_path, redis_url):
 )
 def test_a_bad_setting_is_named(name, value, tmp_path):
     server = Server(tmp_path, **{name: value})
-    assert f"--{name.replace('_', '-')}" in last_line_of_failure(server)
+    assert f"--{name.replace('_', '-')}" in server.refusal()
 
 
 def test_a_redis_that_is_too_old_is_passed_over_and_a_failed_fetch_says_what_to_do(
@@ -166,11 +158,3 @@ def test_a_redis_that_is_too_old_is_passed_over_and_a_failed_fetch_says_what_to_
     )  # A file, so that nothing can be fetched into it.
     with pytest.raises(NoLocalRedis, match=r"Install Redis or Valkey 7 or later.*--redis-url"):
         find_redis_server()
-
-
-def test_a_redis_that_cannot_load_its_data_is_quoted(tmp_path, redis_server):
-    server = Server(tmp_path)
-    files = LocalRedis(redis_server, server.settings["data_dir"] / "redis").folder / "appendonlydir"
-    files.mkdir()
-    (files / "appendonly.aof.manifest").write_text("nonsense\n")
-    assert "Redis did not start" in last_line_of_failure(server)
