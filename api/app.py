@@ -64,7 +64,7 @@ def _routed(path: str) -> HTTPRouteHandler:
     typed = re.sub("{(.*?)}", r"{\1:str}", path)
     if any(operation.ends_in_path for operation in methods.values()):
         typed = typed.removesuffix("str}") + "path}"
-    return route(typed, http_method=_with_head(methods))(handle)
+    return route(typed, http_method=_with_head(methods), status_code=200)(handle)
 
 
 def _with_head(methods: Collection[str]) -> list[Any]:
@@ -77,6 +77,8 @@ async def _perform(operation: Operation, call: Call) -> Answer:
     call.operation, call.streams = operation.id, operation.streams
     if operation.is_versioned:
         await call.spend(call.services.requests)
+    if operation.token != "none":
+        await call.authenticate(is_required=operation.token == "player")
     given = _query(operation, call)
     if operation.method == "POST":
         if body := await call.body():

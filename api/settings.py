@@ -19,6 +19,14 @@ class ApiSettings(Struct, frozen=True, kw_only=True):
         int,
         Meta(ge=1, description="Tables that one address or player has running at once."),
     ] = 500
+    player_limit: Annotated[
+        int,
+        Meta(ge=1, description="New players an hour from one address."),
+    ] = 30
+    registration: Annotated[
+        bool,
+        Meta(description="Let anybody become a player. `drey players add` works either way."),
+    ] = True
     advice_limit: Annotated[
         int,
         Meta(ge=1, description="Hints and reviews a minute for one address."),

@@ -13,7 +13,7 @@ from drey.store.projections.callers import Callers
 from drey.store.redis import keys
 from drey.store.redis.link import Link, Script
 from drey.store.redis.listener import Listener
-from drey.store.tables.entries import StoredTable
+from drey.store.tables.entries import Credential, StoredTable
 from drey.store.tables.mint import DIGEST_BYTES
 from drey.store.tables.referee import Referee
 
@@ -43,7 +43,7 @@ class AdviceDesk:
         self._bound = bound
 
     async def hints(
-        self, table_id: str, token: str, caller: str, *, retry_key: str | None = None
+        self, table_id: str, who: Credential, caller: str, *, retry_key: str | None = None
     ) -> bytes:
         """Records the asking, and returns a worker's `Hints` as JSON.
 
@@ -52,9 +52,9 @@ class AdviceDesk:
         try:
             await self._ask("hints", _NOTHING, caller)
         except (NoWorker, QueueFull):
-            await self._referee.rehearse(table_id, token, commands.AskHint)
+            await self._referee.rehearse(table_id, who, commands.AskHint)
             raise
-        asked = await self._referee.submit(table_id, token, commands.AskHint, retry_key=retry_key)
+        asked = await self._referee.submit(table_id, who, commands.AskHint, retry_key=retry_key)
         subject = _subject(asked.table, asked.table.version)
         key = keys.answer("hints", subject)
         nudged = asyncio.Event()

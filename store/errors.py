@@ -37,11 +37,24 @@ class BadCursor(StoreError):
         super().__init__("`cursor` is not the `next` of an earlier page")
 
 
+class CursorExpired(StoreError):
+    def __init__(self, hours: int) -> None:
+        super().__init__(
+            f"the feed keeps {hours} hours, and no longer holds what followed this cursor; ask "
+            "with `after=now`, catch up from /v1/me/tables, and go on from that `next`"
+        )
+
+
 class Damaged(StoreError):
     """A stream that is not the chain of events that was written. Other tables are unharmed."""
 
     def __init__(self, table_id: str, fault: str) -> None:
         super().__init__(f"the stored history of table {table_id} is damaged: {fault}")
+
+
+class DamagedJournal(StoreError):
+    def __init__(self, kind: str, id: str, fault: str) -> None:
+        super().__init__(f"the stored history of {kind} {id} is damaged: {fault}")
 
 
 class BadSetting(StoreError):
@@ -68,8 +81,8 @@ class Full(Unavailable):
 class TooNew(Unavailable):
     """Sound events that this process cannot read. In a rolling upgrade another one can."""
 
-    def __init__(self) -> None:
-        super().__init__("this table was written by a newer Drey than the one that was asked")
+    def __init__(self, kind: str = "table") -> None:
+        super().__init__(f"this {kind} was written by a newer Drey than the one that was asked")
 
 
 class NoWorker(Unavailable):

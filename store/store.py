@@ -18,6 +18,11 @@ from drey.store.following.outboxes import Outboxes
 from drey.store.ledger.ledger import Ledger
 from drey.store.ledger.ratings import Ratings
 from drey.store.ledger.registrar import Registrar
+from drey.store.players.accounts import Accounts
+from drey.store.players.feeds import Feeds
+from drey.store.players.lists import Lists
+from drey.store.players.notifier import Notifier
+from drey.store.players.seeks import Seeks
 from drey.store.projections.agendas import Agendas
 from drey.store.projections.callers import Callers
 from drey.store.projections.lobby import Lobby
@@ -52,6 +57,7 @@ class KeylessStore:
         self.outboxes = Outboxes(self.link)
         self.ledger = Ledger(self.link, self.archive)
         self.ratings = Ratings(self.link, self.ledger)
+        self.accounts = Accounts(self.link, self.listener)
 
     async def __aenter__(self) -> Self:
         await self.open()
@@ -105,8 +111,13 @@ class Store(KeylessStore):
         self._upkeep: asyncio.Task[None] | None = None
         self._rewinder = Rewinder(self.link)
         self.metrics = Metrics(self.link)
+        self.mint = Mint(key)
         self.referee = Referee(self.tables, self.streams, key, self.metrics)
-        self.rematches = Rematches(self.referee, self.tables, self.streams, Mint(key))
+        self.rematches = Rematches(self.referee, self.tables, self.streams, self.mint)
+        self.feeds = Feeds(self.link, self.listener, self.tables)
+        self.lists = Lists(self.link, self.tables)
+        self.seeks = Seeks(self.link, self.tables, self.referee, self.mint)
+        self.notifier = Notifier(self.link, self.tables)
         self.lobby = Lobby(self.link, self.tables)
         self.rates = Rates(self.link)
         self.agendas = Agendas(self.link, settings.idle_days)
@@ -118,7 +129,9 @@ class Store(KeylessStore):
             self.ledger, self.ratings, self.outboxes, self.listener, key, settings.ledger_origin
         )
         self.intake = Intake(self.link, self.streams, self.archive, self.outboxes)
-        self.following = Following(self.outboxes, self.tables, self.listener, [self.registrar])
+        self.following = Following(
+            self.outboxes, self.tables, self.listener, [self.notifier, self.registrar]
+        )
 
     async def close(self) -> None:
         if self._upkeep is not None:

@@ -1,14 +1,17 @@
 """What callers send: bodies and query strings."""
 
-from typing import Annotated
+from typing import Annotated, Literal
 
 from msgspec import UNSET, Meta, Raw, UnsetType, field
 
 from drey.domain import limits
 from drey.domain.catalog import GAMES
+from drey.domain.players.decide import LABEL_LENGTH
+from drey.domain.players.handles import HANDLE_PATTERN
 from drey.domain.shapes import Record
 from drey.domain.table.signatures import KEY_PATTERN, SIGNATURE_PATTERN
-from drey.domain.terms import DEFAULT_LEVEL, Level, Status
+from drey.domain.terms import DEFAULT_LEVEL, Level, PlayerKind, Status
+from drey.store.players import seeks
 from drey.store.projections.lobby import CURSOR_PATTERN
 
 SAFE_INTEGER = 2**53 - 1
@@ -22,7 +25,7 @@ def _text(most: int, description: str) -> Meta:
     return Meta(description=description, extra_json_schema=rules)
 
 
-def _count(description: str, least: int = 0, most: int = SAFE_INTEGER) -> Meta:
+def count(description: str, least: int = 0, most: int = SAFE_INTEGER) -> Meta:
     return Meta(ge=least, le=most, description=description)
 
 
@@ -41,12 +44,17 @@ Signature = Annotated[
     str,
     Meta(description="In hex, from a seat that has a `public_key`.", pattern=SIGNATURE_PATTERN),
 ]
-SeatNumber = Annotated[int, _count("A seat, from 0.", most=MOST_SEATS - 1)]
+SeatNumber = Annotated[int, count("A seat, from 0.", most=MOST_SEATS - 1)]
 Seed = (
     Annotated[int, Meta(ge=-SAFE_INTEGER, le=SAFE_INTEGER)]
     | Annotated[str, Meta(min_length=1, max_length=256)]
 )
-After = Annotated[int, _count("The last version that you have.")]
+Handle = Annotated[str, Meta(extra_json_schema={"pattern": HANDLE_PATTERN})]
+BotLevels = Annotated[
+    Annotated[list[Level | None], Meta(max_length=MOST_SEATS)] | None,
+    Meta(description="By seat. Where it is null or runs out, the table's `bot_level`."),
+]
+After = Annotated[int, count("The last version that you have.")]
 Head = Annotated[
     str,
     Meta(
@@ -55,7 +63,7 @@ Head = Annotated[
     ),
 ]
 AsSeat = Annotated[
-    int, _count("Once the table is over: see it as this seat did.", most=MOST_SEATS - 1)
+    int, count("Once the table is over: see it as this seat did.", most=MOST_SEATS - 1)
 ]
 
 
@@ -64,9 +72,16 @@ class CreateTable(Record, frozen=True):
 
     game: str
     seats: int
-    name: Annotated[
-        Name | None, Meta(description="With a name the host sits in seat 0; without, watches.")
-    ] = None
+    name: (
+        Annotated[
+            Name | None,
+            Meta(
+                description="With a name the host sits in seat 0; with null, watches. "
+                "Default: a player's handle, and for a guest null."
+            ),
+        ]
+        | UnsetType
+    ) = UNSET
     options: Raw = field(default_factory=lambda: Raw(b"{}"))
     bot_level: Level = DEFAULT_LEVEL
     turn_seconds: Annotated[
@@ -79,12 +94,31 @@ class CreateTable(Record, frozen=True):
         Seed | None, Meta(description="Repeatable shuffles for tests. The table says `seeded`.")
     ] = None
     public_key: PublicKey | UnsetType = UNSET
+    invite: Annotated[
+        list[Handle],
+        Meta(description="Players for whom the next seats are held.", max_length=MOST_SEATS),
+    ] = field(default_factory=list)
+    rated: Annotated[
+        bool,
+        Meta(
+            description="For players and bots only, on standard options, with no seed and no "
+            "hints. It needs `turn_seconds` if two or more players are to sit."
+        ),
+    ] = False
+    start: Annotated[
+        Literal["now", "when_full"] | None,
+        Meta(description="`now`, with bots in the empty seats, or `when_full`. Null: by the host."),
+    ] = None
+    bot_levels: BotLevels = None
 
 
 class JoinTable(Record, frozen=True):
-    """Who sits down, and where. With no `seat`, the lowest free one."""
+    """Who sits down, and where. With no `seat`, the one held for you or the lowest free one.
 
-    name: Name
+    A guest must give a `name`. A player's defaults to their handle.
+    """
+
+    name: Name | UnsetType = UNSET
     seat: SeatNumber | None = None
     entropy: Entropy | None = None
     public_key: PublicKey | UnsetType = UNSET
@@ -101,16 +135,13 @@ class StartTable(Record, frozen=True):
 
     entropy: Entropy | None = None
     first_seat: SeatNumber | None = None
-    bot_levels: Annotated[
-        Annotated[list[Level | None], Meta(max_length=MOST_SEATS)] | None,
-        Meta(description="By seat. Where it is null or runs out, the table's `bot_level`."),
-    ] = None
+    bot_levels: BotLevels = None
 
 
 class MakeMove(Record, frozen=True):
     """An item of `legal_moves`, and the `ply` of the view that listed it."""
 
-    ply: Annotated[int, _count("How many moves have been made before this one.")]
+    ply: Annotated[int, count("How many moves have been made before this one.")]
     move: Raw
     signature: Signature | UnsetType = UNSET
 
@@ -124,9 +155,9 @@ class Parting(Record, frozen=True):
 class CallClock(Record, frozen=True):
     """How long the seat to move has from now."""
 
-    seconds: Annotated[
-        int, _count("Seconds.", limits.CALLED_CLOCK_SECONDS, limits.TURN_SECONDS)
-    ] = limits.USUAL_CALLED_CLOCK_SECONDS
+    seconds: Annotated[int, count("Seconds.", limits.CALLED_CLOCK_SECONDS, limits.TURN_SECONDS)] = (
+        limits.USUAL_CALLED_CLOCK_SECONDS
+    )
 
 
 class SendChat(Record, frozen=True):
@@ -141,6 +172,34 @@ class AskReview(Record, frozen=True):
     seat: SeatNumber
 
 
+class RegisterPlayer(Record, frozen=True):
+    """A handle is for good, and unique whatever its letter case."""
+
+    handle: Handle
+    kind: PlayerKind = "person"
+
+
+class IssueToken(Record, frozen=True):
+    """A token for one more device."""
+
+    label: Annotated[str, _text(LABEL_LENGTH, "Tells it from your other tokens.")]
+
+
+class Seek(Record, frozen=True):
+    """The game that you want, on its standard options."""
+
+    game: Annotated[str, Meta(extra_json_schema={"enum": list(GAMES)})]
+    seats: Annotated[int, Meta(extra_json_schema={"minimum": 1, "maximum": MOST_SEATS})]
+    rated: bool = False
+    bots_after: (
+        Annotated[
+            int, count("Seconds after which bots take the empty seats.", 0, seeks.STANDS_SECONDS)
+        ]
+        | None
+    ) = None
+    entropy: Entropy | None = None
+
+
 class Nothing(Record, frozen=True):
     """The body or the query of a call that takes none."""
 
@@ -152,16 +211,16 @@ class TextQuery(Record, frozen=True):
 
 
 class ViewQuery(Record, frozen=True):
-    at: Annotated[int, _count("Show the table as it was at this version.", 1)] | UnsetType = UNSET
-    after: Annotated[int, _count("Long poll: wait for a version above this.")] | UnsetType = UNSET
-    wait: Annotated[int, _count("With `after`: the most seconds to wait.", 0, LONGEST_WAIT)] = 25
+    at: Annotated[int, count("Show the table as it was at this version.", 1)] | UnsetType = UNSET
+    after: Annotated[int, count("Long poll: wait for a version above this.")] | UnsetType = UNSET
+    wait: Annotated[int, count("With `after`: the most seconds to wait.", 0, LONGEST_WAIT)] = 25
     seat: AsSeat | UnsetType = UNSET
     head: Head | UnsetType = UNSET
 
 
 class EventsQuery(Record, frozen=True):
     after: After = 0
-    limit: Annotated[int, _count("The most events in one page.", 1, 1000)] = 200
+    limit: Annotated[int, count("The most events in one page.", 1, 1000)] = 200
     seat: AsSeat | UnsetType = UNSET
     head: Head | UnsetType = UNSET
 
@@ -182,4 +241,4 @@ class LobbyQuery(Record, frozen=True):
         Annotated[str, Meta(description="The `next` of the page before.", pattern=CURSOR_PATTERN)]
         | UnsetType
     ) = UNSET
-    limit: Annotated[int, _count("The most tables in one page.", 1, 100)] = 20
+    limit: Annotated[int, count("The most tables in one page.", 1, 100)] = 20

@@ -22,7 +22,10 @@ To play, with no knowledge of the rules:
 4. `make_move` with the view's `ply` and one item of `legal_moves`, unchanged.
 5. Go on from 3 until `status` is `finished`.
 
-A token goes in `Authorization: Bearer TOKEN` and is good for one table. With no token you are a
+To play many tables, `register_player` and send that token with every call. `get_feed` then tells of
+each invitation, turn and ending, and `seek_table` finds company.
+
+A token goes in `Authorization: Bearer TOKEN`. A guest's is good for one table. With none you are a
 spectator. A move is always safe to send again, and so is any other POST that has an
 `Idempotency-Key`. A refused call changes nothing, and is answered with RFC 9457 problem details.
 
@@ -53,7 +56,8 @@ def document() -> bytes:
                 "token": {
                     "type": "http",
                     "scheme": "bearer",
-                    "description": "From `create_table`, `join_table` or `rematch`.",
+                    "description": "A player's, from `register_player`, or one for a single "
+                    "table, from `create_table`, `join_table` or `rematch`.",
                 }
             },
             "headers": RESPONSE_HEADERS,

@@ -6,7 +6,7 @@ from typing import Any
 
 import msgspec
 
-from drey.api.bodies import answers, ledger
+from drey.api.bodies import answers, ledger, players
 from drey.api.http.problems import ProblemError
 from drey.api.routes.event_stream import framed
 from drey.api.routes.games import described
@@ -27,6 +27,7 @@ from drey.domain.terms import HOST
 
 _TABLE_ID = "k3vq7m2xw5hd4ynb6rtc2pzjfa"
 _TOKEN = "an-opaque-token-for-this-table"
+_TOKEN_ID = "9c1e5a07b3d2"
 _REQUEST_ID = "5f0c3b9e7a1d4c28"
 _ORIGIN = "drey.example/ledger"
 _NOON = 1_800_014_400_000
@@ -48,8 +49,30 @@ def examples() -> dict[str, dict[str, Any]]:
     found["KeyList"]["one_key"] = answers.KeyList([answers.Key(LOCAL_KEY.public_key)])
     found["Health"]["well"] = answers.Health("ok")
     found["ProblemType"]["stale_ply"] = answers.ProblemType.of("stale_ply")
+    _show_players(found)
     plain: dict[str, dict[str, Any]] = msgspec.json.decode(msgspec.json.encode(found))
     return plain
+
+
+def _show_players(found: dict[str, dict[str, Any]]) -> None:
+    game, view = next(iter(found["TableView"].items()))
+    found["RegisterPlayer"]["person"] = {"handle": "Hazel"}
+    found["Registration"]["person"] = players.Registration(
+        _TOKEN, players.Profile("Hazel", "person", _NOON, {})
+    )
+    record = {"medium": players.LevelRecord(wins=1, ties=0, losses=0)}
+    rating = players.Rating(1612.5, 221.25, 1, record, [players.RatingPoint(_NOON, 1612)])
+    found["Profile"]["person"] = players.Profile("Hazel", "person", _NOON, {game: rating})
+    found["IssueToken"]["phone"] = {"label": "Phone"}
+    found["IssuedToken"]["phone"] = players.IssuedToken(_TOKEN_ID, _TOKEN)
+    found["TokenList"]["phone"] = players.TokenList(
+        [players.HeldToken(_TOKEN_ID, "Phone", _NOON, current=True)]
+    )
+    found["Seek"]["soon"] = {"game": game, "seats": len(view.seats), "bots_after": 30}
+    found["Seating"][game] = players.Seating(view)
+    found["TablePage"][game] = players.TablePage([view], None)
+    turn = players.FeedItem(f"{_NOON}-0", "your_turn", view.id, game, view)
+    found["FeedPage"][game] = players.FeedPage([turn], turn.cursor)
 
 
 def _play(found: dict[str, dict[str, Any]], game: str) -> None:

@@ -3,6 +3,7 @@
 from typing import Any
 
 from drey.api.http.credentials import KEY_LENGTH, KEY_PATTERN, SECRET_KEY_LENGTH
+from drey.store.players.feeds import CURSOR_PATTERN
 
 _TEXT = {"type": "string"}
 
@@ -22,10 +23,13 @@ def _key(least: int, more: str = "") -> dict[str, Any]:
     }
 
 
+_SECRET_KEY = _key(SECRET_KEY_LENGTH, " Keep it secret: it fetches your token again.")
 IDEMPOTENCY_KEY = {
     "required": _key(1),
     "optional": _key(1),
-    "none": _key(SECRET_KEY_LENGTH, " Keep it secret: it fetches your token again."),
+    "player": _key(1),
+    "none": _SECRET_KEY,
+    "player_or_guest": _SECRET_KEY,
 }
 """By whether the call takes a token."""
 
@@ -34,6 +38,11 @@ REQUEST_HEADERS = {
     "Last-Event-ID": {
         "description": "The last version that you have. It goes before `after`.",
         "schema": {"type": "string", "pattern": "^[0-9]{0,16}$"},
+    },
+    "Last cursor": {
+        "name": "Last-Event-ID",
+        "description": "The last cursor that you have. It goes before `after`.",
+        "schema": {"type": "string", "pattern": f"^$|{CURSOR_PATTERN}"},
     },
 }
 

@@ -32,12 +32,16 @@ _PATH_PARAMETERS = {
         "The tile's number, as `067` or `x001/x234/067`, and `.p/WIDTH` if it is not full.",
         {"type": "string", "pattern": f"^{tiles.INDEX_PATTERN}$"},
     ),
+    "handle": ("A player's handle, in any letter case.", {"type": "string"}),
+    "token_id": ("The `id` of one of your tokens.", {"type": "string"}),
     "code": ("A problem's `code`.", {"type": "string", "enum": list(problems.KINDS)}),
 }
 _SECURITY: dict[str, list[dict[str, list[str]]]] = {
     "none": [],
     "optional": [{"token": []}, {}],
     "required": [{"token": []}],
+    "player": [{"token": []}],
+    "player_or_guest": [{"token": []}, {}],
 }
 _WHERE_THE_TABLE_IS = {"Admission": "/table", "TableView": "", "LobbyPage": "/items/0"}
 
@@ -101,10 +105,13 @@ def _parameters(operation: Operation) -> list[Schema]:
 
 def _answer(operation: Operation, answer: Success, examples: Examples) -> Schema:
     described = {"description": answer.description, "headers": _headers(operation, answer.headers)}
-    if answer.media_types != Success.JSON:
-        described["content"] = {kind: _text(kind, answer, examples) for kind in answer.media_types}
-    elif answer.shape is not None:
-        described["content"] = {"application/json": _json(answer.shape, examples)}
+    if answer.shape is not None or answer.media_types != Success.JSON:
+        described["content"] = {
+            kind: _json(answer.shape, examples)
+            if answer.shape and kind in Success.JSON
+            else _text(kind, answer, examples)
+            for kind in answer.media_types
+        }
     if answer.links:
         described["links"] = {target: _link(answer, target) for target in answer.links}
     return described
@@ -120,7 +127,7 @@ def _shown(shape: str, names: Iterable[str]) -> Schema:
 
 def _text(media_type: str, answer: Success, examples: Examples) -> Schema:
     described: Schema = {}
-    if (kind := media_type.partition("/")[2]) in examples:
+    if (kind := media_type.partition("/")[2]) in examples and answer.item is None:
         described["examples"] = _shown(kind, examples[kind])
     if media_type == "application/octet-stream":
         described["schema"] = {"type": "string", "format": "binary"}
@@ -128,12 +135,15 @@ def _text(media_type: str, answer: Success, examples: Examples) -> Schema:
         described["schema"] = {"type": "string"}
     else:
         # OpenAPI 3.2's `itemSchema`. In 3.1, tools disagree on what a stream's `schema` means.
-        data = {"contentMediaType": "application/json", "contentSchema": ref(answer.shape)}
+        data = {
+            "contentMediaType": "application/json",
+            "contentSchema": ref(answer.item or answer.shape),
+        }
         described["x-oai-itemSchema"] = {
             "type": "object",
             "required": ["id", "data"],
             "properties": {
-                "id": {"type": "string", "pattern": "^[0-9]+$"},
+                "id": {"type": "string", "pattern": "^[0-9-]+$"},
                 "data": {"type": "string", **data},
             },
         }

@@ -9,7 +9,7 @@ from typing import Any, get_args
 
 import msgspec
 
-from drey.api.bodies import answers, ledger, requests
+from drey.api.bodies import answers, ledger, players, requests
 from drey.api.bodies.json_schema import Schema, nodes
 from drey.api.http.problems import Problem
 from drey.api.routes.operation import Operation
@@ -31,6 +31,7 @@ _VOCABULARY = {
     "Level": (terms.Level, "How strongly a bot plays."),
     "TableStatus": (terms.Status, "Where a table is in its life."),
     "Controller": (terms.Controller, "Who plays a seat."),
+    "PlayerKind": (terms.PlayerKind, "Whether a player is a person or a program."),
     "Author": (terms.Author, "Who made a move. `timeout` is a bot, for a person out of time."),
     "Ending": (terms.Ending, "Why a table is over."),
 }
@@ -93,6 +94,12 @@ def schemas() -> dict[str, Schema]:
         specialised(answers.Admission, _named("TableView")),
         specialised(answers.LobbyPage, _named("Listing")),
         specialised(answers.EventPage, _named("Event")),
+        *(requests.RegisterPlayer, requests.IssueToken, requests.Seek),
+        *(players.Registration, players.IssuedToken, players.TokenList),
+        specialised(players.Seating, _named("TableView")),
+        specialised(players.TablePage, _named("TableView")),
+        specialised(players.FeedItem, _named("TableView")),
+        specialised(players.FeedPage, _named("FeedItem")),
         specialised(Hints, _named("Move")),
         specialised(Review, _named("Move")),
     ):

@@ -6,21 +6,24 @@ import re
 import time
 from collections.abc import Awaitable, Callable
 from contextlib import AbstractAsyncContextManager
+from functools import partial
 from typing import Any
 
 from litestar.types import Receive
 
 from drey.api.http.answer import Header
 from drey.api.http.cors import cors_headers
-from drey.api.http.credentials import bearer_token, idempotency_key
+from drey.api.http.credentials import bearer_token, idempotency_key, players_token
 from drey.api.http.decoding import BODY_BYTES
 from drey.api.http.problems import ProblemError
 from drey.api.http.rate_limits import RateLimit
 from drey.api.http.services import Services
 from drey.api.http.waits import Step
+from drey.domain.players.account import Account
+from drey.domain.record.facts import Identity
 from drey.domain.table.commands import Command
 from drey.domain.terms import Holder
-from drey.store.tables.entries import StoredTable
+from drey.store.tables.entries import Credential, StoredTable
 from drey.store.tables.referee import Outcome
 
 HALF_CLOSED = "half_closed"
@@ -52,6 +55,7 @@ class Call:
         self.wants_text = False
         self.problem: str | None = None
         self.is_answered = False
+        self.account: Account | None = None
 
     @staticmethod
     def of(scope: Any) -> "Call":
@@ -70,7 +74,7 @@ class Call:
     @property
     def caller(self) -> str:
         """In whose share of the workers' time this call's bots and advice work."""
-        return self.address
+        return self.address if self.account is None else f"player:{self.account.handle}"
 
     @property
     def token(self) -> str | None:
@@ -82,9 +86,46 @@ class Call:
             raise ProblemError("token_required", "send your token as `Authorization: Bearer TOKEN`")
         return token
 
+    async def authenticate(self, *, is_required: bool) -> None:
+        """Checks a player's token, if that is what was sent. A table checks its own."""
+        if token := players_token(self.headers.get(b"authorization")):
+            self.account = await self.store.accounts.admit(token)
+        elif is_required:
+            raise self._no_player()
+
+    @property
+    def required_account(self) -> Account:
+        if self.account is None:
+            raise self._no_player()
+        return self.account
+
+    def _no_player(self) -> ProblemError:
+        code = "token_required" if self.token is None else "invalid_token"
+        return ProblemError(code, "this takes a player's token, from POST /v1/players")
+
+    @property
+    def player(self) -> Identity | None:
+        return None if self.account is None else self.account.identity
+
+    @property
+    def required_player(self) -> Identity:
+        return self.required_account.identity
+
+    @property
+    def credential(self) -> Credential | None:
+        """Who the caller is to a table."""
+        return self.player or self.token
+
+    @property
+    def required_credential(self) -> Credential:
+        return self.player or self.required_token
+
     def waiting(self, pulse: Step | None = None) -> AbstractAsyncContextManager[None]:
-        """Counts as an open stream. Cut short, with no error, if the client or the server goes."""
-        return self.services.waits.held(self.address, self._has_stopped_asking, pulse)
+        """Counts as an open stream. Cut short, with no error, if client, token or server goes."""
+        refused = None
+        if self.account is not None:
+            refused = partial(self.store.accounts.until_refused, self.required_token)
+        return self.services.waits.held(self.address, self._has_stopped_asking, pulse, refused)
 
     async def _has_stopped_asking(self) -> None:
         while HALF_CLOSED not in self.scope:
@@ -94,6 +135,7 @@ class Call:
         await asyncio.sleep(self.began + _HALF_CLOSED_SECONDS - time.perf_counter())
 
     def retry_key(self, *, is_secret: bool = False) -> str | None:
+        is_secret = is_secret and self.account is None
         return idempotency_key(self.headers.get(b"idempotency-key"), is_secret=is_secret)
 
     async def spend(self, limit: RateLimit) -> None:
@@ -114,6 +156,11 @@ class Call:
             if table.status == "waiting":
                 await self.store.callers.admit(self.caller, settings.running_limit, table.id)
 
+    async def spend_for(self, limit: RateLimit, subject: str) -> None:
+        """Against a limit that is not the caller's alone, so they are not told what is left."""
+        if self.services.settings.rate_limit:
+            await limit.spend(self.store.rates, subject, [])
+
     async def body(self) -> bytes:
         """One that is announced as too large is refused unread."""
         body, size, more = b"", int(self.headers.get(b"content-length", 0)), True
@@ -129,13 +176,13 @@ class Call:
 
     async def load(self) -> StoredTable:
         """The table in the path, for a caller whose token, if any, is good for it."""
-        token = self.token
+        who = self.credential
         stored = await self.store.tables.load(self.path("id"))
-        stored.holder(token)
+        stored.holder(who)
         return stored
 
     async def submit(self, command: Callable[[Holder], Command]) -> Outcome:
         """Hands the token holder's command to the table in the path."""
         return await self.store.referee.submit(
-            self.path("id"), self.required_token, command, retry_key=self.retry_key()
+            self.path("id"), self.required_credential, command, retry_key=self.retry_key()
         )

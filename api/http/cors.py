@@ -10,7 +10,7 @@ _EXPOSED: Header = (
     b"WWW-Authenticate, X-Request-Id",
 )
 PREFLIGHT: tuple[Header, ...] = (
-    (b"access-control-allow-methods", b"GET, HEAD, POST"),
+    (b"access-control-allow-methods", b"GET, HEAD, POST, DELETE"),
     (
         b"access-control-allow-headers",
         b"Authorization, Cache-Control, Content-Type, Idempotency-Key, If-None-Match, "

@@ -3,6 +3,7 @@
 import re
 
 from drey.api.http.problems import ProblemError
+from drey.store.players.accounts import is_players_token
 
 KEY_LENGTH = 255
 SECRET_KEY_LENGTH = 22
@@ -25,6 +26,12 @@ def bearer_token(authorization: bytes | None) -> str | None:
     if _LOGIN.match(authorization):
         return None
     raise ProblemError("invalid_token", "`Authorization` must be `Bearer TOKEN`")
+
+
+def players_token(authorization: bytes | None) -> str | None:
+    """None for any other header, which a call that needs no token passes over."""
+    found = _BEARER.fullmatch(authorization or b"")
+    return found[1].decode() if found and is_players_token(found[1].decode()) else None
 
 
 def idempotency_key(header: bytes | None, *, is_secret: bool) -> str | None:

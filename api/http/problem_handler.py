@@ -21,6 +21,7 @@ _STORE_CODES: dict[type[Exception], str] = {
     errors.WrongToken: "invalid_token",
     errors.KeyReused: "idempotency_key_reused",
     errors.BadCursor: "invalid_parameter",
+    errors.CursorExpired: "cursor_expired",
     errors.Damaged: "table_damaged",
 }
 

@@ -15,4 +15,5 @@ class Services:
         self.waits = Waits(settings, store.metrics)
         self.requests = RateLimit("requests", settings.rate_limit, 60)
         self.new_tables = RateLimit("tables", settings.table_limit, 3600)
+        self.new_players = RateLimit("players", settings.player_limit, 3600)
         self.advice = RateLimit("advice", settings.advice_limit, 60)

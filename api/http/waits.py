@@ -31,16 +31,21 @@ class Waits:
             _end(wait)
 
     @asynccontextmanager
-    async def held(self, caller: str, gone: Step, pulse: Step | None) -> AsyncIterator[None]:
-        """The block is cut short, with no error, when `gone` returns or the server stops."""
+    async def held(
+        self, caller: str, gone: Step, pulse: Step | None, refused: Step | None = None
+    ) -> AsyncIterator[None]:
+        """Cut short, with no error, when `gone` or `refused` returns, or the server stops."""
         async with self._until_stopped() as wait:
             self._admit(caller)
-            watcher = asyncio.create_task(self._watch(wait, gone, pulse))
+            watchers = [asyncio.create_task(self._watch(wait, gone, pulse))]
+            if refused is not None:
+                watchers.append(asyncio.create_task(_end_after(wait, refused)))
             self._count(caller, 1)
             try:
                 yield
             finally:
-                watcher.cancel()
+                for watcher in watchers:
+                    watcher.cancel()
                 self._count(caller, -1)
 
     @asynccontextmanager
@@ -91,6 +96,11 @@ class Waits:
             except TimeoutError:
                 if pulse is not None:
                     await pulse()
+
+
+async def _end_after(wait: asyncio.Timeout, step: Step) -> None:
+    await step()
+    _end(wait)
 
 
 def _end(wait: asyncio.Timeout) -> None:

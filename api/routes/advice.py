@@ -35,13 +35,13 @@ async def ask_hints(call: Call, body: Nothing) -> Answer:
     For the seat to move, if it is the only person's or the table was created with `hints`. Everyone
     sees a `hint_asked` event.
     """
-    token, key = call.required_token, call.retry_key()
+    who, key = call.required_credential, call.retry_key()
     await call.spend(call.services.advice)
     async with call.services.waits.unless_stopped():
-        hints = await call.store.advice.hints(call.path("id"), token, call.caller, retry_key=key)
+        hints = await call.store.advice.hints(call.path("id"), who, call.caller, retry_key=key)
     if call.wants_text:
         stored = await call.load()
-        viewer = stored.table.viewer(stored.holder(token))
+        viewer = stored.table.viewer(stored.holder(who))
         return json_answer(_told_hints(stored.table, viewer, hints))
     return Answer(200, hints, JSON, [NEVER_STORE])
 

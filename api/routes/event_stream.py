@@ -28,7 +28,7 @@ async def table_messages(
         if stored.table.version < after or (head and head != await tables.head(stored, after)):
             return
         # Asked anew each time, because the token's seat may have been given up.
-        viewer, _ = eyes(stored, call.token, seat)
+        viewer, _ = eyes(stored, call.credential, seat)
         if events := await tables.events(stored, after, _EVENTS_AT_ONCE):
             after, head = events[-1].version, events[-1].hash
             yield framed(shown_events(call, stored.table, viewer, events))

@@ -6,12 +6,14 @@ from msgspec import UNSET
 
 from drey.api.bodies.answers import Listing, ListingText, LobbyPage
 from drey.api.bodies.requests import CreateTable, LobbyQuery, Nothing
+from drey.api.http.allowances import invitees, require_room
 from drey.api.http.answer import Answer, json_answer
 from drey.api.http.call import Call
 from drey.api.http.decoding import decode_options
 from drey.api.routes.operation import Success, operation
 from drey.api.routes.viewing import admission_answer
 from drey.domain.catalog import game_named
+from drey.domain.record.facts import Invitation
 from drey.domain.shapes import Options
 from drey.domain.table import commands
 from drey.domain.table.state import Table
@@ -64,30 +66,45 @@ async def list_tables(call: Call, query: LobbyQuery) -> Answer:
         "The host's token and view.",
         "Admission",
         headers=("Location",),
-        links=("join_table", "start_table", *_WHILE_WAITING),
+        links=("join_table", "decline_invitation", "start_table", *_WHILE_WAITING),
     ),
+    token="player_or_guest",
     keyed=True,
-    problems="unknown_game invalid_seats unknown_option invalid_options",
+    problems="unknown_game invalid_seats unknown_option invalid_options no_such_seat "
+    "token_required no_such_player not_for_rated player_limit",
 )
 async def create_table(call: Call, body: CreateTable) -> Answer:
     """Create a table.
 
     Options that are left out take their defaults. Hand the table's `id` to whoever should join.
+    With a player's token you can `invite` others by their handles, and the answer's `token` is the
+    one that you sent.
     """
+    key, player = call.retry_key(is_secret=True), call.player
+    name = body.name
+    if name is UNSET:
+        name = None if player is None else player.handle
+    invited = await invitees(call, body.invite)
+    seats = enumerate(invited, 0 if name is None else 1)
     terms = commands.Create(
         table="",
         game=body.game,
         seats=body.seats,
         options=decode_options(body.game, body.options),
-        name=body.name,
+        name=name,
         bot_level=body.bot_level,
         turn_seconds=body.turn_seconds,
         hints=body.hints,
         listed=body.listed,
         public_key=body.public_key,
+        player=player or UNSET,
+        invitations=[Invitation(seat, handle) for seat, handle in seats] or UNSET,
+        rated=body.rated or UNSET,
+        start=body.start or UNSET,
+        bot_levels=body.bot_levels or UNSET,
     )
-    key = call.retry_key(is_secret=True)
-    creating = partial(call.store.referee.create, terms, seed=body.seed, retry_key=key)
+    allow = partial(require_room, call, invited)
+    creating = partial(call.store.referee.create, terms, seed=body.seed, retry_key=key, allow=allow)
     return admission_answer(call, await call.open_table(creating))
 
 

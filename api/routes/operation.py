@@ -27,6 +27,8 @@ class Success(Struct, frozen=True):
     headers: tuple[str, ...] = ()
     links: tuple[str, ...] = ()
     media_types: tuple[str, ...] = JSON
+    item: str | None = None
+    """The schema of a stream's `data`, where `shape` is that of a page of them."""
 
 
 class Operation(Struct, frozen=True, dict=True):
@@ -38,7 +40,8 @@ class Operation(Struct, frozen=True, dict=True):
     body: Any
     query: Any
     answers: tuple[Success, ...]
-    token: Literal["none", "optional", "required"] = "none"
+    token: Literal["none", "optional", "required", "player", "player_or_guest"] = "none"
+    """`optional` and `required` take a table's token or a player's."""
     keyed: bool = False
     """Whether it honours `Idempotency-Key`."""
     ends_in_path: bool = False
@@ -82,9 +85,13 @@ class Operation(Struct, frozen=True, dict=True):
         if "{id}" in self.path:
             groups.append("no_such_table table_damaged")
         if self.token != "none":
-            groups.append("invalid_token token_revoked")
-        if self.token == "required":
+            groups.append("invalid_token token_revoked player_barred")
+        if self.token in ("required", "player"):
             groups.append("token_required")
+        if self.token == "required":
+            groups.append("not_seated")
+        if "{handle}" in self.path:
+            groups.append("no_such_player")
         if self.method == "POST":
             groups.append("malformed_body nested_too_deeply unknown_field invalid_text")
             groups.append("body_too_large unsupported_media_type")
@@ -96,13 +103,13 @@ class Operation(Struct, frozen=True, dict=True):
 
 
 def operation(route: str, *answers: Success, **traits: Any) -> Callable[[Handler], Operation]:
-    """The type of the handler's second parameter is that of a POST's body, or a GET's query."""
+    """The type of the handler's second parameter is that of a POST's body, or else the query."""
     method, path = route.split()
 
     def declare(handler: Handler) -> Operation:
         _, given = inspect.signature(handler).parameters.values()
         body, query = given.annotation, Nothing
-        if method == "GET":
+        if method != "POST":
             body, query = query, body
         return Operation(method, path, handler, body, query, answers, **traits)
 

@@ -1,8 +1,14 @@
 """Sitting down, starting, and going away."""
 
+from functools import partial
+
+from msgspec import UNSET
+
 from drey.api.bodies.requests import CallClock, FreeSeat, JoinTable, Nothing, Parting, StartTable
+from drey.api.http.allowances import require_room
 from drey.api.http.answer import Answer
 from drey.api.http.call import Call
+from drey.api.http.problems import ProblemError
 from drey.api.routes.operation import Success, operation
 from drey.api.routes.viewing import admission_answer, view_answer
 from drey.domain.table import commands
@@ -17,19 +23,46 @@ from drey.domain.table import commands
         headers=("Location",),
         links=("get_table", "stream_events", "send_chat", "leave_table"),
     ),
+    token="player_or_guest",
     keyed=True,
-    problems="wrong_status no_such_seat seat_taken table_full table_limit not_for_rated",
+    problems="missing_field wrong_status no_such_seat seat_taken table_full table_limit "
+    "already_seated not_for_rated player_limit",
 )
 async def join_table(call: Call, body: JoinTable) -> Answer:
     """Take a seat at a waiting table.
 
     Read the view's `commitment` first and then give `entropy`, and the server cannot have chosen
-    the shuffles.
+    the shuffles. With a player's token this accepts an invitation, and the answer's `token` is the
+    one that you sent.
     """
-    command = commands.Join(body.name, body.seat, body.entropy, public_key=body.public_key)
-    key = call.retry_key(is_secret=True)
-    return admission_answer(
-        call, await call.store.referee.join(call.path("id"), command, retry_key=key)
+    name, player = body.name, call.player
+    if name is UNSET:
+        if player is None:
+            raise ProblemError(
+                "missing_field", "`$.name` is needed, unless a player's token is sent"
+            )
+        name = player.handle
+    command = commands.Join(name, body.seat, body.entropy, player or UNSET, body.public_key)
+    key, allow = call.retry_key(is_secret=True), partial(require_room, call)
+    joined = await call.store.referee.join(call.path("id"), command, retry_key=key, allow=allow)
+    return admission_answer(call, joined)
+
+
+@operation(
+    "POST /v1/tables/{id}/decline",
+    Success(200, "The view after declining.", "TableView"),
+    token="player",
+    keyed=True,
+    problems="not_invited already_seated wrong_status",
+)
+async def decline_invitation(call: Call, body: Nothing) -> Answer:
+    """Decline an invitation.
+
+    The seat that was held for you is free for anybody.
+    """
+    player, key = call.required_player, call.retry_key()
+    return view_answer(
+        call, await call.store.referee.decline(call.path("id"), player, retry_key=key)
     )
 
 

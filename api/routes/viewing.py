@@ -12,17 +12,17 @@ from drey.domain.table.filter import SeenEvent, seen_by
 from drey.domain.table.guards import require_seat_exists, require_status
 from drey.domain.table.state import Table
 from drey.domain.table.views import AnyView, view_of
-from drey.domain.terms import HOST, Holder, Seat, Viewer
+from drey.domain.terms import Holder, Seat, Viewer
 from drey.domain.words.teller import Teller
-from drey.store.tables.entries import StoredTable
+from drey.store.tables.entries import Credential, StoredTable
 from drey.store.tables.referee import Outcome
 
 
 def eyes(
-    stored: StoredTable, token: str | None, seat: Seat | UnsetType
+    stored: StoredTable, who: Credential | None, seat: Seat | UnsetType
 ) -> tuple[Viewer, Holder | None]:
     """The caller's own, or once the table is over those of any `seat`."""
-    table, holder = stored.table, stored.holder(token)
+    table, holder = stored.table, stored.holder(who)
     if seat is UNSET:
         return table.viewer(holder), holder
     require_status(table, "`seat`", "finished", "abandoned")
@@ -44,16 +44,20 @@ def shown_events(
 
 
 def view_answer(call: Call, outcome: Outcome) -> Answer:
-    return json_answer(_view(call, outcome))
+    return json_answer(_view(call, outcome.table, outcome.holder))
 
 
 def admission_answer(call: Call, outcome: Outcome) -> Answer:
     location = b"location", f"/v1/tables/{outcome.table.id}".encode()
-    return json_answer(Admission(str(outcome.token), _view(call, outcome)), 201, location)
+    token = call.required_token if call.player else str(outcome.token)
+    return json_answer(Admission(token, _view(call, outcome.table, outcome.holder)), 201, location)
 
 
-def _view(call: Call, outcome: Outcome) -> AnyView:
+def players_view(call: Call, table: Table) -> AnyView:
+    return _view(call, table, table.holder_of(call.required_player.handle))
+
+
+def _view(call: Call, table: Table, holder: Holder | None) -> AnyView:
     # Whoever has just given up a seat is answered as the spectator that they have become.
-    table, holder = outcome.table, outcome.holder
-    seats = (seat for seat, chair in enumerate(table.chairs) if chair.holder == holder)
-    return shown(call, table, next(seats, None), host=holder == HOST)
+    seats = (seat for seat, chair in enumerate(table.chairs) if holder and chair.holder == holder)
+    return shown(call, table, next(seats, None), host=table.is_host(holder))

@@ -22,7 +22,6 @@ from drey.api.routes.operation import Success, operation
 from drey.api.routes.viewing import eyes, shown, shown_events
 from drey.domain.table.guards import require_status
 from drey.domain.table.state import Table
-from drey.domain.terms import HOST
 from drey.store.tables.entries import StoredTable
 
 _JSON_LINES = b"application/jsonl"
@@ -61,17 +60,18 @@ async def get_table(call: Call, query: ViewQuery) -> Answer:
                 stored.table.id, query.after or 0, query.wait, query.head or None
             )
         await _require_head(call, stored, query.after or 0, query.head)
-    viewer, holder = eyes(stored, call.token, query.seat)
+    viewer, holder = eyes(stored, call.credential, query.seat)
     table = stored.table
     if query.at is not UNSET:
         _require_version(table, "at", query.at)
         table = await call.store.tables.at(stored, query.at)
-    who = f"{'host-' if holder == HOST else ''}{'spectator' if viewer is None else viewer}"
+    is_host = stored.table.is_host(holder)
+    who = f"{'host-' if is_host else ''}{'spectator' if viewer is None else viewer}"
     etag = f'"{table.version}-{table.head[:16]}-{who}{"-text" * call.wants_text}"'.encode()
     headers = (*_PRIVATE, (b"etag", etag))
     if is_current(etag, call.headers.get(b"if-none-match")):
         return empty_answer(304, *headers)
-    return Answer(200, encode(shown(call, table, viewer, host=holder == HOST)), JSON, headers)
+    return Answer(200, encode(shown(call, table, viewer, host=is_host)), JSON, headers)
 
 
 @operation(
@@ -86,7 +86,7 @@ async def list_events(call: Call, query: EventsQuery) -> Answer:
     Every viewer gets every version, with what they may not know left out of `data`.
     """
     stored = await call.load()
-    viewer, _ = eyes(stored, call.token, query.seat)
+    viewer, _ = eyes(stored, call.credential, query.seat)
     await _require_head(call, stored, query.after, query.head)
     events = await call.store.tables.events(stored, query.after, query.limit)
     last = query.after + len(events)
@@ -119,7 +119,7 @@ async def stream_events(call: Call, query: StreamQuery) -> Answer:
     last = last_event_id(call)
     after = whole_number("Last-Event-ID", last) if last else query.after
     stored = await call.load()
-    eyes(stored, call.token, query.seat)
+    eyes(stored, call.credential, query.seat)
     # An `EventSource` reconnects with its first address, in which `head` belongs to `after`.
     vouched = query.after or after
     await _require_head(call, stored, vouched, query.head)

@@ -44,8 +44,16 @@ def stream(table_id: str) -> str:
     return f"drey:{{{shard_of(table_id)}}}:table:{table_id}"
 
 
-def table_of(stream_key: str) -> str:
+def id_in(stream_key: str) -> str:
     return stream_key.rpartition(":")[2]
+
+
+def journal(kind: str, id: str) -> str:
+    return f"drey:{{{shard_of(id)}}}:{kind}:{id}"
+
+
+def journal_pattern(kind: str) -> str:
+    return f"drey:{{*}}:{kind}:*"
 
 
 def idle_retry(table_id: str, digest: bytes) -> str:
@@ -84,6 +92,31 @@ def outbox_lease(shard: int) -> str:
     return f"drey:{{{shard}}}:outbox:lease"
 
 
+def feed(owner: str) -> str:
+    return f"drey:{{{shard_of(owner)}}}:feed:{owner}"
+
+
+def marks(owner: str) -> str:
+    """How far a player has been told of each table."""
+    return f"drey:{{{shard_of(owner)}}}:marks:{owner}"
+
+
+def lists(owner: str) -> str:
+    return f"drey:{{{shard_of(owner)}}}:lists:{owner}"
+
+
+def met(owner: str) -> str:
+    return f"drey:{{{shard_of(owner)}}}:met:{owner}"
+
+
+def seek_pool(name: str) -> str:
+    return f"drey:{{seeks}}:pool:{name}"
+
+
+def seek_retry(digest: bytes) -> str:
+    return f"drey:{{seeks}}:retry:{digest.hex()}"
+
+
 def barrier(shard: int) -> str:
     return f"drey:{{{shard}}}:barrier"
 
@@ -95,6 +128,14 @@ def answer(kind: Advice, subject: str) -> str:
 
 def rate(name: str, caller_digest: str) -> str:
     return f"drey:rate:{name}:{caller_digest}"
+
+
+def journal_channel(kind: str) -> str:
+    return f"drey:journal:{kind}"
+
+
+def feed_channel(owner: str) -> str:
+    return f"drey:feed:{owner}"
 
 
 def table_channel(table_id: str) -> str:

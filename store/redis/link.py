@@ -7,7 +7,7 @@ redis-py's own clients take a pooled connection a call, resend on their own, and
 import asyncio
 import hashlib
 import time
-from collections.abc import Sequence
+from collections.abc import AsyncIterator, Sequence
 from importlib.resources import files
 from typing import Any
 
@@ -15,6 +15,7 @@ from redis import exceptions
 
 from drey.store.errors import Full, Unavailable
 from drey.store.redis.batching import Argument, Batcher, Command
+from drey.store.redis.keys import barrier
 from drey.store.redis.location import Node, locate
 from drey.store.redis.topology import Topology
 from drey.store.settings import StoreSettings
@@ -55,6 +56,22 @@ class Link:
     async def ask(self, node: Node, *command: Argument) -> Any:
         """For commands about a server rather than a key."""
         return await self._send(node, command, False)
+
+    async def scan(self, pattern: str) -> AsyncIterator[str]:
+        """Every key that matches, some perhaps twice. It is slow, and for operators' commands."""
+        for node in self.topology.masters:
+            cursor = None
+            while cursor != b"0":
+                scan = ("SCAN", cursor or 0, "MATCH", pattern, "COUNT", 1000)
+                cursor, found = await self.ask(node, *scan)
+                for key in found:
+                    yield key.decode(errors="replace")
+
+    async def confirm(self, shard: int) -> None:
+        """Waits for the replicas to hold all of a shard, which some other call wrote."""
+        if self.replicas:
+            # Redis waits only for a connection's own writes, so this makes one.
+            await self.call("INCR", barrier(shard), durable=True)
 
     async def close(self) -> None:
         await self.topology.close()

@@ -9,12 +9,17 @@ from msgspec.structs import replace
 
 from drey.domain.record.codec import Undecodable, decode_events
 from drey.domain.record.events import Event, canonical
+from drey.domain.record.facts import Identity
 from drey.domain.record.secret import Secret
+from drey.domain.refusals import Cause, Refusal
 from drey.domain.table.evolve import fold
 from drey.domain.table.state import Table
 from drey.domain.terms import Holder
 from drey.store.errors import Damaged, TooNew, WrongToken
 from drey.store.tables.mint import DIGEST_BYTES, token_hash
+
+Credential = str | Identity
+"""A table's own token, or the player whose token has been checked."""
 
 _RECENT = 10
 
@@ -65,15 +70,27 @@ class StoredTable(Struct, frozen=True):
         """For reading events only up to an earlier version of the same table."""
         return self if earlier is self.table else replace(self, table=earlier, recent=())
 
-    def holder(self, token: str | None) -> Holder | None:
-        """Raises `WrongToken`, or a `Refusal` if the token's seat was given up."""
-        return None if token is None else self.holder_of(token)
+    def holder(self, who: Credential | None) -> Holder | None:
+        """None for a spectator, as a player is at the tables of others.
 
-    def holder_of(self, token: str) -> Holder:
-        holder = self.holders.get(token_hash(token))
-        if holder is None:
-            raise WrongToken
+        Raises `WrongToken`, or a `Refusal` if the token's seat was given up.
+        """
+        if isinstance(who, Identity):
+            return self.table.holder_of(who.handle)
+        return None if who is None else self.holder_of(who)
+
+    def holder_of(self, who: Credential) -> Holder:
+        holder = self.issued_to(who)
         self.table.viewer(holder)
+        return holder
+
+    def issued_to(self, who: Credential) -> Holder:
+        """Also for a token whose seat was given up."""
+        if isinstance(who, Identity):
+            if (holder := self.table.holder_of(who.handle)) is None:
+                raise Refusal(Cause.NOT_SEATED, f"{who.handle} neither sits here nor hosts")
+        elif (holder := self.holders.get(token_hash(who))) is None:
+            raise WrongToken
         return holder
 
 

@@ -2,12 +2,16 @@
 
 import base64
 import hashlib
+import json
 import os
+
+import msgspec
 
 from drey.domain.record.secret import SECRET_BYTES
 from drey.domain.record.signing import ServerKey
 
 DIGEST_BYTES = 16
+TOKEN_PREFIX = "drey_"
 
 
 class Mint:
@@ -27,11 +31,21 @@ class Mint:
         return base64.b32encode(self._key.derive("drey/table", source)).decode()[:26].lower()
 
     def token(self, source: bytes) -> str:
+        return TOKEN_PREFIX + self.secret(source)
+
+    def secret(self, source: bytes) -> str:
         value = self._key.derive("drey/token", source)
-        return "drey_" + base64.urlsafe_b64encode(value).decode().rstrip("=")
+        return base64.urlsafe_b64encode(value).decode().rstrip("=")
 
     def digest(self, source: bytes) -> bytes:
         return self._key.derive("drey/retry", source)[:DIGEST_BYTES]
+
+
+def content_digest(command: msgspec.Struct, *more: object) -> bytes:
+    """Tells a retry from another command under the same key."""
+    # The standard encoder, because text that will be refused may hold lone surrogates.
+    text = json.dumps([type(command).__name__, msgspec.to_builtins(command), *more], sort_keys=True)
+    return hashlib.sha256(text.encode()).digest()[:DIGEST_BYTES]
 
 
 def token_hash(token: str) -> bytes:

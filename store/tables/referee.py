@@ -1,39 +1,44 @@
 """The one path of every command: load, decide, append, and on a conflict decide again."""
 
 import asyncio
-import hashlib
-import json
 import os
 import time
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
 from weakref import WeakValueDictionary
 
-import msgspec
-from msgspec import Struct
+from msgspec import Struct, UnsetType
 from msgspec.structs import replace
 
 from drey.domain.record.codec import encode_event
+from drey.domain.record.facts import Identity
 from drey.domain.record.secret import SECRET_BYTES, Secret
 from drey.domain.record.signing import ServerKey
 from drey.domain.refusals import Refusal
 from drey.domain.table import commands
 from drey.domain.table.decide import Decision, create, decide
 from drey.domain.table.draft import Context
+from drey.domain.table.opening import terms_of
 from drey.domain.table.state import Table
 from drey.domain.terms import HOST, Holder
 from drey.store import clock
 from drey.store.counters.metrics import Metrics
-from drey.store.errors import KeyReused, Unavailable, WrongToken
+from drey.store.errors import KeyReused, NoSuchTable, Unavailable, WrongToken
 from drey.store.tables.cache import Tables
-from drey.store.tables.entries import Answered, Entry, StoredTable, grown
-from drey.store.tables.mint import DIGEST_BYTES, Mint, token_hash
+from drey.store.tables.entries import Answered, Credential, Entry, StoredTable, grown
+from drey.store.tables.mint import DIGEST_BYTES, Mint, content_digest, token_hash
 from drey.store.tables.streams import Streams
+
+Allowance = Callable[[], Awaitable[None]]
+"""Raises if the caller is past a limit. It is not asked for a retry of what was carried out."""
 
 _CONTENTION_SECONDS = 10
 
 
 class Outcome(Struct, frozen=True):
-    """The table after a command, who asked, and the token if the command issued one."""
+    """The table after a command, who asked, and the token if the command issued one.
+
+    One that is issued to a player is for nobody to see: their own token is all that they need.
+    """
 
     table: Table
     holder: Holder | None = None
@@ -45,11 +50,15 @@ class Request(Struct, frozen=True):
 
     table_id: str
     command: Callable[[StoredTable], commands.Command]
-    token: str | None = None
+    who: Credential | None = None
     issues_token: bool = False
     key: bytes = b""
     content: bytes = b""
     """Stands for the command under `key`, where that depends on the table."""
+
+    @property
+    def issued(self) -> str | None:
+        return self.who if self.issues_token and isinstance(self.who, str) else None
 
 
 class Referee:
@@ -68,13 +77,24 @@ class Referee:
         self._queues: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
 
     async def create(
-        self, terms: commands.Create, *, seed: int | str | None = None, retry_key: str | None = None
+        self,
+        terms: commands.Create,
+        *,
+        seed: int | str | None = None,
+        retry_key: str | None = None,
+        allow: Allowance | None = None,
     ) -> Outcome:
         """Fills in `terms.table` and `terms.seeded`, and issues the host's token."""
-        source = self._mint.source("create", retry_key)
+        source = self._mint.source("create", retry_key, *_scope(terms.player))
         terms = replace(terms, table=self._mint.table_id(source), seeded=seed is not None)
         token = self._mint.token(source)
-        retry = b"" if retry_key is None else self._mint.digest(source) + _content(terms, seed)
+        retry = (
+            b"" if retry_key is None else self._mint.digest(source) + content_digest(terms, seed)
+        )
+        if allow is not None and terms.player:
+            terms_of(terms, "")  # What is refused anyway uses up no allowance.
+            if not await self._has_answered(terms.table, retry[:DIGEST_BYTES]):
+                await allow()
         if table := await self.open(terms, seed, token, retry, is_fresh=retry_key is None):
             return Outcome(table, HOST, token)
         stored = await self._tables.load(terms.table)
@@ -82,11 +102,18 @@ class Referee:
         return Outcome(await self._first_answer(stored, first, retry), HOST, token)
 
     async def join(
-        self, table_id: str, command: commands.Join, *, retry_key: str | None = None
+        self,
+        table_id: str,
+        command: commands.Join,
+        *,
+        retry_key: str | None = None,
+        allow: Allowance | None = None,
     ) -> Outcome:
         """Issues a token for the seat."""
-        source = self._mint.source("join", retry_key, table_id)
+        source = self._mint.source("join", retry_key, table_id, *_scope(command.player))
         key = b"" if retry_key is None else self._mint.digest(source)
+        if allow is not None and command.player and not await self._has_answered(table_id, key):
+            await allow()
         return await self.carry_out(
             Request(table_id, lambda _: command, self._mint.token(source), True, key)
         )
@@ -94,31 +121,37 @@ class Referee:
     async def submit(
         self,
         table_id: str,
-        token: str,
+        who: Credential,
         command: Callable[[Holder], commands.Command],
         *,
         retry_key: str | None = None,
     ) -> Outcome:
         """A token holder's command, such as `lambda by: commands.Chat(by, "hello")`."""
-        key = b""
-        if retry_key is not None:
-            key = self._mint.digest(self._mint.source("submit", retry_key, token))
+        key = self._retry_digest(table_id, who, retry_key)
+        # A player's holder changes with their seat, and a retry is the same command even so.
+        content = content_digest(command(HOST)) if key and isinstance(who, Identity) else b""
+        return await self.carry_out(
+            Request(
+                table_id, lambda stored: command(stored.issued_to(who)), who, False, key, content
+            )
+        )
 
-        def signed(stored: StoredTable) -> commands.Command:
-            holder = stored.holders.get(token_hash(token))
-            if holder is None:
-                raise WrongToken
-            return command(holder)
-
-        return await self.carry_out(Request(table_id, signed, token, False, key))
+    async def decline(
+        self, table_id: str, player: Identity, *, retry_key: str | None = None
+    ) -> Outcome:
+        """The one command of a player who has no part in the table."""
+        key = self._retry_digest(table_id, player, retry_key)
+        return await self.carry_out(
+            Request(table_id, lambda _: commands.Decline(player.handle), player, False, key)
+        )
 
     async def rehearse(
-        self, table_id: str, token: str, command: Callable[[Holder], commands.Command]
+        self, table_id: str, who: Credential, command: Callable[[Holder], commands.Command]
     ) -> None:
         """Raises what `submit` would be refused with, and records nothing."""
         stored = await self._tables.load(table_id)
         context = Context(clock.now(), stored.secret, self._key)
-        decide(stored.table, command(stored.holder_of(token)), context)
+        decide(stored.table, command(stored.holder_of(who)), context)
 
     async def submit_own(
         self, table_id: str, command: Callable[[Table], commands.Command]
@@ -167,9 +200,8 @@ class Referee:
         """None if it takes a newer table. Only an append can vouch for one that is not the tip."""
         retry = b""
         try:
-            command = request.command(stored)
             if request.key:
-                retry = request.key + (request.content or _content(command))
+                retry = request.key + (request.content or content_digest(request.command(stored)))
                 first = stored.answered.get(request.key)
                 if first is None and is_tip:
                     first = await self._idle_answer(stored, retry)
@@ -179,7 +211,7 @@ class Referee:
                     table = await self._first_answer(stored, first, retry)
                     return _outcome(request, stored, table)
             context = Context(clock.now(), stored.secret, self._key)
-            decision = decide(stored.table, command, context)
+            decision = decide(stored.table, request.command(stored), context)
         except (Refusal, WrongToken):
             if is_tip:
                 raise
@@ -189,7 +221,7 @@ class Referee:
                 return None
             await self._streams.confirm(request.table_id)
             return _outcome(request, stored, stored.table)
-        entries = _entries(decision, request.token if request.issues_token else None, retry)
+        entries = _entries(decision, request.issued, retry)
         after = await self._append(stored, entries, decision, retry)
         return _outcome(request, after, after.table) if after else None
 
@@ -205,6 +237,18 @@ class Referee:
         after = grown(before, entries, decision.events, table)
         self._tables.remember(after)
         return after
+
+    async def _has_answered(self, table_id: str, key: bytes) -> bool:
+        try:
+            return bool(key) and key in (await self._tables.load(table_id)).answered
+        except NoSuchTable:
+            return False
+
+    def _retry_digest(self, table_id: str, who: Credential, retry_key: str | None) -> bytes:
+        if retry_key is None:
+            return b""
+        scope = (who.handle, table_id) if isinstance(who, Identity) else (who,)
+        return self._mint.digest(self._mint.source("submit", retry_key, *scope))
 
     async def _idle_answer(self, stored: StoredTable, retry: bytes) -> Answered | None:
         table = stored.table
@@ -224,10 +268,9 @@ class Referee:
         return await self._tables.at(stored, first.version)
 
 
-def _content(command: Struct, *more: object) -> bytes:
-    # The standard encoder, because text that will be refused may hold lone surrogates.
-    text = json.dumps([type(command).__name__, msgspec.to_builtins(command), *more], sort_keys=True)
-    return hashlib.sha256(text.encode()).digest()[:DIGEST_BYTES]
+def _scope(player: Identity | UnsetType) -> list[str]:
+    """A player's retry keys are their own, so they need not be unguessable."""
+    return [player.handle] if player else []
 
 
 def _entries(decision: Decision, issued: str | None, retry: bytes) -> list[Entry]:
@@ -240,5 +283,7 @@ def _entries(decision: Decision, issued: str | None, retry: bytes) -> list[Entry
 
 
 def _outcome(request: Request, stored: StoredTable, table: Table) -> Outcome:
-    holder = None if request.token is None else stored.holders[token_hash(request.token)]
-    return Outcome(table, holder, request.token if request.issues_token else None)
+    who = request.who
+    if isinstance(who, Identity):
+        return Outcome(table, table.holder_of(who.handle))
+    return Outcome(table, None if who is None else stored.issued_to(who), request.issued)

@@ -118,9 +118,7 @@ class Streams:
 
     async def confirm(self, table_id: str) -> None:
         """Waits for the replicas to hold all of a table, which some other call wrote."""
-        if self._link.replicas:
-            # Redis waits only for a connection's own writes, so this makes one.
-            await self._link.call("INCR", keys.barrier(keys.shard_of(table_id)), durable=True)
+        await self._link.confirm(keys.shard_of(table_id))
 
     async def idle_answer(self, table_id: str, retry: bytes) -> Answered | None:
         note = await self._link.call("GET", keys.idle_retry(table_id, retry[:DIGEST_BYTES]))
@@ -141,13 +139,8 @@ class Streams:
 
     async def table_ids(self) -> AsyncIterator[str]:
         """Every table in Redis, some perhaps twice. It scans, so it is for operators' commands."""
-        for node in self._link.topology.masters:
-            cursor = None
-            while cursor != b"0":
-                scan = ("SCAN", cursor or 0, "MATCH", keys.STREAM_PATTERN, "COUNT", 1000)
-                cursor, found = await self._link.ask(node, *scan)
-                for key in found:
-                    yield keys.table_of(key.decode(errors="replace"))
+        async for key in self._link.scan(keys.STREAM_PATTERN):
+            yield keys.id_in(key)
 
 
 _SHARD_KEYS = [

@@ -1,0 +1,1 @@
+"""Players: a handle and its tokens, as a stream of events."""

@@ -1,0 +1,66 @@
+"""A player's account: all that its events add up to."""
+
+from collections.abc import Mapping
+from typing import assert_never
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from drey.domain.players import facts
+from drey.domain.record.facts import Identity
+from drey.domain.terms import Millis, PlayerKind
+
+TOKEN_ID_LENGTH = 12
+
+
+class Device(Struct, frozen=True):
+    """One token in force, of which only the hash is known."""
+
+    hash: str
+    label: str
+    created_at: Millis
+
+    @property
+    def id(self) -> str:
+        return self.hash[:TOKEN_ID_LENGTH]
+
+
+class Account(Struct, frozen=True):
+    handle: str
+    kind: PlayerKind
+    created_at: Millis
+    devices: Mapping[str, Device]
+    """By the token's hash, oldest first."""
+    revoked: frozenset[str] = frozenset()
+    is_barred: bool = False
+    is_closed: bool = False
+
+    @property
+    def identity(self) -> Identity:
+        return Identity(self.handle, self.kind)
+
+    @property
+    def is_shown(self) -> bool:
+        return not (self.is_barred or self.is_closed)
+
+
+def evolve(account: Account | None, fact: facts.AccountFact, at: Millis) -> Account:
+    if isinstance(fact, facts.Registered):
+        return Account(fact.handle, fact.kind, at, {})
+    if account is None:
+        raise ValueError("an account begins with its registration")
+    match fact:
+        case facts.TokenIssued():
+            device = Device(fact.hash, fact.label, at)
+            return replace(account, devices={**account.devices, fact.hash: device})
+        case facts.TokenRevoked():
+            kept = {hash: device for hash, device in account.devices.items() if hash != fact.hash}
+            return replace(account, devices=kept, revoked=account.revoked | {fact.hash})
+        case facts.Barred():
+            return replace(account, is_barred=True)
+        case facts.Unbarred():
+            return replace(account, is_barred=False)
+        case facts.Closed():
+            return replace(account, is_closed=True)
+        case _:
+            assert_never(fact)

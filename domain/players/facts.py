@@ -1,0 +1,37 @@
+"""What can happen to a player's account. These are a stored format."""
+
+from drey.domain.shapes import Record
+from drey.domain.terms import PlayerKind
+
+
+class _Tagged(Record, frozen=True, tag_field="type"):
+    pass
+
+
+class Registered(_Tagged, frozen=True, tag="registered"):
+    handle: str
+    kind: PlayerKind
+
+
+class TokenIssued(_Tagged, frozen=True, tag="token_issued"):
+    hash: str
+    label: str
+
+
+class TokenRevoked(_Tagged, frozen=True, tag="token_revoked"):
+    hash: str
+
+
+class Barred(_Tagged, frozen=True, tag="barred"):
+    pass
+
+
+class Unbarred(_Tagged, frozen=True, tag="unbarred"):
+    pass
+
+
+class Closed(_Tagged, frozen=True, tag="closed"):
+    """The player deleted the account. Its handle stays taken, since histories name it."""
+
+
+AccountFact = Registered | TokenIssued | TokenRevoked | Barred | Unbarred | Closed

@@ -1,0 +1,1 @@
+"""The truths that are not tables."""

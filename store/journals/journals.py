@@ -1,0 +1,94 @@
+"""The journals of one kind in Redis: load, decide, append, and on a conflict decide again."""
+
+import time
+from collections import OrderedDict
+from collections.abc import Callable, Sequence
+from typing import Generic
+
+from drey.store import clock
+from drey.store.errors import DamagedJournal, Unavailable
+from drey.store.journals.chain import FactT, StateT, Subject, Tip, place_of
+from drey.store.redis import keys
+from drey.store.redis.batching import Argument
+from drey.store.redis.link import Link, Script
+
+_APPEND = Script("journal")
+_READ = Script("read")
+_CONTENTION_SECONDS = 10
+_CACHED = 10_000
+
+
+class Journals(Generic[StateT, FactT]):
+    """Any method may raise `DamagedJournal` or `Unavailable`. `channel` gets each changed id."""
+
+    def __init__(self, link: Link, subject: Subject[StateT, FactT]) -> None:
+        self._link = link
+        self.subject = subject
+        self.channel = keys.journal_channel(subject.name)
+        self._cache: OrderedDict[str, Tip[StateT]] = OrderedDict()
+
+    async def load(self, id: str) -> StateT | None:
+        """The state at the true tip, in one round trip that carries only the newer events."""
+        tip = await self._tip(id)
+        return None if tip is None else tip.state
+
+    async def change(self, id: str, decide: Callable[[StateT | None], Sequence[FactT]]) -> StateT:
+        """The state after the facts that `decide` gives. It must give some, or refuse, for None."""
+        deadline = time.monotonic() + _CONTENTION_SECONDS
+        while time.monotonic() < deadline:
+            tip = await self._tip(id)
+            facts = decide(None if tip is None else tip.state)
+            lines = self.subject.lines(tip, facts, clock.now())
+            after = self.subject.folded(id, tip, lines)
+            if await self.append(id, tip, lines):
+                self._remember(id, after)
+                return after.state
+        raise Unavailable(f"too many commands are racing for this {self.subject.name}")
+
+    async def append(self, id: str, tip: Tip[StateT] | None, lines: Sequence[bytes]) -> bool:
+        """False, with nothing written, unless the journal ends at `tip`."""
+        if lines:
+            arguments: tuple[Argument, ...] = (self.channel, id, *place_of(tip), *lines)
+            outcome = await self._link.run(_APPEND, [self._key(id)], *arguments, durable=True)
+            if outcome != b"repeated":
+                return bool(outcome == b"appended")
+        await self._link.confirm(keys.shard_of(id))
+        return True
+
+    async def lines(self, id: str) -> list[bytes]:
+        return (await self._read(id, None))[1]
+
+    async def ids(self) -> list[str]:
+        pattern = keys.journal_pattern(self.subject.name)
+        return sorted({keys.id_in(key) async for key in self._link.scan(pattern)})
+
+    async def _tip(self, id: str) -> Tip[StateT] | None:
+        if not keys.TABLE_ID.fullmatch(id):
+            return None
+        base, lines = await self._read(id, self._cache.get(id))
+        if base is None and not lines:
+            return None
+        tip = self.subject.folded(id, base, lines)
+        self._remember(id, tip)
+        return tip
+
+    async def _read(
+        self, id: str, known: Tip[StateT] | None
+    ) -> tuple[Tip[StateT] | None, list[bytes]]:
+        """The lines after `known`, or all of them if a failover has lost it."""
+        reply = await self._link.run(_READ, [self._key(id)], *place_of(known))
+        if reply is None:
+            return None, []
+        length, last_id, after, found = reply
+        if not length or last_id != b"%d-0" % length:
+            raise DamagedJournal(self.subject.name, id, "an event is missing")
+        return known if after else None, [fields[1] for _, fields in found]
+
+    def _remember(self, id: str, tip: Tip[StateT]) -> None:
+        self._cache[id] = tip
+        self._cache.move_to_end(id)
+        if len(self._cache) > _CACHED:
+            self._cache.popitem(last=False)
+
+    def _key(self, id: str) -> str:
+        return keys.journal(self.subject.name, id)

@@ -1,0 +1,1 @@
+"""Players in Redis: their accounts, feeds, lists and seeks."""

@@ -1,0 +1,155 @@
+"""Players' accounts: who a token belongs to, and the commands that change that."""
+
+import asyncio
+import secrets
+import time
+from collections import OrderedDict
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+
+from drey.domain.players import decide
+from drey.domain.players.account import Account, Device, evolve
+from drey.domain.players.facts import AccountFact
+from drey.domain.players.handles import handle_key
+from drey.domain.refusals import Cause, Refusal
+from drey.domain.terms import PlayerKind
+from drey.store.errors import Unavailable
+from drey.store.journals.chain import Subject
+from drey.store.journals.journals import Journals
+from drey.store.redis.link import Link
+from drey.store.redis.listener import Listener
+from drey.store.tables.mint import TOKEN_PREFIX, token_hash
+
+PLAYERS = Subject[Account, AccountFact](
+    "player", AccountFact, evolve, lambda account: handle_key(account.handle)
+)
+
+_TRUSTED_SECONDS = 1.0
+"""A checked token needs no round trip for this long, unless there is news of its account."""
+_LOOK_AGAIN_SECONDS = 120.0
+_TRUSTED_TOKENS = 10_000
+
+
+def is_players_token(token: str) -> bool:
+    """It is `drey_HANDLE.SECRET`, so it needs no index. A table's own tokens have no dot."""
+    return token.startswith(TOKEN_PREFIX) and "." in token
+
+
+class Accounts:
+    """A `secret` makes a new token repeatable, for a retry. Methods may raise a `Refusal`."""
+
+    def __init__(self, link: Link, listener: Listener) -> None:
+        self.journals = Journals(link, PLAYERS)
+        self._listener = listener
+        self._trusted: OrderedDict[str, tuple[Account, float]] = OrderedDict()
+        self._watchers: dict[str, set[asyncio.Event]] = {}
+        self._news_heard = 0
+
+    async def shown(self, handle: str) -> Account | None:
+        """In any letter case. None also if the player is barred or has left."""
+        account = await self.journals.load(handle_key(handle))
+        return account if account is not None and account.is_shown else None
+
+    async def named(self, handle: str) -> Account:
+        if (account := await self.shown(handle)) is None:
+            raise Refusal(Cause.NO_SUCH_PLAYER, f"no player has the handle {handle[:40]!r}")
+        return account
+
+    async def admit(self, token: str) -> Account:
+        owner, hash = _owner(token), _hash(token)
+        account, until = self._trusted.get(owner, (None, 0.0))
+        if account is not None and hash in account.devices and time.monotonic() < until:
+            return account
+        self._listener.hear(self.journals.channel, self._hear)
+        heard = self._news_heard
+        account = decide.admit(await self.journals.load(owner), hash)
+        # News that came meanwhile may be of a change that this reading missed.
+        if heard == self._news_heard:
+            self._trusted[owner] = account, time.monotonic() + _TRUSTED_SECONDS
+            self._trusted.move_to_end(owner)
+            if len(self._trusted) > _TRUSTED_TOKENS:
+                self._trusted.popitem(last=False)
+        return account
+
+    async def until_refused(self, token: str) -> None:
+        """Returns once a token is no longer good."""
+        owner, news = _owner(token), asyncio.Event()
+        watchers = self._watchers.setdefault(owner, set())
+        watchers.add(news)
+        try:
+            with suppress(Refusal):
+                while True:
+                    news.clear()
+                    with suppress(Unavailable):
+                        await self.admit(token)
+                    with suppress(TimeoutError):
+                        async with asyncio.timeout(_LOOK_AGAIN_SECONDS):
+                            await news.wait()
+        finally:
+            watchers.remove(news)
+            if not watchers:
+                del self._watchers[owner]
+
+    async def register(
+        self, handle: str, kind: PlayerKind, secret: str | None = None
+    ) -> tuple[Account, str]:
+        token = _token(handle, secret)
+        made = await self._change(handle, lambda a: decide.register(a, handle, kind, _hash(token)))
+        return made, token
+
+    async def issue_token(
+        self, by: str, label: str, secret: str | None = None
+    ) -> tuple[Device, str]:
+        token = _token(_owner(by), secret)
+        hash = _hash(token)
+        after = await self._change(
+            _owner(by), lambda account: decide.issue_token(account, _hash(by), hash, label)
+        )
+        return decide.admit(after, hash).devices[hash], token
+
+    async def revoke_token(self, by: str, token_id: str) -> None:
+        await self._change(_owner(by), lambda a: decide.revoke_token(a, _hash(by), token_id))
+
+    async def close(self, by: str) -> None:
+        await self._change(_owner(by), lambda account: decide.close(account, _hash(by)))
+
+    async def reset_tokens(self, handle: str) -> str:
+        token = _token(handle, None)
+        await self._change(handle, lambda account: decide.reset_tokens(account, _hash(token)))
+        return token
+
+    async def bar(self, handle: str) -> Account:
+        return await self._change(handle, decide.bar)
+
+    async def unbar(self, handle: str) -> Account:
+        return await self._change(handle, decide.unbar)
+
+    async def _change(
+        self, handle: str, command: Callable[[Account | None], Sequence[AccountFact]]
+    ) -> Account:
+        account = await self.journals.change(handle_key(handle), command)
+        self._hear(handle_key(handle).encode())
+        return account
+
+    def _hear(self, news: bytes | None) -> None:
+        self._news_heard += 1
+        for owner in [*self._trusted, *self._watchers] if news is None else [news.decode()]:
+            self._trusted.pop(owner, None)
+            for watcher in self._watchers.get(owner, ()):
+                watcher.set()
+
+
+def is_token_of(device: Device, token: str) -> bool:
+    return device.hash == _hash(token)
+
+
+def _token(handle: str, secret: str | None) -> str:
+    return f"{TOKEN_PREFIX}{handle_key(handle)}.{secret or secrets.token_urlsafe(32)}"
+
+
+def _owner(token: str) -> str:
+    return token.removeprefix(TOKEN_PREFIX).partition(".")[0]
+
+
+def _hash(token: str) -> str:
+    return token_hash(token).hex()

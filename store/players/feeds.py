@@ -1,0 +1,159 @@
+"""Reading a player's feed: short notes in Redis, each filled in from its table as it is read."""
+
+import asyncio
+from collections import deque
+from collections.abc import AsyncGenerator, Sequence
+from contextlib import suppress
+from typing import Literal, Self, get_args
+
+from msgspec import Struct
+
+from drey.domain.players.handles import handle_key
+from drey.domain.table.evolve import fold
+from drey.domain.table.state import Table
+from drey.store.errors import CursorExpired, Damaged, NoSuchTable
+from drey.store.redis import keys
+from drey.store.redis.link import Link, Script
+from drey.store.redis.listener import Listener
+from drey.store.tables.cache import Tables
+
+KEPT_HOURS = 24
+CURSOR_PATTERN = r"^(now|[0-9]{1,15}-[0-9]{1,9})$"
+
+ItemType = Literal["invited", "started", "your_turn", "ended", "rematch_offered"]
+ITEM_TYPES: tuple[ItemType, ...] = get_args(ItemType)
+
+_READ = Script("feed")
+_HEAD_LENGTH = 16
+_LOOK_AGAIN_SECONDS = 120.0
+_NEWS_HELD = 1000
+
+
+class Note(Struct, frozen=True):
+    """What is stored of an item. It holds nothing that its table does not."""
+
+    type: str
+    table_id: str
+    version: int
+    head: str
+
+    def __str__(self) -> str:
+        return f"{self.type} {self.table_id} {self.version} {self.head[:_HEAD_LENGTH]}"
+
+    @classmethod
+    def parsed(cls, text: str) -> Self:
+        type, table_id, version, head = text.split()
+        return cls(type, table_id, int(version), head)
+
+
+class Item(Struct, frozen=True):
+    cursor: str
+    type: str
+    table: Table
+    """For a turn, as it was then. Otherwise as it was then or later."""
+
+
+class FeedPage(Struct, frozen=True):
+    items: list[Item]
+    next: str
+
+
+class Feeds:
+    """`after` is a cursor, `now`, or None for the oldest item kept. It may be `CursorExpired`."""
+
+    def __init__(self, link: Link, listener: Listener, tables: Tables) -> None:
+        self._link = link
+        self._listener = listener
+        self._tables = tables
+
+    async def page(self, handle: str, after: str | None, limit: int) -> FeedPage:
+        return await self._filled(*await self._notes(handle, after, limit))
+
+    async def start(self, handle: str, after: str | None) -> str:
+        """The cursor that `after` stands for."""
+        return (await self._notes(handle, after, 1))[0]
+
+    async def following(self, handle: str, after: str, limit: int) -> AsyncGenerator[FeedPage]:
+        """Pages that have items, for ever. `after` is from `start`, or a page's `next`."""
+        news: deque[bytes | None] = deque(maxlen=_NEWS_HELD)
+        nudged = asyncio.Event()
+
+        def hear(message: bytes | None) -> None:
+            news.append(message)
+            nudged.set()
+
+        with self._listener.hearing(keys.feed_channel(handle_key(handle)), hear):
+            notes = None
+            while True:
+                if notes is None:
+                    after, notes = await self._notes(handle, after, limit)
+                page = await self._filled(after, notes)
+                after = page.next
+                if page.items:
+                    yield page
+                if len(notes) < limit:
+                    with suppress(TimeoutError):
+                        async with asyncio.timeout(_LOOK_AGAIN_SECONDS):
+                            await nudged.wait()
+                    nudged.clear()
+                    notes = _run_on(after, news, limit)
+                else:
+                    notes = None
+                news.clear()
+
+    async def _notes(
+        self, handle: str, after: str | None, limit: int
+    ) -> tuple[str, list[tuple[str, Note]]]:
+        touched = keys.feed(handle_key(handle)), keys.marks(handle_key(handle))
+        reply = await self._link.run(_READ, touched, after or "", limit)
+        if reply is None:
+            raise CursorExpired(KEPT_HOURS)
+        start, found = reply
+        return start.decode(), [
+            (id.decode(), Note.parsed(note.decode())) for id, (_, note) in found
+        ]
+
+    async def _filled(self, after: str, notes: Sequence[tuple[str, Note]]) -> FeedPage:
+        items, turns = [], dict[str, Table]()
+        for cursor, note in notes:
+            if table := await self._table_of(note, turns):
+                items.append(Item(cursor, note.type, table))
+        return FeedPage(items, notes[-1][0] if notes else after)
+
+    async def _table_of(self, note: Note, turns: dict[str, Table]) -> Table | None:
+        """None if a failover took the event back, or the table is gone.
+
+        `turns` has each table at its last turn so far, so that a backlog is folded only once.
+        """
+        stored = self._tables.cached(note.table_id)
+        if stored is not None and stored.table.head.startswith(note.head):
+            return stored.table
+        try:
+            stored = await self._tables.load(note.table_id)
+            if note.version > stored.table.version:
+                return None
+            if not (await self._tables.head(stored, note.version)).startswith(note.head):
+                return None
+            if note.type != "your_turn" or note.version == stored.table.version:
+                return stored.table
+            earlier = turns.get(note.table_id)
+            known = 0 if earlier is None else earlier.version
+            events = await self._tables.events(stored, known, note.version - known)
+            turns[note.table_id] = table = fold(events, earlier)
+            return table
+        except (NoSuchTable, Damaged):
+            return None
+
+
+def _run_on(after: str, news: Sequence[bytes | None], limit: int) -> list[tuple[str, Note]] | None:
+    """The notes in the news, which saves a round trip, if they follow `after` with no gap."""
+    notes = []
+    for message in news:
+        if message is None:
+            return None
+        previous, cursor, note = message.decode().split(" ", 2)
+        if previous != after:
+            return None
+        notes.append((cursor, Note.parsed(note)))
+        after = cursor
+    return notes[:limit] or None

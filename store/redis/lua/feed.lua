@@ -1,0 +1,12 @@
+#!lua flags=no-writes
+-- A feed's items after a cursor, and that cursor in full. Nothing, if what followed it may be gone.
+local feed, marks = unpack(KEYS)
+local after, most = unpack(ARGV)
+
+local floor, last = unpack(redis.call('HMGET', marks, ':floor', ':last'))
+last = last or '0-0'
+if not floor or redis.call('EXISTS', feed) == 0 then floor = last end
+
+if after == '' then after = floor elseif after == 'now' then after = last end
+if after ~= floor and #redis.call('XRANGE', feed, after, after) == 0 then return false end
+return {after, redis.call('XRANGE', feed, '(' .. after, '+', 'COUNT', most)}

@@ -1,0 +1,43 @@
+#!lua
+-- Tells one player of one milestone of a table: items for the feed, and the table's places in the
+-- lists. A table's mark is its last milestone told, which makes it safe to tell one again.
+local feed, marks, lists, met = unpack(KEYS)
+local table_id, channel, keep_millis = ARGV[1], ARGV[2], tonumber(ARGV[3])
+local version, at, afresh, if_first, if_new, listed, unlisted, company =
+  unpack(cjson.decode(ARGV[4]))
+
+local mark = redis.call('HGET', marks, table_id)
+local last_version, last_at = string.match(mark or '0 0', '(%d+) (%d+)')
+-- An event that replaces one lost in a failover has no higher version, but a later time.
+local is_new = version > tonumber(last_version) or at > tonumber(last_at)
+if not is_new and not afresh then return end
+if is_new then redis.call('HSET', marks, table_id, string.format('%d %d', version, at)) end
+
+for _, member in ipairs(listed) do redis.call('ZADD', lists, 0, member) end
+for _, member in ipairs(unlisted) do redis.call('ZREM', lists, member) end
+for _, handle in ipairs(company) do redis.call('SADD', met, handle) end
+
+local items = mark and {} or if_first
+for _, item in ipairs(is_new and if_new or {}) do items[#items + 1] = item end
+if #items == 0 then return end
+
+-- No table's id has a colon. `floor` is the newest item that is gone, and `last` the newest of all.
+local last = redis.call('HGET', marks, ':last') or '0-0'
+local cutoff = string.format('%d', redis.call('TIME')[1] * 1000 - keep_millis)
+if redis.call('EXISTS', feed) == 0 then
+  redis.call('HSET', marks, ':floor', last)
+else
+  local stale = redis.call('XREVRANGE', feed, cutoff, '-', 'COUNT', 1)[1]
+  if stale then
+    redis.call('XTRIM', feed, 'MINID', stale[1])
+    redis.call('XDEL', feed, stale[1])
+    redis.call('HSET', marks, ':floor', stale[1])
+  end
+end
+for _, item in ipairs(items) do
+  local cursor = redis.call('XADD', feed, '*', 'i', item)
+  redis.pcall('PUBLISH', channel, last .. ' ' .. cursor .. ' ' .. item)
+  last = cursor
+end
+redis.call('HSET', marks, ':last', last)
+redis.call('PEXPIRE', feed, keep_millis)
