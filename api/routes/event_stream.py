@@ -10,7 +10,7 @@ from drey.api.routes.viewing import eyes, shown_events
 from drey.domain.table.filter import SeenEvent
 from drey.domain.terms import Seat
 
-_EVENTS_AT_ONCE = 200
+_EVENTS_AT_ONCE = 16
 _LOOK_AGAIN_SECONDS = 120
 
 

@@ -15,6 +15,7 @@ from drey.api.http.answer import (
 )
 from drey.api.http.call import Call
 from drey.api.http.decoding import whole_number
+from drey.api.http.download import Download
 from drey.api.http.problems import ProblemError
 from drey.api.http.server_sent import EventStream, last_event_id
 from drey.api.routes.event_stream import table_messages
@@ -140,19 +141,20 @@ async def stream_events(call: Call, query: StreamQuery) -> Answer:
         media_types=("application/jsonl", "text/plain"),
     ),
     token="optional",
-    problems="wrong_status",
+    problems="wrong_status too_many_streams",
 )
 async def get_history(call: Call, query: Nothing) -> Answer:
     """Download the whole history of a table that is over.
 
-    It holds every secret, is hash-chained and signed, and `drey verify` audits it offline.
+    It holds every secret, is hash-chained and signed, and `drey verify` audits it offline. It
+    counts as an open stream while it is sent.
     """
     stored = await call.load()
     table = stored.table
     require_status(table, "the history", "finished", "abandoned")
     name = f'attachment; filename="{table.terms.game}-{table.id}.jsonl"'.encode()
-    headers = NEVER_STORE, (b"content-disposition", name)
-    return Answer(200, await call.store.tables.history(stored), _history_type(call), headers)
+    headers = NEVER_STORE, (b"content-disposition", name), (b"content-type", _history_type(call))
+    return Download(call, call.store.tables.history(stored), headers)
 
 
 def _history_type(call: Call) -> bytes:

@@ -6,6 +6,7 @@ the others go on.
 
 import asyncio
 import re
+import sys
 import time
 from collections import Counter
 from collections.abc import Awaitable, Callable, Iterable, Sequence
@@ -222,8 +223,8 @@ async def _each_table(
 async def _whole(
     store: KeylessStore, table_id: str, *, or_archived: bool = False
 ) -> tuple[StoredTable, list[Entry]]:
-    found = await store.streams.read(table_id, None)
-    entries = None if found is None else found[1]
+    found = await store.streams.read(table_id, room=sys.maxsize)
+    entries = None if found is None else found.entries
     if entries is None and or_archived and store.archive is not None:
         entries = store.archive.read(table_id)
     if entries is None:

@@ -9,6 +9,7 @@ from redis.asyncio.connection import AbstractConnection
 from redis.exceptions import ReadOnlyError, ResponseError
 
 from drey.store.errors import Unavailable
+from drey.store.redis.patience import patience
 
 Argument = bytes | str | int | float
 Command = tuple[Argument, ...]
@@ -46,8 +47,8 @@ class Batcher:
     async def _drain(self) -> None:
         while batch := self._waiting[:_MOST_AT_ONCE]:
             try:
-                async with asyncio.timeout(self._timeout) as silence:
-                    replies = await self._exchange(batch, silence)
+                async with patience(self._timeout) as renew:
+                    replies = await self._exchange(batch, renew)
                 if any(isinstance(reply, ReadOnlyError) for reply in replies):
                     # It is a master no longer, and its address may lead to the new one by now.
                     await self._connection.disconnect(nowait=True)
@@ -65,7 +66,7 @@ class Batcher:
                 else:
                     future.set_result(reply)
 
-    async def _exchange(self, batch: list[_Waiting], silence: asyncio.Timeout) -> list[Any]:
+    async def _exchange(self, batch: list[_Waiting], renew: Callable[[], None]) -> list[Any]:
         commands = [command for commands, _ in batch for command in commands]
         if self._replicas:
             commands.append(("WAIT", self._replicas, max(1, int(self._timeout * 500))))
@@ -76,8 +77,7 @@ class Batcher:
             for _command in sent:
                 reply = await self._read()
             replies.append(reply)
-            if isinstance(reply, list):  # Only these can be long. Redis is not silent meanwhile.
-                silence.reschedule(asyncio.get_running_loop().time() + self._timeout)
+            renew()
         if self._replicas:
             copies = await self._read()
             if isinstance(copies, Exception) or copies < self._replicas:

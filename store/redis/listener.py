@@ -11,6 +11,7 @@ from redis.exceptions import RedisError
 
 from drey.store.errors import Unavailable
 from drey.store.redis.link import Link
+from drey.store.redis.patience import patience
 
 Hearer = Callable[[bytes | None], object]
 """Takes a message, or None when messages may have been missed and it should look for itself."""
@@ -57,7 +58,7 @@ class Listener:
         while True:
             connection = topology.location.connection(topology.masters[0])
             try:
-                async with asyncio.timeout(self._link.timeout):
+                async with patience(self._link.timeout):
                     await connection.connect_check_health(check_health=False)
                 async with asyncio.TaskGroup() as both:
                     both.create_task(self._speak(connection))
@@ -97,10 +98,11 @@ class Listener:
         return ["UNSUBSCRIBE", *unheard] if unheard else ["PING"]
 
     async def _hear(self, connection: AbstractConnection) -> None:
-        while True:
-            async with asyncio.timeout(_PING_SECONDS + self._link.timeout):
+        async with patience(_PING_SECONDS + self._link.timeout) as renew:
+            while True:
                 news: Any = await connection.read_response()
-            # A confirmed subscription wakes its hearers: that heals every gap, the first included.
-            if news[0] in (b"message", b"subscribe"):
-                for hearer in list(self._hearers.get(news[1], ())):
-                    hearer(news[2] if news[0] == b"message" else None)
+                renew()
+                # A confirmed subscription wakes its hearers, which heals any gap, even the first.
+                if news[0] in (b"message", b"subscribe"):
+                    for hearer in list(self._hearers.get(news[1], ())):
+                        hearer(news[2] if news[0] == b"message" else None)

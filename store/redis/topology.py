@@ -9,6 +9,7 @@ from redis.exceptions import AuthenticationError, RedisError, ResponseError
 
 from drey.store.errors import Unavailable
 from drey.store.redis.location import Location, Node
+from drey.store.redis.patience import patience
 
 
 class Topology:
@@ -47,7 +48,7 @@ class Topology:
         failure: Exception | None = None
         for guide in list(self._guides):
             try:
-                async with asyncio.timeout(self._timeout / min(len(self._guides), 3)):
+                async with patience(self._timeout / min(len(self._guides), 3)):
                     await self._learn_from(guide)
             except (RedisError, OSError) as error:
                 if not isinstance(failure, AuthenticationError | ResponseError):

@@ -78,18 +78,32 @@ class Archive:
         return self._folder / str(keys.shard_of(table_id)) / f"{table_id}{_SUFFIX}"
 
     def read(self, table_id: str) -> list[Entry] | None:
-        packed = _read(self.history_path(table_id))
-        if packed is None:
-            return None
+        return list(self.entries(table_id)) if self.has(table_id) else None
+
+    def has(self, table_id: str) -> bool:
         try:
-            lines = gzip.decompress(packed).splitlines()
-            beside = self._side_path(table_id).read_bytes()
-            sides = msgspec.json.decode(beside, type=dict[int, Entry])
+            return bool(self.history_path(table_id).stat())
+        except FileNotFoundError:
+            return False
+        except OSError as error:
+            raise Unavailable("the archive cannot be read") from error
+
+    def entries(self, table_id: str) -> Iterator[Entry]:
+        try:
+            file = gzip.open(self.history_path(table_id))  # noqa: SIM115
+        except OSError as error:
+            raise Unavailable("the archive cannot be read") from error
+        number = 0
+        try:
+            with file:
+                beside = self._side_path(table_id).read_bytes()
+                sides = msgspec.json.decode(beside, type=dict[int, Entry])
+                for number, line in enumerate(file, 1):
+                    yield replace(sides.get(number, Entry(b"")), line=line.rstrip(b"\r\n"))
         except (OSError, EOFError, zlib.error, msgspec.MsgspecError) as error:
             raise Damaged(table_id, "its archived files cannot be read") from error
-        if not lines:
+        if not number:
             raise Damaged(table_id, "it has no events")
-        return [replace(sides.get(n, Entry(b"")), line=line) for n, line in enumerate(lines, 1)]
 
     def write(self, table_id: str, entries: Sequence[Entry]) -> None:
         sides = {n: replace(entry, line=b"") for n, entry in enumerate(entries, 1)}

@@ -2,8 +2,7 @@
 
 import asyncio
 from collections import OrderedDict
-from collections.abc import Sequence
-from contextlib import nullcontext
+from collections.abc import AsyncGenerator, AsyncIterator
 from weakref import WeakValueDictionary
 
 from drey.domain.record.events import Event
@@ -14,10 +13,8 @@ from drey.store.redis import keys
 from drey.store.redis.listener import Listener
 from drey.store.tables.archive import Archive
 from drey.store.tables.entries import Entry, StoredTable, chained_events, folded
+from drey.store.tables.pages import Pages
 from drey.store.tables.streams import Streams
-
-_LONG_READ = 500
-_LONG_READS_AT_ONCE = 2
 
 
 class Tables:
@@ -26,14 +23,11 @@ class Tables:
     def __init__(
         self, streams: Streams, listener: Listener, archive: Archive | None, capacity: int
     ) -> None:
-        self._streams = streams
+        self._pages = Pages(streams, archive)
         self._listener = listener
-        self._archive = archive
         self._capacity = capacity
         self._cache: OrderedDict[str, StoredTable] = OrderedDict()
-        # Many reads of a long stream at once would fill memory, and hold up every other table.
         self._first_reads: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
-        self._long_reads = asyncio.Semaphore(_LONG_READS_AT_ONCE)
 
     def cached(self, table_id: str) -> StoredTable | None:
         """What this process last saw, which may be behind the stream or even beside it."""
@@ -60,16 +54,19 @@ class Tables:
         return await self._catch_up(table_id)
 
     async def _catch_up(self, table_id: str) -> StoredTable:
-        known = self.cached(table_id)
-        found = await self._streams.read(table_id, known.table if known else None)
-        after, entries = found or (0, await self._archived(table_id))
-        latest = self.cached(table_id)
-        if known is not None and not entries:
-            stored = known
-        elif latest is not None and _ends_with(entries, latest.table):
-            stored = latest  # It is archived, or another caller has folded the same news meanwhile.
-        else:
-            stored = folded(table_id, known if after else None, entries)
+        stored = self.cached(table_id)
+        known = stored.table if stored else None
+        try:
+            async for page in self._pages.read(table_id, known.version if known else 0, known):
+                latest = self.cached(table_id)
+                if latest is not None and page.entries[-1].head == latest.table.head:
+                    stored = latest  # Another caller has folded the same news meanwhile.
+                else:
+                    stored = folded(table_id, stored if page.after else None, page.entries)
+        except NoSuchTable:
+            self._cache.pop(table_id, None)
+            raise
+        assert stored is not None
         self.remember(stored)
         return stored
 
@@ -107,7 +104,9 @@ class Tables:
         """The table as it was at a version from 1 to that of `stored`."""
         if version == stored.table.version:
             return stored.table
-        return fold(await self.events(stored, 0, version))
+        start = next((past for past in stored.waypoints[::-1] if past.version <= version), None)
+        after = start.version if start else 0
+        return fold(await self.events(stored, after, version - after), start)
 
     async def head(self, stored: StoredTable, version: int) -> str:
         """The hash of an event, from 1 to the version of `stored`."""
@@ -119,49 +118,34 @@ class Tables:
         skipped = after - (stored.table.version - len(stored.recent))
         if skipped >= 0:
             return list(stored.recent[skipped : skipped + limit])
-        table_id, game = stored.table.id, stored.table.terms.game
-        if not after:
-            return chained_events(table_id, game, await self.entries(stored, 0, limit), 0, "")
         # One more, for the hash that the first must follow from.
-        entries = await self.entries(stored, after - 1, limit + 1)
-        return chained_events(table_id, game, entries, after - 1, None)[1:]
+        earlier = min(after, 1)
+        pages = self._checked(stored.table, after - earlier, after + limit)
+        return [event async for _, events in pages for event in events][earlier:]
 
-    async def history(self, stored: StoredTable) -> bytes:
+    async def history(self, stored: StoredTable) -> AsyncGenerator[bytes]:
         """Every line, with all its secrets. It is for the caller to see that the table is over."""
-        entries = await self.entries(stored, 0, stored.table.version)
-        chained_events(stored.table.id, stored.table.terms.game, entries, 0, "")
-        return b"".join(entry.line + b"\n" for entry in entries)
-
-    async def entries(self, stored: StoredTable, after: int, limit: int) -> list[Entry]:
-        table = stored.table
-        last = min(after + limit, table.version)
-        if last <= after:
-            return []
-        async with self._long_reads if last - after > _LONG_READ else nullcontext():
-            entries = await self._streams.between(table.id, after + 1, last)
-            if not entries and table.is_over and await self.is_archived(table.id):
-                entries = (await self._archived(table.id))[after:last]
-        if len(entries) < last - after or (
-            last == table.version and not _ends_with(entries, table)
-        ):
-            await self.load(table.id)  # Names the damage, if that is the cause.
-            raise Unavailable("Redis changed servers while the table was being read")
-        return entries
+        async for entries, events in self._checked(stored.table, 0, stored.table.version):
+            lines = b"".join([entry.line + b"\n" for entry in entries])
+            del entries[:], events[:]  # A reader may stall for long, and hundreds may.
+            yield lines
 
     async def is_archived(self, table_id: str) -> bool:
-        archive = self._archive
-        return archive is not None and await asyncio.to_thread(
-            archive.history_path(table_id).exists
-        )
+        return await self._pages.is_archived(table_id)
 
-    async def _archived(self, table_id: str) -> list[Entry]:
-        archive = self._archive
-        entries = await asyncio.to_thread(archive.read, table_id) if archive else None
-        if not entries:
-            self._cache.pop(table_id, None)
-            raise NoSuchTable
-        return entries
-
-
-def _ends_with(entries: Sequence[Entry], table: Table) -> bool:
-    return entries[-1].line.endswith(b'"%s"}' % table.head.encode())
+    async def _checked(
+        self, table: Table, after: int, last: int
+    ) -> AsyncIterator[tuple[list[Entry], list[Event]]]:
+        last, head = min(last, table.version), None if after else ""
+        async for page in self._pages.read(table.id, after, last=last):
+            if page.after != after:
+                break
+            events = chained_events(table.id, table.terms.game, page.entries, after, head)
+            after, head = events[-1].version, events[-1].hash
+            if after == table.version and head != table.head:
+                break
+            yield page.entries, events
+            if after == last:
+                return
+        await self.load(table.id)  # Names the damage, if that is the cause.
+        raise Unavailable("Redis changed servers while the table was being read")

@@ -22,6 +22,7 @@ Credential = str | Identity
 """A table's own token, or the player whose token has been checked."""
 
 _RECENT = 10
+_BETWEEN_WAYPOINTS = 128
 
 
 class Entry(Struct, frozen=True):
@@ -40,6 +41,11 @@ class Entry(Struct, frozen=True):
         fields = dict(zip(flat[::2], flat[1::2], strict=True))
         get = fields.get
         return cls(get(b"e", b""), get(b"s", b""), get(b"t", b""), get(b"r", b""))
+
+    @property
+    def head(self) -> str:
+        """The hash that it claims. A line ends with that, a quote and a brace."""
+        return self.line[-66:-2].decode("latin-1")
 
     def fields(self) -> list[bytes]:
         flat = [b"e", self.line]
@@ -65,6 +71,8 @@ class StoredTable(Struct, frozen=True):
     answered: dict[bytes, Answered]
     recent: Sequence[Event] = ()
     """The last few events, which is what those who follow a table ask for."""
+    waypoints: tuple[Table, ...] = ()
+    """The table at intervals, so that a past version is a short fold from one of these."""
 
     def as_of(self, earlier: Table) -> "StoredTable":
         """For reading events only up to an earlier version of the same table."""
@@ -107,7 +115,10 @@ def grown(
     if keyed := [(version, entry.retry) for version, entry in numbered if entry.retry]:
         answered = answered | {r[:DIGEST_BYTES]: Answered(r[DIGEST_BYTES:], v) for v, r in keyed}
     recent = (*base.recent, *events)[-_RECENT:]
-    return StoredTable(table, base.secret, holders, answered, recent)
+    waypoints = base.waypoints
+    if table.version >= (waypoints[-1].version if waypoints else 0) + _BETWEEN_WAYPOINTS:
+        waypoints += (table,)
+    return StoredTable(table, base.secret, holders, answered, recent, waypoints)
 
 
 def folded(table_id: str, base: StoredTable | None, entries: Sequence[Entry]) -> StoredTable:

@@ -17,10 +17,13 @@ from drey.store.tables import due, outbox
 from drey.store.tables.entries import Answered, Entry
 from drey.store.tables.mint import DIGEST_BYTES
 
+PAGE_BYTES = 24 * 1024
+
 _APPEND = Script("append")
 _READ = Script("read")
 _DROP = Script("drop")
 _NONCE_BYTES = 8
+_SOUGHT_AT_ONCE = 64
 # Redis's Lua reads MessagePack strings but not its binary type, so the plan is packed by hand.
 _pack = msgspec.msgpack.Encoder().encode
 
@@ -29,33 +32,52 @@ def _as_string(value: bytes) -> msgspec.Raw:
     return msgspec.Raw(b"\xdb" + len(value).to_bytes(4, "big") + value)
 
 
+class Page(msgspec.Struct, frozen=True):
+    after: int
+    """The version before its first entry."""
+    entries: list[Entry]
+    is_last: bool
+
+
 class Streams:
     def __init__(self, link: Link, bot_delay: float) -> None:
         self._link = link
         self._bot_delay = bot_delay
 
-    async def read(self, table_id: str, known: Table | None) -> tuple[int, list[Entry]] | None:
-        """The entries after a version: that of `known` if the stream agrees with it, or else 0."""
-        tip = (0, "") if known is None else (known.version, known.head)
-        reply = await self._link.run(_READ, [keys.stream(table_id)], *tip)
+    async def read(
+        self,
+        table_id: str,
+        after: int = 0,
+        head: str = "",
+        last: int | None = None,
+        room: int = PAGE_BYTES,
+    ) -> Page | None:
+        """The entries after a version, or after 0 if `head` is given and is not that version's."""
+        span = after, head, "+" if last is None else last, room
+        reply = await self._link.run(_READ, [keys.stream(table_id)], *span)
         if reply is None:
             return None
         length, last_id, after, found = reply
         if not length:
             raise Damaged(table_id, "it has no events")
         if last_id != b"%d-0" % length:
-            if after:
-                return await self.read(table_id, None)
-            gaps = (n for n, (found_id, _) in enumerate(found, 1) if found_id != b"%d-0" % n)
-            raise Damaged(table_id, f"event {next(gaps, length + 1)} is missing")
-        return after, [Entry.from_fields(fields) for _, fields in found]
+            raise Damaged(table_id, f"event {await self._first_missing(table_id)} is missing")
+        entries = [Entry.from_fields(fields) for _, fields in found]
+        return Page(
+            after, entries, not entries or after + len(entries) >= min(length, last or length)
+        )
 
-    async def between(self, table_id: str, first: int, last: int) -> list[Entry]:
-        try:
-            found = await self._link.call("XRANGE", keys.stream(table_id), first, last)
-        except ResponseError as error:
-            raise Damaged(table_id, "its key is not a stream") from error
-        return [Entry.from_fields(fields) for _, fields in found]
+    async def _first_missing(self, table_id: str) -> int:
+        version = 1
+        while True:
+            span = keys.stream(table_id), version, "+", "COUNT", _SOUGHT_AT_ONCE
+            found = await self._link.call("XRANGE", *span)
+            if not found:
+                return version
+            for found_id, _ in found:
+                if found_id != b"%d-0" % version:
+                    return version
+                version += 1
 
     async def ended_at(self, table_id: str) -> Millis | None:
         try:

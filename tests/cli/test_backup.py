@@ -15,7 +15,7 @@ from drey.store.errors import Damaged, WrongKey
 from drey.store.redis import keys
 from drey.store.tables.archive import Archive
 from tests.store.fixtures import *  # noqa: F403
-from tests.store.playing import KEY, Party, caught_up, started, terms, waiting
+from tests.store.playing import KEY, Party, caught_up, history_of, started, terms, waiting
 
 pytestmark = pytest.mark.anyio
 
@@ -225,7 +225,7 @@ class TestArchive:
         await party.send(store, commands.Start)
         first_move = party.next_move()
         await party.play_out(store)
-        history = await store.tables.history(await store.tables.load(party.id))
+        history = await history_of(store, party.id)
         await drey("export", backup)
         await caught_up(store)
 
@@ -240,7 +240,7 @@ class TestArchive:
             stored = await each.tables.load(party.id)
             assert stored.table.viewer(stored.holder(guest.token)) == 1
             assert view_of(stored.table, 1) == view_of(party.table, 1)
-            assert await each.tables.history(stored) == history
+            assert await history_of(each, party.id) == history
             assert (await each.tables.at(stored, 3)).head == guest.table.head
             assert (await each.referee.submit(party.id, *first_move)).table.is_over
             again = await each.referee.create(terms(listed=True), retry_key="key")
@@ -254,7 +254,7 @@ class TestArchive:
         folder.write_text("not a folder")
         await drey("archive", "--archive-dir", folder, exit_code=1)
         folder.unlink()
-        entries = await store.tables.entries(await store.tables.load(another.id), 0, 100)
+        entries = (await store.streams.read(another.id)).entries
         Archive(folder).write(party.id, entries)
         raw.xdel(keys.stream(another.id), 2)
         output = await drey("archive", "--archive-dir", folder, exit_code=1)
@@ -270,4 +270,6 @@ class TestArchive:
         file = Archive(folder).history_path(party.id)
         file.write_bytes(file.read_bytes()[:-20])
         with pytest.raises(Damaged):
-            await store.tables.load(party.id)
+            await history_of(store, party.id)
+        with pytest.raises(Damaged):
+            await (await open_store(archive_dir=str(folder))).tables.load(party.id)

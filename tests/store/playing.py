@@ -122,3 +122,8 @@ async def caught_up(store):
     async with asyncio.timeout(PATIENCE), store.following.running():
         while any(await store.outboxes.lengths()):
             await asyncio.sleep(0.02)
+
+
+async def history_of(store, table_id):
+    stored = await store.tables.load(table_id)
+    return b"".join([lines async for lines in store.tables.history(stored)])

@@ -1,17 +1,28 @@
 #!lua flags=no-writes
--- A stream's length, the last id that it ever had, and its entries after the caller's tip.
--- If that tip is not in the stream, as after a failover, the entries start from the first.
-local stream, version, head = KEYS[1], ARGV[1], ARGV[2]
+-- A stream's length, the last id that it ever had, and a page of its entries after the caller's tip.
+-- If that tip is not in the stream, as after a failover, the page starts from the first. With no
+-- head, the caller's version is taken on trust.
+local stream, after, head, last, room = KEYS[1], tonumber(ARGV[1]), ARGV[2], ARGV[3], ARGV[4] + 0
 
 local kind = redis.call('TYPE', stream).ok
 if kind == 'none' then return false end
 if kind ~= 'stream' then return {0, '0-0', 0, {}} end
 
-local summary, last = redis.call('XINFO', 'STREAM', stream), nil
+local summary, last_id = redis.call('XINFO', 'STREAM', stream), nil
 for index = 1, #summary, 2 do
-  if summary[index] == 'last-generated-id' then last = summary[index + 1] end
+  if summary[index] == 'last-generated-id' then last_id = summary[index + 1] end
 end
 
-local known = redis.call('XRANGE', stream, version, version)[1]
-local after = known and string.sub(known[2][2], -66, -3) == head and tonumber(version) or 0
-return {redis.call('XLEN', stream), last, after, redis.call('XRANGE', stream, after + 1, '+')}
+if head ~= '' then
+  local known = redis.call('XRANGE', stream, after, after)[1]
+  if not known or string.sub(known[2][2], -66, -3) ~= head then after = 0 end
+end
+
+local page, from, at_once = {}, after + 1, 4
+repeat
+  local found = redis.call('XRANGE', stream, from, last, 'COUNT', at_once)
+  for _, entry in ipairs(found) do
+    page[#page + 1], from, room = entry, '(' .. entry[1], room - #entry[2][2]
+  end
+until #found < at_once or room <= 0
+return {redis.call('XLEN', stream), last_id, after, page}

@@ -176,3 +176,14 @@ def test_a_stream_ends_rather_than_join_two_histories(api, server, regrown):
             raw.restore(key, 0, other_history, replace=True)
             raw.publish(keys.table_channel(host.table), "")
             assert list(events) == []
+
+
+def test_a_history_counts_as_an_open_stream(api, server, tmp_path):
+    players = api.people()
+    abandon(players)
+    shared = {"redis_url": server.redis_url, "key_file": server.key_file, "workers": 0}
+    with Server(tmp_path, **shared, rate_limit=10**6, stream_limit=1) as own, Api(own.url) as few:
+        reader = players[0].through(few)
+        with bare_streams([api.create().through(few)]):
+            assert refused(reader.get("history")) == (429, "too_many_streams")
+        until(lambda: reader.get("history").content == players[0].get("history").content)

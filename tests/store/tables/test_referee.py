@@ -10,7 +10,7 @@ from drey.domain.terms import HOST
 from drey.store.errors import KeyReused, NoSuchTable, Unavailable, WrongToken
 from drey.store.redis import keys
 from drey.store.tables.referee import Outcome
-from tests.store.playing import Party, events_of, started, terms, waiting
+from tests.store.playing import Party, events_of, history_of, started, terms, waiting
 from tests.store.servers import Relay
 
 pytestmark = pytest.mark.anyio
@@ -26,7 +26,7 @@ async def test_a_game_played_through_two_processes_verifies(store, other):
     party = await started(store)
     while not party.table.is_over:
         await party.move(store if party.table.ply % 3 else other)
-    history = await other.tables.history(await other.tables.load(party.id))
+    history = await history_of(other, party.id)
     assert first_fault(history.splitlines()) is None
 
 
