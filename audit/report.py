@@ -1,11 +1,11 @@
 """What verifying a history finds: its verdict, and its first fault or its summary."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Literal
 
 from msgspec import Struct
 
-from drey.domain.record.facts import Result
+from drey.domain.record.facts import Resignation, Result
 from drey.domain.terms import Ending, Seat, Viewer
 
 Verdict = Literal["sound", "failed", "unreadable", "unproven"]
@@ -35,7 +35,15 @@ FaultKind = Literal[
     "bot",
     "fork",
     "link",
+    "seat_signature",
+    "player_key",
+    "proof",
+    "entry",
 ]
+
+StandInReason = Literal["timeout", "timeouts", "left", "resigned"]
+
+GRAVEST_FIRST: tuple[Verdict, ...] = ("failed", "unreadable", "unproven", "sound")
 
 
 class Fault(Struct, frozen=True):
@@ -100,6 +108,35 @@ class SeenMatch(Struct, frozen=True):
     viewers: list[Viewer]
 
 
+class StandIn(Struct, frozen=True):
+    """The moves that a bot made for a seat, because of the event at `version`."""
+
+    reason: StandInReason
+    version: int
+    plies: list[int]
+
+
+class SignedSeat(Struct, frozen=True):
+    """A seat with a key. `acts` counts its signed leavings, resignations and wishes to abandon."""
+
+    seat: Seat
+    public_key: str
+    moves: int
+    acts: int
+    stand_ins: list[StandIn]
+    resigned: Resignation | None
+
+
+class Entered(Struct, frozen=True):
+    """Where a proof puts a table's two entries, in a ledger of `size` that `public_key` signed."""
+
+    origin: str
+    size: int
+    public_key: str
+    opened: int
+    closed: int | None
+
+
 class Summary(Struct, frozen=True, kw_only=True):
     """What a history in which nothing failed says of its table."""
 
@@ -115,6 +152,9 @@ class Summary(Struct, frozen=True, kw_only=True):
     public_key: str
     seeded: bool
     entropy: list[Entropy]
+    signed: Sequence[SignedSeat] = ()
+    called: Sequence[str] = ()
+    """The seats' names as the page shows them."""
 
 
 class Report(Struct, frozen=True, kw_only=True):
@@ -128,6 +168,8 @@ class Report(Struct, frozen=True, kw_only=True):
     seen: SeenMatch | None = None
     bots: BotProof | None = None
     warnings: tuple[str, ...] = ()
+    player_keys: tuple[str, ...] = ()
+    ledger: Entered | None = None
 
     @classmethod
     def of(cls, fault: Fault) -> "Report":

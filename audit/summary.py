@@ -7,10 +7,12 @@ from msgspec import UNSET
 from msgspec.structs import replace
 
 from drey.audit.report import Entropy, Summary
+from drey.audit.signers import signed_seats
 from drey.domain.record import facts
 from drey.domain.record.events import Event
 from drey.domain.table.local import LOCAL_KEY
 from drey.domain.table.state import Table
+from drey.domain.words.teller import names_at
 
 
 def summarised(table: Table, events: Sequence[Event]) -> Summary:
@@ -29,6 +31,8 @@ def summarised(table: Table, events: Sequence[Event]) -> Summary:
         public_key=ending.public_key,
         seeded=table.terms.seeded,
         entropy=_entropy(events),
+        signed=signed_seats(table, events),
+        called=names_at(table),
     )
 
 
@@ -64,6 +68,9 @@ def warnings(summary: Summary, table: Table, events: Sequence[Event]) -> Iterato
         yield "the last entropy, which settles every shuffle, came from someone who did not play"
     if timeouts := sum(event.type == facts.TurnTimedOut.kind for event in events):
         yield f"turns that timed out by the server's own clock: {timeouts}"
+    for event in events:
+        if type(fact := event.data) is facts.SeatResigned and fact.reason == "idle":
+            yield f"seat {fact.seat} was resigned as idle, by the server's own clock and limit"
     if table.ending and table.ending.idle_seconds is not UNSET:
         idle = (events[-1].at - events[-2].at) // 1000
         yield f"the server ended the table after {idle:,} s idle, by its own clock and limit"

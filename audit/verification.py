@@ -11,13 +11,25 @@ from msgspec.structs import replace
 from drey.audit.checks import kept
 from drey.audit.checks.chain import revealed_secret
 from drey.audit.checks.decisions import Redecider
+from drey.audit.checks.entries import check_proof
 from drey.audit.reading.history import read_histories, read_history
-from drey.audit.reading.kept import Receipt, Saved, parse_key, read_seen
+from drey.audit.reading.kept import Receipt, Saved, parse_key, read_proofs, read_seen
 from drey.audit.reading.scanning import Scanned
 from drey.audit.reading.sources import read_file
 from drey.audit.reading.unpacking import unpacked
-from drey.audit.report import BotProof, Fault, OnBotMove, Report, SeenMatch, Unreadable, Unsound
+from drey.audit.report import (
+    BotProof,
+    Entered,
+    Fault,
+    OnBotMove,
+    Report,
+    SeenMatch,
+    Summary,
+    Unreadable,
+    Unsound,
+)
 from drey.audit.summary import summarised, warnings
+from drey.domain.ledger.proofs import Proof
 from drey.domain.record.codec import encode_event
 from drey.domain.record.events import Event
 from drey.domain.record.secret import Secret
@@ -35,6 +47,8 @@ class Checks(Struct, frozen=True, kw_only=True):
     seen: tuple[Saved, ...] = ()
     seat: Seat | None = None
     bots: bool = False
+    proofs: tuple[Proof, ...] = ()
+    player_keys: tuple[str, ...] = ()
 
 
 class Hearing(Struct, frozen=True):
@@ -65,15 +79,18 @@ def verify(
     seen: Iterable[File] | File | None = None,
     seat: Seat | None = None,
     bots: bool = False,
+    proof: File | None = None,
+    player_keys: Iterable[str] | str = (),
 ) -> Report:
     """Audits one history, given as a path or as the file's bytes, as `drey verify` does.
 
     `keys` are the public keys in hex that may have signed it, and `receipts` are "VERSION:HASH".
     `seen` are files of filtered events that a player saved, and `seat` says whose they must be.
-    With `bots`, every bot's move is computed again.
+    With `bots`, every bot's move is computed again. `proof` is a file that must show the table in
+    the ledger, and a seat must have signed with each of `player_keys`.
 
-    Whatever is wrong with the history is in the report. A bad key, receipt or `seen` file raises
-    `ValueError`, as does a `seat` without `seen`.
+    Whatever is wrong with the history is in the report. A bad key, receipt, `seen` or `proof` file
+    raises `ValueError`, as does a `seat` without `seen`.
     """
     files = [seen] if isinstance(seen, bytes | str | os.PathLike) else list(seen or ())
     if seat is not None and not files:
@@ -84,6 +101,8 @@ def verify(
         seen=tuple(sorted(each for file in files for each in read_seen(_content(file)))),
         seat=seat,
         bots=bots,
+        proofs=() if proof is None else tuple(read_proofs(_content(proof))),
+        player_keys=tuple(map(parse_key, _each(player_keys))),
     )
     try:
         return judge(hear(read_history(_content(history))), checks)
@@ -136,6 +155,7 @@ def judge(hearing: Hearing, checks: Checks, on_bot_move: OnBotMove = None) -> Re
     faults = [table] if isinstance(table, Fault) else []
     seen: SeenMatch | None = None
     bots: BotProof | None = None
+    entered: Entered | None = None
     # Each of these may find something earlier among the events that passed.
     if events:
         with _noted(faults):
@@ -144,6 +164,11 @@ def judge(hearing: Hearing, checks: Checks, on_bot_move: OnBotMove = None) -> Re
             kept.check_receipts(events, checks.receipts)
         with _noted(faults):
             seen = kept.check_seen(events, checks.seen, checks.seat) if checks.seen else None
+    if isinstance(table, Table):
+        with _noted(faults):
+            kept.check_player_keys(table, checks.player_keys)
+        with _noted(faults):
+            entered = check_proof(table, checks.proofs, checks.keys) if checks.proofs else None
     if checks.bots and hearing.secret:
         # Most audits run no search, and start sooner without it.
         from drey.audit.checks.bots import prove_bots
@@ -154,15 +179,29 @@ def judge(hearing: Hearing, checks: Checks, on_bot_move: OnBotMove = None) -> Re
         return Report.of(hearing.placed(min(faults, key=lambda fault: fault.version or 0)))
     summary = summarised(table, events)
     unpinned = () if checks.keys else ("the signer was not checked against a known key",)
+    gaps = [*_gaps(summary, checks, entered)]
     return Report(
-        verdict="unproven" if bots and bots.unproven else "sound",
+        verdict="unproven" if gaps or (bots and bots.unproven) else "sound",
         table=summary,
         key_checked=bool(checks.keys),
         receipts=len(checks.receipts),
         seen=seen,
         bots=bots,
-        warnings=(*unpinned, *warnings(summary, table, events)),
+        warnings=(*gaps, *unpinned, *warnings(summary, table, events)),
+        player_keys=checks.player_keys,
+        ledger=entered,
     )
+
+
+def _gaps(summary: Summary, checks: Checks, entered: Entered | None) -> Iterator[str]:
+    """What was asked for, and is neither shown nor disproved."""
+    if entered and entered.closed is None:
+        yield "the proof shows the table's opening and not its ending; fetch it again"
+    if entered and not checks.keys and entered.public_key != summary.public_key:
+        yield "the proof and the history have different signers; give the server's keys with --key"
+    for signed in summary.signed:
+        if signed.public_key in checks.player_keys and not signed.moves + signed.acts:
+            yield f"seat {signed.seat} signed nothing, and anyone can name a public key"
 
 
 @contextmanager

@@ -10,6 +10,7 @@ from drey.domain.words.lines import inert
 _QUIET_SECONDS = 1.0
 _REDRAW_SECONDS = 0.1
 _LOG_SECONDS = 5.0
+_BAR_COLUMNS = 16
 _CLEAR_LINE = "\r\x1b[K"
 
 
@@ -32,7 +33,7 @@ def say(line: str) -> None:
 
 
 class Progress:
-    """On standard error, once a run proves long: one redrawn line, or in a log a line at times."""
+    """On standard error, once a run proves long: a redrawn bar, or in a log a line at times."""
 
     def __init__(self) -> None:
         self._began = time.monotonic()
@@ -48,7 +49,8 @@ class Progress:
         self._due = now + self._pause
         line = f"{done:,} of {total:,} {what}, {now - self._began:.0f} s so far"
         if self._on_terminal:
-            click.echo(_CLEAR_LINE + line, err=True, nl=False)
+            filled = _BAR_COLUMNS * min(done, total) // max(total, 1)
+            click.echo(f"{_CLEAR_LINE}[{'#' * filled:-<{_BAR_COLUMNS}}] {line}", err=True, nl=False)
             self._drawn = True
         else:
             click.echo(line, err=True)

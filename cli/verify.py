@@ -13,10 +13,17 @@ import msgspec
 
 from drey.audit.batch import Place, each_history
 from drey.audit.checks.forks import Heads
-from drey.audit.reading.kept import Receipt, parse_key, read_keys, read_receipts, read_seen
+from drey.audit.reading.kept import (
+    Receipt,
+    parse_key,
+    read_keys,
+    read_proofs,
+    read_receipts,
+    read_seen,
+)
 from drey.audit.reading.links import is_url, without_login
 from drey.audit.reading.sources import STDIN, expanded, read_source
-from drey.audit.report import Fault, Report, Verdict
+from drey.audit.report import GRAVEST_FIRST, Fault, Report, Verdict
 from drey.audit.telling.terminal import inert_json
 from drey.audit.telling.wording import explained
 from drey.audit.verification import Checks, judge
@@ -26,8 +33,7 @@ from drey.domain.words.lines import inert
 
 T = TypeVar("T")
 
-# Gravest first: of several histories, the first verdict here that any has gives the exit code.
-EXIT_CODES: dict[Verdict, int] = {"failed": 1, "unreadable": 2, "unproven": 3, "sound": 0}
+EXIT_CODES: dict[Verdict, int] = {"sound": 0, "failed": 1, "unreadable": 2, "unproven": 3}
 # The shell's own code. Click would give 1, which here says that somebody cheated.
 _INTERRUPTED = 130
 _COLOURS = {"failed": "red", "unreadable": "red", "unproven": "yellow", "sound": "green"}
@@ -38,6 +44,9 @@ key_option = click.option(
     metavar="K",
     multiple=True,
     help="A public key that may have signed, or a file saved from GET /v1/keys. Repeatable.",
+)
+bots_option = click.option(
+    "--bots", is_flag=True, help="Recompute each bot move from what its seat saw."
 )
 jobs_option = click.option(
     "--jobs", type=click.IntRange(1, 256), help="Processes.  [default: one a core]"
@@ -61,7 +70,21 @@ jobs_option = click.option(
     help="Filtered events that a player saved, which the history must agree with. Repeatable.",
 )
 @click.option("--seat", type=click.IntRange(0), help="The seat whose view --seen must be.")
-@click.option("--bots", is_flag=True, help="Recompute each bot move from what its seat saw.")
+@click.option(
+    "--proof",
+    "proofs",
+    metavar="FILE",
+    multiple=True,
+    help="A file or link of /v1/tables/ID/proof, to show the table in the ledger. Repeatable.",
+)
+@click.option(
+    "--player-key",
+    "player_keys",
+    metavar="K",
+    multiple=True,
+    help="A public key with which a seat must have signed its moves. Repeatable.",
+)
+@bots_option
 @click.option("--json", "as_json", is_flag=True, help="Print one line of JSON for each history.")
 @click.option("--quiet", "-q", is_flag=True, help="Leave out the histories that are sound.")
 @jobs_option
@@ -71,6 +94,8 @@ def verify_command(
     receipts: tuple[str, ...],
     seen: tuple[str, ...],
     seat: int | None,
+    proofs: tuple[str, ...],
+    player_keys: tuple[str, ...],
     bots: bool,
     as_json: bool,
     quiet: bool,
@@ -84,18 +109,20 @@ def verify_command(
     Exit 0: every history is sound.
          1: a check failed.
          2: some input was unreadable, or the usage was wrong.
-         3: nothing failed, but --bots could not prove every bot move.
+         3: nothing failed, but --bots, --proof or --player-key could not prove all.
     """
-    if [*sources, *seen, *keys, *receipts].count(STDIN) > 1:
+    if [*sources, *seen, *keys, *receipts, *proofs, *player_keys].count(STDIN) > 1:
         raise BadInput("standard input can be read only once")
     if seat is not None and not seen:
         raise BadInput("--seat says whose events --seen holds, so it needs --seen")
     checks = Checks(
         keys=keys_given(keys),
-        receipts=_given("--receipt", receipts, read_receipts, Receipt.parse),
-        seen=tuple(sorted(_given("--seen", seen, read_seen))),
+        receipts=given("--receipt", receipts, read_receipts, Receipt.parse),
+        seen=tuple(sorted(given("--seen", seen, read_seen))),
         seat=seat,
         bots=bots,
+        proofs=given("--proof", proofs, read_proofs, route="proof"),
+        player_keys=given("--player-key", player_keys, read_keys, parse_key),
     )
     count = sum(1 for _ in expanded(sources))
     jobs = min(jobs or cores(), count)
@@ -122,7 +149,7 @@ def verify_command(
                 progress.show(tally.total() + repeats, count, "histories")
     if count > 1 and not as_json:
         say(_summed_up(tally, repeats))
-    raise SystemExit(next(code for verdict, code in EXIT_CODES.items() if tally[verdict]))
+    raise SystemExit(next(EXIT_CODES[verdict] for verdict in GRAVEST_FIRST if tally[verdict]))
 
 
 @contextmanager
@@ -140,42 +167,43 @@ def long_run() -> Iterator[Progress]:
 
 
 def keys_given(values: Sequence[str]) -> tuple[str, ...]:
-    return _given("--key", values, read_keys, parse_key)
+    return given("--key", values, read_keys, parse_key)
 
 
 def styled(verdict: Verdict) -> str:
     return click.style(verdict.upper(), fg=_COLOURS[verdict], bold=True)
 
 
-def _given(
+def given(
     flag: str,
     values: Sequence[str],
     read: Callable[[bytes], list[T]],
     parse: Callable[[str], T] | None = None,
+    route: str = "history",
 ) -> tuple[T, ...]:
     """Each value is a source to `read`, or else is the thing itself to `parse`."""
-    given: list[T] = []
+    found: list[T] = []
     for value in values:
         try:
             if parse is None or value == STDIN or is_url(value) or os.path.lexists(value):
-                given += read(read_source(value))
+                found += read(read_source(value, route))
             else:
-                given.append(parse(value))
+                found.append(parse(value))
         except ValueError as error:
             raise BadInput(f"{flag} {without_login(value)[:200]}: {error}") from error
-    return tuple(given)
+    return tuple(found)
 
 
 def _summed_up(tally: Counter[Verdict], repeats: int) -> str:
-    verdicts = ", ".join(f"{tally[each]:,} {each}" for each in EXIT_CODES if tally[each])
+    verdicts = ", ".join(f"{tally[each]:,} {each}" for each in GRAVEST_FIRST if tally[each])
     histories = "1 history" if tally.total() == 1 else f"{tally.total():,} histories"
     return f"{histories}: {verdicts}" + (f"; {repeats:,} repeated" if repeats else "")
 
 
 def _as_json(place: Place, report: Report, same_as: str | None) -> str:
     rare = {"line": place.line, "same_as": same_as}
-    given = {name: value for name, value in rare.items() if value}
-    return inert_json({"source": place.source, **given, **msgspec.structs.asdict(report)})
+    present = {name: value for name, value in rare.items() if value}
+    return inert_json({"source": place.source, **present, **msgspec.structs.asdict(report)})
 
 
 def _as_text(place: Place, report: Report, same_as: str | None) -> str:

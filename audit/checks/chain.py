@@ -3,15 +3,15 @@
 import hashlib
 import re
 from collections.abc import Iterator, Sequence
-from typing import Any
+from typing import Any, cast
 
 import msgspec
 from msgspec import Struct
 from msgspec.structs import replace
 
 from drey.audit.report import Unsound
-from drey.domain.record.events import canonical
-from drey.domain.record.facts import TableEnded
+from drey.domain.record.events import Event, canonical
+from drey.domain.record.facts import TableCreated, TableEnded
 from drey.domain.record.secret import SECRET_BYTES, Secret, framed
 from drey.domain.record.signing import KEY_BYTES, is_signed
 from drey.domain.terms import Millis
@@ -72,35 +72,50 @@ def revealed_secret(lines: Sequence[bytes]) -> Secret | None:
     return next((each for each in secrets if each and each.commitment == commitment), None)
 
 
-def linked(lines: Sequence[bytes], secret: Secret | None) -> Iterator[Recorded]:
-    """Each event in turn, once it has passed. With no secret the salts go unchecked."""
-    head, last_at, commitment = "", 0, None
-    for version, line in enumerate(lines, 1):
-        try:
-            event = _decode(line)
-        except msgspec.ValidationError as error:
-            raise Unsound(version, "shape", f"this is not an event: {error}") from error
-        if event.version != version:
-            raise Unsound(version, "chain", _out_of_place(event, version))
-        if hashlib.sha256(head.encode() + event.unhashed()).hexdigest() != event.hash:
-            raise Unsound(version, "chain", _changed(line))
-        if version == 1:
-            commitment = event.data.get("commitment")
-            if secret and secret.commitment != commitment:
-                raise Unsound(
-                    version, "commitment", "it commits to another secret than the table's"
-                )
-        if event.at < last_at:
-            raise Unsound(version, "time", f"time runs backwards, by {last_at - event.at} ms")
-        if secret and event.salt != secret.salt(version):
-            raise Unsound(version, "salt", "the salt does not derive from the table's secret")
-        if event.type == TableEnded.kind:
-            _check_seal(event, head, commitment)
-        yield event
-        if event.type == TableEnded.kind and version < len(lines):
-            detail = f"the table ended at version {version}, and the file goes on"
-            raise Unsound(version + 1, "after_end", detail)
-        head, last_at = event.hash, event.at
+def linked(line: bytes, earlier: Sequence[Event], secret: Secret | None) -> Recorded:
+    """The event that follows these, once it has passed. With no secret its salt goes unchecked."""
+    version = len(earlier) + 1
+    head, last_at = (earlier[-1].hash, earlier[-1].at) if earlier else ("", 0)
+    try:
+        event = _decode(line)
+    except msgspec.ValidationError as error:
+        raise Unsound(version, "shape", f"this is not an event: {error}") from error
+    if event.version != version:
+        raise Unsound(version, "chain", _out_of_place(event, version))
+    if _hash(head, event.unhashed()) != event.hash:
+        raise Unsound(version, "chain", _changed(line))
+    terms = cast("TableCreated[Any]", earlier[0].data) if earlier else None
+    commitment = terms.commitment if terms else event.data.get("commitment")
+    if secret and secret.commitment != commitment:
+        raise Unsound(version, "commitment", "it commits to another secret than the table's")
+    if event.at < last_at:
+        raise Unsound(version, "time", f"time runs backwards, by {last_at - event.at} ms")
+    if secret and event.salt != secret.salt(version):
+        raise Unsound(version, "salt", "the salt does not derive from the table's secret")
+    if event.type == TableEnded.kind:
+        _check_seal(event, head, commitment)
+    return event
+
+
+def seal_of(lines: Sequence[bytes]) -> tuple[str | None, str | None]:
+    """The head of these events if each hash holds, and the key that signed them if one did.
+
+    Whoever signed or published the head answers for all of them, whatever else is wrong.
+    """
+    previous = head = ""
+    for line in lines:
+        event = msgspec.json.decode(line)
+        previous, recorded = head, event.pop("hash", None)
+        if (head := _hash(previous, canonical(event))) != recorded:
+            return None, None
+    try:
+        return head, _signer(_decode(lines[-1]), previous)
+    except (msgspec.ValidationError, Unsound):
+        return head, None
+
+
+def _hash(previous: str, unhashed: bytes) -> str:
+    return hashlib.sha256(previous.encode() + unhashed).hexdigest()
 
 
 def _changed(line: bytes) -> str:
@@ -123,6 +138,10 @@ def _check_seal(event: Recorded, previous_hash: str, commitment: object) -> None
     if secret is None or secret.commitment != commitment:
         detail = "the secret revealed here is not the one that the first event committed to"
         raise Unsound(event.version, "commitment", detail)
+    _signer(event, previous_hash)
+
+
+def _signer(event: Recorded, previous_hash: str) -> str:
     unsigned = dict(event.data)
     signature, key = unsigned.pop("signature", ""), unsigned.get("public_key", "")
     if not (is_hex(signature, SIGNATURE_BYTES) and is_hex(key, KEY_BYTES)):
@@ -132,3 +151,4 @@ def _check_seal(event: Recorded, previous_hash: str, commitment: object) -> None
     if not is_signed(key, signature, message):
         detail = "the signature was not made over this history by the key that it names"
         raise Unsound(event.version, "signature", detail)
+    return str(key)

@@ -1,19 +1,20 @@
 """Has the server's own referee decide every command again, and compares the events."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any, cast
 
 import msgspec
+from msgspec.structs import replace
 
 from drey.audit.checks import chain, intents
 from drey.audit.checks.chain import Recorded
 from drey.audit.report import FaultKind, Unreadable, Unsound
 from drey.domain.record import codec, facts
+from drey.domain.record.codec import encode_event
 from drey.domain.record.events import Event, canonical
 from drey.domain.record.secret import SECRET_BYTES, Secret
 from drey.domain.refusals import Cause, Refusal
-from drey.domain.shapes import Fact
-from drey.domain.table.decide import Decision, create, decide
+from drey.domain.table.decide import Decision, create, decide_in_place
 from drey.domain.table.draft import Context
 from drey.domain.table.state import Table
 
@@ -24,12 +25,20 @@ _KIND_BY_TYPE: dict[str, FaultKind] = {
     facts.TurnTimedOut.kind: "timeout",
     facts.MoveMade.kind: "label",
 }
-_KIND_BY_CAUSE: dict[Cause, FaultKind] = {Cause.NOT_DUE: "timeout", Cause.NOT_YOUR_TURN: "turn"}
+_KIND_BY_CAUSE: dict[Cause, FaultKind] = {
+    Cause.NOT_DUE: "timeout",
+    Cause.NOT_YOUR_TURN: "turn",
+    Cause.INVALID_SIGNATURE: "seat_signature",
+}
 _QUOTED_LENGTH = 120
 
 
 class Redecider:
-    """Goes through a history once. `events` holds those that have passed, typed."""
+    """Goes through a history once. `events` holds those that have passed, typed.
+
+    A line that is, byte for byte, what the referee writes has the right hash, salt and data. Only
+    other lines are taken apart, to find whether they differ in more than their spelling.
+    """
 
     def __init__(self, lines: Sequence[bytes], secret: Secret | None) -> None:
         self.events: list[Event] = []
@@ -37,32 +46,44 @@ class Redecider:
         self._secret = secret
         self._seal = _RecordedSeal(lines)
         self._steps: list[codec.Step] = []
+        # The referee's hashes part from the history's once it has upcast an event, or lacks a salt.
+        self._has_same_head = True
 
     def run(self) -> Table:
         """The table after the last event. Raises `Unsound` at the first that is wrong."""
-        recorded = chain.linked(self._lines, self._secret)
-        first = next(recorded)
+        first = self._next()
         terms = self._terms(first)
-        secret = _RecordedSecret(self._lines, self._secret, terms.commitment)
-        event = first
+        secret = self._secret or _RecordedSecret(self._lines, terms.commitment)
+        opening = Context(first.at, secret, self._seal)
         try:
-            opening = Context(first.at, secret, self._seal)
-            table = self._follow(create(intents.creation(terms, None), opening), first, recorded)
-            for event in recorded:
-                fact = self._fact(event, terms.game)
-                if event.version == 2 and isinstance(fact, facts.SeatTaken) and fact.host:
-                    seated = create(intents.creation(terms, fact), opening)
-                    decision = Decision(seated.events[1:], seated.table)
-                else:
-                    command = intents.command_behind(table, fact)
-                    decision = decide(table, command, Context(event.at, secret, self._seal))
-                table = self._follow(decision, event, recorded)
+            table = self._follow(create(intents.creation(terms, None), opening))
+            while table.version < len(self._lines):
+                table = self._follow(self._decision(table, opening))
         except Refusal as refusal:
-            kind = _KIND_BY_CAUSE.get(refusal.cause, "rule")
+            event, kind = self._next(), _KIND_BY_CAUSE.get(refusal.cause, "rule")
             detail = f"the referee refuses this `{event.type}`: {refusal.detail}"
             raise Unsound(event.version, kind, detail) from refusal
         table.head = self.events[-1].hash
         return table
+
+    def _decision(self, table: Table, opening: Context) -> Decision:
+        if table.ending:
+            detail = f"the table ended at version {table.version}, and the file goes on"
+            raise Unsound(table.version + 1, "after_end", detail)
+        try:
+            event = self._typed(table.terms.game)
+            fact = event.data
+            if table.version == 1 and isinstance(fact, facts.SeatTaken) and fact.host:
+                seated = create(intents.creation(table.terms, fact), opening)
+                return Decision(seated.events[1:], seated.table)
+            command = intents.command_behind(table, fact)
+        except Unsound:
+            self._next()  # An event that was changed or moved is named as that.
+            raise
+        return decide_in_place(table, command, Context(event.at, opening.secret, self._seal))
+
+    def _next(self) -> Recorded:
+        return chain.linked(self._lines[len(self.events)], self.events, self._secret)
 
     def _terms(self, first: Recorded) -> facts.TableCreated[Any]:
         if first.type != facts.TableCreated.kind:
@@ -73,28 +94,32 @@ class Redecider:
             raise Unreadable(str(error)) from error
         except codec.Undecodable as error:
             raise Unsound(1, "shape", str(error)) from error
-        return cast("facts.TableCreated[Any]", self._fact(first, None))
+        return cast("facts.TableCreated[Any]", self._typed(None).data)
 
-    def _fact(self, event: Recorded, game: str | None) -> Fact:
+    def _typed(self, game: str | None) -> Event:
         try:
-            return codec.decode_event(self._lines[event.version - 1], game).data
+            return codec.decode_event(self._lines[len(self.events)], game)
         except codec.Undecodable as error:
             detail = f"this is no event that a referee writes: {error}"
-            raise Unsound(event.version, "shape", detail) from error
+            raise Unsound(len(self.events) + 1, "shape", detail) from error
 
-    def _follow(self, decision: Decision, first: Recorded, rest: Iterator[Recorded]) -> Table:
+    def _follow(self, decision: Decision) -> Table:
         if not decision.events:
-            detail = f"this `{first.type}` changes nothing, so a referee would not record it"
-            raise Unsound(first.version, "rule", detail)
+            event = self._next()
+            detail = f"this `{event.type}` changes nothing, so a referee would not record it"
+            raise Unsound(event.version, "rule", detail)
         for due in decision.events:
-            event = first if due.version == first.version else next(rest, None)
-            if event is None:
+            if due.version > len(self._lines):
                 detail = f"the history is cut short: a `{due.type}` must follow"
                 raise Unsound(due.version, "unfinished", detail)
-            self._compare(due, event)
-            self.events.append(
-                Event(due.version, due.at, due.type, due.data, event.salt, event.hash)
-            )
+            is_same = self._has_same_head and encode_event(due) == self._lines[due.version - 1]
+            # The referee only copies an ending's signature, so the chain must check it.
+            if not is_same or due.type == facts.TableEnded.kind:
+                event = self._next()
+                self._compare(due, event)
+                self._has_same_head = event.hash == due.hash
+                due = replace(due, salt=event.salt, hash=event.hash)
+            self.events.append(due)
         return decision.table
 
     def _compare(self, due: Event, event: Recorded) -> None:
@@ -151,26 +176,21 @@ class _RecordedSeal:
 
 
 class _RecordedSecret(Secret):
-    """The true secret's shuffles, or with none those that the history records.
+    """Stands in for a secret that is not revealed, with the shuffles that the history records.
 
-    A history with no true secret fails at its end in any case. Taking its shuffles on trust
-    until then lets an earlier fault be named first.
+    Such a history fails at its end in any case. Taking its shuffles on trust until then lets an
+    earlier fault be named first.
     """
 
-    def __init__(self, lines: Sequence[bytes], true: Secret | None, commitment: str) -> None:
-        super().__init__(true.value if true else bytes(SECRET_BYTES))
+    def __init__(self, lines: Sequence[bytes], commitment: str) -> None:
+        super().__init__(bytes(SECRET_BYTES))
         self._commitment = commitment
-        self._trusted = None if true else chain.data_of(facts.PileShuffled.kind, lines)
+        self._trusted = chain.data_of(facts.PileShuffled.kind, lines)
 
     @property
     def commitment(self) -> str:
         return self._commitment
 
-    def salt(self, version: int) -> str:
-        return ""  # The chain checks salts, and deriving each twice would slow an audit by a tenth.
-
     def shuffled(self, draw: int, entropy: Sequence[str], items: Iterable[str]) -> list[str]:
-        if self._trusted is None:
-            return super().shuffled(draw, entropy, items)
         pile, order = sorted(items), next(self._trusted, {}).get("order")
         return order if isinstance(order, list) and sorted(order, key=str) == pile else pile

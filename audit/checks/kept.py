@@ -1,4 +1,4 @@
-"""Holds a history to what a player kept: the server's keys, receipts and saved events."""
+"""Holds a history to what a player kept: keys, receipts and saved events."""
 
 from collections.abc import Collection, Iterable, Sequence
 from typing import Any, cast
@@ -9,6 +9,7 @@ from drey.domain.record.events import Event, canonical
 from drey.domain.record.facts import TableCreated, TableEnded
 from drey.domain.record.signing import ServerKey
 from drey.domain.table.filter import seen_by
+from drey.domain.table.state import Table
 from drey.domain.terms import Seat, Viewer
 
 
@@ -20,6 +21,14 @@ def check_key(events: Sequence[Event], keys: Collection[str]) -> None:
             raise Unsound(last.version, "unreadable", detail)
         detail = f"it is signed by {last.data.public_key}, which is not a key that was given"
         raise Unsound(last.version, "key", detail)
+
+
+def check_player_keys(table: Table, keys: Iterable[str]) -> None:
+    held = {chair.public_key for chair in table.chairs}
+    for key in keys:
+        if key not in held:
+            detail = f"no seat was played under the key {key}, so it vouches for nothing here"
+            raise Unsound(table.version, "player_key", detail)
 
 
 def check_receipts(events: Sequence[Event], receipts: Iterable[Receipt]) -> None:

@@ -78,6 +78,11 @@ def _named(first: dict[str, Any]) -> str | None:
         return f"this is a view of a table; {_FETCH}"
     if first.get("type") == "drey_backup":
         return A_BACKUP
+    if first.get("type") == "drey_evidence":
+        return "this is an audit's evidence, which `drey evidence` checks, and no history"
+    if "verifier_key" in first:
+        what, flag = ("a proof", "--proof") if "opened" in first else ("a ledger's key", "--key")
+        return f"this is {what}, which {flag} takes, and no history"
     data = first.get("data")
     if first.get("type") == TableCreated.kind and isinstance(data, dict) and "format" in data:
         try:

@@ -1,4 +1,4 @@
-"""Reads what a player kept from the time of play: the server's keys, receipts and saved events."""
+"""Reads what a player kept from the time of play: keys, receipts, saved events and proofs."""
 
 import re
 from collections.abc import Iterator
@@ -9,6 +9,9 @@ import msgspec
 from drey.audit.reading.history import STREAM, error_told
 from drey.audit.reading.scanning import MOST_OBJECTS, scan
 from drey.audit.report import Unreadable
+from drey.domain.ledger.checkpoints import VerifierKey
+from drey.domain.ledger.entries import Closed, Opened, decode_entry
+from drey.domain.ledger.proofs import Proof
 from drey.domain.record.events import canonical
 from drey.domain.record.signing import KEY_BYTES
 
@@ -48,6 +51,8 @@ class Saved(NamedTuple):
 
 
 def parse_key(text: str) -> str:
+    if "+" in text:
+        return VerifierKey.parse(text.strip()).public_key
     key = text.strip().lower()
     if not _KEY.fullmatch(key):
         raise ValueError(_KEYS_ARE)
@@ -55,8 +60,9 @@ def parse_key(text: str) -> str:
 
 
 def read_keys(content: bytes) -> list[str]:
-    """Takes the answer of `/v1/keys`, its items, or the keys alone."""
-    keys = [parse_key(str(each)) for each in _picked(content, "public_key")]
+    """Takes the answer of `/v1/keys` or of `/v1/ledger`, or the keys alone."""
+    member = "verifier_key" if b'"verifier_key"' in content else "public_key"
+    keys = [parse_key(each) for each in _picked(content, member)]
     if not keys:
         raise ValueError("the file holds no keys")
     return keys
@@ -68,6 +74,24 @@ def read_receipts(content: bytes) -> list[Receipt]:
     if not receipts:
         raise ValueError("the file holds no receipts")
     return receipts
+
+
+def read_proofs(content: bytes) -> list[Proof]:
+    """Takes answers of `/v1/tables/ID/proof`. Only their form is checked here."""
+    return [_proof(item, line) for line, item in _items(content)]
+
+
+def _proof(item: Any, line: int) -> Proof:
+    try:
+        proof = msgspec.convert(item, Proof)
+        VerifierKey.parse(proof.verifier_key)
+        for inclusion, kind in ((proof.opened, Opened), (proof.closed, Closed)):
+            if inclusion and type(decode_entry(inclusion.entry.encode())) is not kind:
+                raise ValueError(f"entry {inclusion.index} is of the other type")
+    except (ValueError, RecursionError) as error:
+        detail = f"this is no proof as /v1/tables/ID/proof gives them: {error}"
+        raise Unreadable(detail, line) from error
+    return proof
 
 
 def _picked(content: bytes, *members: str) -> Iterator[str]:

@@ -3,7 +3,8 @@
 import re
 from typing import NamedTuple
 
-_ID = r"(?P<table>[A-Za-z0-9_-]+)"
+TABLE_ID = "[A-Za-z0-9_-]{1,64}"
+_ID = f"(?P<table>{TABLE_ID})"
 _IN_THE_API = re.compile(rf"(?P<prefix>.*)/v1/tables/{_ID}(?:/[a-z]+)?/?")
 _ON_THE_PAGE = re.compile(rf"/?(?:table|replay)/{_ID}")
 _PAST_THE_PREFIX = re.compile(r"(/v1(/(ledger|keys|tables|games)\b.*)?|/docs|/index\.html)?/*$")
@@ -13,9 +14,8 @@ class TableLink(NamedTuple):
     server: str
     table: str
 
-    @property
-    def history(self) -> str:
-        return f"{self.server}/v1/tables/{self.table}/history"
+    def to(self, route: str) -> str:
+        return f"{self.server}/v1/tables/{self.table}/{route}"
 
 
 def is_url(source: str) -> bool:

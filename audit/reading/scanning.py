@@ -18,7 +18,9 @@ _CUT_SHORT = "the file is cut short in the middle of an event"
 # A byte-order mark counts as space, since joining files leaves one between objects.
 _SPACE = re.compile(rb"(?:[ \t\r\n]++|\xef\xbb\xbf)*+")
 _UP_TO_BRACKET = re.compile(rb'(?:[^"\[\]{}]++|"(?:[^"\\]++|\\.)*+")*+', re.DOTALL)
-_LONG_NUMBER = re.compile(rb"[:,\[]-?[0-9]{16}")
+# Finds a number of 16 digits or more, at several times the speed of a pattern.
+_AS_SHAPES = bytes.maketrans(b"123456789,[-", b"000000000:::")
+_LONG_NUMBER = b":" + b"0" * 16
 
 
 class Scanned(NamedTuple):
@@ -68,7 +70,7 @@ def _compact_lines(content: bytes, most_bytes: int) -> list[bytes] | None:
                 return None
     except ValueError:
         return None
-    return None if _LONG_NUMBER.search(content) else lines
+    return None if _LONG_NUMBER in content.translate(_AS_SHAPES) else lines
 
 
 def _integer(literal: str) -> int:

@@ -48,10 +48,10 @@ def _counts(entry: os.DirEntry[str]) -> bool:
     return is_broken or entry.is_dir(follow_symlinks=False) or entry.is_file()
 
 
-def read_source(source: str) -> bytes:
-    """Its text as UTF-8. A link to a table gives that table's history."""
+def read_source(source: str, route: str = "history") -> bytes:
+    """Its text as UTF-8. Any link to a table gives what that table has at `route`."""
     if is_url(source):
-        return unpacked(_download(source))
+        return unpacked(_download(source, route))
     if source.startswith("file://"):
         return read_file(Path(unquote(urlsplit(source).path)))
     if source != STDIN:
@@ -81,9 +81,9 @@ def _reading() -> Iterator[None]:
         raise Unreadable(f"cannot read it: {error.strerror}") from error
 
 
-def _download(url: str) -> bytes:
+def _download(url: str, route: str) -> bytes:
     # Most runs read only files, and start sooner without HTTP and TLS.
     from drey.audit.reading.fetching import fetch
 
     link = table_link(url)
-    return fetch(link.history if link else url.strip())
+    return fetch(link.to(route) if link else url.strip())

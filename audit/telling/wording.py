@@ -4,11 +4,23 @@ from collections import Counter
 from collections.abc import Iterator
 
 from drey.audit.checks.kept import viewer_called
-from drey.audit.report import BotProof, Entropy, Report, Summary
+from drey.audit.report import BotProof, Entered, Entropy, Report, SignedSeat, StandIn, Summary
 from drey.domain.catalog import game_named
 from drey.domain.words.lines import inert
 
 _ABANDONED = {"host": "by its host", "agreed": "by agreement", "idle": "as idle"}
+_STOOD_IN = {
+    "timeout": "its time ran out by the server's clock",
+    "timeouts": "it was handed over for running out of time by the server's clock",
+    "left": "it signed that it left",
+    "resigned": "it had resigned",
+}
+_RESIGNED = {
+    "asked": "it signed its resignation",
+    "left": "it signed that it left, and so resigned",
+    "timeout": "it lost on time by the server's clock, which it did not sign",
+    "idle": "the server resigned it as idle, which it did not sign",
+}
 
 
 def explained(report: Report) -> list[str]:
@@ -26,6 +38,10 @@ def _findings(report: Report, table: Summary) -> Iterator[tuple[str, str]]:
     yield "Signer", table.public_key + (", a key that was given" if report.key_checked else "")
     givers = ", then ".join(map(_giver, table.entropy))
     yield "Entropy", f"from {givers}" if givers else "none"
+    for signed in table.signed:
+        yield from (("Signed", line) for line in _signing(signed, table, report))
+    if report.ledger:
+        yield "Ledger", _places(report.ledger)
     if report.receipts:
         yield "Receipts", f"{report.receipts} found in this history"
     if report.seen:
@@ -41,8 +57,30 @@ def _findings(report: Report, table: Summary) -> Iterator[tuple[str, str]]:
 def _result(table: Summary) -> str:
     if table.result is None:
         return f"abandoned {_ABANDONED[table.ending]}"
-    winners = " and ".join(f"seat {seat} ({table.names[seat]})" for seat in table.result.winners)
-    return f"won by {winners or 'nobody'}; scores {', '.join(map(str, table.result.scores))}"
+    winners = " and ".join(f"seat {seat} ({table.called[seat]})" for seat in table.result.winners)
+    how = " through resignation" if table.ending == "resigned" else ""
+    return f"won by {winners or 'nobody'}{how}; scores {', '.join(map(str, table.result.scores))}"
+
+
+def _signing(signed: SignedSeat, table: Summary, report: Report) -> Iterator[str]:
+    given = ", a key that was given" if signed.public_key in report.player_keys else ""
+    seat = f"seat {signed.seat}"
+    name = table.called[signed.seat]
+    yield f"{seat} ({name}) signed {signed.moves} moves with {signed.public_key}{given}"
+    yield from (f"{seat}: {_standing_in(stand_in)}" for stand_in in signed.stand_ins)
+    if signed.resigned:
+        yield f"{seat}: {_RESIGNED[signed.resigned]}"
+
+
+def _standing_in(stand_in: StandIn) -> str:
+    first, *later = stand_in.plies
+    moves = f"{len(later) + 1} moves, plies {first} to {later[-1]}" if later else f"ply {first}"
+    return f"a bot played {moves}, as {_STOOD_IN[stand_in.reason]} at version {stand_in.version}"
+
+
+def _places(entered: Entered) -> str:
+    closed = "" if entered.closed is None else f" and closed at entry {entered.closed:,}"
+    return f"opened at entry {entered.opened:,}{closed} of {entered.size:,} in {entered.origin}"
 
 
 def _giver(entropy: Entropy) -> str:

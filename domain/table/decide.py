@@ -38,6 +38,11 @@ def create(command: commands.Create, context: Context) -> Decision:
 
 def decide(table: Table, command: commands.Command, context: Context) -> Decision:
     """Leaves `table` as it was. Raises `Refusal`."""
+    return decide_in_place(table.copy(), command, context)
+
+
+def decide_in_place(table: Table, command: commands.Command, context: Context) -> Decision:
+    """For a caller who has no more use for the table as it was, even after a `Refusal`."""
     draft = Draft(table, context)
     match command:
         case commands.MakeMove():

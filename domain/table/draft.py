@@ -25,10 +25,10 @@ class Context(Struct, frozen=True):
 
 
 class Draft:
-    """A private copy of a table, and the events that have moved it on so far."""
+    """A table that nobody else holds, and the events that have moved it on so far."""
 
     def __init__(self, table: Table, context: Context) -> None:
-        self.table = table.copy()
+        self.table = table
         self.events: list[Event] = []
         # Servers' clocks differ, and a history's time never runs backwards.
         self.now = max(context.now, table.last_at)

@@ -5,7 +5,7 @@ import pytest
 from drey.audit import verify
 from drey.domain.catalog import GAMES
 from drey.domain.record import codec
-from drey.domain.table import decide
+from drey.domain.table import opening
 from drey.domain.table.evolve import fold
 from tests.audit.forging import first, found, parsed, resealed
 from tests.audit.tables import brief
@@ -39,7 +39,7 @@ def later(old, monkeypatch):
     monkeypatch.setitem(codec.FORMAT_STEPS, version, rename_message)
     monkeypatch.setitem(codec.RULES_STEPS, ("truffles", rules), add_clever)
     monkeypatch.setattr(codec, "FORMAT_VERSION", version + 1)
-    monkeypatch.setattr(decide, "FORMAT_VERSION", version + 1)
+    monkeypatch.setattr(opening, "FORMAT_VERSION", version + 1)
     monkeypatch.setattr(GAMES["truffles"], "rules_version", rules + 1)
 
 
