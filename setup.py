@@ -43,8 +43,9 @@ def extensions() -> list[Extension]:
     os.environ["MYPYPATH"] = ".layout"
     # One group, because a native subclass must share its base's build. The group's name puts
     # the shared library inside the package, so that only `drey` enters the import namespace.
-    # The rest of the package is not checked here, since its libraries are not installed yet.
-    flags = ["--config-file=", "--explicit-package-bases", "--follow-imports=silent"]
+    flags = ["--config-file=", "--explicit-package-bases"]
+    # The rest of the package is not checked here, since its libraries may not be installed yet.
+    flags += ["--follow-imports=silent", "--no-site-packages"]
     compiled = mypycify([*flags, *marked_modules()], group_name="drey.native", debug_level="0")
     for extension in compiled:
         # A fused multiply-add rounds differently, and an auditor must get the bot's very move.
