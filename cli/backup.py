@@ -1,48 +1,32 @@
 """`drey export`, `import`, `archive` and `reindex`."""
 
-import asyncio
 import os
 from collections.abc import Awaitable, Callable
 from pathlib import Path
 from typing import Any
 
 import click
-from msgspec import Struct, defstruct
-from msgspec.structs import asdict, fields, replace
 
 from drey.audit import first_fault
-from drey.cli.key_file import data_dir_option
+from drey.cli.connecting import connected, store_flags
 from drey.cli.printing import BadInput, Progress, say
-from drey.cli.settings import CommandT, settings_from, settings_of
 from drey.domain.words.lines import inert
 from drey.store import clock
-from drey.store.backup import maintenance
+from drey.store.backup import journals, maintenance
 from drey.store.backup.file import BackupReader, NotABackup
-from drey.store.backup.maintenance import Tally
-from drey.store.errors import StoreError
-from drey.store.redis.local_server import LocalRedis
-from drey.store.settings import StoreSettings
+from drey.store.backup.tally import Tally
 from drey.store.store import KeylessStore
 from drey.store.tables.archive import Archive
 
-_RELEVANT = ("redis_url", "archive_dir", "wait_replicas", "redis_timeout")
-_Flags: type[Struct] = defstruct(
-    "Flags", [(f.name, f.type, f.default) for f in fields(StoreSettings) if f.name in _RELEVANT]
-)
 _DAY = 86_400_000
-
-
-def _store_flags(command: CommandT) -> CommandT:
-    purpose = "Without --redis-url: the folder of a running `drey serve`, whose Redis is used."
-    return settings_of(_Flags)(data_dir_option(purpose)(command))
 
 
 @click.command("export")
 @click.argument("file", type=click.Path(dir_okay=False, path_type=Path))
 @click.option("--force", is_flag=True, help="Replace FILE if it exists.")
-@_store_flags
+@store_flags
 def export_command(file: Path, force: bool, **flags: Any) -> None:
-    """Back up every table in Redis, and the ledger, to FILE.
+    """Back up every table and player in Redis, and the ledger, to FILE.
 
     The file holds the secrets of tables in play. Keep the server key and the archive folder too:
     neither is in it.
@@ -55,10 +39,10 @@ def export_command(file: Path, force: bool, **flags: Any) -> None:
 
 @click.command("import")
 @click.argument("file", type=click.Path(dir_okay=False, path_type=Path))
-@click.option("--skip-unsound", is_flag=True, help="Go on without the tables that do not verify.")
-@_store_flags
+@click.option("--skip-unsound", is_flag=True, help="Go on without whatever does not verify.")
+@store_flags
 def import_command(file: Path, skip_unsound: bool, **flags: Any) -> None:
-    """Verify the backup in FILE, and then restore its tables.
+    """Verify the backup in FILE, and then restore what it holds.
 
     It can be run again, and never overwrites a different history.
     """
@@ -70,7 +54,8 @@ def import_command(file: Path, skip_unsound: bool, **flags: Any) -> None:
             tally.faults += (
                 f"table {name} does not verify: {why}" for name, why in unsound.items()
             )
-            if unsound and not skip_unsound:
+            tally.faults += journals.faults(store.journals, backup)
+            if tally.faults and not skip_unsound:
                 tally.faults.append("nothing was imported; --skip-unsound restores the others")
             else:
                 await maintenance.restore(store, backup, total, unsound, tally)
@@ -87,7 +72,7 @@ def import_command(file: Path, skip_unsound: bool, **flags: Any) -> None:
     metavar="DAYS",
     help="Only tables that ended at least this many days ago.",
 )
-@_store_flags
+@store_flags
 def archive_command(older_than: int, **flags: Any) -> None:
     """Move ended tables, and the ledger's full tiles, out of Redis to files in --archive-dir.
 
@@ -104,49 +89,30 @@ def archive_command(older_than: int, **flags: Any) -> None:
 
 
 @click.command("reindex")
-@_store_flags
+@store_flags
 def reindex_command(**flags: Any) -> None:
     """Check every stream and the ledger, and rebuild all that derives from them."""
     _run(flags, None, maintenance.reindex)
 
 
-def _served_from(data_dir: Path) -> str:
-    folder = data_dir / "redis"
-    if not folder.is_dir():
-        raise BadInput(
-            f"give --redis-url, or the --data-dir of a running server; {data_dir} is not one"
-        )
-    return LocalRedis(Path("redis-server"), folder).url
-
-
 def _run(
     flags: dict[str, Any], path: Path | None, work: Callable[[KeylessStore, Tally], Awaitable[None]]
 ) -> None:
-    settings = StoreSettings(**asdict(settings_from(_Flags, flags)))
-    if settings.redis_url is None:
-        settings = replace(settings, redis_url=_served_from(flags["data_dir"]))
     progress = Progress()
     tally = Tally(progress.show)
-
-    async def connected() -> None:
-        async with KeylessStore(settings) as store:
-            await work(store, tally)
-
     try:
-        asyncio.run(connected())
+        connected(flags, lambda store: work(store, tally))
     except NotABackup as error:
         raise BadInput(f"{path} is not a whole backup: {error}") from None
     except OSError as error:
         raise BadInput(f"cannot use {path}: {error.strerror or error}") from None
-    except StoreError as error:
-        raise click.ClickException(inert(str(error))) from None
     finally:
         progress.clear()
     for warning in tally.warnings:
         click.echo(inert(f"Warning: {warning}"), err=True)
     for fault in tally.faults:
         click.echo(inert(fault), err=True)
-    counts = [f"{n:,} table{'' if n == 1 else 's'} {end}" for end, n in tally.counts.items()]
+    counts = [f"{n:,} {kind}{'s' * (n != 1)} {end}" for (kind, end), n in tally.counts.items()]
     if counts or not tally.faults:
         say(f"{', '.join(counts) or 'There are no tables'}.")
     if tally.faults:

@@ -15,6 +15,7 @@ _MODULES = {
     "import": "backup",
     "archive": "backup",
     "reindex": "backup",
+    "players": "players",
 }
 
 

@@ -55,6 +55,7 @@ class Damaged(StoreError):
 class DamagedJournal(StoreError):
     def __init__(self, kind: str, id: str, fault: str) -> None:
         super().__init__(f"the stored history of {kind} {id} is damaged: {fault}")
+        self.fault = fault
 
 
 class BadSetting(StoreError):

@@ -15,6 +15,7 @@ from drey.store.errors import Unavailable
 from drey.store.following.following import Following
 from drey.store.following.intake import Intake
 from drey.store.following.outboxes import Outboxes
+from drey.store.journals.journals import AnyJournals
 from drey.store.ledger.ledger import Ledger
 from drey.store.ledger.ratings import Ratings
 from drey.store.ledger.registrar import Registrar
@@ -58,6 +59,7 @@ class KeylessStore:
         self.ledger = Ledger(self.link, self.archive)
         self.ratings = Ratings(self.link, self.ledger)
         self.accounts = Accounts(self.link, self.listener)
+        self.journals: list[AnyJournals] = [self.accounts.journals]
 
     async def __aenter__(self) -> Self:
         await self.open()

@@ -1,4 +1,4 @@
-"""The backup format: gzipped JSON Lines of a header, the ledger, each table, and their count."""
+"""The backup format: gzipped JSON Lines of a header, the ledger, journals, tables and an end."""
 
 import gzip
 import zlib
@@ -47,22 +47,38 @@ class _SavedBundle(Struct, tag="ledger", forbid_unknown_fields=True):
     entries: list[str]
 
 
+class SavedJournal(Struct, tag="journal", forbid_unknown_fields=True):
+    kind: str
+    id: str
+    events: list[msgspec.Raw]
+
+    @property
+    def lines(self) -> list[bytes]:
+        return [bytes(event) for event in self.events]
+
+
 class _End(Struct, tag="end", forbid_unknown_fields=True):
     tables: int
+    journals: int = 0
 
 
-_decode_record = msgspec.json.Decoder(_SavedTable | _SavedBundle | _End).decode
+_decode_record = msgspec.json.Decoder(_SavedTable | _SavedBundle | SavedJournal | _End).decode
 
 
 class BackupWriter:
     def __init__(self, file: gzip.GzipFile) -> None:
         self._file = file
         self.tables = 0
+        self.journals = 0
 
     def add(self, table_id: str, entries: Sequence[Entry]) -> None:
         saved = [_SavedEntry(msgspec.Raw(e.line), e.secret, e.token, e.retry) for e in entries]
         _write(self._file, _SavedTable(table_id, saved))
         self.tables += 1
+
+    def add_journal(self, kind: str, id: str, lines: Sequence[bytes]) -> None:
+        _write(self._file, SavedJournal(kind, id, [*map(msgspec.Raw, lines)]))
+        self.journals += 1
 
     def add_entries(self, entries: Sequence[bytes]) -> None:
         """The ledger's next ones."""
@@ -75,7 +91,7 @@ def writing_backup(path: Path, header: Header) -> Iterator[BackupWriter]:
         _write(file, header)
         writer = BackupWriter(file)
         yield writer
-        _write(file, _End(writer.tables))
+        _write(file, _End(writer.tables, writer.journals))
 
 
 def _write(file: gzip.GzipFile, record: Struct) -> None:
@@ -100,13 +116,16 @@ class BackupReader:
                 saved = record.entries
                 yield record.id, [Entry(bytes(e.event), e.secret, e.token, e.retry) for e in saved]
 
+    def journals(self) -> Iterator[SavedJournal]:
+        return (record for record in self._records() if isinstance(record, SavedJournal))
+
     def ledger_entries(self) -> Iterator[list[bytes]]:
         for record in self._records():
             if isinstance(record, _SavedBundle):
                 yield [entry.encode() for entry in record.entries]
 
     def _records(self) -> Iterator[Struct]:
-        lines, tables = self._lines(), 0
+        lines, tables, journals = self._lines(), 0, 0
         next(lines)
         for number, line in enumerate(lines, 2):
             try:
@@ -116,10 +135,13 @@ class BackupReader:
             if isinstance(record, _End):
                 if record.tables != tables:
                     raise NotABackup(f"it holds {tables} tables and says {record.tables}")
+                if record.journals != journals:
+                    raise NotABackup(f"it holds {journals} journals and says {record.journals}")
                 if any(rest.strip() for rest in lines):
                     raise NotABackup(f"it goes on after its end, which is line {number}")
                 return
             tables += isinstance(record, _SavedTable)
+            journals += isinstance(record, SavedJournal)
             yield record
         raise NotABackup("it is cut short")
 

@@ -8,64 +8,28 @@ import asyncio
 import re
 import sys
 import time
-from collections import Counter
 from collections.abc import Awaitable, Callable, Iterable, Sequence
-from itertools import islice
 from pathlib import Path
-from typing import TypeVar
 
 from drey.domain.record.secret import SECRET_BYTES, Secret
 from drey.domain.terms import Millis
-from drey.store.backup import ledger
+from drey.store.backup import journals, ledger
 from drey.store.backup.file import BACKUP_FORMAT, BackupReader, Header, writing_backup
-from drey.store.errors import BadSetting, Damaged, NoSuchTable, StoreError, TooNew
+from drey.store.backup.tally import TOO_NEW, LeftAlone, Tally
+from drey.store.errors import BadSetting, Damaged, NoSuchTable, TooNew
 from drey.store.redis import keys
 from drey.store.store import KeylessStore
 from drey.store.tables.archive import Archive, sync_folder
 from drey.store.tables.entries import Entry, StoredTable, folded
 from drey.store.tables.mint import DIGEST_BYTES
 
-T = TypeVar("T")
-
 Auditor = Callable[[list[bytes], Secret], object | None]
 """Gives the first fault in a table's lines, if there is one."""
 
-_AT_ONCE = 32
 _FOLLOWERS_SECONDS = 5.0
 """Running servers pass a table's end within this time, so it is worth waiting once."""
 _PAUSE_SECONDS = 0.05
 _ENDS_WITH_HASH = re.compile(rb'"hash":"[0-9a-f]{64}"}')
-
-
-class LeftAlone(StoreError):
-    def __init__(self, table_id: str, why: str) -> None:
-        super().__init__(f"table {table_id} is left alone: {why}")
-
-
-class Tally:
-    """What became of each table."""
-
-    def __init__(self, show: Callable[[int, int, str], None] = lambda *progress: None) -> None:
-        self.counts: Counter[str] = Counter()
-        self.faults: list[str] = []
-        self.warnings: list[str] = []
-        self.show = show
-
-    async def each(
-        self, items: Iterable[T], total: int, step: Callable[[T], Awaitable[str]]
-    ) -> None:
-        """A few at once, so that they share round trips and syncs."""
-        rest, done = iter(items), 0
-        while some := list(islice(rest, _AT_ONCE)):
-            for end in await asyncio.gather(*map(step, some), return_exceptions=True):
-                if isinstance(end, str):
-                    self.counts[end] += 1
-                elif isinstance(end, Damaged | LeftAlone):
-                    self.faults.append(str(end))
-                elif not isinstance(end, NoSuchTable):  # It was archived since the scan.
-                    raise end
-            done += len(some)
-            self.show(done, total, "tables")
 
 
 async def export(store: KeylessStore, path: Path, tally: Tally) -> None:
@@ -81,7 +45,11 @@ async def export(store: KeylessStore, path: Path, tally: Tally) -> None:
             backup.add(table_id, (await _whole(store, table_id))[1])
             return "exported"
 
+        # So no journal knows more of a table than the backup does, and every player is there.
+        others = (each for each in store.journals if each is not store.accounts.journals)
+        await journals.export(others, backup, tally)
         await _each_table(store, tally, save)
+        await journals.export([store.accounts.journals], backup, tally)
     if written != path:
         if tally.faults:
             tally.faults.append(f"{path} is kept, and the sound tables are in {written}")
@@ -150,6 +118,7 @@ async def restore(
     ):
         tally.warnings.append(fault)
     await store.ratings.catch_up()
+    await journals.restore(store.journals, backup, tally)
     sound = (saved for saved in backup.tables() if saved[0] not in unsound)
     await tally.each(sound, total - len(unsound), put_back)
     if resumed and store.archive is None:
@@ -198,6 +167,7 @@ async def reindex(store: KeylessStore, tally: Tally) -> None:
 
     if fault := await ledger.reindex(store):
         tally.faults.append(fault)
+    await journals.check(store.journals, tally)
     await _each_table(store, tally, rederive)
     await _announce_archived(store, tally)
     await store.signers.restore(None, sorted(signers))
@@ -232,7 +202,7 @@ async def _whole(
     try:
         return folded(table_id, None, entries), entries
     except TooNew:
-        raise LeftAlone(table_id, "a newer Drey wrote it, so use that one") from None
+        raise LeftAlone(table_id, TOO_NEW) from None
 
 
 def _fault_in(table_id: str, entries: Sequence[Entry], auditor: Auditor) -> str | None:

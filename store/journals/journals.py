@@ -3,7 +3,7 @@
 import time
 from collections import OrderedDict
 from collections.abc import Callable, Sequence
-from typing import Generic
+from typing import Any, Generic
 
 from drey.store import clock
 from drey.store.errors import DamagedJournal, Unavailable
@@ -16,6 +16,8 @@ _APPEND = Script("journal")
 _READ = Script("read")
 _CONTENTION_SECONDS = 10
 _CACHED = 10_000
+_WHOLE = 2**31
+"""Bytes of a page. A journal's own limits keep it short enough to read at once."""
 
 
 class Journals(Generic[StateT, FactT]):
@@ -76,7 +78,7 @@ class Journals(Generic[StateT, FactT]):
         self, id: str, known: Tip[StateT] | None
     ) -> tuple[Tip[StateT] | None, list[bytes]]:
         """The lines after `known`, or all of them if a failover has lost it."""
-        reply = await self._link.run(_READ, [self._key(id)], *place_of(known))
+        reply = await self._link.run(_READ, [self._key(id)], *place_of(known), "+", _WHOLE)
         if reply is None:
             return None, []
         length, last_id, after, found = reply
@@ -92,3 +94,6 @@ class Journals(Generic[StateT, FactT]):
 
     def _key(self, id: str) -> str:
         return keys.journal(self.subject.name, id)
+
+
+AnyJournals = Journals[Any, Any]

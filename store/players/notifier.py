@@ -17,6 +17,9 @@ from drey.store.redis.link import Link, Script
 from drey.store.tables.cache import Tables
 from drey.store.tables.outbox import Reason
 
+Mark = tuple[int, Millis]
+"""A version and a time. A milestone is news if either is past all that was told of its table."""
+
 _NOTIFY = Script("notify")
 
 
@@ -31,21 +34,29 @@ class Notifier:
 
     async def take(self, milestones: Sequence[Milestone]) -> None:
         """Each player is told in order, and all players at once."""
-        by_player: dict[str, list[tuple[Milestone, Millis]]] = defaultdict(list)
+        by_player: dict[str, list[tuple[Milestone, Mark]]] = defaultdict(list)
         for milestone in milestones:
             if concerned := _concerned(milestone):
-                (event,) = await self._tables.events(milestone.stored, milestone.version - 1, 1)
+                mark = await self._mark(milestone)
                 for handle in concerned:
-                    by_player[handle].append((milestone, event.at))
+                    by_player[handle].append((milestone, mark))
             if Reason.AFRESH in milestone.reasons:
                 await restore_pointer(self._link, milestone.stored.table)
         await asyncio.gather(*(self._tell(handle, news) for handle, news in by_player.items()))
 
-    async def _tell(self, handle: str, news: Sequence[tuple[Milestone, Millis]]) -> None:
+    async def _mark(self, milestone: Milestone) -> Mark:
+        if Reason.AFRESH in milestone.reasons:
+            # Chat since a turn was told of does not make it another turn.
+            table = await self._tables.at(milestone.stored, milestone.version)
+            return 0, max(table.asked_at, table.created_at)
+        (event,) = await self._tables.events(milestone.stored, milestone.version - 1, 1)
+        return milestone.version, event.at
+
+    async def _tell(self, handle: str, news: Sequence[tuple[Milestone, Mark]]) -> None:
         owner = handle_key(handle)
         touched = keys.feed(owner), keys.marks(owner), keys.lists(owner), keys.met(owner)
-        for milestone, at in news:
-            plan = msgspec.json.encode(_plan(milestone, at, handle))
+        for milestone, mark in news:
+            plan = msgspec.json.encode(_plan(milestone, mark, handle))
             arguments = milestone.stored.table.id, keys.feed_channel(owner), self.kept_millis, plan
             await self._link.run(_NOTIFY, touched, *arguments, durable=True)
 
@@ -64,36 +75,25 @@ def _mover(milestone: Milestone) -> str | None:
     return None if player is None else player.handle
 
 
-def _plan(milestone: Milestone, at: Millis, handle: str) -> tuple[object, ...]:
+def _plan(milestone: Milestone, mark: Mark, handle: str) -> tuple[object, ...]:
+    """What the script is to do for one player."""
     table, reasons = milestone.stored.table, milestone.reasons
     takes_part = table.holder_of(handle) is not None
-    is_awaited = table.seat_held_for(handle) is not None
-    offer: ItemType = "rematch_offered" if table.terms.rematch_of else "invited"
-    turn: list[ItemType] = ["your_turn"] if _mover(milestone) == handle else []
-    if_first: list[ItemType]
-    if_new: list[ItemType] = []
-    if Reason.AFRESH in reasons:
-        # The past is not news. Only a feed that never heard of the table is told what is awaited.
-        if_first = [offer] if handle in table.invited else turn
+    began = takes_part and Reason.BEGAN in reasons
+    news: list[ItemType] = ["your_turn"] if _mover(milestone) == handle else []
+    if Reason.AFRESH in reasons:  # The past is not news, but what is still awaited may be.
+        is_offered = handle in table.invited
     else:
-        was_invited = any(each.handle == handle for each in table.terms.invitations or ())
-        if_first = [offer] if was_invited else []
-        if Reason.BEGAN in reasons and takes_part:
-            if_new.append("started")
-        if_new += turn
-        if Reason.ENDED in reasons and (takes_part or is_awaited):
-            if_new.append("ended")
-    company = []
-    if Reason.BEGAN in reasons and takes_part:
-        company = table.players
-    return (
-        milestone.version,
-        at,
-        Reason.AFRESH in reasons,
-        *(
-            [str(Note(type, table.id, milestone.version, milestone.head)) for type in types]
-            for types in (if_first, if_new)
-        ),
-        *(([], []) if reasons == Reason.TURN else places(table, handle)),
-        company,
-    )
+        is_offered = any(each.handle == handle for each in table.terms.invitations or ())
+        if began:
+            news.insert(0, "started")
+        if Reason.ENDED in reasons and (takes_part or table.seat_held_for(handle) is not None):
+            news.append("ended")
+    offer: ItemType = "rematch_offered" if table.terms.rematch_of else "invited"
+
+    def note(type: ItemType) -> str:
+        return str(Note(type, table.id, milestone.version, milestone.head))
+
+    listed, unlisted = ([], []) if reasons == Reason.TURN else places(table, handle)
+    company = table.players if began else []
+    return *mark, is_offered and note(offer), [*map(note, news)], listed, unlisted, company

@@ -1,39 +1,22 @@
-import asyncio
 import gzip
 import json
 import stat
 
 import pytest
-from click.testing import CliRunner
 
 from drey.audit import verify
-from drey.cli.main import main
 from drey.domain.record.signing import ServerKey
 from drey.domain.table import commands
 from drey.domain.table.views import view_of
 from drey.store.errors import Damaged, WrongKey
 from drey.store.redis import keys
 from drey.store.tables.archive import Archive
+from tests.cli.operating import *  # noqa: F403
+from tests.cli.operating import rewrite
 from tests.store.fixtures import *  # noqa: F403
 from tests.store.playing import KEY, Party, caught_up, history_of, started, terms, waiting
 
 pytestmark = pytest.mark.anyio
-
-
-@pytest.fixture
-def drey(redis_url):
-    async def run(*arguments, exit_code=0):
-        words = [*map(str, arguments), "--redis-url", redis_url, "--redis-timeout", "120"]
-        ran = await asyncio.to_thread(CliRunner().invoke, main, words, catch_exceptions=False)
-        assert ran.exit_code == exit_code, ran.output
-        return ran.output
-
-    return run
-
-
-@pytest.fixture
-def backup(tmp_path):
-    return tmp_path / "backup.gz"
 
 
 def contents(raw):
@@ -54,10 +37,6 @@ async def some_tables(store):
         await started(store, turn_seconds=60),
         await (await started(store, listed=True)).abandon(store),
     ]
-
-
-def rewrite(backup, change):
-    backup.write_bytes(gzip.compress(change(gzip.decompress(backup.read_bytes()))))
 
 
 async def test_a_backup_restores_tables_tokens_due_turns_and_keys(

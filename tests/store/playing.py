@@ -5,9 +5,13 @@ import random
 import time
 from dataclasses import dataclass
 
+from drey.audit import first_fault
 from drey.domain.record.signing import ServerKey
 from drey.domain.table import commands
 from drey.domain.table.state import Table
+from drey.store.backup import maintenance
+from drey.store.backup.file import BackupReader
+from drey.store.backup.tally import Tally
 from drey.store.errors import Unavailable
 from drey.store.settings import StoreSettings
 from tests.waiting import PATIENCE
@@ -127,3 +131,12 @@ async def caught_up(store):
 async def history_of(store, table_id):
     stored = await store.tables.load(table_id)
     return b"".join([lines async for lines in store.tables.history(stored)])
+
+
+async def restored(store, path):
+    tally = Tally()
+    with path.open("rb") as file:
+        backup = BackupReader(file)
+        total, unsound = maintenance.unsound_tables(backup, first_fault, tally)
+        await maintenance.restore(store, backup, total, unsound, tally)
+    return tally

@@ -3,22 +3,22 @@
 -- lists. A table's mark is its last milestone told, which makes it safe to tell one again.
 local feed, marks, lists, met = unpack(KEYS)
 local table_id, channel, keep_millis = ARGV[1], ARGV[2], tonumber(ARGV[3])
-local version, at, afresh, if_first, if_new, listed, unlisted, company =
-  unpack(cjson.decode(ARGV[4]))
+local version, at, offer, items, listed, unlisted, company = unpack(cjson.decode(ARGV[4]))
 
-local mark = redis.call('HGET', marks, table_id)
-local last_version, last_at = string.match(mark or '0 0', '(%d+) (%d+)')
--- An event that replaces one lost in a failover has no higher version, but a later time.
-local is_new = version > tonumber(last_version) or at > tonumber(last_at)
-if not is_new and not afresh then return end
-if is_new then redis.call('HSET', marks, table_id, string.format('%d %d', version, at)) end
-
+-- These follow from the table as it is now, so they are right even for a milestone that is old.
 for _, member in ipairs(listed) do redis.call('ZADD', lists, 0, member) end
 for _, member in ipairs(unlisted) do redis.call('ZREM', lists, member) end
 for _, handle in ipairs(company) do redis.call('SADD', met, handle) end
 
-local items = mark and {} or if_first
-for _, item in ipairs(is_new and if_new or {}) do items[#items + 1] = item end
+local mark = redis.call('HGET', marks, table_id)
+local last_version, last_at = string.match(mark or '0 0', '(%d+) (%d+)')
+last_version, last_at = tonumber(last_version), tonumber(last_at)
+-- An event that replaces one lost in a failover has no higher version, but a later time.
+if version <= last_version and at <= last_at then return end
+redis.call('HSET', marks, table_id,
+  string.format('%d %d', version > 0 and version or last_version, math.max(at, last_at)))
+
+if offer and not mark then table.insert(items, 1, offer) end
 if #items == 0 then return end
 
 -- No table's id has a colon. `floor` is the newest item that is gone, and `last` the newest of all.

@@ -16,10 +16,10 @@ from drey.domain.record.signing import ServerKey
 from drey.domain.refusals import Refusal
 from drey.domain.table import commands
 from drey.store.backup import maintenance
-from drey.store.backup.file import BackupReader
+from drey.store.backup.tally import Tally
 from drey.store.redis import keys
 from drey.store.tables.archive import Archive
-from tests.store.playing import KEY, caught_up, started, waiting
+from tests.store.playing import KEY, caught_up, restored, started, waiting
 
 pytestmark = pytest.mark.anyio
 
@@ -52,21 +52,12 @@ async def standings(store):
     return (await store.ratings.leaders("nuts", None, None, 100)).standings
 
 
-async def restored(store, path):
-    tally = maintenance.Tally()
-    with path.open("rb") as file:
-        backup = BackupReader(file)
-        total, unsound = maintenance.unsound_tables(backup, first_fault, tally)
-        await maintenance.restore(store, backup, total, unsound, tally)
-    return tally
-
-
 async def test_a_table_is_opened_and_closed_once_and_only_a_listed_one_is_named(store):
     private, listed = await started(store), await started(store, listed=True)
     await (await waiting(store)).abandon(store)
     await private.play_out(store)
     await caught_up(store)
-    await maintenance.reindex(store, maintenance.Tally())
+    await maintenance.reindex(store, Tally())
     await caught_up(store)
     contents = await all_entries(store)
     by_table = {(entry.table_hash, type(entry)): entry for entry in map(decode_entry, contents)}
@@ -131,11 +122,11 @@ async def test_a_proof_outlasts_archiving_and_a_new_key(open_store, raw, tmp_pat
     store = await open_store(archive_dir=str(tmp_path))
     party = await (await started(store)).abandon(store)
     archive = partial(maintenance.archive_ended, store, Archive(tmp_path), 2**60, first_fault)
-    await archive(maintenance.Tally())
+    await archive(Tally())
     assert raw.exists(keys.stream(party.id)), "no follower has passed its end"
     await caught_up(store)
     await store.ledger.enter(results(300), "unused")
-    await archive(maintenance.Tally())
+    await archive(Tally())
     assert not raw.exists(keys.stream(party.id))
     assert sorted(raw.hkeys(keys.LEDGER_TILES)) == [
         b"tile/0/001",
@@ -176,7 +167,7 @@ async def test_reindex_rebuilds_all_that_derives_from_the_entries(store, raw):
     raw.hdel(keys.LEDGER_TILES, "tile/0/000", "tile/1/000")
     raw.hset(keys.LEDGER_TILES, "tile/0/002", "wrong")
     raw.zadd(keys.LEADERBOARDS, {"nuts/*/000000000.cheat": 0})
-    await maintenance.reindex(store, tally := maintenance.Tally())
+    await maintenance.reindex(store, tally := Tally())
     assert (derived(), tally.faults) == (live, [])
 
     raw.hset(keys.LEDGER_TILES, "tile/entries/000", live[0][b"tile/entries/001"])
@@ -189,7 +180,7 @@ async def test_a_backup_restores_the_same_ledger_and_never_replaces_another(stor
     party = await started(store)
     await caught_up(store)
     before = await store.ledger.checkpoint(), await standings(store)
-    await maintenance.export(store, path := tmp_path / "backup.gz", maintenance.Tally())
+    await maintenance.export(store, path := tmp_path / "backup.gz", Tally())
 
     for had in (0, 270):
         raw.flushall()
