@@ -59,6 +59,12 @@ def import_command(file: Path, skip_unsound: bool, **flags: Any) -> None:
                 tally.faults.append("nothing was imported; --skip-unsound restores the others")
             else:
                 await maintenance.restore(store, backup, total, unsound, tally)
+        if tally.reopened and store.archive is None:
+            tally.warnings.append(
+                f"the tables that had not ended when the backup was made ({tally.reopened:,}) are "
+                "open again, though some may have ended since. If you archive, empty this Redis "
+                "and import with --archive-dir, which keeps those ended"
+            )
 
     _run(flags, file, verify_and_restore)
 

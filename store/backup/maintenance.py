@@ -80,7 +80,7 @@ async def restore(
             "tables have been archived from this Redis, so --archive-dir is needed: without it, "
             "one that has ended since the backup would be put back in play"
         )
-    unsound, resumed = set(skipped), []
+    unsound = set(skipped)
 
     async def put_back(saved: tuple[str, list[Entry]]) -> str:
         table_id, entries = saved
@@ -90,7 +90,7 @@ async def restore(
                 present, had = await _whole(store, table_id, or_archived=True)
             except NoSuchTable:
                 if await store.streams.append(None, entries, table, is_retold=True):
-                    resumed.extend([] if table.ending else [table_id])
+                    tally.reopened += not table.is_over
                     return "restored"
                 continue
             if any(ours != theirs for ours, theirs in zip(had, entries, strict=False)):
@@ -121,12 +121,6 @@ async def restore(
     await journals.restore(store.journals, backup, tally)
     sound = (saved for saved in backup.tables() if saved[0] not in unsound)
     await tally.each(sound, total - len(unsound), put_back)
-    if resumed and store.archive is None:
-        tally.warnings.append(
-            f"the tables that had not ended when the backup was made ({len(resumed):,}) are open "
-            "again, though some may have ended since. If you archive, empty this Redis and import "
-            "with --archive-dir, which keeps those ended"
-        )
     await _announce_archived(store, tally)
 
 

@@ -26,6 +26,8 @@ class Tally:
         """By kind, and by what became of it."""
         self.faults: list[str] = []
         self.warnings: list[str] = []
+        self.reopened = 0
+        """Tables that were restored before their end."""
         self.show = show
 
     async def each(
