@@ -65,7 +65,7 @@ def use(drey: Path, folder: Path, *, compiled: bool) -> None:
             url = found[0]
             said = "are compiled" if compiled else "bots are slower"
             require(said in log.read_text(), f"does not say that {said}")
-            links = re.findall(r'(?:src|href)="/(web/[^"]+)"', fetch(url).decode())
+            links = re.findall(r'(?:src|href)="(web/[^"]+)"', fetch(url).decode())
             require(links and all(fetch(url + link) for link in [*links, "docs"]), "has no page")
             games = [game["id"] for game in json.loads(fetch(f"{url}v1/games"))["items"]]
             histories = [played(url, game) for game in games]
