@@ -31,7 +31,7 @@ def create_app(store_settings: StoreSettings, api_settings: ApiSettings, key: Se
 
     @asynccontextmanager
     async def connected(_: Litestar) -> AsyncIterator[None]:
-        async with store, store.following.running(store.intake.run()):
+        async with store, store.uptime.serving(), store.following.running(store.intake.run()):
             yield
 
     app = Litestar(

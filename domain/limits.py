@@ -9,6 +9,8 @@ CHAT_LENGTH = 1000
 ENTROPY_LENGTH = 256
 CHATS = 5000
 SEAT_CHANGES = 500
+REMATCHES = 20
+"""How many of one table may be asked for, each after the last was called off."""
 TURN_SECONDS = 30 * 24 * 3600
 TIMEOUTS_BEFORE_HANDOVER = 3
 CALLED_CLOCK_SECONDS = 30

@@ -40,6 +40,7 @@ from drey.store.tables.mint import Mint
 from drey.store.tables.referee import Referee
 from drey.store.tables.rematches import Rematches
 from drey.store.tables.streams import Streams
+from drey.store.uptime import Uptime
 
 _UPKEEP_SECONDS = 1.0
 
@@ -83,11 +84,6 @@ class KeylessStore:
         await self.listener.close()
         await self.link.close()
 
-    async def ping(self) -> None:
-        """Raises `Unavailable` unless every master answers."""
-        masters = self.link.topology.masters
-        await asyncio.gather(*(self.link.ask(node, "PING") for node in masters))
-
     async def warnings(self) -> list[str]:
         """Sentences about settings of Redis that can lose tables."""
         return await health.warnings(self.link)
@@ -115,12 +111,13 @@ class Store(KeylessStore):
         self.metrics = Metrics(self.link)
         self.mint = Mint(key)
         self.referee = Referee(self.tables, self.streams, key, self.metrics)
-        self.rematches = Rematches(self.referee, self.tables, self.streams, self.mint)
+        self.rematches = Rematches(self.referee, self.tables, self.link, self.listener, self.mint)
         self.feeds = Feeds(self.link, self.listener, self.tables)
         self.lists = Lists(self.link, self.tables)
         self.seeks = Seeks(self.link, self.tables, self.referee, self.mint)
         self.notifier = Notifier(self.link, self.tables)
-        self.lobby = Lobby(self.link, self.tables)
+        self.uptime = Uptime(self.link)
+        self.lobby = Lobby(self.link, self.tables, self.uptime)
         self.rates = Rates(self.link)
         self.agendas = Agendas(self.link, settings.idle_days)
         self.callers = Callers(self.link, key)
@@ -180,7 +177,7 @@ class Store(KeylessStore):
             await asyncio.sleep(_UPKEEP_SECONDS)
             await self.keep_up()
             try:
-                await self.ping()
+                await self.link.ping()
             except (Unavailable, ResponseError) as error:
                 outages.note_failure(error)
             else:

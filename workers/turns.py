@@ -3,6 +3,8 @@
 import logging
 from contextlib import suppress
 
+from msgspec.structs import replace
+
 from drey.ai.search.slices import Sliced
 from drey.domain.refusals import Cause, Refusal
 from drey.domain.table import commands
@@ -20,6 +22,7 @@ from drey.workers.shares import Kind, Lane, Shares
 
 log = logging.getLogger("drey.worker")
 _LOOK_AT_DAMAGE_AGAIN: Millis = 600_000
+_LOOK_AT_A_CLOCK_AGAIN: Millis = 250
 
 
 class Turns:
@@ -51,11 +54,19 @@ class Turns:
         if turn is not None and seat is not None and (turn[1] <= now or table.asked_at > now):
             await self._play(mark, stored, seat)
         elif turn is not None and turn[1] <= now:
-            await store.referee.submit_own(table.id, lambda _: commands.TimeOut())
+            await self._call_time(mark, table)
         elif is_idle and not table.is_over and now >= table.last_at + idle_seconds * 1000:
             await store.referee.submit_own(table.id, lambda _: commands.Expire(idle_seconds))
         else:
             await store.streams.rederive(table)
+
+    async def _call_time(self, mark: Mark, table: Table) -> None:
+        store = self._store
+        if (left := await store.uptime.time_left(table)) > 0:
+            due = clock.now() + max(left, _LOOK_AT_A_CLOCK_AGAIN)
+            await store.agendas.give_back(replace(mark, due=due))
+        else:
+            await store.referee.submit_own(table.id, lambda _: commands.TimeOut())
 
     async def _play(self, mark: Mark, stored: StoredTable, seat: Seat) -> None:
         table = stored.table

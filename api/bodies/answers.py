@@ -80,6 +80,24 @@ class ListingText(Record, frozen=True):
     names: list[str]
 
 
+class RematchOffer(Record, Generic[T], frozen=True):
+    """The next table as a spectator sees it; null if nobody has asked, or it was called off."""
+
+    table: T | None
+
+
+class Gathering(Record, frozen=True):
+    """What a waiting table's view does not say of its seats."""
+
+    held: Annotated[
+        list[Seat], Meta(description="Empty, and held for an invited player or for a rematch.")
+    ]
+    may_start_at: Annotated[
+        Millis | None,
+        Meta(description="From when the caller may start it, as things stand; null if never."),
+    ]
+
+
 class Listing(Record, Generic[T], frozen=True):
     """A table in the lobby."""
 

@@ -231,6 +231,10 @@ class StreamQuery(Record, frozen=True):
     head: Head | UnsetType = UNSET
 
 
+class RematchQuery(Record, frozen=True):
+    wait: Annotated[int, count("The most seconds to wait for one.", 0, LONGEST_WAIT)] = 0
+
+
 class LobbyQuery(Record, frozen=True):
     game: (
         Annotated[str, Meta(description="Only this game.", extra_json_schema={"enum": list(GAMES)})]

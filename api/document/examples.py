@@ -42,6 +42,7 @@ def examples() -> dict[str, dict[str, Any]]:
     found["StartTable"].update(drawn={}, chosen={"first_seat": 0, "bot_levels": [None, "easy"]})
     found["SendChat"]["greeting"] = {"text": "Viel Glück! 🐿️"}
     found["FreeSeat"]["second_seat"] = {"seat": 1}
+    found["Gathering"]["one_awaited"] = answers.Gathering([1], _NOON)
     found["Parting"]["unsigned"] = {}
     found["CallClock"]["a_minute"] = {"seconds": 60}
     found["AskReview"]["first_seat"] = {"seat": 0}
@@ -83,6 +84,7 @@ def _play(found: dict[str, dict[str, Any]], game: str) -> None:
     found["CreateTable"][game] = {**asked, "seed": 1}
     found["GameList"][game] = answers.GameList([described(GAMES[game])])
     found["Admission"][game] = answers.Admission(_TOKEN, view_of(local.table, 0, host=True))
+    found["RematchOffer"][game] = answers.RematchOffer(view_of(local.table, None))
     found["LobbyPage"][game] = answers.LobbyPage([listing(local.table)], None)
     _refuse(found, local, commands.Join("Hazel", seat=0))
     for seat in range(1, seats):

@@ -92,6 +92,8 @@ def schemas() -> dict[str, Schema]:
         *(ledger.LedgerIdentity, Proof),
         *(answers.Health, answers.ProblemType, Problem),
         specialised(answers.Admission, _named("TableView")),
+        answers.Gathering,
+        specialised(answers.RematchOffer, _named("TableView")),
         specialised(answers.LobbyPage, _named("Listing")),
         specialised(answers.EventPage, _named("Event")),
         *(requests.RegisterPlayer, requests.IssueToken, requests.Seek),

@@ -1,24 +1,28 @@
 """Finding a table, or setting one up."""
 
+import asyncio
+from contextlib import suppress
 from functools import partial
 
 from msgspec import UNSET
 
-from drey.api.bodies.answers import Listing, ListingText, LobbyPage
-from drey.api.bodies.requests import CreateTable, LobbyQuery, Nothing
+from drey.api.bodies.answers import Listing, ListingText, LobbyPage, RematchOffer
+from drey.api.bodies.requests import CreateTable, LobbyQuery, Nothing, RematchQuery
 from drey.api.http.allowances import invitees, require_room
 from drey.api.http.answer import Answer, json_answer
 from drey.api.http.call import Call
 from drey.api.http.decoding import decode_options
 from drey.api.routes.operation import Success, operation
-from drey.api.routes.viewing import admission_answer
+from drey.api.routes.viewing import admission_answer, location_of, shown
 from drey.domain.catalog import game_named
 from drey.domain.record.facts import Invitation
 from drey.domain.shapes import Options
 from drey.domain.table import commands
+from drey.domain.table.guards import require_status
 from drey.domain.table.state import Table
 from drey.domain.table.views import seat_views
 from drey.domain.words.teller import names_at
+from drey.store.tables.rematches import LeftOut
 
 _WHILE_WAITING = ("get_table", "stream_events", "send_chat", "leave_table", "abandon_table")
 
@@ -119,14 +123,45 @@ async def create_table(call: Call, body: CreateTable) -> Answer:
     ),
     token="required",
     keyed=True,
-    problems="wrong_status not_seated table_full table_limit",
+    problems="wrong_status not_seated table_full table_limit not_for_rated player_limit",
 )
 async def rematch(call: Call, body: Nothing) -> Answer:
     """Sit down at the next table, on the same terms.
 
-    For a table that is over. Every player who asks gets the same next table, and their old seat if
-    it is free. The first to ask is its host, and starts it.
+    For a table that is over. The first to ask hosts the next table, and the others' seats are held
+    until they ask too, or the host frees them or starts. If it is abandoned, asking makes another.
+    A refusal for coming too late has the table's address as its `Location`.
     """
-    token, key = call.required_token, call.retry_key()
-    asking = partial(call.store.rematches.ask, call.path("id"), token, retry_key=key)
-    return admission_answer(call, await call.open_table(asking))
+    who, key = call.required_credential, call.retry_key()
+    if call.player:
+        await require_room(call)
+    asking = partial(call.store.rematches.ask, call.path("id"), who, retry_key=key)
+    try:
+        return admission_answer(call, await call.open_table(asking))
+    except LeftOut as refusal:
+        call.answer_headers.append(location_of(refusal.table_id))
+        raise
+
+
+@operation(
+    "GET /v1/tables/{id}/rematch",
+    Success(200, "The next table, if anybody has asked for it.", "RematchOffer"),
+    token="required",
+    problems="wrong_status too_many_streams",
+)
+async def get_rematch(call: Call, query: RematchQuery) -> Answer:
+    """Learn of a rematch, without taking a seat.
+
+    For those who sat at or hosted a table that is over. With `wait`, the answer waits until
+    somebody asks for one. Players are also told in their feed.
+    """
+    old, rematches = await call.load(), call.store.rematches
+    old.holder_of(call.required_credential)
+    require_status(old.table, "a rematch", "finished", "abandoned")
+    table = await rematches.offered(old.table.id)
+    if table is None and query.wait:
+        async with call.waiting():
+            with suppress(TimeoutError):
+                async with asyncio.timeout(query.wait):
+                    table = await rematches.until_offered(old.table.id)
+    return json_answer(RematchOffer(table and shown(call, table, None)))

@@ -4,14 +4,17 @@ from functools import partial
 
 from msgspec import UNSET
 
+from drey.api.bodies.answers import Gathering
 from drey.api.bodies.requests import CallClock, FreeSeat, JoinTable, Nothing, Parting, StartTable
 from drey.api.http.allowances import require_room
-from drey.api.http.answer import Answer
+from drey.api.http.answer import Answer, json_answer
 from drey.api.http.call import Call
 from drey.api.http.problems import ProblemError
 from drey.api.routes.operation import Success, operation
 from drey.api.routes.viewing import admission_answer, view_answer
 from drey.domain.table import commands
+
+_PARTINGS = ("leave_table", "resign", "call_clock", "abandon_table")
 
 
 @operation(
@@ -21,7 +24,7 @@ from drey.domain.table import commands
         "The seat's token and view.",
         "Admission",
         headers=("Location",),
-        links=("get_table", "stream_events", "send_chat", "leave_table"),
+        links=("get_table", "stream_events", "send_chat", "leave_table", "get_seats", "free_seat"),
     ),
     token="player_or_guest",
     keyed=True,
@@ -67,6 +70,19 @@ async def decline_invitation(call: Call, body: Nothing) -> Answer:
 
 
 @operation(
+    "GET /v1/tables/{id}/seats",
+    Success(200, "What holds now.", "Gathering"),
+    token="optional",
+)
+async def get_seats(call: Call, query: Nothing) -> Answer:
+    """See which seats are held, and whether you may start the table."""
+    stored = await call.load()
+    table, holder = stored.table, stored.holder(call.credential)
+    may_start_at = None if holder is None else table.may_start_from(holder)
+    return json_answer(Gathering(table.held_seats, may_start_at))
+
+
+@operation(
     "POST /v1/tables/{id}/unseat",
     Success(200, "The view, with the seat free.", "TableView", links=("join_table", "start_table")),
     token="required",
@@ -88,7 +104,7 @@ async def free_seat(call: Call, body: FreeSeat) -> Answer:
         200,
         "The view, in play.",
         "TableView",
-        links=("make_move", "ask_hints", "get_table", "leave_table", "abandon_table"),
+        links=("make_move", "ask_hints", "get_table", *_PARTINGS),
     ),
     token="required",
     keyed=True,
@@ -138,7 +154,12 @@ async def return_to_table(call: Call, body: Nothing) -> Answer:
 
 @operation(
     "POST /v1/tables/{id}/abandon",
-    Success(200, "The view after asking.", "TableView", links=("get_history", "rematch")),
+    Success(
+        200,
+        "The view after asking.",
+        "TableView",
+        links=("play_on", "get_history", "rematch", "get_rematch"),
+    ),
     token="required",
     keyed=True,
     problems="not_host not_seated wrong_status not_for_rated invalid_signature",

@@ -8,7 +8,7 @@ from drey.api.http.allowances import require_room
 from drey.api.http.answer import Answer, json_answer
 from drey.api.http.call import Call
 from drey.api.routes.operation import Success, operation
-from drey.api.routes.viewing import players_view
+from drey.api.routes.viewing import location_of, players_view
 from drey.domain.table import commands
 from drey.store.players.seeks import Pool
 
@@ -34,5 +34,4 @@ async def seek_table(call: Call, body: Seek) -> Answer:
     await require_room(call)
     table = await call.store.seeks.seat(pool, player, join, key)
     await call.store.callers.assign(table.id, call.caller)
-    location = b"location", f"/v1/tables/{table.id}".encode()
-    return json_answer(Seating(players_view(call, table)), 201, location)
+    return json_answer(Seating(players_view(call, table)), 201, location_of(table.id))

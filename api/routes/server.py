@@ -17,7 +17,7 @@ async def check_alive(call: Call, query: Nothing) -> Answer:
 @operation("GET /readyz", Success(200, "Ready.", "Health"), problems="store_unavailable")
 async def check_ready(call: Call, query: Nothing) -> Answer:
     """Check that Redis answers."""
-    await call.store.ping()
+    await call.store.link.ping()
     return json_answer(Health("ok"))
 
 

@@ -3,17 +3,19 @@
 from collections.abc import Iterable
 
 from msgspec import UNSET, UnsetType
+from msgspec.structs import replace
 
 from drey.api.bodies.answers import Admission
-from drey.api.http.answer import Answer, json_answer
+from drey.api.http.answer import Answer, Header, json_answer
 from drey.api.http.call import Call
 from drey.domain.record.events import Event
 from drey.domain.table.filter import SeenEvent, seen_by
 from drey.domain.table.guards import require_seat_exists, require_status
 from drey.domain.table.state import Table
 from drey.domain.table.views import AnyView, view_of
-from drey.domain.terms import Holder, Seat, Viewer
+from drey.domain.terms import Holder, Millis, Seat, Viewer
 from drey.domain.words.teller import Teller
+from drey.store import clock
 from drey.store.tables.entries import Credential, StoredTable
 from drey.store.tables.referee import Outcome
 
@@ -30,10 +32,22 @@ def eyes(
     return seat, table.chairs[seat].holder
 
 
-def shown(call: Call, table: Table, viewer: Viewer, *, host: bool = False) -> AnyView:
+def shown(
+    call: Call, table: Table, viewer: Viewer, *, host: bool = False, is_past: bool = False
+) -> AnyView:
     if call.wants_text:
-        return Teller(table, viewer).view(host=host)
-    return view_of(table, viewer, host=host)
+        view = Teller(table, viewer).view(host=host)
+    else:
+        view = view_of(table, viewer, host=host)
+    if view.deadline is None:
+        return view
+    return replace(view, deadline=deadline(call, table, is_past=is_past))
+
+
+def deadline(call: Call, table: Table, *, is_past: bool) -> Millis | None:
+    """It moves with each outage, except in what is shown as it was or may be repeated by a key."""
+    is_fixed = is_past or b"idempotency-key" in call.headers
+    return call.store.uptime.deadline(table, table.last_at if is_fixed else clock.now())
 
 
 def shown_events(
@@ -48,9 +62,13 @@ def view_answer(call: Call, outcome: Outcome) -> Answer:
 
 
 def admission_answer(call: Call, outcome: Outcome) -> Answer:
-    location = b"location", f"/v1/tables/{outcome.table.id}".encode()
+    location = location_of(outcome.table.id)
     token = call.required_token if call.player else str(outcome.token)
     return json_answer(Admission(token, _view(call, outcome.table, outcome.holder)), 201, location)
+
+
+def location_of(table_id: str) -> Header:
+    return b"location", f"/v1/tables/{table_id}".encode()
 
 
 def players_view(call: Call, table: Table) -> AnyView:

@@ -20,7 +20,7 @@ from drey.api.http.problems import ProblemError
 from drey.api.http.server_sent import EventStream, last_event_id
 from drey.api.routes.event_stream import table_messages
 from drey.api.routes.operation import Success, operation
-from drey.api.routes.viewing import eyes, shown, shown_events
+from drey.api.routes.viewing import deadline, eyes, shown, shown_events
 from drey.domain.table.guards import require_status
 from drey.domain.table.state import Table
 from drey.store.tables.entries import StoredTable
@@ -68,11 +68,15 @@ async def get_table(call: Call, query: ViewQuery) -> Answer:
         table = await call.store.tables.at(stored, query.at)
     is_host = stored.table.is_host(holder)
     who = f"{'host-' if is_host else ''}{'spectator' if viewer is None else viewer}"
-    etag = f'"{table.version}-{table.head[:16]}-{who}{"-text" * call.wants_text}"'.encode()
+    is_past = query.at is not UNSET
+    ends = deadline(call, table, is_past=is_past)
+    more = "-text" * call.wants_text + ("" if ends == table.deadline else f"-{ends}")
+    etag = f'"{table.version}-{table.head[:16]}-{who}{more}"'.encode()
     headers = (*_PRIVATE, (b"etag", etag))
     if is_current(etag, call.headers.get(b"if-none-match")):
         return empty_answer(304, *headers)
-    return Answer(200, encode(shown(call, table, viewer, host=is_host)), JSON, headers)
+    view = shown(call, table, viewer, host=is_host, is_past=is_past)
+    return Answer(200, encode(view), JSON, headers)
 
 
 @operation(

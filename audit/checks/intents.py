@@ -33,6 +33,8 @@ def creation(terms: facts.TableCreated[Any], host: facts.SeatTaken | None) -> co
         sought=terms.sought,
         tournament=terms.tournament,
         rematch_of=terms.rematch_of,
+        kept_seats=terms.kept_seats,
+        bot_levels=terms.bot_levels,
     )
 
 
@@ -46,9 +48,8 @@ def command_behind(table: Table, fact: Fact) -> commands.Command:
                 HOST if fact.seat is None else _holder(table, fact.seat), fact.text
             )
         case facts.SeatTaken():
-            return commands.Join(
-                fact.name, fact.seat, fact.entropy, fact.player, fact.public_key, fact.bots_after
-            )
+            who = fact.name, fact.seat, fact.entropy, fact.player, fact.public_key
+            return commands.Join(*who, fact.bots_after, is_back=True)
         case facts.InvitationDeclined():
             return commands.Decline(fact.handle)
         case facts.SeatVacated(by_host=True):

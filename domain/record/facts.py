@@ -63,6 +63,8 @@ class TableCreated(PublicFact, Generic[OptionsT], frozen=True):
     sought: bool | UnsetType = UNSET
     tournament: str | UnsetType = UNSET
     rematch_of: str | UnsetType = UNSET
+    kept_seats: list[Seat] | UnsetType = UNSET
+    bot_levels: list[Level] | UnsetType = UNSET
 
 
 class SeatTaken(PublicFact, frozen=True):

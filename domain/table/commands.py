@@ -23,6 +23,8 @@ class Join(Struct, frozen=True):
     public_key: str | UnsetType = UNSET
     bots_after: int | UnsetType = UNSET
     """The table starts by itself once this seat has waited so many seconds."""
+    is_back: bool | UnsetType = UNSET
+    """Whether this is the guest who had `seat` at the table before."""
 
 
 class Create(Struct, frozen=True, kw_only=True):
@@ -45,12 +47,13 @@ class Create(Struct, frozen=True, kw_only=True):
     rated: bool | UnsetType = UNSET
     start: Literal["now", "when_full"] | UnsetType = UNSET
     bot_levels: Sequence[Level | None] | UnsetType = UNSET
-    """For a table that starts now."""
     company: Sequence[Join] | UnsetType = UNSET
     """Players who are seated at once."""
     sought: bool | UnsetType = UNSET
     tournament: str | UnsetType = UNSET
     rematch_of: str | UnsetType = UNSET
+    kept_seats: Sequence[Seat] | UnsetType = UNSET
+    """Those that are held for the guests of the table before."""
 
 
 class Decline(Struct, frozen=True):

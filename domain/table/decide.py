@@ -32,7 +32,7 @@ def create(command: commands.Create, context: Context) -> Decision:
     for company in command.company or ():
         seating.join(draft, company)
     if command.start == "now":
-        seating.start(draft, commands.Start(HOST, bot_levels=command.bot_levels or None))
+        seating.start(draft, commands.Start(HOST))
     return Decision([first, *draft.events], draft.table)
 
 

@@ -35,7 +35,9 @@ def evolve(table: Table | None, event: Event) -> Table:
 
 def _created(terms: facts.TableCreated[Any], at: Millis) -> Table:
     game = game_named(terms.game)(terms.seats, terms.options)
-    chairs = [Chair(terms.bot_level) for _ in range(terms.seats)]
+    chairs = [Chair(level) for level in terms.bot_levels or [terms.bot_level] * terms.seats]
+    for seat in terms.kept_seats or ():
+        chairs[seat].is_kept = True
     table = Table(terms, game, chairs, at, host_seen_at=at)
     if terms.host:
         _add_player(table, terms.host.handle)
@@ -72,7 +74,7 @@ def _apply(table: Table, event: Event) -> None:
             table.chairs[fact.seat].timed_out = True
             table.chairs[fact.seat].timeouts_running += 1
         case facts.ClockCalled():
-            table.called_deadline = event.at + fact.seconds * 1000
+            table.called_at, table.called_deadline = event.at, event.at + fact.seconds * 1000
         case facts.SeatHandedOver():
             _handed_over(table, fact.seat, event.at)
             table.seat_changes += fact.reason == "left"
@@ -96,7 +98,7 @@ def _apply(table: Table, event: Event) -> None:
 def _seated(table: Table, fact: facts.SeatTaken, event: Event) -> None:
     holder = HOST if fact.host else event.version
     table.chairs[fact.seat] = Chair(
-        table.terms.bot_level,
+        table.chairs[fact.seat].level,
         fact.name,
         holder,
         "human",
@@ -118,7 +120,7 @@ def _vacated(table: Table, fact: facts.SeatVacated, at: Millis) -> None:
         table.host_seen_at = at
     elif table.is_host(table.chairs[fact.seat].holder):
         table.host_has_left = True
-    table.chairs[fact.seat] = Chair(table.terms.bot_level)
+    table.chairs[fact.seat] = Chair(table.chairs[fact.seat].level)
     table.seat_changes += 1
     _count_signature(table, fact.seat, fact.signature)
 
@@ -142,7 +144,7 @@ def _started(table: Table, fact: facts.TableStarted) -> None:
     table.status = "playing"
     _add_entropy(table, fact.entropy)
     for chair, level in zip(table.chairs, fact.levels, strict=True):
-        chair.level, chair.invited = level, None
+        chair.level, chair.invited, chair.is_kept = level, None, False
     for seat in fact.bots:
         table.chairs[seat].controller = "bot"
         table.chairs[seat].name = f"Bot {seat}"

@@ -1,8 +1,9 @@
 """The terms that a table may be opened on."""
 
+from collections.abc import Sequence
 from typing import Any
 
-from msgspec import UNSET
+from msgspec import UNSET, UnsetType
 
 from drey.domain import limits
 from drey.domain.catalog import game_named
@@ -11,6 +12,7 @@ from drey.domain.record.facts import TableCreated
 from drey.domain.refusals import Cause, Refusal
 from drey.domain.shapes import Options
 from drey.domain.table.commands import Create
+from drey.domain.terms import Level
 
 NEEDS_A_CLOCK = "a rated table needs `turn_seconds` if two or more players are to sit at it"
 
@@ -30,6 +32,8 @@ def terms_of(command: Create, commitment: str) -> TableCreated[Any]:
     _check_company(command)
     if command.rated:
         _check_rated(command, options)
+    usual = [command.bot_level] * command.seats
+    levels = bot_levels(command.bot_levels, usual)
     return TableCreated(
         format=FORMAT_VERSION,
         table=command.table,
@@ -50,11 +54,27 @@ def terms_of(command: Create, commitment: str) -> TableCreated[Any]:
         sought=command.sought or UNSET,
         tournament=command.tournament,
         rematch_of=command.rematch_of,
+        kept_seats=list(command.kept_seats or ()) or UNSET,
+        bot_levels=UNSET if levels == usual else levels,
     )
+
+
+def bot_levels(
+    wishes: Sequence[Level | None] | UnsetType | None, usual: list[Level]
+) -> list[Level]:
+    """By seat: what is wished for, and elsewhere what is usual."""
+    wishes = wishes or ()
+    if len(wishes) > len(usual):
+        detail = f"`bot_levels` names {len(wishes)} seats, and this table has {len(usual)}"
+        raise Refusal(Cause.NO_SUCH_SEAT, detail)
+    return [wish or level for wish, level in zip(wishes, usual, strict=False)] + usual[
+        len(wishes) :
+    ]
 
 
 def _check_company(command: Create) -> None:
     seats = [invitation.seat for invitation in command.invitations or ()]
+    seats += command.kept_seats or ()
     handles = [invitation.handle for invitation in command.invitations or ()]
     if len(set(seats)) < len(seats) or not set(seats) <= set(range(command.seats)):
         detail = f"{command.seats} `seats` are too few for everyone in `invite`"
@@ -63,9 +83,6 @@ def _check_company(command: Create) -> None:
         raise Refusal(Cause.INVALID_OPTIONS, "`invite` names a player twice, or names the host")
     if command.start == "now" and handles:
         detail = "a table that starts `now` cannot wait for those in `invite`; use `when_full`"
-        raise Refusal(Cause.INVALID_OPTIONS, detail)
-    if command.bot_levels is not UNSET and command.start != "now":
-        detail = "`bot_levels` is for a table that starts `now`; else give it when you start"
         raise Refusal(Cause.INVALID_OPTIONS, detail)
     if command.public_key is not UNSET and command.name is None:
         raise Refusal(Cause.INVALID_OPTIONS, "`public_key` is for a seat, so it needs a `name`")

@@ -15,7 +15,7 @@ from drey.domain.table.guards import (
     require_seat_exists,
     require_status,
 )
-from drey.domain.table.opening import NEEDS_A_CLOCK
+from drey.domain.table.opening import NEEDS_A_CLOCK, bot_levels
 from drey.domain.table.state import Table
 from drey.domain.terms import HOST, Seat
 
@@ -64,8 +64,7 @@ def unseat(draft: Draft, command: commands.Unseat) -> None:
 
 def start(draft: Draft, command: commands.Start) -> None:
     table = draft.table
-    seat = table.viewer(command.by)
-    since = None if seat is None else table.may_start_from(seat)
+    since = table.may_start_from(command.by)
     if since is None or draft.now < since:
         require_host(table, command.by, "start the table")
     _check_entropy(command.entropy)
@@ -77,12 +76,7 @@ def start(draft: Draft, command: commands.Start) -> None:
         raise Refusal(Cause.NOT_FOR_RATED, "at a rated table the `first_seat` is drawn")
     if table.is_rated and not table.seats_of("human"):
         raise Refusal(Cause.NOT_FOR_RATED, "a rated table needs a player in a seat")
-    wishes = command.bot_levels or ()
-    if len(wishes) > seats:
-        detail = f"`bot_levels` names {len(wishes)} seats, and this table has {seats}"
-        raise Refusal(Cause.NO_SUCH_SEAT, detail)
-    padded = [*wishes, *[None] * (seats - len(wishes))]
-    levels = [wish or table.terms.bot_level for wish in padded]
+    levels = bot_levels(command.bot_levels, [chair.level for chair in table.chairs])
     draft.record(facts.TableStarted(command.entropy, first_seat, table.seats_of("empty"), levels))
     if first_seat is None:
         draw = draft.shuffle(facts.SEATS_PILE, [str(seat) for seat in range(seats)])
@@ -102,11 +96,13 @@ def _seat_for(table: Table, command: commands.Join) -> Seat:
             raise Refusal(Cause.SEAT_TAKEN, f"seat {held} is held for you, not seat {asked}")
         return held
     free, empty = table.free_seats, table.seats_of("empty")
+    if command.is_back and asked is not None and table.chairs[asked].is_kept:
+        return asked
     if asked is not None and asked not in free:
-        why = "held for an invited player" if asked in empty else "taken"
+        why = "held for somebody else" if asked in empty else "taken"
         raise Refusal(Cause.SEAT_TAKEN, f"seat {asked} is {why}")
     if not free:
-        why = "taken or held for invited players" if empty else "taken"
+        why = "taken or held for others" if empty else "taken"
         raise Refusal(Cause.TABLE_FULL, f"all {len(table.chairs)} seats are {why}")
     return free[0] if asked is None else asked
 

@@ -25,6 +25,8 @@ class Chair(Struct):
     public_key: str | None = None
     invited: str | None = None
     """The handle for which an empty seat is held."""
+    is_kept: bool = False
+    """Whether an empty seat is held for the guest who had it at the table before."""
     seated_at: Millis = 0
     bots_after: int | None = None
     resigned: bool = False
@@ -40,6 +42,10 @@ class Chair(Struct):
     @property
     def is_played_by_bot(self) -> bool:
         return self.controller == "bot" or self.timed_out
+
+    @property
+    def is_held(self) -> bool:
+        return self.is_kept or self.invited is not None
 
     @property
     def is_in_contention(self) -> bool:
@@ -74,6 +80,7 @@ class Table(Struct):
     """The handles of all who ever hosted, sat or was invited."""
     bot_version: int | None = None
     """That of the first move by a bot."""
+    called_at: Millis = 0
     called_deadline: Millis | None = None
     turn_began_at: Millis = 0
     host_has_left: bool = False
@@ -139,6 +146,13 @@ class Table(Struct):
         return self.asked_at + seconds * 1000 - self.chairs[seat].spent
 
     @property
+    def clock_began_at(self) -> Millis:
+        """Since when the time has been counted that leads to `deadline`."""
+        if self.terms.turn_seconds is None:
+            return self.called_at
+        return self.turn_began_at if self.chairs[self.in_play.to_move].spent else self.asked_at
+
+    @property
     def starts_at(self) -> Millis | None:
         """When bots take the empty seats, because somebody asked to wait no longer."""
         if self.status != "waiting":
@@ -146,10 +160,13 @@ class Table(Struct):
         waits = ((chair.seated_at, chair.bots_after) for chair in self.chairs)
         return min((at + wait * 1000 for at, wait in waits if wait is not None), default=None)
 
-    def may_start_from(self, seat: Seat) -> Millis | None:
-        """From when a seat may start the table in place of a host who is gone, if ever."""
-        if self.host_has_left:
-            return 0
+    def may_start_from(self, holder: Holder) -> Millis | None:
+        """From when, if ever. Those who sit may start the table in place of a host who is gone."""
+        seat = self.viewer(holder)
+        if self.status != "waiting":
+            return None
+        if seat is None or self.is_host(holder) or self.host_has_left:
+            return self.last_at
         if not self.terms.listed or self.terms.sought:
             return None
         silent_since = max(self.host_seen_at, self.chairs[seat].seated_at)
@@ -165,7 +182,11 @@ class Table(Struct):
     @property
     def free_seats(self) -> list[Seat]:
         """Those that are empty, and held for nobody."""
-        return [seat for seat in self.seats_of("empty") if self.chairs[seat].invited is None]
+        return [seat for seat in self.seats_of("empty") if not self.chairs[seat].is_held]
+
+    @property
+    def held_seats(self) -> list[Seat]:
+        return [seat for seat, chair in enumerate(self.chairs) if chair.is_held]
 
     @property
     def players(self) -> list[str]:

@@ -68,6 +68,8 @@ class Teller:
             if seat.name is not None:
                 return self.voice.label(seat.seat)
             fate = f"held for {seat.invited}" if seat.invited else "free"
+            if self._table.chairs[seat.seat].is_kept:
+                fate = "held for whoever had it last game"
             return f"{self.voice.names[seat.seat]} is {fate}"
 
         return [self._table.game.name, *map(line, view.seats)]
@@ -80,6 +82,8 @@ class Teller:
             free = sum(seat.name is None for seat in view.seats)
             if view.starts_when_full:
                 return f"Waiting for {counted(free, 'more player')}."
+            if self._table.host_has_left and view.you is not None:
+                return "The host has left. Start when all are here."
             return "Start when all are here." if view.host else "Waiting for the host to start."
         if view.to_move is None:
             return "Waiting for a shuffle."

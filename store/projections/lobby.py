@@ -3,18 +3,25 @@
 import asyncio
 import heapq
 import re
+from contextlib import suppress
 
 from msgspec import Struct
 
 from drey.domain.table.state import Table
-from drey.domain.terms import Status
-from drey.store.errors import BadCursor, Damaged, NoSuchTable, TooNew
+from drey.domain.terms import Millis, Status
+from drey.store.errors import BadCursor, Damaged, NoSuchTable, TooNew, Unavailable
 from drey.store.redis import keys
-from drey.store.redis.link import Link
+from drey.store.redis.link import Link, Script
 from drey.store.tables.cache import Tables
-from drey.store.tables.due import lobby_prefix
+from drey.store.tables.due import lobby_changes, lobby_prefix
+from drey.store.uptime import Uptime
 
 CURSOR_PATTERN = r"^[0-9]{13}\.[A-Za-z0-9_-]{1,64}$"
+DESERTED_AFTER: Millis = 30 * 60_000
+
+_UNLIST = Script("unlist")
+_CLEARINGS = 5
+"""How often one call clears its page of deserted tables and reads it again."""
 
 
 class LobbyPage(Struct, frozen=True):
@@ -23,9 +30,10 @@ class LobbyPage(Struct, frozen=True):
 
 
 class Lobby:
-    def __init__(self, link: Link, tables: Tables) -> None:
+    def __init__(self, link: Link, tables: Tables, uptime: Uptime) -> None:
         self._link = link
         self._tables = tables
+        self._uptime = uptime
 
     async def page(
         self,
@@ -38,16 +46,39 @@ class Lobby:
         """A page can be short and still have a `next`, if a table changed or is unreadable."""
         if cursor is not None and not re.fullmatch(CURSOR_PATTERN, cursor):
             raise BadCursor
-        prefix = lobby_prefix(game, status)
-        span = (f"({prefix}{cursor or '~'}", f"({prefix}", "BYLEX", "REV", "LIMIT", 0, limit + 1)
+        for _ in range(_CLEARINGS):
+            places = await self._places(lobby_prefix(game, status), cursor, limit + 1)
+            found = filter(None, await asyncio.gather(*map(self._table_at, places[:limit])))
+            tables = {table.id: table for table in found if status in (None, table.status)}
+            gone = [tables.pop(table.id) for table in [*tables.values()] if self._is_gone(table)]
+            if not gone:
+                break
+            await asyncio.gather(*map(self._unlist, gone))
+        return LobbyPage([*tables.values()], places[limit - 1] if len(places) > limit else None)
+
+    async def _places(self, prefix: str, cursor: str | None, most: int) -> list[str]:
+        span = (f"({prefix}{cursor or '~'}", f"({prefix}", "BYLEX", "REV", "LIMIT", 0, most)
         shards = await asyncio.gather(
             *(self._link.call("ZRANGE", keys.lobby(shard), *span) for shard in range(keys.SHARDS))
         )
-        members = heapq.nlargest(limit + 1, (member for shard in shards for member in shard))
-        places = [member.decode().removeprefix(prefix) for member in members]
-        found = await asyncio.gather(*(self._table_at(place) for place in places[:limit]))
-        tables = [table for table in found if table and status in (None, table.status)]
-        return LobbyPage(tables, places[limit - 1] if len(places) > limit else None)
+        members = heapq.nlargest(most, (member for shard in shards for member in shard))
+        return [member.decode().removeprefix(prefix) for member in members]
+
+    def _is_gone(self, table: Table) -> bool:
+        """Whether it waits in vain, or only for those who sat at the table before."""
+        if table.status != "waiting":
+            return False
+        return (
+            (table.host_has_left and not table.seats_of("human"))
+            or (not table.free_seats and any(chair.is_kept for chair in table.chairs))
+            or self._uptime.served_since(table.last_at) >= DESERTED_AFTER
+        )
+
+    async def _unlist(self, table: Table) -> None:
+        """Done by whoever first meets the table, as nothing happens at a deserted one."""
+        touched = [keys.stream(table.id), keys.lobby(keys.shard_of(table.id))]
+        with suppress(Unavailable):
+            await self._link.run(_UNLIST, touched, table.version, *lobby_changes(table)[0])
 
     async def _table_at(self, place: str) -> Table | None:
         try:

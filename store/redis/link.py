@@ -73,6 +73,10 @@ class Link:
             # Redis waits only for a connection's own writes, so this makes one.
             await self.call("INCR", barrier(shard), durable=True)
 
+    async def ping(self) -> None:
+        """Raises `Unavailable` unless every master answers."""
+        await asyncio.gather(*(self.ask(node, "PING") for node in self.topology.masters))
+
     async def close(self) -> None:
         await self.topology.close()
         while self._batchers:

@@ -114,7 +114,10 @@ class Streams:
             or before.ply != after.ply
             or turn != due.next_turn(before, self._bot_delay)
         )
-        relist = after.terms.listed and (before is None or afresh or before.status != after.status)
+        # Any event brings a waiting table back that had left the lobby as deserted.
+        relist = after.terms.listed and (
+            before is None or afresh or before.status != after.status or after.status == "waiting"
+        )
         plan = (
             after.id,
             shard,

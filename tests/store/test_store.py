@@ -87,7 +87,7 @@ async def test_all_recovers_after_redis_is_killed_and_comes_back(servers, open_s
     party = await started(store)
     await party.move(store)
     node.kill()
-    for call in (store.ping(), party.move(store), store.lobby.page()):
+    for call in (store.link.ping(), party.move(store), store.lobby.page()):
         with pytest.raises(Unavailable) as raised:
             await call
         assert str(node.port) not in str(raised.value)

@@ -106,7 +106,6 @@ def test_a_declined_invitation_leaves_the_list_and_brings_no_more_news(ann, bob)
     assert types(ok(bob.get("/me/feed"))["items"]) == ["invited"]
 
 
-@pytest.mark.skip(reason="rematches do not take a player's token yet")
 def test_a_rematch_is_offered_in_the_feed(ann, bob):
     seats = ann.against(bob)
     abandon(seats)

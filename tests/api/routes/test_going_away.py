@@ -1,8 +1,9 @@
-from functools import partial
+import time
 
 import drey
-from tests.api.client import Api, abandon, at_once, ok, refused
+from tests.api.client import Api, ok, refused
 from tests.server import Server
+from tests.waiting import until
 
 
 def moves_by(caller, seat):
@@ -56,22 +57,6 @@ def test_an_idle_table_is_abandoned_and_its_stream_is_told(tmp_path):
         assert last["data"]["secret"] in host.get("history").text
 
 
-def test_everyone_who_asks_for_a_rematch_meets_at_one_table(api, other_api):
-    players = api.people("truffles", 3, options={"expert": True}, turn_seconds=600)
-    assert refused(players[0].post("rematch")) == (409, "wrong_status")
-    old = abandon(players)
-    askers = [players[0], players[1].through(other_api), players[2]]
-    again = [api.admitted(a) for a in at_once([partial(one.post, "rematch") for one in askers])]
-    views = [player.view() for player in again]
-    assert len({view["id"] for view in views} | {old["id"]}) == 2
-    assert [view["you"] for view in views] == [0, 1, 2]
-    assert (views[0]["options"], views[0]["turn_seconds"]) == (old["options"], 600)
-    assert views[0]["commitment"] != old["commitment"]
-    (host,) = (player for player, view in zip(again, views, strict=True) if view["host"])
-    assert ok(host.post("start"))["status"] == "playing"
-    assert players[0].view()["version"] == old["version"]
-
-
 def test_a_wish_to_abandon_can_be_withdrawn_and_a_leaving_does_not_grant_it(api):
     first, second = api.people()
     ok(second.post("abandon"))
@@ -116,5 +101,22 @@ def test_those_seated_can_start_once_the_host_has_left(api):
     host = api.create(name="Host", listed=True)
     guest = host.join("Guest")
     assert refused(guest.post("start")) == (403, "not_host")
-    ok(host.post("leave"))
+    assert ok(guest.get("seats"))["may_start_at"] == guest.view()["updated_at"] + 300_000
+    left = ok(host.post("leave"))
+    assert ok(guest.get("seats"))["may_start_at"] == left["updated_at"]
+    assert ok(guest.spectator.get("seats"))["may_start_at"] is None
     assert ok(guest.post("start"))["status"] == "playing"
+
+
+def test_a_move_still_counts_after_the_server_was_away_past_its_deadline(tmp_path):
+    with Server(tmp_path, workers=0) as server, Api(server.url) as api:
+        first, _ = api.people(turn_seconds=5)
+        before = first.get()
+        view = before.json()
+        server.stop()
+        until(lambda: time.time() * 1000 > view["deadline"], "the deadline")
+        server.start()
+        after = ok(first.get(headers={"If-None-Match": before.headers["etag"]}))
+        assert after["deadline"] > view["deadline"] + 1500
+        assert first.view(at=view["version"]) == view
+        assert ok(first.move(view))["ply"] == 1

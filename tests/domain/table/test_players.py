@@ -82,7 +82,7 @@ def test_a_held_seat_is_free_once_it_is_declined_or_the_host_frees_it(release):
         ({"invitations": [Invitation(1, "east"), Invitation(2, "east")]}, "twice"),
         ({"invitations": [Invitation(1, "north")]}, "the host"),
         ({"invitations": [Invitation(1, "east")], "start": "now"}, "cannot wait"),
-        ({"bot_levels": ["easy"]}, "starts `now`"),
+        ({"bot_levels": ["easy"] * 4}, "names 4 seats"),
     ],
 )
 def test_company_that_makes_no_sense_is_refused(terms, words):

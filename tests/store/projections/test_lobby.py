@@ -1,7 +1,9 @@
 import pytest
 
 from drey.domain.table import commands
+from drey.store import clock
 from drey.store.errors import BadCursor
+from drey.store.projections.lobby import DESERTED_AFTER
 from tests.store.playing import started, waiting
 
 pytestmark = pytest.mark.anyio
@@ -40,3 +42,24 @@ async def test_filters_follow_a_table_through_its_life(store):
 async def test_a_cursor_from_nowhere_is_refused(store):
     with pytest.raises(BadCursor):
         await store.lobby.page(cursor="+")
+
+
+async def test_a_table_that_all_have_left_leaves_the_lobby_until_somebody_sits_down(store):
+    kept = await waiting(store, listed=True)
+    deserted = [await waiting(store, listed=True) for _ in range(6)]
+    for party in deserted:
+        await party.send(store, commands.Leave)
+    assert await listed(store) == await listed(store, status="waiting") == [kept.id]
+    await store.referee.join(deserted[0].id, commands.Join("Latecomer"))
+    assert set(await listed(store, status="waiting")) == {kept.id, deserted[0].id}
+
+
+async def test_a_waiting_table_leaves_the_lobby_after_a_long_silence(store, monkeypatch):
+    silent, playing = await waiting(store, listed=True), await started(store, listed=True)
+    due = silent.table.last_at + DESERTED_AFTER
+    monkeypatch.setattr(clock, "now", lambda: due - 1)
+    assert len(await listed(store)) == 2
+    monkeypatch.setattr(clock, "now", lambda: due)
+    assert await listed(store) == [playing.id]
+    await silent.chat(store)
+    assert len(await listed(store)) == 2

@@ -146,7 +146,7 @@ class TestWaiting:
         party = await waiting(other)
         wait = asyncio.create_task(store.tables.wait(party.id, 2, 2 * PATIENCE))
         await eventually(lambda: raw.pubsub_channels("drey:table:*"))
-        await store.ping()
+        await store.link.ping()
         assert raw.client_kill_filter(_type="pubsub") == 1
         await party.chat(other)
         async with asyncio.timeout(PATIENCE):

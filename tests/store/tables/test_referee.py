@@ -206,9 +206,10 @@ class TestRematch:
         assert new.terms.commitment != old.terms.commitment
         assert (await store.tables.load(party.id)).table.head == old.head
 
-    async def test_a_seat_that_a_stranger_took_gives_way_to_a_free_one(self, store):
+    async def test_a_seat_that_the_host_gave_to_a_stranger_gives_way_to_a_free_one(self, store):
         party = await (await started(store, seats=3)).abandon(store)
         first = await store.rematches.ask(party.id, party.tokens[0])
+        await store.referee.submit(first.table.id, first.token, lambda by: commands.Unseat(by, 1))
         await store.referee.join(first.table.id, commands.Join("Stranger", 1))
         second = await store.rematches.ask(party.id, party.tokens[1])
         assert second.table.viewer(second.holder) == 2

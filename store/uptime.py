@@ -1,0 +1,94 @@
+"""When the server took requests. Clocks run only then, since nobody could move at other times."""
+
+import asyncio
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager, suppress
+from itertools import pairwise
+
+from redis.exceptions import ResponseError
+
+from drey.domain.table.state import Table
+from drey.domain.terms import Millis
+from drey.store import clock
+from drey.store.errors import Unavailable
+from drey.store.redis import keys
+from drey.store.redis.link import Link, Script
+
+BEAT: Millis = 500
+OUTAGE: Millis = 1_500
+"""A longer silence of all API processes is an outage."""
+GRACE: Millis = 600_000
+"""What is left at least, or else the whole turn, of a clock that began before the record did."""
+
+_BEAT = Script("beat")
+_SPANS_KEPT = 100
+_STEP_BACK: Millis = 60_000
+
+
+class Uptime:
+    """Answers from the spans of service as this process last read them."""
+
+    def __init__(self, link: Link) -> None:
+        self._link = link
+        self._spans: list[tuple[Millis, Millis]] = []
+
+    @asynccontextmanager
+    async def serving(self) -> AsyncIterator[None]:
+        """Vouches for the server for as long as it is entered."""
+        await self.beat()
+        beating = asyncio.create_task(self._beat_for_ever())
+        try:
+            yield
+        finally:
+            beating.cancel()
+            await asyncio.wait([beating])
+
+    async def beat(self) -> None:
+        with suppress(Unavailable, ResponseError):
+            # The record lies on one master of a cluster, and speaks for the tables on all.
+            if len(self._link.topology.masters) > 1:
+                await self._link.ping()
+            arguments = clock.now(), OUTAGE, _STEP_BACK, _SPANS_KEPT
+            self._learn(await self._link.run(_BEAT, [keys.UPTIME], *arguments))
+
+    def deadline(self, table: Table, at: Millis) -> Millis | None:
+        """The table's own, with the time given back that the server was away until `at`."""
+        deadline = table.deadline
+        if deadline is None:
+            return None
+        since, first = table.clock_began_at, self._known_from
+        if since < first <= at:
+            # A backup or an older release cannot say how long the table was out of reach.
+            turn = (table.terms.turn_seconds or 0) * 1000 or deadline - since
+            deadline = max(deadline, first + min(turn, GRACE))
+        return deadline + self._away(since, at)
+
+    async def time_left(self, table: Table) -> Millis:
+        """On its clock, at the last moment at which the server is known to have been there."""
+        self._learn(await self._link.call("ZRANGE", keys.UPTIME, 0, -1, "WITHSCORES"))
+        seen = self._spans[-1][1] if self._spans else clock.now()
+        deadline = self.deadline(table, seen)
+        return 0 if deadline is None else deadline - max(seen, table.asked_at)
+
+    def served_since(self, since: Millis) -> Millis:
+        since, now = max(since, self._known_from), clock.now()
+        return now - since - self._away(since, now)
+
+    @property
+    def _known_from(self) -> Millis:
+        return self._spans[0][0] if self._spans else clock.steady_since()
+
+    def _away(self, since: Millis, until: Millis) -> Millis:
+        if not self._spans or (since >= self._spans[-1][0] and until <= self._spans[-1][1]):
+            return 0
+        gaps = ((end, start) for (_, end), (start, _) in pairwise([*self._spans, (until, until)]))
+        outages = ((start, end) for start, end in gaps if end - start > OUTAGE)
+        return sum(max(0, min(end, until) - max(start, since)) for start, end in outages)
+
+    def _learn(self, flat: list[bytes]) -> None:
+        self._spans = [(int(a), int(float(b))) for a, b in zip(flat[::2], flat[1::2], strict=True)]
+
+    async def _beat_for_ever(self) -> None:
+        while True:
+            await asyncio.sleep(BEAT / 1000)
+            await self.beat()
