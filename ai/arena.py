@@ -1,46 +1,37 @@
 """Bots against bots, at real tables that are refereed in process."""
 
-import re
+import random
+import sys
 import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from concurrent.futures import ProcessPoolExecutor
+from concurrent.futures.process import BrokenProcessPool
+from contextlib import redirect_stdout
 from functools import partial
 from math import sqrt
-from multiprocessing import get_context
+from multiprocessing import active_children, get_context
 from signal import SIG_IGN, SIGINT, signal
-from typing import Any, Literal, NamedTuple
+from typing import Any, NamedTuple
 
 from msgspec import Struct
-from msgspec.structs import replace
 
-from drey.ai.bot import Bot, Thought
-from drey.ai.catalog import BOT_VERSION, levels_of, versions_of
+from drey.ai.own import BotError, load
+from drey.ai.players import Company, Own, Player, player_named
 from drey.ai.search.plan import Plan
-from drey.domain.games.dice import Dice
 from drey.domain.table.local import LocalTable
-from drey.domain.terms import LEVELS
 
-MOST_SIMULATIONS = 1_000_000
 _Z95 = 1.959964
 
 
-class Versioned(NamedTuple):
-    """A plan for the bots of one version. A bare plan is for today's."""
-
-    plan: Plan
-    version: int
-
-
-Player = Plan | Versioned | Literal["random", "greedy"]
-
-
 class Showing(NamedTuple):
-    """How one player did in one game. Effort counts only the moves that it searched."""
+    """How one player did in one game. `seconds` counts only the moves that it searched."""
 
     won: bool
     searches: int
     simulations: int
     seconds: float
+    moves: int
+    all_seconds: float
 
 
 class Standing(Struct, frozen=True):
@@ -51,61 +42,26 @@ class Standing(Struct, frozen=True):
     win_rate: float
     ci95: tuple[float, float]
     simulations_per_second: int
-
-
-def player_named(game: str, name: str) -> Player:
-    """A level, `LEVEL@VERSION`, `random`, `greedy`, or `mcts:N`: `hard` on N simulations."""
-    plans = levels_of(game).plans
-    if name == "random":
-        return "random"
-    if name == "greedy":
-        return "greedy"
-    if name in LEVELS:
-        return plans[name]
-    level, _, version = name.partition("@")
-    if level in LEVELS:
-        versions = [str(number) for number in versions_of(game)]
-        if version not in versions:
-            raise ValueError(f"{name[:40]!r} needs one of the bot versions {', '.join(versions)}")
-        return Versioned(levels_of(game, int(version)).plans[level], int(version))
-    if not name.startswith("mcts:"):
-        known = ", ".join([*LEVELS, "LEVEL@VERSION", "random", "greedy"])
-        raise ValueError(f"there is no player {name[:40]!r}; the players are {known} and mcts:N")
-    count = re.fullmatch(r"mcts:([0-9]{1,9})", name)
-    if count is None or not 1 <= int(count[1]) <= MOST_SIMULATIONS:
-        raise ValueError(f"{name[:40]!r} needs from 1 to {MOST_SIMULATIONS} simulations")
-    return replace(plans["hard"], simulations=int(count[1]))
+    seconds_per_move: float
 
 
 def play_out(local: LocalTable, players: Sequence[Player]) -> list[Showing]:
     """Plays a started table to its end, with one player a seat."""
-    versions = [p.version if isinstance(p, Versioned) else BOT_VERSION for p in players]
-    bots = [Bot(seat, version) for seat, version in enumerate(versions)]
-    players = [p.plan if isinstance(p, Versioned) else p for p in players]
-    heard = [0] * len(players)
+    company = Company(local, dict(enumerate(players)))
     efforts: list[list[tuple[int, float]]] = [[] for _ in players]
     while (seat := local.table.to_move) is not None:
-        player, seed = players[seat], local.secret.bot_seed(local.table.ply)
-        if player == "random":
-            local.play(local.table.game.move_of(local.table.in_play.random_move(Dice(seed))))
-            continue
-        for event in local.seen_by(seat, after=heard[seat]):
-            bots[seat].observe(event)
-        heard[seat] = len(local.events)
         began = time.process_time()
-        if isinstance(player, Plan):
-            thought = bots[seat].think(player, seed, hurry=True)
-        else:
-            thought = Thought(bots[seat].greedy(seed))
-        if thought.simulations:
-            efforts[seat].append((thought.simulations, time.process_time() - began))
+        thought = company.thought()
+        efforts[seat].append((thought.simulations, time.process_time() - began))
         local.play(thought.move)
     return [
         Showing(
             won=local.table.in_play.has_won(seat),
-            searches=len(effort),
+            searches=sum(simulations > 0 for simulations, _ in effort),
             simulations=sum(simulations for simulations, _ in effort),
-            seconds=sum(seconds for _, seconds in effort),
+            seconds=sum(seconds for simulations, seconds in effort if simulations),
+            moves=len(effort),
+            all_seconds=sum(seconds for _, seconds in effort),
         )
         for seat, effort in enumerate(efforts)
     ]
@@ -118,8 +74,28 @@ def play_game(
     seats = len(players)
     deal, shift = divmod(number, seats)
     local = LocalTable.started(game, seats, options, seed=f"arena/{seed}/{deal}", first_seat=0)
-    by_seat = play_out(local, [players[(seat - shift) % seats] for seat in range(seats)])
+    seated = [players[(seat - shift) % seats] for seat in range(seats)]
+    try:
+        # What a bot prints must not get into the results.
+        with redirect_stdout(sys.stderr):
+            if own := [player for player in players if isinstance(player, Own)]:
+                _prepare(own, f"arena/{seed}/{number}")
+            by_seat = play_out(local, seated)
+    except BotError as error:
+        seat, ply = local.table.in_play.to_move, local.table.ply
+        who = f"{getattr(seated[seat], 'name', 'the bot')}, in seat {seat} at ply {ply},"
+        again = f"--seed {seed} --only {number + 1}"
+        raise BotError(f"{who} {error}. Repeat that game with {again}", error.trace) from None
     return [by_seat[(index + shift) % seats] for index in range(seats)]
+
+
+def _prepare(bots: Sequence[Own], seed: str) -> None:
+    """Seeds the global generators, so that a game repeats. Loading a bot may draw on them."""
+    for bot in bots:
+        load(bot.name)
+    random.seed(seed)
+    if numpy := sys.modules.get("numpy"):
+        numpy.random.seed(list(seed.encode()))
 
 
 def series(
@@ -138,9 +114,16 @@ def series(
         yield from map(play, numbers)
         return
     # Spawned, since the caller may have threads. Only the caller answers Ctrl-C.
+    others = set(active_children())
     pool = ProcessPoolExecutor(jobs, get_context("spawn"), signal, (SIGINT, SIG_IGN))
     try:
         yield from pool.map(play, numbers)
+    except BrokenProcessPool:
+        raise BotError("a process died in mid-game. Look for the cause with --jobs 1") from None
+    except (BotError, KeyboardInterrupt):
+        for process in set(active_children()) - others:
+            process.kill()  # Somebody's own bot may never answer.
+        raise
     finally:
         pool.shutdown(cancel_futures=True)
 
@@ -148,7 +131,7 @@ def series(
 def arena(
     game: str,
     players: Sequence[str | Plan],
-    games: int,
+    games: int | range,
     *,
     seed: int = 0,
     options: Mapping[str, Any] | None = None,
@@ -159,8 +142,8 @@ def arena(
     # Refuses a wrong game, seat count or option here, rather than in every process.
     LocalTable.started(game, len(players), options, seed=seed)
     entrants = [p if isinstance(p, Plan) else player_named(game, p) for p in players]
-    results = []
-    for showings in series(game, entrants, range(games), seed=seed, options=options, jobs=jobs):
+    results, numbers = [], range(games) if isinstance(games, int) else games
+    for showings in series(game, entrants, numbers, seed=seed, options=options, jobs=jobs):
         results.append(showings)
         on_game(len(results))
     names = [p if isinstance(p, str) else f"plan:{p.simulations}" for p in players]
@@ -179,4 +162,6 @@ def _standing(name: str, showings: Sequence[Showing]) -> Standing:
     wins = sum(showing.won for showing in showings)
     seconds = sum(showing.seconds for showing in showings)
     speed = round(sum(showing.simulations for showing in showings) / seconds) if seconds else 0
-    return Standing(name, wins, wins / len(showings), wilson(wins, len(showings)), speed)
+    moves = sum(showing.moves for showing in showings)
+    pace = round(sum(showing.all_seconds for showing in showings) / max(1, moves), 6)
+    return Standing(name, wins, wins / len(showings), wilson(wins, len(showings)), speed, pace)

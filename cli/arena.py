@@ -1,18 +1,25 @@
 """`drey arena`: bots against each other, with no server."""
 
+import sys
+from contextlib import redirect_stdout
 from typing import Any
 
 import click
 import msgspec
 from rich.console import Console
 from rich.table import Column, Table
+from rich.text import Text
 
-from drey.ai.arena import Standing, arena, player_named
+from drey.ai.arena import Standing, arena
+from drey.ai.own import BotError
+from drey.ai.players import player_named
 from drey.cli.cores import cores
 from drey.cli.printing import BadInput, Progress
 from drey.domain.catalog import game_named
 from drey.domain.refusals import Refusal
 from drey.domain.table.local import LocalTable
+from drey.domain.voice import counted
+from drey.domain.words.lines import inert
 
 
 @click.command("arena")
@@ -29,6 +36,7 @@ from drey.domain.table.local import LocalTable
 @click.option("--option", "pairs", metavar="K=V", multiple=True, help="A game option. V is JSON.")
 @click.option("--jobs", type=click.IntRange(1, 256), help="Processes.  [default: one a core]")
 @click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
+@click.option("--only", type=click.IntRange(1), metavar="N", help="Play only the series' Nth game.")
 def arena_command(
     game: str,
     players: tuple[str, ...],
@@ -37,29 +45,40 @@ def arena_command(
     pairs: tuple[str, ...],
     jobs: int | None,
     as_json: bool,
+    only: int | None,
 ) -> None:
     """Play bots against each other offline, with seats rotated.
 
     Each PLAYER takes a seat, and is easy, medium, hard, master, random, greedy or
     mcts:SIMULATIONS. A level of an earlier bot version is LEVEL@VERSION, such as master@1.
+    A bot of your own is FILE.py:NAME or MODULE:NAME. If it fails, the exit code is 1.
     """
     options = dict(map(_option, pairs))
-    _check(game, players, options)
+    with redirect_stdout(sys.stderr):  # A bot may print as it is imported.
+        _check(game, players, options)
+    numbers = range(games) if only is None else range(only - 1, only)
+    games = len(numbers)
     progress = Progress()
-    standings = arena(
-        game,
-        players,
-        games,
-        seed=seed,
-        options=options,
-        jobs=jobs or cores(),
-        on_game=lambda played: progress.show(played, games, "games"),
-    )
+    try:
+        standings = arena(
+            game,
+            players,
+            numbers,
+            seed=seed,
+            options=options,
+            jobs=jobs or cores(),
+            on_game=lambda played: progress.show(played, games, "games"),
+        )
+    except BotError as error:
+        progress.clear()
+        for line in error.trace.splitlines():
+            click.echo(inert(line), err=True)
+        raise click.ClickException(inert(error.message)) from None
     progress.clear()
     if as_json:
         click.echo(msgspec.json.encode({"games": games, "players": standings}))
     else:
-        Console().print(_table(f"{game_named(game).name}, {games} games", standings))
+        Console().print(_table(f"{game_named(game).name}, {counted(games, 'game')}", standings))
 
 
 def _option(pair: str) -> tuple[str, Any]:
@@ -87,16 +106,21 @@ def _check(game: str, players: tuple[str, ...], options: dict[str, Any]) -> None
 
 
 def _table(title: str, standings: list[Standing]) -> Table:
-    figures = ("Wins", "Win rate", "95% interval", "Simulations a second")
-    table = Table("Player", *(Column(name, justify="right") for name in figures), title=title)
+    figures = ("Wins", "Win rate", "95% interval", "CPU ms a move", "Simulations a second")
+    table = Table(
+        Column("Player", overflow="fold"),
+        *(Column(name, justify="right") for name in figures),
+        title=title,
+    )
     for standing in standings:
         low, high = standing.ci95
         speed = standing.simulations_per_second
         table.add_row(
-            standing.name,
+            Text(inert(standing.name)),
             str(standing.wins),
             f"{standing.win_rate:.1%}",
             f"{low:.1%} to {high:.1%}",
+            f"{standing.seconds_per_move * 1000:,.2f}",
             f"{speed:,}" if speed else "-",
         )
     return table

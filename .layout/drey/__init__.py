@@ -7,10 +7,10 @@ internal and may change.
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-__all__ = ["Match", "Refusal", "Report", "verify"]
+__all__ = ["Match", "Refusal", "Report", "Turn", "verify"]
 
 if TYPE_CHECKING:
-    from drey.ai.match import Match
+    from drey.ai.match import Match, Turn
     from drey.audit import Report
     from drey.audit import verify
     from drey.domain.refusals import Refusal
@@ -20,6 +20,7 @@ else:
         "Match": "ai.match",
         "Refusal": "domain.refusals",
         "Report": "audit",
+        "Turn": "ai.match",
         "verify": "audit",
     }
 

@@ -1,7 +1,6 @@
 """The document's examples, taken from seeded games that are really played."""
 
 from collections import defaultdict
-from copy import copy
 from typing import Any
 
 import msgspec
@@ -93,8 +92,7 @@ def _play(found: dict[str, dict[str, Any]], game: str) -> None:
     _refuse(found, local, commands.Start(local.holder(1)))
     local.submit(commands.Start(HOST, first_seat=0))
     for _ in range(_MOVES_PLAYED):
-        trial = copy(local)
-        trial.events = [*local.events]
+        trial = local.copy()
         trial.play(trial.legal_moves()[0])
         local = local if trial.table.is_over else trial
     _show_play(found, game, local)

@@ -8,7 +8,8 @@ import msgspec
 from msgspec import Struct
 from msgspec.structs import replace
 
-from drey.ai.arena import Player, Showing, play_out, player_named, series
+from drey.ai.arena import Showing, play_out, series
+from drey.ai.players import Player, player_named
 from drey.ai.search.plan import Plan
 from drey.domain.table.local import LocalTable
 

@@ -1,6 +1,7 @@
 """A table refereed in this process, by the same decisions as a server's."""
 
 from collections.abc import Mapping
+from copy import copy
 from typing import Any, Self, cast
 
 import msgspec
@@ -67,6 +68,11 @@ class LocalTable:
             local.submit(commands.Join(f"Seat {seat}"))
         local.submit(commands.Start(HOST, first_seat=first_seat))
         return local
+
+    def copy(self) -> Self:
+        twin = copy(self)
+        twin.events = [*self.events]
+        return twin
 
     def submit(self, command: commands.Command) -> list[Event]:
         decision = decide(self.table, command, Context(self.now, self.secret, self.signer))

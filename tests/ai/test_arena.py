@@ -1,7 +1,8 @@
 import pytest
 
-from drey.ai.arena import arena, play_game, player_named, wilson
+from drey.ai.arena import arena, play_game, wilson
 from drey.ai.catalog import levels_of
+from drey.ai.players import player_named
 from drey.ai.search.plan import Plan
 from drey.domain.terms import LEVELS
 from tests.ai.seats import capped

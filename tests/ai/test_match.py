@@ -1,5 +1,6 @@
 import re
 
+import numpy as np
 import pytest
 
 import drey
@@ -53,3 +54,25 @@ def test_a_mistake_is_refused_in_words_and_changes_nothing(mistake, complaint):
     with pytest.raises(drey.Refusal, match=complaint):
         mistake(match)
     assert match.events() == before
+
+
+def test_events_go_on_after_a_version_and_come_in_words_if_asked():
+    match = drey.Match("truffles", 2, seed=0, first_seat=0)
+    version = match.view()["version"]
+    assert match.view(0, text=True)["text"]["moves"][0] == "Start by the top left oak"
+    match.play(match.legal_moves()[0])
+    assert match.events(1, after=version) == match.events(1)[version:]
+    told = [event["text"] for event in match.events(1, after=version, text=True)]
+    assert told == ["Seat 0 starts by the top left oak."]
+    with pytest.raises(ValueError, match="from 0"):
+        match.events(after=-1)
+
+
+def test_numpys_integers_are_as_good_as_pythons():
+    def play(n):
+        match = drey.Match("nuts", n(2), options={"goal": n(3)}, seed=n(7), first_seat=n(1))
+        other = drey.Match("truffles", n(2), seed=n(7))
+        other.play({"type": "place_pig", "oak": n(2)})
+        return match.view(n(1)), other.events(n(0), after=n(3))
+
+    assert play(np.int64) == play(np.uint8) == play(int)

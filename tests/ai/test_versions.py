@@ -4,8 +4,9 @@ import pytest
 
 from drey.ai import bot as bots
 from drey.ai import catalog
-from drey.ai.arena import Versioned, arena, player_named
+from drey.ai.arena import arena
 from drey.ai.catalog import BOT_VERSION, levels_of
+from drey.ai.players import Versioned, player_named
 from drey.audit import verify
 from drey.domain.table import commands
 from tests.ai.seats import bot_at

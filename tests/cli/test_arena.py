@@ -11,6 +11,10 @@ def drey_arena(line):
     return CliRunner().invoke(main, ["arena", *line.split(), "--jobs", "1"])
 
 
+def wins(line):
+    return tuple(player["wins"] for player in json.loads(drey_arena(line).stdout)["players"])
+
+
 def test_json_has_the_shape_of_the_contract():
     done = drey_arena("truffles mcts:20 random --games 6 --json")
     result = json.loads(done.stdout)
@@ -36,11 +40,9 @@ def test_progress_goes_to_standard_error(monkeypatch):
 
 def test_options_and_the_seed_reach_the_games():
     series = "truffles greedy greedy random --games 45 --json"
-    results = {drey_arena(f"{series} {more}").stdout for more in ("", "--option expert=true")}
+    results = {wins(f"{series} {more}") for more in ("", "--option expert=true")}
     assert len(results) == 2
-    seeded = [
-        drey_arena(f"truffles greedy greedy --games 40 --json --seed {n}").stdout for n in (1, 1, 2)
-    ]
+    seeded = [wins(f"truffles greedy greedy --games 40 --json --seed {n}") for n in (1, 1, 2)]
     assert seeded[0] == seeded[1] != seeded[2]
 
 

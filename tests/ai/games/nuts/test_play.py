@@ -1,9 +1,10 @@
 import pytest
 
-from drey.ai.arena import play_out, player_named
+from drey.ai.arena import play_out
 from drey.ai.catalog import levels_of
 from drey.ai.games.nuts.v1.greedy import greedy_move
 from drey.ai.games.nuts.v1.worlds import ImaginedYard, YardWorlds
+from drey.ai.players import player_named
 from drey.domain.games.bits import NOTHING, all_below
 from drey.domain.games.nuts import cards
 from drey.domain.games.nuts.moves import (
