@@ -3,12 +3,13 @@
 import logging
 import re
 import signal
+import sys
 from collections.abc import Callable
 from contextvars import ContextVar
 from types import FrameType
 from typing import Any
 
-from redis import Redis
+from redis import Redis, RedisError
 from rq import Queue, SimpleWorker
 from rq.serializers import JSONSerializer
 
@@ -100,7 +101,8 @@ class _Discreet(logging.Handler):
     _last: object = None
 
     def emit(self, record: logging.LogRecord) -> None:
-        if record.msg != self._last:
+        # RQ takes an outage for a crash. The worker meets it next, and says what is true.
+        if record.msg != self._last and not isinstance(sys.exception(), RedisError):
             log.warning(
                 "RQ: %s", re.sub(r"\s*%\w", " _", str(record.msg)), exc_info=record.exc_info
             )
