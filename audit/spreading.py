@@ -6,7 +6,7 @@ import os
 import signal
 import threading
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterable, Sequence
 from concurrent.futures import Future, ProcessPoolExecutor
 from typing import TypeVar
 
@@ -28,7 +28,7 @@ def spread(
     jobs: int,
     size: int = 1,
     stays_here: Callable[[T], bool] = lambda item: False,
-) -> Iterator[R]:
+) -> Generator[R, None, None]:
     """All that `work` gives for each item. Other processes get `size` items at a time."""
     if jobs <= 1:
         yield from itertools.chain.from_iterable(map(work, items))

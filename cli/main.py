@@ -9,6 +9,8 @@ _MODULES = {
     "serve": "serve",
     "worker": "worker",
     "verify": "verify",
+    "audit": "audit",
+    "evidence": "audit",
     "replay": "replay",
     "arena": "arena",
     "export": "backup",

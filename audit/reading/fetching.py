@@ -42,20 +42,25 @@ class _Answer(NamedTuple):
 
 
 def fetch(
-    url: str, most_bytes: int | None = None, *, redirects: bool = True, reserve: int = 0
+    url: str,
+    most_bytes: int | None = None,
+    seconds: float | None = None,
+    *,
+    redirects: bool = True,
+    reserve: int = 0,
 ) -> bytes:
     """The body. Once the rate limit has fewer than `reserve` requests left, waits for more."""
-    attempt = 1
+    attempt, seconds = 1, seconds or DOWNLOAD_SECONDS
     while True:
         answer: Future[_Answer] = Future()
         # A socket's timeout starts anew with each byte, so only another thread can keep a deadline.
         arguments = answer, url, most_bytes, redirects, reserve
         threading.Thread(target=_ask, args=arguments, daemon=True).start()
         try:
-            body, pause = answer.result(DOWNLOAD_SECONDS)
+            body, pause = answer.result(seconds)
         except TimeoutError:
             answer.cancel()
-            raise Unfetched(f"the download took more than {DOWNLOAD_SECONDS:g} s") from None
+            raise Unfetched(f"the download took more than {seconds:g} s") from None
         except _Busy as busy:
             if attempt == _ATTEMPTS:
                 raise

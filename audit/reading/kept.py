@@ -81,6 +81,14 @@ def read_proofs(content: bytes) -> list[Proof]:
     return [_proof(item, line) for line, item in _items(content)]
 
 
+def read_checkpoints(content: bytes) -> list[str]:
+    """Takes a signed note, with whatever ends of lines an editor gave it, or proofs."""
+    text = content.decode("utf-8-sig", "replace").strip()
+    if text.startswith(("{", "[")):
+        return [proof.checkpoint for proof in read_proofs(content)]
+    return ["".join(f"{line.rstrip()}\n" for line in text.splitlines())]
+
+
 def _proof(item: Any, line: int) -> Proof:
     try:
         proof = msgspec.convert(item, Proof)

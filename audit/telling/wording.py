@@ -1,7 +1,7 @@
 """A report in words."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from drey.audit.checks.kept import viewer_called
 from drey.audit.report import BotProof, Entered, Entropy, Report, SignedSeat, StandIn, Summary
@@ -27,7 +27,11 @@ def explained(report: Report) -> list[str]:
     """The lines that follow the verdict, each safe to print."""
     if report.table is None:
         return [inert(str(report.fault))]
-    return [inert(f"{label + ':':<10}{text}") for label, text in _findings(report, report.table)]
+    return labelled(_findings(report, report.table))
+
+
+def labelled(findings: Iterable[tuple[str, str]]) -> list[str]:
+    return [inert(f"{label + ':':<10}{text}") for label, text in findings]
 
 
 def _findings(report: Report, table: Summary) -> Iterator[tuple[str, str]]:

@@ -6,6 +6,7 @@ from functools import cache
 from drey.ai.bot import Bot
 from drey.ai.catalog import BOT_VERSION
 from drey.domain.catalog import GAMES
+from drey.domain.record.facts import Invitation
 from drey.domain.record.secret import Secret
 from drey.domain.record.signing import ServerKey
 from drey.domain.table import commands
@@ -104,6 +105,21 @@ def stir(local, *, search=False):
 def eventful(game):
     """A finished table that many tests share, and none may change."""
     return play_out(stir(started(game)))
+
+
+def parted(game):
+    """What `eventful` has no room for: a refusal to come, a called clock, and a resignation."""
+    invited = [Invitation(1, "Cy")]
+    create = commands.Create(table=game, game=game, seats=2, name="Ann", invitations=invited)
+    local = LocalTable(create, Secret.from_seed(1), KEY, DAWN)
+    for command in (commands.Decline("Cy"), commands.Join("Bo"), commands.Start(HOST)):
+        local.submit(command)
+    waiting = local.holder(1 - local.table.to_move)
+    local.submit(commands.Abandon(waiting))
+    local.submit(commands.PlayOn(waiting))
+    local.submit(commands.CallClock(waiting, TURN_SECONDS))
+    local.submit(commands.Resign(waiting))
+    return local
 
 
 @cache

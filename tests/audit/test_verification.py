@@ -26,6 +26,7 @@ from tests.audit.tables import (
     brief,
     eventful,
     give_up,
+    parted,
     seated,
     started,
     step,
@@ -35,7 +36,9 @@ from tests.audit.tables import (
 @pytest.mark.parametrize("game", EVERY_GAME)
 def test_a_table_with_every_kind_of_event_is_sound(game):
     local = eventful(game)
-    assert {type(event.data) for event in local.events} >= set(facts.TABLE_FACTS)
+    other = parted(game)
+    assert {type(event.data) for event in local.events + other.events} >= set(facts.TABLE_FACTS)
+    assert verify(other.history()).table.head == other.table.head
     report = verify(local.history(), keys=[KEY.public_key])
     assert (report.verdict, report.fault, report.key_checked) == ("sound", None, True)
     assert report.table.head == local.table.head
@@ -92,10 +95,11 @@ def test_a_table_that_its_host_ends_before_the_start_is_sound():
     assert verify(local.history()).table.ending == "host"
 
 
-def test_a_table_that_a_leaving_ends_by_agreement_is_sound():
+def test_an_ending_by_agreement_that_follows_a_leaving_is_sound():
     local = started("nuts")
     local.submit(commands.Abandon(HOST))
     local.submit(commands.Leave(local.holder(1)))
+    assert [event.type for event in local.submit(commands.Abandon(HOST))] == ["table_ended"]
     assert verify(local.history()).table.ending == "agreed"
 
 

@@ -1,0 +1,1 @@
+"""Auditing a whole server by its ledger, going on from the last run."""

@@ -1,0 +1,27 @@
+"""One history against itself and its table's entries, as an audit and its evidence both do it."""
+
+from collections.abc import Sequence
+
+from drey.audit.checks.entries import check_entries
+from drey.audit.reading.scanning import Scanned
+from drey.audit.report import Report, Unsound
+from drey.audit.verification import Checks, Hearing, hear, judge
+from drey.domain.ledger.entries import LedgerEntry
+from drey.domain.table.state import Table
+
+
+def examined(
+    history: Sequence[Scanned], table_id: str, entries: Sequence[LedgerEntry], *, bots: bool
+) -> tuple[Hearing, Report]:
+    """No key is asked for: the checkpoint's signer vouches for the head, and so for every event."""
+    hearing = hear(history).of_table(table_id)
+    if isinstance(hearing.outcome, Table):
+        try:
+            check_entries(hearing.outcome, entries)
+        except Unsound as error:
+            return hearing, Report.of(error.fault)
+    return hearing, judge(hearing, Checks(bots=bots))
+
+
+def text_of(history: Sequence[Scanned]) -> str:
+    return "".join(f"{each.text.decode()}\n" for each in history)

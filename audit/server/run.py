@@ -1,0 +1,149 @@
+"""One run of an audit: the ledger, then its tables, then what is worked out from them."""
+
+import time
+from collections.abc import Iterable
+from pathlib import Path
+
+import msgspec
+from msgspec import Struct
+
+from drey.audit.reading.history import read_histories
+from drey.audit.reading.links import without_login
+from drey.audit.reading.sources import read_source
+from drey.audit.report import Unreadable
+from drey.audit.server import findings
+from drey.audit.server.docket import MOST_OF_A_KIND, Docket
+from drey.audit.server.findings import Audit, Caught, Evidence, OpenTable
+from drey.audit.server.following import Follower, OnProgress
+from drey.audit.server.ratings import Claim, Leaderboard
+from drey.audit.server.remote import Remote
+from drey.audit.server.state import State, opened_state
+from drey.audit.server.tables import WITH_BOTS, Stalled, Tables
+from drey.domain.catalog import GAMES
+from drey.domain.ledger.entries import Opened, decode_entry
+
+PAUSES = 0.0, 0.5, 2.0
+"""Before each reading of a leaderboard, which may lag a moment behind the ledger."""
+LONG_OPEN_DAYS = 31
+_MOST_NAMED = 20
+
+
+class Asked(Struct, frozen=True, kw_only=True):
+    """`checkpoints` are notes that others were given, and `histories` the sources of theirs."""
+
+    keys: tuple[str, ...] = ()
+    checkpoints: tuple[str, ...] = ()
+    histories: Iterable[str] = ()
+    bots: bool = False
+    jobs: int = 1
+
+
+def audit_server(url: str, folder: Path, asked: Asked, on_progress: OnProgress) -> Audit:
+    """Raises `BadState`. Whatever is wrong with the server is in the answer."""
+    with opened_state(folder) as state:
+        return _Run(Remote(url, asked.jobs), state, asked, on_progress).audit()
+
+
+class _Run:
+    def __init__(self, remote: Remote, state: State, asked: Asked, on_progress: OnProgress) -> None:
+        self._remote = remote
+        self._state = state
+        self._asked = asked
+        self._audit = audit = Audit(server=remote.shown)
+        self._docket = docket = Docket(state, remote.shown)
+        self._follower = Follower(remote, state, docket, audit, on_progress)
+        self._tables = Tables(remote, state, docket, self._follower, audit, on_progress)
+
+    def audit(self) -> Audit:
+        try:
+            self._check()
+        except Caught as caught:
+            with self._state.step():
+                self._docket.file(caught.evidence)
+        except (Unreadable, Stalled) as error:
+            self._docket.note(str(error))
+        self._sum_up()
+        return self._audit
+
+    def _check(self) -> None:
+        asked = self._asked
+        self._follower.begin(asked.keys)
+        for note in asked.checkpoints:
+            self._follower.compare(note)
+        for source in asked.histories:
+            try:
+                for history in read_histories(read_source(source)):
+                    self._tables.check_given(history)
+            except Unreadable as error:
+                self._docket.note(f"--history {without_login(source)}: {error}")
+        self._tables.check_open()
+        self._tables.check_unopened()
+        self._tables.check_closed(asked.jobs, bots=asked.bots)
+        for game in GAMES:
+            self._check_ratings(game)
+
+    def _check_ratings(self, game: str) -> None:
+        """A line is false only if it is so at every reading."""
+        false: dict[str, tuple[Claim, str]] | None = None
+        for pause in PAUSES:
+            time.sleep(pause)
+            board = Leaderboard(self._remote, self._state, game)
+            self._follower.catch_up()
+            earlier, false, agreed = false, {}, 0
+            for claim, objection in board.compared():
+                agreed += objection is None
+                is_still = earlier is None or claim.handle in earlier
+                if objection and is_still and len(false) < MOST_OF_A_KIND:
+                    false[claim.handle] = claim, objection
+            if not false:
+                break
+        self._audit.ratings += agreed
+        if absent := [
+            handle for handle, _ in zip(board.absent(), range(_MOST_NAMED), strict=False)
+        ]:
+            self._audit.warnings.append(
+                f"the leaderboard of {game} leaves out {', '.join(absent)}"
+                f"{' and maybe more' if len(absent) == _MOST_NAMED else ''},"
+                " as it does players who deleted themselves"
+            )
+        if false:
+            detail = f"at {game}, {'; '.join(objection for _, objection in false.values())}"
+            served = [
+                {"game": game, **msgspec.structs.asdict(claim)} for claim, _ in false.values()
+            ]
+            self._docket.file(Evidence(kind="rating", detail=detail, served=served))
+
+    def _sum_up(self) -> None:
+        audit, state = self._audit, self._state
+        if signed := state.signed:
+            audit.origin, audit.size = signed.checkpoint.origin, signed.size
+            audit.root, audit.public_key = signed.checkpoint.root.hex(), signed.public_key
+            audit.tables, audit.oldest_open = self._counted(), self._oldest_open()
+            if not audit.key_checked:
+                audit.warnings.append("the ledger's key was not checked against a known key")
+        limit = (time.time() - LONG_OPEN_DAYS * 24 * 3600) * 1000
+        query = "SELECT count(*) FROM tables WHERE closed IS NULL AND created_at < ?"
+        if stale := state.database.execute(query, [limit]).fetchone()[0]:
+            audit.warnings.append(
+                f"tables still open after {LONG_OPEN_DAYS} days, as a dropped one stays: {stale:,}"
+            )
+        audit.faults, audit.unlisted_faults = self._docket.findings, self._docket.unlisted
+        audit.settle(bots=self._asked.bots)
+
+    def _counted(self) -> findings.Tables:
+        counts = self._state.database.execute(
+            "SELECT count(*), count(closed), total(id NOT NULL AND closed NOT NULL),"
+            f" total(is_sound), total(is_sound AND checked = {WITH_BOTS}), total(doubts > 0)"
+            " FROM tables"
+        )
+        return findings.Tables(*map(int, counts.fetchone()))
+
+    def _oldest_open(self) -> list[OpenTable]:
+        query = "SELECT opened FROM tables WHERE closed IS NULL ORDER BY opened LIMIT ?"
+        places = self._state.database.execute(query, [_MOST_NAMED]).fetchall()
+        entries = (decode_entry(self._state.tree.entry(index)) for (index,) in places)
+        return [
+            OpenTable(entry.table_hash, entry.table, entry.created_at, entry.players)
+            for entry in entries
+            if isinstance(entry, Opened)
+        ]

@@ -1,0 +1,217 @@
+"""Fetches the histories of the ledger's tables, and holds each to its entries."""
+
+import gzip
+import itertools
+from collections.abc import Iterator, Sequence
+from contextlib import closing
+from functools import partial
+from http import HTTPStatus
+from pathlib import Path
+from typing import NamedTuple
+
+from drey.audit.checks.chain import seal_of
+from drey.audit.reading.fetching import Unfetched
+from drey.audit.reading.history import read_history
+from drey.audit.reading.scanning import Scanned
+from drey.audit.report import Fault, Unreadable
+from drey.audit.server.docket import Docket
+from drey.audit.server.examining import examined, text_of
+from drey.audit.server.findings import Audit, Evidence, Kind
+from drey.audit.server.following import Follower, OnProgress, called
+from drey.audit.server.remote import Remote
+from drey.audit.server.state import State, write_whole
+from drey.audit.spreading import spread
+from drey.audit.verification import hear
+from drey.domain.ledger.entries import LedgerEntry, decode_entry, entries_of, table_hash
+
+VERIFIED, WITH_BOTS = 1, 2
+MOST_STALLS = 3
+
+_GONE = HTTPStatus.NOT_FOUND, HTTPStatus.GONE
+_STALLED = None, HTTPStatus.TOO_MANY_REQUESTS, HTTPStatus.SERVICE_UNAVAILABLE
+
+
+class _Outcome(NamedTuple):
+    """`history` is there only if it is evidence. A `status` is that of a failed download."""
+
+    table: str
+    fault: Fault | None = None
+    history: str | None = None
+    doubts: int = 0
+    is_fetched: bool = True
+    status: int | None = None
+
+
+class Tables:
+    def __init__(
+        self,
+        remote: Remote,
+        state: State,
+        docket: Docket,
+        follower: Follower,
+        audit: Audit,
+        on_progress: OnProgress,
+    ) -> None:
+        self._remote = remote
+        self._state = state
+        self._docket = docket
+        self._follower = follower
+        self._audit = audit
+        self._on_progress = on_progress
+        self._stalls = 0
+
+    def check_given(self, history: Sequence[Scanned]) -> None:
+        """A history that a player kept, whether or not the ledger names its table."""
+        table = hear(history).outcome
+        if isinstance(table, Fault):
+            raise Unreadable(f"it fails by itself, at {table}")
+        if seal_of([each.text for each in history])[1] not in self._state.memory.keys:
+            raise Unreadable("it is not signed by a key of this server")
+        if entries_of(table) and not self._is_closed(table.id, history):
+            return
+        report = examined(history, table.id, self._entries(table.id), bots=False)[1]
+        if report.fault:
+            self._accuse(report.fault.kind, table.id, str(report.fault), text_of(history))
+        else:
+            self._audit.histories += 1
+
+    def check_open(self) -> None:
+        """A public table that is not closed must be in play."""
+        total = self._due("closed IS NULL")
+        for done, table in enumerate(self._due_ids()):
+            self._on_progress(done, total, "open tables")
+            try:
+                self._check_open(table)
+            except Unfetched as error:
+                if error.status != HTTPStatus.CONFLICT:
+                    self._unfetched(table, error.fault, error.status)
+            except Unreadable as error:
+                self._docket.note(f"the history of table {table}: {error}", table)
+
+    def check_unopened(self) -> None:
+        query = "SELECT id, hash, closed FROM tables WHERE opened IS NULL"
+        for table, hashed, closed in self._state.database.execute(query):
+            detail = f"{called(table, hashed)} is closed by entry {closed:,}, and was never opened"
+            evidence = Evidence(kind="unopened", detail=detail, table=table)
+            with self._state.step():
+                self._docket.file(evidence, map(self._follower.inclusion, [closed]))
+
+    def check_closed(self, jobs: int, *, bots: bool) -> None:
+        depth = WITH_BOTS if bots else VERIFIED
+        total = self._due(f"closed NOT NULL AND checked < {depth}")
+        work = partial(_fetch_and_examine, self._remote, self._state.folder / "histories", bots)
+        due = ((table, self._entries(table)) for table in self._due_ids())
+        with closing(spread(work, due, min(jobs, total))) as outcomes:
+            for done, outcome in enumerate(outcomes, 1):
+                self._on_progress(done, total, "histories")
+                self._settle(outcome, depth)
+
+    def _check_open(self, table: str) -> None:
+        if self._state.places(table)[1] is not None:
+            return
+        history = read_history(self._remote.history(table))
+        if fault := examined(history, table, [], bots=False)[1].fault:
+            self._accuse(fault.kind, table, str(fault), text_of(history))
+        else:
+            self._is_closed(table, history)
+
+    def _is_closed(self, table: str, history: Sequence[Scanned]) -> bool:
+        """For a table that has ended, if only a moment ago. It is a fault if the answer is no."""
+        if self._state.places(table)[1] is None:
+            try:
+                self._remote.await_entries(table)
+            except Unfetched as error:
+                self._stalls += error.status in _STALLED
+            self._follower.catch_up()
+        opened, closed = self._state.places(table)
+        if closed is None:
+            kind: Kind = "unentered" if opened is None else "unclosed"
+            lacks = "has no entry of it" if opened is None else "never closed it"
+            self._accuse(kind, table, f"it has ended, and the ledger {lacks}", text_of(history))
+            self._require_patience()
+        return closed is not None
+
+    def _settle(self, outcome: _Outcome, depth: int) -> None:
+        table, fault = outcome.table, outcome.fault
+        if fault is None:
+            self._audit.new_histories += 1
+            self._mark(table, f"checked = {depth}, is_sound = 1, doubts = {outcome.doubts}")
+        elif not outcome.is_fetched:
+            self._unfetched(table, fault, outcome.status)
+        elif fault.kind == "unreadable":
+            self._docket.note(f"the history of table {table}: {fault}", table)
+        elif self._accuse(fault.kind, table, str(fault), outcome.history):
+            self._mark(table, f"checked = {WITH_BOTS}, is_sound = 0")
+
+    def _unfetched(self, table: str, fault: Fault, status: int | None) -> None:
+        if status in _GONE or status == HTTPStatus.CONFLICT:
+            self._accuse("vanished", table, f"it is in the ledger, and is withheld: {fault}", None)
+            return
+        self._docket.note(fault.detail, table)
+        # Such tables go last in the next run, so that they never keep it from the others.
+        self._mark(table, "tries = tries + 1")
+        self._stalls += status in _STALLED
+        self._require_patience()
+
+    def _require_patience(self) -> None:
+        if self._stalls >= MOST_STALLS:
+            raise Stalled(f"{self._stalls} downloads stalled, so this run stops; the next goes on")
+
+    def _accuse(self, kind: Kind, table: str, detail: str, history: str | None) -> bool:
+        detail = f"table {table}: {detail}"
+        evidence = Evidence(kind=kind, detail=detail, table=table, history=history)
+        with self._state.step():
+            return self._docket.file(evidence, map(self._follower.inclusion, self._places(table)))
+
+    def _entries(self, table: str) -> list[LedgerEntry]:
+        return [decode_entry(self._state.tree.entry(index)) for index in self._places(table)]
+
+    def _places(self, table: str) -> list[int]:
+        return [index for index in self._state.places(table) if index is not None]
+
+    def _mark(self, table: str, change: str) -> None:
+        with self._state.step():
+            update = f"UPDATE tables SET {change} WHERE hash = ?"
+            self._state.database.execute(update, [table_hash(table)])
+
+    def _due(self, condition: str) -> int:
+        """Lists public tables on disk, since the rows change while the list is gone through."""
+        database = self._state.database
+        database.executescript(
+            "DROP TABLE IF EXISTS due; CREATE TEMP TABLE due AS SELECT id FROM tables"
+            f" WHERE id NOT NULL AND {condition} ORDER BY tries, closed, opened"
+        )
+        return int(database.execute("SELECT count(*) FROM due").fetchone()[0])
+
+    def _due_ids(self) -> Iterator[str]:
+        # A cursor that an interruption left open would keep the folder locked.
+        query = "SELECT id FROM due WHERE rowid = ?"
+        for row in itertools.count(1):
+            if not (found := self._state.database.execute(query, [row]).fetchall()):
+                return
+            yield found[0][0]
+
+
+class Stalled(Exception):
+    """The server is too slow or too busy to be asked any more."""
+
+
+def _fetch_and_examine(
+    remote: Remote, folder: Path, bots: bool, due: tuple[str, list[LedgerEntry]]
+) -> Iterator[_Outcome]:
+    table, entries = due
+    try:
+        content = remote.history(table)
+        history = read_history(content)
+        report = examined(history, table, entries, bots=bots)[1]
+    except Unfetched as error:
+        yield _Outcome(table, error.fault, is_fetched=False, status=error.status)
+    except Unreadable as error:
+        yield _Outcome(table, error.fault)
+    else:
+        if report.fault:
+            yield _Outcome(table, report.fault, text_of(history))
+            return
+        path = folder / table_hash(table)[:2] / f"{table}.jsonl.gz"
+        write_whole(path, [gzip.compress(content, compresslevel=1, mtime=0)])
+        yield _Outcome(table, doubts=len(report.bots.unproven) if report.bots else 0)
