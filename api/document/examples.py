@@ -16,7 +16,6 @@ from drey.domain.ledger.checkpoints import Checkpoint, VerifierKey
 from drey.domain.ledger.entries import encode_entry, entries_of
 from drey.domain.ledger.merkle import leaf_hash, root_of
 from drey.domain.ledger.proofs import Inclusion, Proof
-from drey.domain.ratings.levels import level_ratings
 from drey.domain.record.secret import Secret
 from drey.domain.refusals import Refusal
 from drey.domain.table import commands
@@ -109,8 +108,6 @@ def _show_ledger(found: dict[str, dict[str, Any]], table: Table) -> None:
     checkpoint = Checkpoint(_ORIGIN, len(entries), root_of([first, second]))
     key = str(VerifierKey(_ORIGIN, LOCAL_KEY.public_key))
     found["LedgerIdentity"]["named"] = ledger.LedgerIdentity(_ORIGIN, key)
-    leader, game = ledger.Leader("Hazel", "person", 1612.5, 221.25, 1), table.terms.game
-    found["Leaderboard"][game] = ledger.Leaderboard([leader], None, level_ratings(game), 2)
     found["Proof"]["only_table"] = Proof(
         checkpoint.signed(LOCAL_KEY),
         key,

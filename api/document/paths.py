@@ -134,8 +134,7 @@ def _text(media_type: str, answer: Success, examples: Examples) -> Schema:
     elif answer.shape is None:
         described["schema"] = {"type": "string"}
     else:
-        # Generators take a stream's `schema` for that of each `data`. OpenAPI 3.2 has `itemSchema`.
-        described["schema"] = ref(answer.shape)
+        # OpenAPI 3.2's `itemSchema`. In 3.1, tools disagree on what a stream's `schema` means.
         data = {
             "contentMediaType": "application/json",
             "contentSchema": ref(answer.item or answer.shape),

@@ -89,7 +89,7 @@ def schemas() -> dict[str, Schema]:
             requests.CallClock,
         ),
         *(answers.GameList, answers.KeyList, answers.PendingReview),
-        *(ledger.LedgerIdentity, ledger.Leaderboard, Proof),
+        *(ledger.LedgerIdentity, Proof),
         *(answers.Health, answers.ProblemType, Problem),
         specialised(answers.Admission, _named("TableView")),
         answers.Gathering,

@@ -59,8 +59,7 @@ def check_answer(response):
         assert response.read() == b""
         return
     media_type = response.headers["content-type"].split(";")[0]
-    schema = promised["content"][media_type]["schema"]
-    if "$ref" in schema and media_type != "text/event-stream":
+    if "$ref" in (schema := promised["content"][media_type].get("schema", {})):
         body = json.loads(response.read())
         validator(schema["$ref"]).validate(body)
         if response.is_error:

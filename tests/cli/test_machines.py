@@ -15,7 +15,7 @@ from drey.store.redis.conda import fetched
 from drey.store.redis.local_server import FETCHED_VERSION
 from tests.api.client import Api, ok, play
 from tests.server import DREY, Server
-from tests.store.servers import Servers
+from tests.store.servers import HALF_A_WRITE, Servers, newest_log
 from tests.waiting import until
 
 # Root with no privilege is held to a file's permissions like anyone else.
@@ -40,10 +40,6 @@ def plain_lines(server):
     lines = server.output.partition("Ctrl-C stops it all.\n")[2].splitlines()
     assert "Traceback" not in server.output
     return [line for line in lines if not line.startswith("{")]
-
-
-def newest_log(data_dir):
-    return max(data_dir.glob("redis/appendonlydir/*.incr.aof"))
 
 
 @pytest.fixture(scope="module")
@@ -79,8 +75,8 @@ def test_the_address_that_kubernetes_puts_in_the_ports_variable_is_passed_over(m
 
 
 def test_after_a_power_cut_it_starts_with_every_answered_move(played, data_dir, tmp_path):
-    log = newest_log(data_dir)
-    as_it_was = log.read_bytes() + b"*1\r\n$5\r\nMULTI\r\n*5\r\n$4\r\nXA" + bytes(100_000)
+    log = newest_log(data_dir / "redis")
+    as_it_was = log.read_bytes() + HALF_A_WRITE + bytes(100_000)
     log.write_bytes(as_it_was)
     with Server(tmp_path, workers=0) as server, Api(server.url) as api:
         assert ok(api.get(played[1])) == played[2]
@@ -97,7 +93,7 @@ def test_at_a_limit_on_its_files_it_says_so_once_and_goes_on_when_there_is_room(
     with Server(tmp_path, workers=0) as server, Api(server.url) as api:
         players = api.people()
         view = players[0].view()
-        limit_files_to(newest_log(data_dir).stat().st_size + 100)
+        limit_files_to(newest_log(data_dir / "redis").stat().st_size + 100)
         assert players[0].move(view).status_code == 503
         until(lambda: "waiting for Redis" in server.output, "the API's line")
         assert players[0].move(view).status_code == 503

@@ -1,1 +1,1 @@
-"""Whole deployments under faults. `python -m tests.faults.trial 200` is a long run."""
+"""Whole deployments under faults. `python -m tests.faults.trial 1000` is a long run."""

@@ -1,51 +1,75 @@
-"""One Redis, two API servers and two workers, and what can be done to them."""
+"""Two API servers and two workers on one kind of Redis, and the faults that can strike them."""
 
 import os
+import re
 import signal
 import subprocess
 import time
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 
+import httpx
 import redis
 
-from drey.store.redis.keys import WORKERS
-from drey.store.redis.local_server import LocalRedis, find_redis_server
+from drey.store.redis.keys import STREAM_PATTERN, WORKERS, id_in
 from drey.workers.dispatcher import LEASE
-from tests.faults.wire import Wire
+from tests.faults.own_redis import OwnRedis
+from tests.faults.replicated import Cluster, UnderSentinel
+from tests.faults.wall_clock import WallClock
 from tests.processes import state_of
-from tests.server import DREY, Server
+from tests.server import Server
 from tests.waiting import until
 
-HALF_A_WRITE = b"*1\r\n$5\r\nMULTI\r\n*5\r\n$4\r\nXADD\r\n$40\r\ndrey:{7}:tab"
+HOUR = 3600
+REDISES = {"single": OwnRedis, "sentinel": UnderSentinel, "cluster": Cluster}
 
 
 class Deployment(ExitStack):
-    def __init__(self, folder, rng):
+    def __init__(self, folder, rng, kind, drey):
         super().__init__()
         self.folder = folder
         self.rng = rng
-        self.local = LocalRedis(find_redis_server(), folder / "redis")
+        self.key_file = folder / "server.key"
+        self.clock = WallClock(folder)
+        self.drey = [*self.clock.prefix, *drey]
+        self.redis = REDISES[kind](folder, rng, self.drey, self.key_file)
         self.workers = []
+        self._earlier_output = ""
 
     def __enter__(self):
         with ExitStack() as stack:
-            self._start_redis()
-            stack.callback(lambda: _kill(self.redis))
-            self.wire = Wire(self.local.socket)
-            stack.callback(self.wire.close)
-            self.key_file = self.folder / "server.key"
-            shared = {"redis_url": self.wire.url, "key_file": self.key_file, "workers": 0}
+            stack.enter_context(self.redis)
+            self.redis.settle()
+            self._shared = {**self.redis.settings, "key_file": self.key_file}
             self.servers = [
-                stack.enter_context(Server(self.folder / name, **shared)) for name in ("a", "b")
+                stack.enter_context(
+                    Server(self.folder / name, command=self.drey, workers=0, **self._shared)
+                )
+                for name in ("a", "b")
             ]
-            self.log = stack.enter_context((self.folder / "workers.log").open("w"))
+            self._log = stack.enter_context((self.folder / "workers.log").open("w"))
             stack.callback(lambda: [_kill(worker) for worker in self.workers])
             self._replace_dead_workers()
             self.push(stack.pop_all())
         return self
 
-    def client(self):
-        return redis.Redis.from_url(self.local.url)
+    def table_ids(self):
+        streams = (key for master in self.redis.masters() for key in master.keys(STREAM_PATTERN))
+        return {id_in(key.decode()) for key in streams}
+
+    def errors_logged(self):
+        outputs = [self._earlier_output, *(server.output for server in self.servers)]
+        outputs.append((self.folder / "workers.log").read_text())
+        return re.findall(r'.*(?:Traceback|"level": "error").*', "".join(outputs))
+
+    def restart_the_oldest_worker(self):
+        worker = self.workers[0]
+        worker.terminate()
+        assert worker.wait() == 0
+        self._replace_dead_workers()
+
+    def restart(self, server):
+        assert server.stop() == 0
+        self._start(server)
 
     def kill_an_api_process(self):
         server = self.rng.choice(self.servers)
@@ -54,7 +78,7 @@ class Deployment(ExitStack):
     def kill_a_server(self):
         server = self.rng.choice(self.servers)
         server.kill()
-        server.start()
+        self._start(server)
 
     def kill_a_worker_in_mid_search(self):
         _kill(self._busy_worker())
@@ -66,64 +90,62 @@ class Deployment(ExitStack):
         time.sleep(LEASE / 1000 + 1.5)  # The length of the fault, not a wait for anything.
         worker.send_signal(signal.SIGCONT)
 
-    def kill_redis(self):
-        _kill(self.redis)
-        self._start_redis()
-
-    def tear_the_append_only_file(self):
-        _kill(self.redis)
-        newest = max(self.local.folder.glob("appendonlydir/*.incr.aof"), key=os.path.getmtime)
-        # Redis may itself have died in mid-write, and then the file is torn already.
-        if newest.read_bytes().endswith(b"EXEC\r\n"):
-            with newest.open("ab") as file:
-                file.write(HALF_A_WRITE[: self.rng.randrange(1, len(HALF_A_WRITE))])
-        self._start_redis()
-
     def kill_everything(self):
-        for process in (self.redis, *self.workers, *(server.process for server in self.servers)):
+        self.redis.kill_all()
+        for process in (*self.workers, *(server.process for server in self.servers)):
             _kill(process)
-        self._start_redis()
+        self.redis.start_all()
+        self.redis.settle()
         self._replace_dead_workers()
         for server in self.servers:
-            server.start()
-
-    def lose_the_reply_to_an_append(self):
-        cuts = self.wire.cuts
-        self.wire.cut_after(self.rng.choice([b'"by":"human"', b'"by":"bot"', b"chat_sent"]))
-        until(lambda: self.wire.cuts > cuts, "an append to cut")
+            self._start(server)
 
     def flush_the_queue(self):
-        with self.client() as client:
-            until(lambda: client.keys("rq:*"), "a queue")
-            client.eval(
-                "for _, k in ipairs(redis.call('KEYS', 'rq:*')) do redis.call('DEL', k) end", 0
-            )
+        flush = "for _, k in ipairs(redis.call('KEYS', 'rq:*')) do redis.call('DEL', k) end"
+        until(lambda: self.redis.queue.keys("rq:*"), "a queue")
+        self.redis.queue.eval(flush, 0)
 
     def run_redis_out_of_memory(self):
         def refusals():
-            return client.info("errorstats").get("errorstat_OOM", {}).get("count", 0)
+            counts = (master.info("errorstats").get("errorstat_OOM", {}) for master in masters)
+            return sum(count.get("count", 0) for count in counts)
 
-        with self.client() as client:
-            before = refusals()
-            client.config_set("maxmemory", 1)
-            until(lambda: refusals() >= before + 10, "refused writes")
-            client.config_set("maxmemory", 0)
+        masters = self.redis.masters()
+        before = refusals()
+        for master in masters:
+            master.config_set("maxmemory", 1)
+        until(lambda: refusals() >= before + 10, "refused writes")
+        for master in masters:
+            master.config_set("maxmemory", 0)
 
-    def _start_redis(self):
-        self.redis = subprocess.Popen(self.local.command())
-        until(lambda: self.redis.poll() is not None or self.local.is_ready(), "Redis")
-        assert self.redis.poll() is None, self.local.last_words()
+    def step_the_clock_briefly(self):
+        # A process that starts meanwhile has no way of knowing that the clock is wrong.
+        for server in self.servers:
+            until(lambda url=server.url: _is_up(url), "an API process")
+        self.clock.step_briefly(self.rng.choice([31 * 24 * HOUR, -HOUR]))
+
+    def step_the_clock_back_for_good(self):
+        self.clock.step_for_good(-HOUR)
+
+    def _start(self, server):
+        self._earlier_output += server.output
+        server.command = self.drey
+        server.start()
 
     def _replace_dead_workers(self):
         """Waits until they are at work, since one that meets a fault as it starts gives up."""
-        settings = ["--redis-url", self.wire.url, "--key-file", self.key_file, "--bot-delay", "0"]
+        flags = [f"--{name.replace('_', '-')}={value}" for name, value in self._shared.items()]
+        command = [*self.drey, "worker", "--bot-delay=0", *flags]
         self.workers = [worker for worker in self.workers if worker.poll() is None]
-        with self.client() as client:
-            known = set(client.zrange(WORKERS, 0, -1))
-            missing = 2 - len(self.workers)
-            for _ in range(missing):
-                self.workers.append(subprocess.Popen([*DREY, "worker", *settings], stderr=self.log))
-            until(lambda: len(set(client.zrange(WORKERS, 0, -1)) - known) >= missing, "workers")
+        known, missing = self._working(), 2 - len(self.workers)
+        self.workers += [subprocess.Popen(command, stderr=self._log) for _ in range(missing)]
+        until(lambda: len(self._working() - known) >= missing, "workers")
+
+    def _working(self):
+        for master in self.redis.masters():
+            with suppress(redis.ResponseError):  # In a cluster, another master has the key.
+                return set(master.zrange(WORKERS, 0, -1))
+        return set()
 
     def _busy_worker(self):
         assert [worker.poll() for worker in self.workers] == [None, None], "a worker gave up"
@@ -135,15 +157,30 @@ def _kill(process):
     process.wait()
 
 
+def _is_up(url):
+    with suppress(httpx.TransportError):
+        return httpx.get(f"{url}/healthz", trust_env=False, verify=False).is_success
+
+
+_EVERYWHERE = tuple(REDISES)
+_REPLICATED = ("sentinel", "cluster")
+
 FAULTS = {
-    "api": Deployment.kill_an_api_process,
-    "server": Deployment.kill_a_server,
-    "worker": Deployment.kill_a_worker_in_mid_search,
-    "pause": Deployment.pause_a_worker_past_its_lease,
-    "redis": Deployment.kill_redis,
-    "torn": Deployment.tear_the_append_only_file,
-    "everything": Deployment.kill_everything,
-    "reply": Deployment.lose_the_reply_to_an_append,
-    "queue": Deployment.flush_the_queue,
-    "memory": Deployment.run_redis_out_of_memory,
+    # Name: what it does, where, and its share of a long run, which is small if it takes long.
+    "api": (Deployment.kill_an_api_process, _EVERYWHERE, 6),
+    "server": (Deployment.kill_a_server, _EVERYWHERE, 1),
+    "worker": (Deployment.kill_a_worker_in_mid_search, _EVERYWHERE, 2),
+    "pause": (Deployment.pause_a_worker_past_its_lease, _EVERYWHERE, 1),
+    "everything": (Deployment.kill_everything, _EVERYWHERE, 1),
+    "queue": (Deployment.flush_the_queue, _EVERYWHERE, 4),
+    "memory": (Deployment.run_redis_out_of_memory, _EVERYWHERE, 6),
+    "clock": (Deployment.step_the_clock_briefly, _EVERYWHERE, 2),
+    "rewind": (Deployment.step_the_clock_back_for_good, _EVERYWHERE, 1),
+    "reply": (lambda it: it.redis.lose_a_reply(), _EVERYWHERE, 12),
+    "redis": (lambda it: it.redis.crash(), _EVERYWHERE, 4),
+    "torn": (lambda it: it.redis.tear_the_log(), _EVERYWHERE, 2),
+    "disk": (lambda it: it.redis.fill_the_disk(), _EVERYWHERE, 2),
+    "zeros": (lambda it: it.redis.cut_the_power(), ("single",), 3),
+    "failover": (lambda it: it.redis.fail_over(), _REPLICATED, 3),
+    "reshard": (lambda it: it.redis.reshard(), ("cluster",), 3),
 }

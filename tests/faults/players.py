@@ -1,102 +1,62 @@
-"""Clients that retry as the API guide says, and keep a record of all that was acknowledged."""
+"""A player who seeks one rated game after another, and hears of turns only from the feed."""
 
 import random
 import time
-import uuid
-from dataclasses import dataclass, field
-
-import httpx
 
 from tests.waiting import PATIENCE
 
-TERMS = [
-    {"game": "nuts", "options": {"goal": 5}},
-    {"game": "squirrels", "options": {"shorter_fall": True}},
-    {"game": "truffles"},
-]
-THINKING_SECONDS = 0.03
+GAMES = ("nuts", "squirrels", "truffles")
+RESIGNS = 0.06
+"""The chance at each turn. Endings are what the ledger and the ratings have to get right."""
 
 
-@dataclass
-class Record:
-    path: str
-    moves: list = field(default_factory=list)
-    chats: list = field(default_factory=list)
-    heads: dict = field(default_factory=dict)
-    history: bytes = b""
-
-
-class Players:
-    """Two people and a bot, at one table after another, through any of the servers."""
-
-    def __init__(self, urls, seed):
-        self.urls = urls
+class Player:
+    def __init__(self, crowd, handle, seed):
+        self.crowd = crowd
+        self.handle = handle
         self.rng = random.Random(seed)
-        self.records = []
-        self.answers = 0
-        self.enough = False
-        self.gave_up = False
+        self.token = crowd.post("/players", handle=handle)["token"]
+        self.items = []
+        self.sought = []
+        self.ended = set()
+        self.is_expected = False
+        """While a tournament may yet seat them."""
+        self._playing = set()
+        self._cursor = None
 
-    def play(self):
-        with httpx.Client(trust_env=False, verify=False, timeout=20) as self.http:
-            while not self.enough:
-                self._play_a_table()
+    def run(self):
+        heard_at = time.monotonic()
+        while not self.crowd.enough or self._playing - self.ended or self.is_expected:
+            if not self.crowd.enough and self.ended.issuperset(self.sought[-1:]):
+                self._seek()
+            if items := self.read_feed(wait=1):
+                heard_at = time.monotonic()
+            waiting = self._playing - self.ended
+            assert time.monotonic() < heard_at + PATIENCE, f"{self.handle} waits at {waiting}"
+            for item in items:
+                self._answer(item)
 
-    def _play_a_table(self):
-        terms = {**self.rng.choice(TERMS), "seats": 3, "name": "North", "bot_level": "medium"}
-        made = self._call("POST", "/v1/tables", None, terms).json()
-        record = Record(f"/v1/tables/{made['table']['id']}")
-        self.records.append(record)
-        guest = self._call("POST", f"{record.path}/seats", None, {"name": "East"}).json()
-        tokens = [made["token"], guest["token"]]
-        view = self._call("POST", f"{record.path}/start", tokens[0], {"entropy": "x"}).json()
-        while view["status"] == "playing":
-            assert record.heads.setdefault(view["version"], view["head"]) == view["head"]
-            seat = view["to_move"]
-            if view["legal_moves"]:
-                view = self._move(record, view, tokens[seat])
-            elif seat < len(tokens):
-                view = self._call("GET", record.path, tokens[seat]).json()
-            else:
-                view = self._after(record, view["version"], tokens[0])
-        assert view["status"] == "finished"
-        record.history = self._call("GET", f"{record.path}/history", None).content
+    def read_feed(self, wait):
+        after = f"&after={self._cursor}" if self._cursor else ""
+        page = self.crowd.get(f"/me/feed?wait={wait}{after}", self.token)
+        self._cursor = page["next"]
+        self.items += page["items"]
+        return page["items"]
 
-    def _move(self, record, view, token):
-        if not self.enough:
-            time.sleep(THINKING_SECONDS)
-        if self.rng.random() < 0.1:
-            text = f"remark {len(record.chats)}"
-            self._call("POST", f"{record.path}/chat", token, {"text": text})
-            record.chats.append(text)
-        body = {"ply": view["ply"], "move": self.rng.choice(view["legal_moves"])}
-        answer = self._call("POST", f"{record.path}/moves", token, body).json()
-        record.moves.append({"seat": view["you"], **body})
-        self.answers += 1
-        return answer
+    def _seek(self):
+        game = GAMES[len(self.crowd.records) // 8 % len(GAMES)]  # Mostly the one that others want.
+        wish = {"game": game, "seats": self.rng.choice([2, 2, 3]), "rated": True, "bots_after": 2}
+        table_id = self.crowd.post("/seeks", self.token, **wish)["table"]["id"]
+        self.sought.append(table_id)
+        self._playing.add(table_id)
 
-    def _after(self, record, version, token):
-        deadline = time.monotonic() + PATIENCE
-        while time.monotonic() < deadline:
-            view = self._call("GET", f"{record.path}?after={version}&wait=2", token).json()
-            if view["version"] > version:
-                return view
-        raise AssertionError(f"{record.path} has stalled at version {version}")
-
-    def _call(self, method, path, token, body=None):
-        headers = {"Authorization": f"Bearer {token}"} if token else {}
-        if method == "POST" and not path.endswith("/moves"):
-            headers["Idempotency-Key"] = str(uuid.uuid4())
-        deadline = time.monotonic() + PATIENCE
-        while time.monotonic() < deadline and not self.gave_up:
-            url = random.choice(self.urls) + path
-            try:
-                answer = self.http.request(method, url, json=body, headers=headers)
-            except httpx.TransportError:
-                pass
-            else:
-                if answer.status_code != 503:
-                    assert answer.is_success, f"{method} {path}: {answer.text}"
-                    return answer
-            time.sleep(0.1)
-        raise AssertionError(f"{method} {path} was never answered")
+    def _answer(self, item):
+        table_id = item["table_id"]
+        if item["type"] == "started":
+            self._playing.add(table_id)
+        elif item["type"] == "ended":
+            self.ended.add(table_id)
+        elif item["type"] == "your_turn" and self.rng.random() < RESIGNS:
+            self.crowd.call("POST", f"/tables/{table_id}/resign", self.token, or_else=[409])
+        elif item["type"] == "your_turn":
+            self.crowd.move(item["view"], self.token, self.rng)

@@ -1,13 +1,46 @@
+import copy
+
 import pytest
 
-from drey.cli.key_file import read_key
-from tests.faults.deployment import FAULTS
-from tests.faults.trial import check, run_trial
+from tests.faults.trial import faults_for, run_trial
 
 
-def test_no_fault_loses_or_doubles_a_move_or_stalls_a_table(tmp_path):
-    records = run_trial(tmp_path, [*FAULTS, "reply", "reply"], seed=1)
-    record = records[0]
-    record.moves.append(record.moves[-1])
-    with pytest.raises(AssertionError, match="lost or doubled"):
-        check(record, read_key(tmp_path / "server.key").public_key)
+def first_with_moves(outcome):
+    return next(record for record in outcome.records.values() if record.moves)
+
+
+def forget_a_turn(outcome):
+    def is_kept(item):
+        return item["type"] != "your_turn" or item["view"]["ply"] < 3
+
+    for items in outcome.feeds.values():
+        items[:] = filter(is_kept, items)
+
+
+def rate_again(outcome):
+    next(iter(outcome.ratings["North"].values()))["games"] += 1
+
+
+HARMS = {
+    "lost or doubled": lambda outcome: first_with_moves(outcome).moves.pop(),
+    "seated twice": lambda outcome: outcome.sought["North"].pop(),
+    "unannounced": forget_a_turn,
+    "ledger is wrong": lambda outcome: outcome.entries.append(outcome.entries[0]),
+    "checkpoints contradict": lambda outcome: outcome.entries.reverse(),
+    "rated twice": rate_again,
+}
+
+
+def test_no_fault_loses_or_doubles_anything_and_the_checks_would_tell(tmp_path):
+    outcome = run_trial(tmp_path, "single", faults_for("single"), seed=1)
+    outcome.check()
+    for words, harm in HARMS.items():
+        harm(harmed := copy.deepcopy(outcome))
+        with pytest.raises(AssertionError, match=words):
+            harmed.check()
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("redis", ["sentinel", "cluster"])
+def test_nor_does_any_with_replicas_and_failovers(redis, tmp_path):
+    run_trial(tmp_path, redis, faults_for(redis), seed=1).check()

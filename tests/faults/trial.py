@@ -1,91 +1,133 @@
-"""Plays tables through a deployment while faults strike it, and then checks every history.
+"""Plays through a deployment while faults strike it, and then checks all that it stored.
 
-python -m tests.faults.trial FAULTS [KIND...]
+python -m tests.faults.trial FAULTS [single|sentinel|cluster] [KIND...]
 """
 
-import json
 import random
+import shutil
 import sys
 import tempfile
 from collections import Counter
-from concurrent.futures import ThreadPoolExecutor
-from itertools import pairwise
+from concurrent.futures import FIRST_EXCEPTION, ThreadPoolExecutor, wait
+from contextlib import ExitStack, contextmanager
+from itertools import cycle, islice
 from pathlib import Path
 
-import drey
 from drey.cli.key_file import read_key
-from drey.store.redis.keys import STREAM_PATTERN
-from tests.faults.deployment import FAULTS, Deployment
-from tests.faults.players import Players
+from tests.faults.auditor import Auditor
+from tests.faults.crowd import Crowd
+from tests.faults.deployment import FAULTS, REDISES, Deployment
+from tests.faults.guests import Guests
+from tests.faults.outcome import Outcome
+from tests.faults.players import Player
+from tests.server import DREY
 from tests.waiting import until
 
-MOVES_BETWEEN_FAULTS = 8
+STEPS_BETWEEN_FAULTS = 6
+HANDLES = ("North", "East", "South", "West")
 
 
-def run_trial(folder, faults, seed, tables_at_once=4):
-    rng = random.Random(seed)
-    with Deployment(folder, rng) as deployment, ThreadPoolExecutor(tables_at_once) as pool:
+def faults_for(redis):
+    return [name for name, (_, where, _) in FAULTS.items() if redis in where]
+
+
+class Trial(ExitStack):
+    """A deployment at which guests are playing."""
+
+    def __init__(self, folder, redis, seed, drey=DREY):
+        super().__init__()
+        self.rng = random.Random(seed)
+        self.deployment = Deployment(folder, self.rng, redis, drey)
+        self._runs = []
+
+    def __enter__(self):
+        deployment = self.enter_context(self.deployment)
         urls = [server.url for server in deployment.servers]
-        crowd = [Players(urls, f"{seed} {n}") for n in range(tables_at_once)]
-        games = [pool.submit(players.play) for players in crowd]
-        try:
-            for fault in rng.sample(faults, len(faults)):
-                _await_moves(crowd, games)
-                print(fault, end=" ", file=sys.stderr, flush=True)
-                FAULTS[fault](deployment)
-            for players in crowd:
-                players.enough = True
-            for game in games:
-                game.result()
-        finally:
-            for players in crowd:
-                players.gave_up = True
-        records = [record for players in crowd for record in players.records]
-        with deployment.client() as client:
-            assert len(client.keys(STREAM_PATTERN)) == len(records), "a table was made twice"
-        assert [worker.poll() for worker in deployment.workers] == [None, None]
-        key = read_key(deployment.key_file).public_key
-    for record in records:
-        check(record, key)
-    return records
+        self.crowd = Crowd(urls, can_take_back=deployment.redis.can_take_back)
+        self._pool = self.enter_context(ThreadPoolExecutor(16))
+        self.callback(self.crowd.give_up)
+        self._bring(*(Guests(self.crowd, self.rng.random()) for _ in range(2)))
+        return self
+
+    def bring_players(self):
+        self._players = [Player(self.crowd, handle, self.rng.random()) for handle in HANDLES]
+        self._auditor = Auditor(self.crowd, read_key(self.deployment.key_file).public_key)
+        self._bring(*self._players, self._auditor)
+
+    def await_play(self, steps=STEPS_BETWEEN_FAULTS):
+        def steps_so_far():
+            for run in self._runs:
+                if run.done():
+                    run.result()
+            return self.crowd.steps
+
+        wanted = steps_so_far() + steps
+        until(lambda: steps_so_far() >= wanted, "play to go on")
+
+    def finish(self):
+        crowd, players, auditor = self.crowd, self._players, self._auditor
+        crowd.enough = True
+        for run in wait(self._runs, return_when=FIRST_EXCEPTION).done:
+            run.result()
+        assert [worker.poll() for worker in self.deployment.workers] == [None, None]
+        used = filter(self._is_used, self.deployment.table_ids())
+        histories = {table: crowd.call("GET", f"/tables/{table}/history").content for table in used}
+        until(lambda: auditor.look().size >= 2 * len(histories), "the ledger to have every table")
+        for player in players:
+            while player.read_feed(wait=1):
+                pass
+        return Outcome(
+            auditor.key,
+            crowd.records,
+            histories,
+            {player.handle: player.items for player in players},
+            {player.handle: player.sought for player in players},
+            {handle: crowd.get(f"/players/{handle}")["ratings"] for handle in HANDLES},
+            auditor.entries(),
+            auditor.checkpoints,
+            self.deployment.errors_logged(),
+        )
+
+    def _bring(self, *clients):
+        self._runs += [self._pool.submit(client.run) for client in clients]
+
+    def _is_used(self, table_id):
+        """Two seeks that race can leave a table at which nobody has sat."""
+        return (
+            table_id in self.crowd.records or self.crowd.get(f"/tables/{table_id}")["version"] > 1
+        )
 
 
-def _await_moves(crowd, games):
-    def answers():
-        for game in games:
-            if game.done():
-                game.result()
-        return sum(players.answers for players in crowd)
-
-    wanted = answers() + MOVES_BETWEEN_FAULTS
-    until(lambda: answers() >= wanted, "play to go on")
-
-
-def events_of(record):
-    return [json.loads(line) for line in record.history.splitlines()]
+def run_trial(folder, redis, faults, seed):
+    with Trial(folder, redis, seed) as trial:
+        trial.bring_players()
+        for number, fault in enumerate(trial.rng.sample(faults, len(faults)), 1):
+            trial.await_play()
+            trial.deployment.redis.settle()
+            print(number, fault, end=" ", file=sys.stderr, flush=True)
+            FAULTS[fault][0](trial.deployment)
+        return trial.finish()
 
 
-def check(record, key):
-    facts = [(event["type"], event["data"]) for event in events_of(record)]
-    by_people = [data for kind, data in facts if kind == "move_made" and data.pop("by") == "human"]
-    assert by_people == record.moves, "an acknowledged move was lost or doubled"
-    assert [data["text"] for kind, data in facts if kind == "chat_sent"] == record.chats
-    receipts = [f"{version}:{head}" for version, head in record.heads.items()]
-    report = drey.verify(record.history, keys=[key], receipts=receipts, bots=True)
-    assert report.verdict == "sound", report
+@contextmanager
+def scratch_folder():
+    folder = Path(tempfile.mkdtemp(prefix="drey-trial-"))
+    print(f"The logs and the data are in {folder}, and stay there if the trial fails.")
+    yield folder
+    shutil.rmtree(folder)
 
 
-def longest_bot_wait(records):
-    steps = (pair for record in records for pair in pairwise(events_of(record)))
-    return max(b["at"] - a["at"] for a, b in steps if b["data"].get("by") == "bot") / 1000
+def main(count, *names):
+    redises = [name for name in names if name in REDISES] or list(REDISES)
+    for number, redis in enumerate(redises):
+        kinds = [name for name in names if name not in REDISES] or faults_for(redis)
+        shares = [kind for n in range(count) for kind in kinds if n < FAULTS[kind][2]]
+        faults = list(islice(cycle(shares), len(range(number, count, len(redises)))))
+        with scratch_folder() as folder:
+            outcome = run_trial(folder, redis, faults, seed=count)
+            outcome.check()
+        print(f"\n{redis}, {len(faults)} faults: {dict(Counter(faults))}\n{outcome}")
 
 
 if __name__ == "__main__":
-    kinds = sys.argv[2:] or list(FAULTS)
-    faults = [kinds[n % len(kinds)] for n in range(int(sys.argv[1]))]
-    with tempfile.TemporaryDirectory() as folder:
-        records = run_trial(Path(folder), faults, seed=len(faults), tables_at_once=6)
-    print(f"{len(faults)} faults: {dict(Counter(faults))}")
-    moves = sum(len(record.moves) for record in records)
-    print(f"{len(records)} tables finished and verify; {moves} acknowledged moves, each there once")
-    print(f"The longest wait for a bot's move was {longest_bot_wait(records):.1f} s")
+    main(int(sys.argv[1]), *sys.argv[2:])

@@ -3,14 +3,34 @@
 import asyncio
 import subprocess
 from contextlib import suppress
+from itertools import combinations
 from urllib.parse import unquote
 
 import redis
 from redis.backoff import NoBackoff
+from redis.crc import REDIS_CLUSTER_HASH_SLOTS as SLOTS
 from redis.retry import Retry
 
 from tests.server import free_port
 from tests.waiting import PATIENCE, until
+
+HALF_A_WRITE = b"*1\r\n$5\r\nMULTI\r\n*5\r\n$4\r\nXADD\r\n$40\r\ndrey:{7}:tab"
+
+
+def client_of(url):
+    return redis.from_url(url, protocol=2, retry=Retry(NoBackoff(), 1), socket_timeout=PATIENCE)
+
+
+def newest_log(redis_folder):
+    logs = redis_folder.glob("appendonlydir/*.incr.aof")
+    return max(logs, key=lambda log: int(log.name.split(".")[2]))
+
+
+def tear(log, rng):
+    # Redis may itself have died in mid-write, and then the file is torn already.
+    if log.read_bytes().endswith(b"\r\n"):
+        with log.open("ab") as file:
+            file.write(HALF_A_WRITE[: rng.randrange(1, len(HALF_A_WRITE))])
 
 
 class Node:
@@ -18,7 +38,7 @@ class Node:
         self.port = free_port()
         self.address = f"127.0.0.1:{self.port}"
         self.url = f"redis://{self.address}"
-        folder = folder / str(self.port)
+        self.folder = folder = folder / str(self.port)
         folder.mkdir()
         own = [f"port {self.port}", "bind 127.0.0.1", f'dir "{folder}"', "logfile log"]
         text = "\n".join([*own, *lines]).replace("$PORT", str(self.port))
@@ -55,13 +75,13 @@ class Servers:
     def __init__(self, program, folder):
         self._program = program
         self._folder = folder
-        self._nodes = []
+        self.nodes = []
 
     def __enter__(self):
         return self
 
     def __exit__(self, *exception):
-        for node in self._nodes:
+        for node in self.nodes:
             node.kill()
 
     def redis(self, *lines, **client):
@@ -83,9 +103,25 @@ class Servers:
         node.id = node("CLUSTER", "MYID").decode()
         return node
 
+    def cluster(self, masters, *lines, **client):
+        """So many masters with equal shares of the slots, and then a replica of each."""
+        nodes = [self.cluster_node(*lines, **client) for _ in range(2 * masters)]
+        for n, node in enumerate(nodes):
+            node("CLUSTER", "SET-CONFIG-EPOCH", n + 1)
+        for n, node in enumerate(nodes[:masters]):
+            node("CLUSTER", "ADDSLOTSRANGE", SLOTS * n // masters, SLOTS * (n + 1) // masters - 1)
+        for node, peer in combinations(nodes, 2):
+            node("CLUSTER", "MEET", "127.0.0.1", peer.port, peer.bus_port)
+        until(lambda: all(b"state:ok" in node("CLUSTER", "INFO") for node in nodes))
+        replicas = nodes[masters:]
+        for master, replica in zip(nodes, replicas, strict=False):
+            replica("CLUSTER", "REPLICATE", master.id)
+        until(lambda: all(node.client.info()["master_link_status"] == "up" for node in replicas))
+        return nodes
+
     def _start(self, lines, flags, client):
         node = Node(self._program, self._folder, lines, flags, client)
-        self._nodes.append(node)
+        self.nodes.append(node)
         node.start()
         return node
 

@@ -170,23 +170,6 @@ async def test_games_go_on_through_a_sentinel_failover(servers, open_store):
     await players.lost_nothing(await open_store(url))
 
 
-async def cluster_of(servers):
-    """Two masters with a replica each."""
-    nodes = [servers.cluster_node(*LOCKED, password=PASSWORD) for _ in range(4)]
-    for epoch, node in enumerate(nodes, 1):
-        node("CLUSTER", "SET-CONFIG-EPOCH", epoch)
-    nodes[0]("CLUSTER", "ADDSLOTSRANGE", 0, 8191)
-    nodes[1]("CLUSTER", "ADDSLOTSRANGE", 8192, 16383)
-    for n, node in enumerate(nodes):
-        for peer in nodes[:n]:
-            node("CLUSTER", "MEET", "127.0.0.1", peer.port, peer.bus_port)
-    await eventually(lambda: all(b"state:ok" in node("CLUSTER", "INFO") for node in nodes))
-    for master, replica in zip(nodes, nodes[2:], strict=False):
-        replica("CLUSTER", "REPLICATE", master.id)
-    await eventually(lambda: all(n.client.info()["master_link_status"] == "up" for n in nodes[2:]))
-    return nodes
-
-
 def owners(node):
     """The port of each range of slots' master, as this node believes."""
     return {(first, last): master[1] for first, last, master, *_ in node("CLUSTER", "SLOTS")}
@@ -205,7 +188,7 @@ async def move_slot(slot, source, target):
 
 
 async def test_games_go_on_through_a_reshard_and_a_cluster_failover(servers, open_store, redis_url):
-    first, second, first_replica, _ = await cluster_of(servers)
+    first, second, first_replica, _ = servers.cluster(2, *LOCKED, password=PASSWORD)
     url = f"redis+cluster://{LOGIN}{first.address}"
     with pytest.raises(BadSetting, match=r"redis\+cluster://"):
         await open_store(url.replace("+cluster", ""))

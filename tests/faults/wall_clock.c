@@ -1,0 +1,43 @@
+/* Preloaded, this shifts a process's wall clock as the file named by WALL_CLOCK says.
+   libfaketime would do, but it deadlocks in the allocator that Redis is built with. */
+#include <fcntl.h>
+#include <stdint.h>
+#include <stdlib.h>
+#include <sys/mman.h>
+#include <sys/syscall.h>
+#include <sys/time.h>
+#include <time.h>
+#include <unistd.h>
+
+/* In seconds. The brief step holds until the monotonic clock has reached `until`. */
+static volatile struct { int64_t lasting, brief, until; } *steps;
+
+__attribute__((constructor)) static void map_steps(void) {
+    int file = open(getenv("WALL_CLOCK"), O_RDONLY);
+    steps = mmap(NULL, sizeof *steps, PROT_READ, MAP_SHARED, file, 0);
+    close(file);
+}
+
+int clock_gettime(clockid_t clock, struct timespec *now) {
+    struct timespec steady = {0};
+    int failed = syscall(SYS_clock_gettime, clock, now);
+    if (steps && (clock == CLOCK_REALTIME || clock == CLOCK_REALTIME_COARSE)) {
+        syscall(SYS_clock_gettime, CLOCK_MONOTONIC, &steady);
+        now->tv_sec += steps->lasting + (steady.tv_sec < steps->until ? steps->brief : 0);
+    }
+    return failed;
+}
+
+int gettimeofday(struct timeval *restrict now, void *restrict zone) {
+    struct timespec exact;
+    syscall(SYS_gettimeofday, NULL, zone);
+    clock_gettime(CLOCK_REALTIME, &exact);
+    *now = (struct timeval){exact.tv_sec, exact.tv_nsec / 1000};
+    return 0;
+}
+
+time_t time(time_t *now) {
+    struct timespec exact;
+    clock_gettime(CLOCK_REALTIME, &exact);
+    return now ? (*now = exact.tv_sec) : exact.tv_sec;
+}
