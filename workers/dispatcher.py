@@ -9,8 +9,8 @@ from contextlib import suppress
 from drey.domain.terms import Millis
 from drey.store import clock
 from drey.store.errors import Unavailable
-from drey.store.projections.agendas import PAGES, Mark, Page
-from drey.store.redis.keys import Agenda
+from drey.store.projections.agendas import PAGES, PAGES_BY_SLOT, Mark, Page
+from drey.store.redis.keys import ADVICE_AGENDAS, Agenda
 from drey.store.store import Store
 from drey.workers.backlog import Backlog
 
@@ -18,6 +18,9 @@ PRIORITIES: dict[Agenda, int] = {"people": 0, "hints": 0, "bots": 1, "reviews": 
 """Where more is due than one lease takes, what a person waits for goes first, then the oldest."""
 
 LEASE: Millis = 6_000
+HEAD_START: Millis = 50
+"""So long a turn is left to its shard's worker, which has the table and its bots in memory."""
+
 _ALIVE: Millis = 10_000
 _SWEEP_SECONDS = 1.0
 _PAGES_AT_ONCE = 32
@@ -30,7 +33,10 @@ class Dispatcher:
     def __init__(self, store: Store) -> None:
         self.name = os.urandom(8).hex()
         self.backlog = Backlog()
+        self.is_busy = False
+        """Whether it has long work in hand, and so should claim no head start."""
         self._store = store
+        self._workers, self._place = 1, 0
         self._due: dict[Page, Millis] = {}
         self._heard: dict[Page, Millis] = {}
         self._sweep_at = 0.0
@@ -47,7 +53,8 @@ class Dispatcher:
 
     def expect(self, page: Page, due: Millis) -> None:
         self._heard[page] = min(due, self._heard.get(page, due))
-        self.wake()
+        if page not in self._due or due < self._due[page]:
+            self.wake()
 
     def wake(self) -> None:
         self._nudged.set()
@@ -62,7 +69,10 @@ class Dispatcher:
             page, due = self._heard.popitem()
             self._due[page] = min(due, self._due.get(page, due))
         now = clock.now()
-        ready = [(PRIORITIES[page[0]], due, page) for page, due in self._due.items() if due <= now]
+        times = (
+            (due + self._deference(page), page) for page, due in self._due.items() if due <= now
+        )
+        ready = [(PRIORITIES[page[0]], due, page) for due, page in times if due <= now]
         return [page for _, _, page in heapq.nsmallest(_PAGES_AT_ONCE, ready)]
 
     async def lease(self, pages: list[Page]) -> list[Mark]:
@@ -74,17 +84,24 @@ class Dispatcher:
         """Returns when something may have become due."""
         seconds = min(at_most, self._sweep_at - time.monotonic())
         if self._due:
-            seconds = min(seconds, (min(self._due.values()) - clock.now()) / 1000)
+            first = min(due + self._deference(page) for page, due in self._due.items())
+            seconds = min(seconds, (first - clock.now()) / 1000)
         with suppress(TimeoutError):
             async with asyncio.timeout(seconds):
                 await self._nudged.wait()
+
+    def _deference(self, page: Page) -> Millis:
+        """How long it leaves what is due on this page to others."""
+        (agenda, shard), workers = page, self._workers
+        is_first = shard % workers == self._place and not self.is_busy
+        return 0 if is_first or workers == 1 or agenda in ADVICE_AGENDAS else HEAD_START
 
     async def _lease(self, page: Page) -> list[Mark]:
         # Forgotten first, so that a shard which is away is left alone until the next sweep.
         del self._due[page]
         with suppress(Unavailable):
-            passed = self.backlog.passed(page)
-            marks, due = await self._store.agendas.lease(page, LEASE, _MARKS_A_PAGE, passed)
+            terms = LEASE, _MARKS_A_PAGE, self.backlog.passed(page), self._deference(page)
+            marks, due = await self._store.agendas.lease(page, *terms)
             if due is not None:
                 self._due[page] = due
             return marks
@@ -94,15 +111,16 @@ class Dispatcher:
         agendas = self._store.agendas
         # News that is missed from here on asks for another sweep.
         self._sweep_at = float("inf")
-        *times, _, _ = await asyncio.gather(
-            *(agendas.next_due(page) for page in PAGES),
+        *times, alive, _ = await asyncio.gather(
+            *(agendas.next_due(*pages) for pages in PAGES_BY_SLOT),
             agendas.report_alive(self.name, _ALIVE),
             self._store.keep_up(),
             return_exceptions=True,
         )
-        self._due = {
-            page: due for page, due in zip(PAGES, times, strict=True) if isinstance(due, int)
-        }
+        found = (each for each in times if isinstance(each, dict))
+        self._due = {page: due for each in found for page, due in each.items()}
+        if isinstance(alive, list) and self.name in alive:
+            self._workers, self._place = len(alive), alive.index(self.name)
         if all(isinstance(answer, Unavailable) for answer in times):
             self._sweep_at = 0.0
             raise Unavailable(str(times[0]))

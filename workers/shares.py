@@ -33,6 +33,7 @@ LONG_TURN = Kind(price=1.0, room=6, room_for_a_caller=1)
 UNWATCHED_TURN = Kind(price=1.0, room=256, room_for_a_caller=64)
 LONG_UNWATCHED_TURN = Kind(price=2.0, room=2, room_for_a_caller=1)
 REVIEW = Kind(price=2.0, room=2, room_for_a_caller=1)
+_LONG = HINT, LONG_TURN, LONG_UNWATCHED_TURN, REVIEW
 
 
 class Lane(NamedTuple):
@@ -80,6 +81,10 @@ class Shares:
         self._kinds: dict[str, _Rota[Kind]] = {}
         self._work: dict[Lane, deque[_Work]] = {}
         self.ready = 0
+
+    @property
+    def has_long_work(self) -> bool:
+        return any(self._places_by_kind[kind] for kind in _LONG)
 
     def room_for(self, kind: Kind) -> int:
         return kind.room - self._places_by_kind[kind]

@@ -67,6 +67,7 @@ class Shifts:
         await self._renew_leases()
         for page, due in dispatcher.backlog.recall(self._shares):
             dispatcher.expect(page, due)
+        dispatcher.is_busy = self._shares.has_long_work
         pages = await dispatcher.due_pages()
         if pages and len(self._tasks) < _MOST_HELD:
             for mark in await dispatcher.lease(pages):

@@ -14,10 +14,12 @@ from drey.store.redis.link import Link, Script
 Page = tuple[keys.Agenda, int]
 """One shard's part of an agenda."""
 
-PAGES: list[Page] = [
-    *((name, shard) for name in keys.TABLE_AGENDAS for shard in range(keys.SHARDS)),
-    *((name, 0) for name in keys.ADVICE_AGENDAS),
+PAGES_BY_SLOT: list[list[Page]] = [
+    *([(name, shard) for name in keys.TABLE_AGENDAS] for shard in range(keys.SHARDS)),
+    [(name, 0) for name in keys.ADVICE_AGENDAS],
 ]
+PAGES = [page for pages in PAGES_BY_SLOT for page in pages]
+_FIRSTS = Script("firsts")
 _LEASE = Script("lease")
 _MOVE = Script("move")
 _LONGEST_DOUBT: Millis = 600_000
@@ -40,14 +42,21 @@ class Agendas:
         self._link = link
         self.idle_seconds = max(1, round(idle_days * 86400))
 
-    async def next_due(self, page: Page) -> Millis | None:
-        first = await self._link.call("ZRANGE", keys.agenda(*page), 0, 0, "WITHSCORES")
-        return self._due_time(page, first[1] if first else None)
+    async def next_due(self, *pages: Page) -> dict[Page, Millis]:
+        """For those of one slot's pages that are not empty."""
+        scores = await self._link.run(_FIRSTS, [keys.agenda(*page) for page in pages])
+        times = zip(pages, map(self._due_time, pages, scores), strict=True)
+        return {page: time for page, time in times if time is not None}
 
     async def lease(
-        self, page: Page, millis: Millis, most: int, passed: Iterable[tuple[str, Millis]] = ()
+        self,
+        page: Page,
+        millis: Millis,
+        most: int,
+        passed: Iterable[tuple[str, Millis]],
+        overdue: Millis,
     ) -> tuple[list[Mark], Millis | None]:
-        """The marks that have been due longest, and when the page is next due.
+        """The oldest marks that are so long `overdue`, and when the page is next due.
 
         Those that are `passed`, each by its subject and due time, count for neither.
         """
@@ -55,7 +64,7 @@ class Agendas:
         touched = [keys.agenda(*page), keys.callers(*page)]
         known = (f"{subject} {due - lag}" for subject, due in passed)
         score, *taken = await self._link.run(
-            _LEASE, touched, now - lag, now - lag + millis, most, *known
+            _LEASE, touched, now - lag - overdue, now - lag + millis, most, *known
         )
         marks = [
             Mark(page, subject.decode(), caller.decode(), due + lag, now + millis)
@@ -93,12 +102,15 @@ class Agendas:
             depths[name] = depths.get(name, 0) + count
         return depths
 
-    async def report_alive(self, worker: str, millis: Millis) -> None:
+    async def report_alive(self, worker: str, millis: Millis) -> list[str]:
+        """The names of all that are alive, in order."""
         now = clock.now()
-        await asyncio.gather(
+        *_, alive = await asyncio.gather(
             self._link.call("ZREMRANGEBYSCORE", keys.WORKERS, "-inf", now),
             self._link.call("ZADD", keys.WORKERS, now + millis, worker),
+            self._link.call("ZRANGE", keys.WORKERS, 0, -1),
         )
+        return sorted(name.decode() for name in alive)
 
     async def report_gone(self, worker: str) -> None:
         await self._link.call("ZREM", keys.WORKERS, worker)

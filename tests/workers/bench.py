@@ -73,7 +73,9 @@ def later(monkeypatch):
 
 
 @pytest.fixture
-def bench_with(redis_url, later):
+def bench_with(redis_url, later, monkeypatch):
+    # On a clock that stands still, a head start would never end.
+    monkeypatch.setattr("drey.workers.dispatcher.HEAD_START", 0)
     with ExitStack() as stack:
         yield lambda **s: Bench(stack.enter_context(Worker(settings_for(redis_url, **s), KEY)))
 

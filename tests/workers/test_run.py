@@ -65,4 +65,5 @@ async def long_search(store):
 
 
 async def due_in(store, party):
-    return await store.agendas.next_due(("bots", keys.shard_of(party.id))) - clock.now()
+    [due] = (await store.agendas.next_due(("bots", keys.shard_of(party.id)))).values()
+    return due - clock.now()

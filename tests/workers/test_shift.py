@@ -1,8 +1,9 @@
 """Leases, and who waits for whom."""
 
 from drey.domain.table import commands
+from drey.store.redis import keys
 from drey.store.redis.batching import Batcher
-from drey.workers import shares
+from drey.workers import dispatcher, shares
 from drey.workers.dispatcher import LEASE
 from tests.store.playing import started
 
@@ -73,6 +74,27 @@ def test_each_caller_has_one_long_search_on_each_worker(bench, bench_with, searc
             worker.wait(worker.worker.shifts.round())
         assert searches.running == running
     assert bench.wait(bench.store.agendas.depths())["people"] == 4
+
+
+def test_a_turn_is_left_for_a_moment_to_its_shards_worker_unless_that_is_busy(
+    bench_with, later, searches, monkeypatch
+):
+    monkeypatch.setattr(dispatcher, "HEAD_START", 50)
+    pair = sorted((bench_with(), bench_with()), key=lambda bench: bench.worker.dispatcher.name)
+    for bench in pair:
+        bench.look()
+    shard = keys.shard_of(pair[0].bot_table(bot_level="master").id)
+    own, other = pair[shard % 2], pair[1 - shard % 2]
+    assert (own.look(), other.look()) == ([("people", shard)], [])
+    later(50)
+    assert other.look() == [("people", shard)]
+    own.until(lambda: searches.running)
+    own.wait(own.worker.shifts.round())
+    while keys.shard_of(own.bot_table().id) % 2 != shard % 2:
+        pass
+    assert own.look() == []
+    later(50)
+    assert own.look()
 
 
 def test_a_callers_tables_take_turns_oldest_first(bench, later, searches):
