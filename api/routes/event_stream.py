@@ -23,14 +23,15 @@ async def table_messages(
 ) -> AsyncGenerator[bytes]:
     """Until the table's last event, or until a failover has lost one that was already sent."""
     tables = call.store.tables
-    while True:
-        stored = await tables.wait(call.path("id"), after, _LOOK_AGAIN_SECONDS, head)
-        if stored.table.version < after or (head and head != await tables.head(stored, after)):
-            return
-        # Asked anew each time, because the token's seat may have been given up.
-        viewer, _ = eyes(stored, call.credential, seat)
-        if events := await tables.events(stored, after, _EVENTS_AT_ONCE):
-            after, head = events[-1].version, events[-1].hash
-            yield framed(shown_events(call, stored.table, viewer, events))
-        elif stored.table.is_over:
-            return
+    with tables.watching(call.path("id")) as watch:
+        while True:
+            stored = await watch.wait(after, _LOOK_AGAIN_SECONDS, head)
+            if stored.table.version < after or (head and head != await tables.head(stored, after)):
+                return
+            # Asked anew each time, because the token's seat may have been given up.
+            viewer, _ = eyes(stored, call.credential, seat)
+            if events := await tables.events(stored, after, _EVENTS_AT_ONCE):
+                after, head = events[-1].version, events[-1].hash
+                yield framed(shown_events(call, stored.table, viewer, events))
+            elif stored.table.is_over:
+                return

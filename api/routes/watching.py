@@ -52,15 +52,9 @@ async def get_table(call: Call, query: ViewQuery) -> Answer:
     With `after`, the answer waits until the table is past that version or over. If `wait` runs out
     first you get the view as it stands.
     """
-    stored = await call.load()
+    is_poll = query.after is not UNSET and query.wait
+    stored = await (_polled(call, query) if is_poll else call.load())
     await _require_head(call, stored, query.after or 0, query.head)
-    unchanged = query.after is not UNSET and stored.table.version <= query.after
-    if unchanged and query.wait and not stored.table.is_over:
-        async with call.waiting():
-            stored = await call.store.tables.wait(
-                stored.table.id, query.after or 0, query.wait, query.head or None
-            )
-        await _require_head(call, stored, query.after or 0, query.head)
     viewer, holder = eyes(stored, call.credential, query.seat)
     table = stored.table
     if query.at is not UNSET:
@@ -168,6 +162,18 @@ def _history_type(call: Call) -> bytes:
     if accepted.startswith(b"text/plain") or (is_fetch and _JSON_LINES not in accepted):
         return b"text/plain; charset=utf-8"
     return _JSON_LINES
+
+
+async def _polled(call: Call, query: ViewQuery) -> StoredTable:
+    who, after = call.credential, query.after or 0
+    with call.store.tables.watching(call.path("id")) as watch:
+        stored = await watch.latest()
+        stored.holder(who)
+        if stored.table.version <= after and not stored.table.is_over:
+            await _require_head(call, stored, after, query.head)
+            async with call.waiting():
+                stored = await watch.wait(after, query.wait, query.head or None)
+    return stored
 
 
 async def _require_head(

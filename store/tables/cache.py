@@ -2,7 +2,9 @@
 
 import asyncio
 from collections import OrderedDict
-from collections.abc import AsyncGenerator, AsyncIterator
+from collections.abc import AsyncGenerator, AsyncIterator, Iterator
+from contextlib import contextmanager
+from functools import partial
 from weakref import WeakValueDictionary
 
 from drey.domain.record.events import Event
@@ -15,6 +17,7 @@ from drey.store.tables.archive import Archive
 from drey.store.tables.entries import Entry, StoredTable, chained_events, folded
 from drey.store.tables.pages import Pages
 from drey.store.tables.streams import Streams
+from drey.store.tables.watch import Watch
 
 
 class Tables:
@@ -70,35 +73,20 @@ class Tables:
         self.remember(stored)
         return stored
 
+    @contextmanager
+    def watching(self, table_id: str) -> Iterator[Watch]:
+        if not keys.TABLE_ID.fullmatch(table_id):
+            raise NoSuchTable
+        watch = Watch(partial(self.load, table_id))
+        with self._listener.hearing(keys.table_channel(table_id), watch.nudge):
+            yield watch
+
     async def wait(
         self, table_id: str, after: int, seconds: float, head: str | None = None
     ) -> StoredTable:
-        """The table as soon as it is past version `after` or over, or else after `seconds`.
-
-        It also comes at once if it has lost event `after`, as it may in a failover. `head` is that
-        event's hash, if the caller knows it.
-        """
-        if not keys.TABLE_ID.fullmatch(table_id):
-            raise NoSuchTable
-        loop = asyncio.get_running_loop()
-        deadline = loop.time() + seconds
-        nudged = asyncio.Event()
-        with self._listener.hearing(keys.table_channel(table_id), lambda _: nudged.set()):
-            while True:
-                nudged.clear()
-                stored = await self.load(table_id)
-                table = stored.table
-                if table.version > after or table.is_over or loop.time() >= deadline:
-                    return stored
-                if head not in (None, table.head):
-                    return stored
-                if table.version == after:
-                    head = table.head
-                try:
-                    async with asyncio.timeout_at(deadline):
-                        await nudged.wait()
-                except TimeoutError:
-                    return await self.load(table_id)
+        """`Watch.wait`, for a caller that waits only once."""
+        with self.watching(table_id) as watch:
+            return await watch.wait(after, seconds, head)
 
     async def at(self, stored: StoredTable, version: int) -> Table:
         """The table as it was at a version from 1 to that of `stored`."""
