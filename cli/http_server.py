@@ -1,7 +1,6 @@
 """Running the API on a socket that several processes share."""
 
 import errno
-import gc
 import resource
 import socket
 from collections.abc import Callable
@@ -11,11 +10,11 @@ import click
 import uvicorn
 
 from drey.api.http.gateway import Gateway
+from drey.cli.collector import calm_the_collector
 from drey.cli.http_protocol import BoundedProtocol
 
 _BACKLOG = 4096
 _GRACE_SECONDS = 5
-_OBJECTS_BETWEEN_COLLECTIONS = 20_000
 _KEEP_ALIVE_SECONDS = 75  # Longer than proxies keep an idle connection, so that they close first.
 
 
@@ -43,13 +42,6 @@ def allow_many_connections() -> None:
         resource.setrlimit(resource.RLIMIT_NOFILE, (most, most))
 
 
-def _calm_the_collector() -> None:
-    """By default it walks every module a few times a second, while all requests wait."""
-    gc.collect()
-    gc.freeze()
-    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
-
-
 class HttpServer(uvicorn.Server):
     def __init__(self, app: Gateway, on_ready: Callable[[], object]) -> None:
         config = uvicorn.Config(
@@ -74,7 +66,7 @@ class HttpServer(uvicorn.Server):
     async def startup(self, sockets: list[socket.socket] | None = None) -> None:
         await super().startup(sockets)
         if self.started:
-            _calm_the_collector()
+            calm_the_collector()
             self._on_ready()
 
     async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:

@@ -22,8 +22,8 @@ from drey.cli.logs import log_level_option, start_logging
 from drey.cli.settings import setting, settings_from, settings_of
 from drey.cli.startup import check_store, fault_of_store, faults_as_lines, say, speed_of_bots
 from drey.cli.supervisor import FORK, Service, Supervisor
+from drey.cli.worker import work
 from drey.store.settings import StoreSettings
-from drey.workers.run import run_worker
 
 
 @click.command("serve")
@@ -63,7 +63,7 @@ def serve_command(
         key = read_or_make_key(key_file, store)
         check_store(store, key, workers=workers > 0)
         obstacle = partial(fault_of_store, store, key, workers=workers > 0)
-        worker = Service("worker", partial(run_worker, store, key), obstacle)
+        worker = Service("worker", partial(work, store, key), obstacle)
         bots = [supervisor.start(worker) for _ in range(workers)]
         for _ in range(api_processes):
             make_app = partial(create_app, store, api, key)

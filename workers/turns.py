@@ -35,15 +35,29 @@ class Turns:
         """Raises `NoRoom` if it takes a search for which this worker has none."""
         store = self._store
         try:
-            stored = await store.tables.load(mark.subject)
-            # A refusal means that something else got in first, and that has set the marks.
-            with suppress(Refusal):
-                await self._do_what_is_due(mark, stored)
+            if not await self._play_from_memory(mark):
+                stored = await store.tables.load(mark.subject)
+                # A refusal means that something else got in first, and that has set the marks.
+                with suppress(Refusal):
+                    await self._do_what_is_due(mark, stored)
         except NoSuchTable:
             await store.streams.unmark(mark.subject)
         except Damaged as error:
             log.error("%s", error)
             await store.agendas.renew(mark, _LOOK_AT_DAMAGE_AGAIN)
+
+    async def _play_from_memory(self, mark: Mark) -> bool:
+        """With no read, if the mark is for the turn that this worker's last append led to."""
+        stored = self._store.tables.cached(mark.subject)
+        if stored is None or (seat := stored.table.bot_to_move) is None:
+            return False
+        if next_turn(stored.table, self._store.settings.bot_delay) != (mark.page[0], mark.due):
+            return False
+        try:
+            await self._play(mark, stored, seat)
+        except Refusal:
+            return False
+        return True
 
     async def _do_what_is_due(self, mark: Mark, stored: StoredTable) -> None:
         store, table, now = self._store, stored.table, clock.now()

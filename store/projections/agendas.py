@@ -15,9 +15,9 @@ Page = tuple[keys.Agenda, int]
 """One shard's part of an agenda."""
 
 PAGES_BY_SLOT: list[list[Page]] = [
-    *([(name, shard) for name in keys.TABLE_AGENDAS] for shard in range(keys.SHARDS)),
-    [(name, 0) for name in keys.ADVICE_AGENDAS],
+    [(name, shard) for name in keys.TABLE_AGENDAS] for shard in range(keys.SHARDS)
 ]
+PAGES_BY_SLOT.append([(name, 0) for name in keys.ADVICE_AGENDAS])
 PAGES = [page for pages in PAGES_BY_SLOT for page in pages]
 _FIRSTS = Script("firsts")
 _LEASE = Script("lease")

@@ -57,6 +57,29 @@ def test_a_bot_is_told_each_event_once_and_a_finished_game_leaves_no_mark(
     assert raw.keys("drey:*:due:*") == raw.keys("drey:*:callers*") == []
 
 
+def test_a_worker_does_not_read_a_table_whose_last_move_it_made(paced, later, monkeypatch):
+    party = paced.wait(started(paced.store, people=0, name=None))
+    later(1000)
+    with monkeypatch.context() as patch:
+        patch.setattr(paced.store.tables, "load", None)
+        for _ in range(3):
+            assert paced.drain()
+            later(1000)
+    assert paced.table(party).ply == 3
+
+
+def test_a_turn_that_is_due_when_the_remembered_one_was_waits_out_no_lease(
+    bench, bench_with, searches
+):
+    party = bench.wait(started(bench.store, people=0, name=None, bot_level="master"))
+    other = bench_with()
+    searches.may_end = 1
+    other.until(lambda: other.table(party).ply == 1)
+    other.wait(other.worker.shifts.hand_over())
+    searches.may_end = 2
+    bench.until(lambda: other.table(party).ply == 2)
+
+
 def fails(bot, level, seed):
     yield
     raise RuntimeError("a hidden card")

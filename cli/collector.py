@@ -1,0 +1,12 @@
+"""Python's garbage collector, in a process that serves for long."""
+
+import gc
+
+_OBJECTS_BETWEEN_COLLECTIONS = 20_000
+
+
+def calm_the_collector() -> None:
+    """By default it walks every module a few times a second, while all work waits."""
+    gc.collect()
+    gc.freeze()
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
