@@ -27,7 +27,7 @@ class Sketch(LocalTable):
     """For imagining and for training. It takes moves alone, and may lack its first events."""
 
     def __init__(self, table: Table, secret: Secret, events: Iterable[Event] = ()) -> None:
-        self._draft = _Unchained(table, Context(0, secret, LOCAL_KEY))
+        self._draft = _Unchained(table.copy(), Context(0, secret, LOCAL_KEY))
         self._draft.events += events
         self.table, self.events, self.secret = self._draft.table, self._draft.events, secret
 
