@@ -89,7 +89,9 @@ class Script(NamedTuple):
 
     async def prepared(self, connection: Connection) -> list[bytes]:
         """The requests that play this game at a new table."""
-        path, tokens = await self.seated(connection)
+        return self.requests(*await self.seated(connection))
+
+    def requests(self, path: str, tokens: Sequence[str]) -> list[bytes]:
         return [
             request("POST", f"{path}/moves", tokens[seat], {"ply": ply, "move": move})
             for ply, (seat, move) in enumerate(self.moves)
