@@ -188,8 +188,8 @@ class IssueToken(Record, frozen=True):
 class Seek(Record, frozen=True):
     """The game that you want, on its standard options."""
 
-    game: Annotated[str, Meta(extra_json_schema={"enum": list(GAMES)})]
-    seats: Annotated[int, Meta(extra_json_schema={"minimum": 1, "maximum": MOST_SEATS})]
+    game: str
+    seats: int
     rated: bool = False
     bots_after: (
         Annotated[

@@ -96,7 +96,7 @@ def schemas() -> dict[str, Schema]:
         specialised(answers.RematchOffer, _named("TableView")),
         specialised(answers.LobbyPage, _named("Listing")),
         specialised(answers.EventPage, _named("Event")),
-        *(requests.RegisterPlayer, requests.IssueToken, requests.Seek),
+        *(requests.RegisterPlayer, requests.IssueToken),
         *(players.Registration, players.IssuedToken, players.TokenList),
         specialised(players.Seating, _named("TableView")),
         specialised(players.TablePage, _named("TableView")),
@@ -156,6 +156,7 @@ def _add_game(found: dict[str, Schema], game: type[AnyGame]) -> None:
         "Listing": specialised(answers.Listing, _named(options)),
         "TableCreated": specialised(TableCreated, _named(options)),
         "CreateTable": requests.CreateTable,
+        "Seek": requests.Seek,
     }
     for name, shape in shapes.items():
         found[title + name] = found.pop(_add(found, shape))
@@ -163,7 +164,8 @@ def _add_game(found: dict[str, Schema], game: type[AnyGame]) -> None:
     for field, note in _FIELD_NOTES.items():
         found[f"{title}View"]["properties"][field]["description"] = note
     asked = found[f"{title}CreateTable"]["properties"]
-    asked["seats"].update(minimum=game.min_seats, maximum=game.max_seats)
+    for request in (asked, found[f"{title}Seek"]["properties"]):
+        request["seats"].update(minimum=game.min_seats, maximum=game.max_seats)
     asked["options"] = ref(_add_partial(found, options))
 
 
@@ -182,6 +184,7 @@ def _add_unions_of_games(found: dict[str, Schema]) -> None:
         ("Listing", "Listing", "A table in the lobby."),
         ("TableCreated", "TableCreated", "Everything in force at a table."),
         ("CreateTable", "CreateTable", "The terms of a new table."),
+        ("Seek", "Seek", "The game that you want, on its standard options."),
     ):
         members = [(game.id, _title(game) + part) for game in GAMES.values()]
         found[name] = _union("game", members, description)

@@ -9,9 +9,14 @@ from drey.api.http.rate_limits import RateLimit
 
 OPEN_TABLES = 500
 OPEN_INVITATIONS = 500
+OPEN_TO_STRANGERS = 100
+"""Past so many unanswered invitations, what room is left is for those whom a player has met."""
+FROM_ONE_STRANGER, FROM_ALL_STRANGERS = 10, 60
 
-_FROM_ONE_STRANGER = RateLimit("invitations to one stranger", 10, 3600)
-_FROM_ALL_STRANGERS = RateLimit("invitations that a player gets from strangers", 60, 3600)
+_FROM_ONE_STRANGER = RateLimit("invitations to one stranger", FROM_ONE_STRANGER, 3600)
+_FROM_ALL_STRANGERS = RateLimit(
+    "invitations that a player gets from strangers", FROM_ALL_STRANGERS, 3600
+)
 
 
 async def invitees(call: Call, handles: Sequence[str]) -> list[str]:
@@ -28,9 +33,10 @@ async def require_room(call: Call, invited: Sequence[str] = ()) -> None:
         detail = f"a player sits at or hosts at most {OPEN_TABLES} tables that are not over"
         raise ProblemError("player_limit", detail)
     for handle in invited:
-        if await lists.length(handle, "invitations") >= OPEN_INVITATIONS:
-            detail = f"{handle} has {OPEN_INVITATIONS} invitations to answer already"
-            raise ProblemError("player_limit", detail)
-        if not await lists.have_met(handle, host):
+        have_met = await lists.have_met(handle, host)
+        most = OPEN_INVITATIONS if have_met else OPEN_TO_STRANGERS
+        if await lists.length(handle, "invitations") >= most:
+            raise ProblemError("player_limit", f"{handle} has {most} invitations to answer already")
+        if not have_met:
             await call.spend_for(_FROM_ONE_STRANGER, f"{host} {handle}")
             await call.spend_for(_FROM_ALL_STRANGERS, handle)

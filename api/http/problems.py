@@ -63,7 +63,7 @@ KINDS = {
     "handle_taken": Kind(409, "The handle is taken"),
     "already_seated": Kind(409, "The player has a seat at this table"),
     "player_limit": Kind(409, "The player has all the tokens, tables or invitations allowed"),
-    "cursor_expired": Kind(410, "The feed no longer holds what followed this cursor"),
+    "cursor_expired": Kind(409, "The feed no longer holds what followed this cursor"),
     "body_too_large": Kind(413, "The body is too large"),
     "target_too_long": Kind(414, "The path and query are too long"),
     "unsupported_media_type": Kind(415, "The body must be sent as application/json"),

@@ -53,9 +53,10 @@ async def get_feed(call: Call, query: FeedQuery) -> Answer:
     """
     feeds, player = call.store.feeds, call.required_player
     last = server_sent.last_event_id(call)
-    if last and not re.fullmatch(CURSOR_PATTERN, last):
-        raise ProblemError("invalid_parameter", "`Last-Event-ID` is not a cursor of this feed")
     after = last or query.after or None
+    if after and not re.fullmatch(CURSOR_PATTERN, after):
+        name = "Last-Event-ID" if last else "after"
+        raise ProblemError("invalid_parameter", f"`{name}` is not a cursor of this feed")
     if server_sent.asks_for_stream(call):
         start = await feeds.start(player.handle, after)
         return server_sent.EventStream(call, _messages(call, start, query.limit))

@@ -1,4 +1,4 @@
-// Plays every game to the end against a bot, typed by the OpenAPI document alone.
+// Plays every game at once against bots, from a player's feed, typed by the OpenAPI document alone.
 // npm ci && npm run build && npm run play -- http://127.0.0.1:8000
 
 import createClient from "openapi-fetch";
@@ -19,33 +19,32 @@ function answered<T>({ data, error }: { data?: T; error?: Schemas["Problem"] }):
   return data;
 }
 
-async function play(terms: Schemas["CreateTable"]): Promise<Schemas["TableView"]> {
-  const { token, table } = answered(
-    await drey.POST("/v1/tables", { body: { ...terms, name: "TypeScript", bot_level: "easy" } }),
-  );
-  const headers = { Authorization: `Bearer ${token}` };
-  const path = { id: table.id };
-  let view = answered(await drey.POST("/v1/tables/{id}/start", { headers, params: { path } }));
-  while (view.status === "playing") {
-    const move = view.legal_moves[Math.floor(Math.random() * view.legal_moves.length)];
-    view = answered(
-      move === undefined
-        ? await drey.GET("/v1/tables/{id}", {
-            headers,
-            params: { path, query: { after: view.version } },
-          })
-        : await drey.POST("/v1/tables/{id}/moves", {
-            headers,
-            params: { path },
-            body: { ply: view.ply, move },
-          }),
-    );
-  }
-  return view;
-}
+const handle = `TypeScript-${Date.now().toString(36)}`;
+const { token } = answered(await drey.POST("/v1/players", { body: { handle, kind: "program" } }));
+const headers = { Authorization: `Bearer ${token}` };
 
 for (const terms of tables) {
-  const view = await play(terms);
+  const body = { ...terms, bot_level: "easy", start: "now" } as const;
+  answered(await drey.POST("/v1/tables", { headers, body }));
+}
+
+let after: string | undefined;
+for (let playing = tables.length; playing > 0; ) {
+  const query = { after, wait: 60 };
+  const page = answered(await drey.GET("/v1/me/feed", { headers, params: { query } }));
+  for (const { type, view } of page.items) {
+    const move = view?.legal_moves[Math.floor(Math.random() * view.legal_moves.length)];
+    if (view && move) {
+      const params = { path: { id: view.id } };
+      const body = { ply: view.ply, move };
+      answered(await drey.POST("/v1/tables/{id}/moves", { headers, params, body }));
+    }
+    if (type === "ended") playing -= 1;
+  }
+  after = page.next;
+}
+
+for (const view of answered(await drey.GET("/v1/me/tables", { headers })).items) {
   // Checking `game` narrows the options, the state and the moves to that game's.
   const aside = view.game === "truffles" ? ` in ${view.state?.turn} turns` : "";
   console.log(`${view.game} ${view.status}${aside}: scores ${view.result?.scores.join(", ")}`);

@@ -76,7 +76,7 @@ class Lists:
         return int(await self._link.call("ZLEXCOUNT", keys.lists(handle_key(handle)), *span))
 
     async def have_met(self, handle: str, other: str) -> bool:
-        """Whether play has ever begun at a table that both sat at or hosted."""
+        """Whether both have played at one table, other than by a seek or in a tournament."""
         return bool(await self._link.call("SISMEMBER", keys.met(handle_key(handle)), other))
 
     async def _table_at(self, place: str) -> Table | None:

@@ -95,5 +95,6 @@ def _plan(milestone: Milestone, mark: Mark, handle: str) -> tuple[object, ...]:
         return str(Note(type, table.id, milestone.version, milestone.head))
 
     listed, unlisted = ([], []) if reasons == Reason.TURN else places(table, handle)
-    company = table.players if began else []
+    is_chosen = not (table.terms.sought or table.terms.tournament)
+    company = table.players if began and is_chosen else []
     return *mark, is_offered and note(offer), [*map(note, news)], listed, unlisted, company

@@ -1,10 +1,12 @@
 import doctest
 import re
 
+from drey.api.http import allowances
 from drey.api.http.decoding import BODY_BYTES, NESTING
 from drey.api.http.problems import KINDS
 from drey.api.settings import ApiSettings
 from drey.domain import limits
+from drey.domain.players.decide import TOKENS, TOKENS_EVER
 from tests.api.contract import ROOT
 
 GUIDE = (ROOT / "docs" / "api.md").read_text(encoding="utf-8")
@@ -23,7 +25,9 @@ def test_the_stated_limits_are_the_real_ones():
     stated = [(int(limit.replace(",", "")), flag.replace("-", "_")) for limit, flag, _ in rows]
     assert [limit for limit, setting in stated if not setting] == [
         *(BODY_BYTES, NESTING, limits.NAME_LENGTH, limits.CHAT_LENGTH, limits.ENTROPY_LENGTH),
-        *(limits.CHATS, limits.SEAT_CHANGES),
+        *(limits.CHATS, limits.SEAT_CHANGES, TOKENS, TOKENS_EVER, allowances.OPEN_TABLES),
+        *(allowances.OPEN_INVITATIONS, allowances.OPEN_TO_STRANGERS),
+        *(allowances.FROM_ONE_STRANGER, allowances.FROM_ALL_STRANGERS),
     ]
     assert all(getattr(ApiSettings(), setting) == limit for limit, setting in stated if setting)
     assert {code for *_, code in rows} <= set(KINDS)

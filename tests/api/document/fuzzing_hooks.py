@@ -1,7 +1,8 @@
 """What Schemathesis cannot work out from a document: which token goes with which table.
 
 Tables that it creates itself get their host's token. Most ids that it makes up are swapped for
-tables in every status, so that its requests get past 404 and 401 to the rules.
+tables in every status, so that its requests get past 404 and 401 to the rules. A call that is for
+players gets a player's token, and so does half of what is for anybody.
 """
 
 import functools
@@ -16,7 +17,8 @@ from schemathesis.core.failures import ServerError
 from schemathesis.openapi.checks import RejectedPositiveData
 
 from drey.domain.catalog import GAMES
-from tests.api.client import Api, abandon, play
+from tests.api.client import Api, abandon, ok, play
+from tests.api.players import Player
 
 ANY_TOKEN = "Bearer the-right-one"
 WAITS = {str(seconds) for seconds in range(1, 61)}
@@ -28,6 +30,7 @@ serial = itertools.count()
 turns = itertools.cycle(itertools.product([True, False], GAMES))
 hosts = {}
 prepared = {}
+ann, bob = Player.new(api), Player.new(api, "Bob")
 
 
 def prepare(game, status, purpose=None):
@@ -57,11 +60,33 @@ def aim(case, name):
         move = dice.choice(view["legal_moves"]) if be_legal else case.body["move"]
         case.body = {"ply": view["ply"], "move": move}
         return mover
+    if name == "decline_invitation":
+        return ann.at(bob.create(invite=[ann.handle]).table)
     if "review" in name:
         game, status = "truffles", "finished"
     elif name == "stream_events":
         status = "abandoned"  # Only the stream of a table that is over comes to an end.
     return dice.choice(prepare(game, status))
+
+
+def as_player(case, name):
+    """Gives a player's token, if the call is to have one, and aims it at what players have."""
+    path, body = case.path_parameters or {}, case.body if isinstance(case.body, dict) else {}
+    is_valid = case.meta.generation.mode.is_positive
+    if "handle" in path and is_valid and dice.randrange(4):
+        path["handle"] = ann.handle
+    if name in ("delete_me", "issue_token", "revoke_token"):
+        player = Player.new(api)
+        if "token_id" in path and dice.randrange(2):
+            path["token_id"] = ok(player.post("/me/tokens", label="Spare"), 201)["id"]
+        return player.token
+    if name == "join_table" and "name" not in body:
+        return Player.new(api).token  # No schema can say that a guest needs a name.
+    if name == "create_table" and dice.randrange(2):
+        if is_valid and body.get("invite"):
+            body["invite"] = [bob.handle]
+        return ann.token
+    return ann.token if case.path.startswith(("/v1/me", "/v1/seeks")) else None
 
 
 def complete(operation, token, request):
@@ -93,9 +118,10 @@ def before_call(context, case, kwargs):
     if table and (name == "stream_events" or (token is None and dice.randrange(10))):
         caller = aim(case, name)
         case.path_parameters["id"], token = caller.table, caller.token
-    kwargs["auth"] = functools.partial(complete, operation, token)
+    kwargs["auth"] = functools.partial(complete, operation, as_player(case, name) or token)
     query = case.query or {}
-    if name == "get_table" and "after" in query and str(query.get("wait", 1)) in WAITS:
+    waits = "wait" in query or (name == "get_table" and "after" in query)
+    if waits and str(query.get("wait", 1)) in WAITS:
         query["wait"] = 0
 
 
@@ -103,7 +129,7 @@ def before_call(context, case, kwargs):
 def after_call(context, case, response):
     is_json = response.headers.get("content-type") == ["application/json"]
     body = response.json() if is_json and response.content else {}
-    if "token" in body:
+    if "token" in body and "table" in body:
         hosts.setdefault(body["table"]["id"], body["token"])
     name = case.operation.definition.raw["operationId"]
     whose = "own" if body.get("id") in hosts else "prepared"

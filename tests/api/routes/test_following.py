@@ -77,7 +77,8 @@ def test_a_long_poll_ends_with_the_first_item(api, ann, bob):
 def test_a_cursor_that_the_feed_does_not_hold_is_refused_by_name(ann):
     ann.feed_until("started", ann.create(start="now").table)
     for headers in ({}, {"Accept": "text/event-stream"}):
-        assert refused(ann.get("/me/feed", headers, after="1-0")) == (410, "cursor_expired")
+        assert refused(ann.get("/me/feed", headers, after="1-0")) == (409, "cursor_expired")
+    assert refused(ann.get("/me/feed", after="now\n")) == (400, "invalid_parameter")
     assert refused(ann.get("/me/feed", {"Last-Event-ID": "soon"})) == (400, "invalid_parameter")
 
 
