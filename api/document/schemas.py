@@ -114,7 +114,9 @@ def schemas() -> dict[str, Schema]:
     for name, (words, description) in _VOCABULARY.items():
         found[name] = {"type": "string", "enum": list(get_args(words)), "description": description}
     for node in nodes(schema for name, schema in found.items() if name not in asked):
-        if node.get("additionalProperties") is False:
+        # Generators keep unknown fields under that name, which `OptionSchema` has a field of.
+        has_no_room = "additionalProperties" in node.get("properties", ())
+        if node.get("additionalProperties") is False and not has_no_room:
             del node["additionalProperties"]
     for node in (*(found[name] for name in _GROWING), found["Problem"]["properties"]["code"]):
         node["x-extensible-enum"] = node.pop("enum")
