@@ -8,7 +8,6 @@ from concurrent.futures import ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
 from contextlib import redirect_stdout
 from functools import partial
-from math import sqrt
 from multiprocessing import active_children, get_context
 from signal import SIG_IGN, SIGINT, signal
 from typing import Any, NamedTuple
@@ -18,9 +17,8 @@ from msgspec import Struct
 from drey.ai.own import BotError, load
 from drey.ai.players import Company, Own, Player, player_named
 from drey.ai.search.plan import Plan
+from drey.domain.intervals import wilson
 from drey.domain.table.local import LocalTable
-
-_Z95 = 1.959964
 
 
 class Showing(NamedTuple):
@@ -148,14 +146,6 @@ def arena(
         on_game(len(results))
     names = [p if isinstance(p, str) else f"plan:{p.simulations}" for p in players]
     return [_standing(name, [row[index] for row in results]) for index, name in enumerate(names)]
-
-
-def wilson(wins: int, games: int) -> tuple[float, float]:
-    """The 95% score interval, which stays sound near 0 and 1."""
-    centre = wins + _Z95**2 / 2
-    spread = _Z95 * sqrt(wins * (games - wins) / games + _Z95**2 / 4)
-    total = games + _Z95**2
-    return max(0.0, round((centre - spread) / total, 4)), round((centre + spread) / total, 4)
 
 
 def _standing(name: str, showings: Sequence[Showing]) -> Standing:

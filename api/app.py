@@ -31,7 +31,11 @@ def create_app(store_settings: StoreSettings, api_settings: ApiSettings, key: Se
 
     @asynccontextmanager
     async def connected(_: Litestar) -> AsyncIterator[None]:
-        async with store, store.uptime.serving(), store.following.running(store.intake.run()):
+        async with (
+            store,
+            store.uptime.serving(),
+            store.following.running(store.intake.run(), store.director.run()),
+        ):
             yield
 
     app = Litestar(

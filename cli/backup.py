@@ -26,7 +26,7 @@ _DAY = 86_400_000
 @click.option("--force", is_flag=True, help="Replace FILE if it exists.")
 @store_flags
 def export_command(file: Path, force: bool, **flags: Any) -> None:
-    """Back up every table and player in Redis, and the ledger, to FILE.
+    """Back up every table, player and tournament in Redis, and the ledger, to FILE.
 
     The file holds the secrets of tables in play. Keep the server key and the archive folder too:
     neither is in it.

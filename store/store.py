@@ -40,6 +40,9 @@ from drey.store.tables.mint import Mint
 from drey.store.tables.referee import Referee
 from drey.store.tables.rematches import Rematches
 from drey.store.tables.streams import Streams
+from drey.store.tournaments.desk import TournamentDesk
+from drey.store.tournaments.director import Director
+from drey.store.tournaments.directory import Directory
 from drey.store.uptime import Uptime
 
 _UPKEEP_SECONDS = 1.0
@@ -60,7 +63,8 @@ class KeylessStore:
         self.ledger = Ledger(self.link, self.archive)
         self.ratings = Ratings(self.link, self.ledger)
         self.accounts = Accounts(self.link, self.listener)
-        self.journals: list[AnyJournals] = [self.accounts.journals]
+        self.tournaments = Directory(self.link)
+        self.journals: list[AnyJournals] = [self.accounts.journals, self.tournaments.journals]
 
     async def __aenter__(self) -> Self:
         await self.open()
@@ -128,8 +132,15 @@ class Store(KeylessStore):
             self.ledger, self.ratings, self.outboxes, self.listener, key, settings.ledger_origin
         )
         self.intake = Intake(self.link, self.streams, self.archive, self.outboxes)
+        self.director = Director(
+            self.link, self.tournaments, self.tables, self.referee, self.callers
+        )
+        self.tournament_desk = TournamentDesk(self.tournaments, self.director, self.mint)
         self.following = Following(
-            self.outboxes, self.tables, self.listener, [self.notifier, self.registrar]
+            self.outboxes,
+            self.tables,
+            self.listener,
+            [self.notifier, self.registrar, self.director],
         )
 
     async def close(self) -> None:

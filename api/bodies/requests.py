@@ -11,6 +11,7 @@ from drey.domain.players.handles import HANDLE_PATTERN
 from drey.domain.shapes import Record
 from drey.domain.table.signatures import KEY_PATTERN, SIGNATURE_PATTERN
 from drey.domain.terms import DEFAULT_LEVEL, Level, PlayerKind, Status
+from drey.domain.tournaments.decide import ENTRANTS, ROUNDS
 from drey.store.players import seeks
 from drey.store.projections.lobby import CURSOR_PATTERN
 
@@ -198,6 +199,29 @@ class Seek(Record, frozen=True):
         | None
     ) = None
     entropy: Entropy | None = None
+
+
+class CreateTournament(Record, frozen=True):
+    """The terms of a new tournament."""
+
+    name: Annotated[str, _text(limits.NAME_LENGTH, "What it is called.")]
+    game: str
+    seats: int
+    rounds: Annotated[int, count("How often everyone meets everyone.", 1, ROUNDS)]
+    turn_seconds: Annotated[
+        int, count("Whoever takes longer over a turn loses the game.", 1, limits.TURN_SECONDS)
+    ]
+    options: Raw = field(default_factory=lambda: Raw(b"{}"))
+    bots: Annotated[
+        list[Level], Meta(description="Built-in levels that take part.", max_length=ENTRANTS)
+    ] = field(default_factory=list)
+    rated: Annotated[bool, Meta(description="It takes the standard options.")] = False
+
+
+class EnterTournament(Record, frozen=True):
+    """Empty, unless you will sign at its tables."""
+
+    public_key: PublicKey | UnsetType = UNSET
 
 
 class Nothing(Record, frozen=True):

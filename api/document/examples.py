@@ -5,8 +5,9 @@ from typing import Any
 
 import msgspec
 
-from drey.api.bodies import answers, ledger, players
+from drey.api.bodies import answers, ledger, players, tournaments
 from drey.api.http.problems import ProblemError
+from drey.api.routes import tournaments as tournament_routes
 from drey.api.routes.event_stream import framed
 from drey.api.routes.games import described
 from drey.api.routes.lobby import listing
@@ -16,13 +17,16 @@ from drey.domain.ledger.checkpoints import Checkpoint, VerifierKey
 from drey.domain.ledger.entries import encode_entry, entries_of
 from drey.domain.ledger.merkle import leaf_hash, root_of
 from drey.domain.ledger.proofs import Inclusion, Proof
+from drey.domain.record.facts import Identity
 from drey.domain.record.secret import Secret
 from drey.domain.refusals import Refusal
 from drey.domain.table import commands
 from drey.domain.table.local import LOCAL_KEY, LocalTable
 from drey.domain.table.state import Table
 from drey.domain.table.views import view_of
-from drey.domain.terms import HOST
+from drey.domain.terms import HOST, Level
+from drey.domain.tournaments import decide
+from drey.domain.tournaments.state import after, evolve
 
 _TABLE_ID = "k3vq7m2xw5hd4ynb6rtc2pzjfa"
 _TOKEN = "an-opaque-token-for-this-table"
@@ -50,6 +54,7 @@ def examples() -> dict[str, dict[str, Any]]:
     found["Health"]["well"] = answers.Health("ok")
     found["ProblemType"]["stale_ply"] = answers.ProblemType.of("stale_ply")
     _show_players(found)
+    _show_tournament(found)
     plain: dict[str, dict[str, Any]] = msgspec.json.decode(msgspec.json.encode(found))
     return plain
 
@@ -73,6 +78,22 @@ def _show_players(found: dict[str, dict[str, Any]]) -> None:
     found["TablePage"][game] = players.TablePage([view], None)
     turn = players.FeedItem(f"{_NOON}-0", "your_turn", view.id, game, view)
     found["FeedPage"][game] = players.FeedPage([turn], turn.cursor)
+
+
+def _show_tournament(found: dict[str, dict[str, Any]]) -> None:
+    game, view = next(iter(found["TableView"].items()))
+    terms: dict[str, Any] = {"game": game, "seats": len(view.seats), "turn_seconds": 60}
+    bots: list[Level] = ["easy"] * len(view.seats)
+    found["CreateTournament"][game] = {"name": "Autumn Cup", "rounds": 1, "bots": bots, **terms}
+    found["EnterTournament"]["unsigned"] = {}
+    table = commands.Create(table="", **terms)
+    cup = evolve(None, decide.announce(_TABLE_ID, "Autumn Cup", "Hazel", table, 1, bots), _NOON)
+    cup = after(cup, decide.enter(cup, Identity("Hazel", "person")))
+    cup = after(cup, decide.start(cup, "Hazel"))
+    found["Tournament"][game] = shown = tournament_routes.described(cup)
+    found["TournamentPage"][game] = tournaments.TournamentPage([shown], None)
+    first = [tournament_routes.fixture(cup, number) for number in cup.opened]
+    found["FixturePage"][game] = tournaments.FixturePage(first, None)
 
 
 def _play(found: dict[str, dict[str, Any]], game: str) -> None:

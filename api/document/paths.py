@@ -32,6 +32,7 @@ _PATH_PARAMETERS = {
         "The tile's number, as `067` or `x001/x234/067`, and `.p/WIDTH` if it is not full.",
         {"type": "string", "pattern": f"^{tiles.INDEX_PATTERN}$"},
     ),
+    "tournament_id": ("The tournament's id.", {"type": "string"}),
     "handle": ("A player's handle, in any letter case.", {"type": "string"}),
     "token_id": ("The `id` of one of your tokens.", {"type": "string"}),
     "code": ("A problem's `code`.", {"type": "string", "enum": list(problems.KINDS)}),
@@ -179,6 +180,8 @@ def _link(answer: Success, target: str) -> Schema:
     match answer.shape, target:
         case "LobbyPage", "list_tables":
             link["parameters"] = {"cursor": f"{body}/next"}
+        case "Tournament", _:
+            link["parameters"] = {"tournament_id": f"{body}/id"}
         case "EventPage", "list_events":
             parameters["after"] = f"{body}/next"
         case "PendingReview", _:

@@ -9,7 +9,7 @@ from typing import Any, get_args
 
 import msgspec
 
-from drey.api.bodies import answers, ledger, players, requests
+from drey.api.bodies import answers, ledger, players, requests, tournaments
 from drey.api.bodies.json_schema import Schema, nodes
 from drey.api.http.problems import Problem
 from drey.api.routes.operation import Operation
@@ -102,6 +102,8 @@ def schemas() -> dict[str, Schema]:
         specialised(players.TablePage, _named("TableView")),
         specialised(players.FeedItem, _named("TableView")),
         specialised(players.FeedPage, _named("FeedItem")),
+        *(requests.EnterTournament, tournaments.FixturePage),
+        specialised(tournaments.TournamentPage, _named("Tournament")),
         specialised(Hints, _named("Move")),
         specialised(Review, _named("Move")),
     ):
@@ -159,16 +161,19 @@ def _add_game(found: dict[str, Schema], game: type[AnyGame]) -> None:
         "TableCreated": specialised(TableCreated, _named(options)),
         "CreateTable": requests.CreateTable,
         "Seek": requests.Seek,
+        "Tournament": specialised(tournaments.Tournament, _named(options)),
+        "CreateTournament": requests.CreateTournament,
     }
     for name, shape in shapes.items():
         found[title + name] = found.pop(_add(found, shape))
         found[title + name]["properties"]["game"] = {"enum": [game.id]}
     for field, note in _FIELD_NOTES.items():
         found[f"{title}View"]["properties"][field]["description"] = note
-    asked = found[f"{title}CreateTable"]["properties"]
-    for request in (asked, found[f"{title}Seek"]["properties"]):
-        request["seats"].update(minimum=game.min_seats, maximum=game.max_seats)
-    asked["options"] = ref(_add_partial(found, options))
+    for name in ("CreateTable", "Seek", "CreateTournament"):
+        asked = found[title + name]["properties"]
+        asked["seats"].update(minimum=game.min_seats, maximum=game.max_seats)
+        if "options" in asked:
+            asked["options"] = ref(_add_partial(found, options))
 
 
 def _add_partial(found: dict[str, Schema], name: str) -> str:
@@ -187,6 +192,8 @@ def _add_unions_of_games(found: dict[str, Schema]) -> None:
         ("TableCreated", "TableCreated", "Everything in force at a table."),
         ("CreateTable", "CreateTable", "The terms of a new table."),
         ("Seek", "Seek", "The game that you want, on its standard options."),
+        ("Tournament", "Tournament", "A tournament and its standings."),
+        ("CreateTournament", "CreateTournament", "The terms of a new tournament."),
     ):
         members = [(game.id, _title(game) + part) for game in GAMES.values()]
         found[name] = _union("game", members, description)

@@ -11,6 +11,7 @@ from drey.api.routes import (
     seating,
     seeking,
     server,
+    tournaments,
     watching,
 )
 from drey.api.routes.operation import Operation
@@ -25,6 +26,7 @@ MODULES = (
     players,
     following,
     seeking,
+    tournaments,
     ledger,
     server,
 )

@@ -90,6 +90,8 @@ class Operation(Struct, frozen=True, dict=True):
             groups.append("token_required")
         if self.token == "required":
             groups.append("not_seated")
+        if "{tournament_id}" in self.path:
+            groups.append("no_such_tournament")
         if "{handle}" in self.path:
             groups.append("no_such_player")
         if self.method == "POST":

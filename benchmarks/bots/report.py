@@ -9,8 +9,8 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from benchmarks.bots.matches import Tally
-from drey.ai.arena import wilson
 from drey.ai.search.plan import Plan
+from drey.domain.intervals import wilson
 from drey.domain.terms import LEVELS
 
 PAGE = Path(__file__).parents[2] / "docs" / "bots.md"

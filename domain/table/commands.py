@@ -46,6 +46,8 @@ class Create(Struct, frozen=True, kw_only=True):
     invitations: Sequence[Invitation] | UnsetType = UNSET
     rated: bool | UnsetType = UNSET
     start: Literal["now", "when_full"] | UnsetType = UNSET
+    first_seat: Seat | UnsetType = UNSET
+    """For a table that starts now."""
     bot_levels: Sequence[Level | None] | UnsetType = UNSET
     company: Sequence[Join] | UnsetType = UNSET
     """Players who are seated at once."""

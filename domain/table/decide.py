@@ -2,7 +2,7 @@
 
 from typing import assert_never
 
-from msgspec import Struct
+from msgspec import UNSET, Struct
 
 from drey.domain.record.events import Event, Unhashed
 from drey.domain.table import clocks, commands, opening, parting, playing, seating
@@ -32,7 +32,8 @@ def create(command: commands.Create, context: Context) -> Decision:
     for company in command.company or ():
         seating.join(draft, company)
     if command.start == "now":
-        seating.start(draft, commands.Start(HOST))
+        first_seat = None if command.first_seat is UNSET else command.first_seat
+        seating.start(draft, commands.Start(HOST, first_seat=first_seat))
     return Decision([first, *draft.events], draft.table)
 
 

@@ -177,7 +177,7 @@ def _moved(table: Table, fact: facts.MoveMade[Any], at: Millis) -> None:
     chair, position = table.chairs[fact.seat], table.in_play
     if fact.by == "human":
         _stop_clock(table, chair, at)
-        chair.moved = True
+        chair.moved = chair.has_played = True
         chair.wants_to_abandon = False
     else:
         chair.stood_in = chair.holder is not None

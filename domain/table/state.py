@@ -30,6 +30,8 @@ class Chair(Struct):
     seated_at: Millis = 0
     bots_after: int | None = None
     resigned: bool = False
+    has_played: bool = False
+    """Whether its person has made a move."""
     stood_in: bool = False
     """Whether a bot has moved in its person's place."""
     wants_to_abandon: bool = False

@@ -46,8 +46,7 @@ async def export(store: KeylessStore, path: Path, tally: Tally) -> None:
             return "exported"
 
         # So no journal knows more of a table than the backup does, and every player is there.
-        others = (each for each in store.journals if each is not store.accounts.journals)
-        await journals.export(others, backup, tally)
+        await journals.export([store.tournaments.journals], backup, tally)
         await _each_table(store, tally, save)
         await journals.export([store.accounts.journals], backup, tally)
     if written != path:
@@ -118,9 +117,12 @@ async def restore(
     ):
         tally.warnings.append(fault)
     await store.ratings.catch_up()
-    await journals.restore(store.journals, backup, tally)
+    await journals.restore([store.accounts.journals], backup, tally)
     sound = (saved for saved in backup.tables() if saved[0] not in unsound)
     await tally.each(sound, total - len(unsound), put_back)
+    # After its tables, or a running server would open them anew, with other deals.
+    await journals.restore([store.tournaments.journals], backup, tally)
+    await store.tournaments.reindex()
     await _announce_archived(store, tally)
 
 
@@ -162,6 +164,7 @@ async def reindex(store: KeylessStore, tally: Tally) -> None:
     if fault := await ledger.reindex(store):
         tally.faults.append(fault)
     await journals.check(store.journals, tally)
+    await store.tournaments.reindex()
     await _each_table(store, tally, rederive)
     await _announce_archived(store, tally)
     await store.signers.restore(None, sorted(signers))

@@ -121,9 +121,7 @@ class Seeks:
             table_id = await self._swap(pool.key, table_id, fresh, _POINTER_SECONDS)
 
     async def _opened(self, pool: Pool, table_id: str) -> Table | None:
-        # Nobody is given the host's token, so nobody can start it early or free a seat.
-        unheld = self._mint.token(self._mint.source("seek", None))
-        table = await self._referee.open(pool.terms(table_id), None, unheld, b"", is_fresh=False)
+        table = await self._referee.open_unhosted(pool.terms(table_id))
         return table or await self._table(table_id)
 
     async def _expire(self, table: Table) -> None:

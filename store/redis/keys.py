@@ -32,6 +32,9 @@ LEDGER_TILES = "drey:{ledger}:tiles"
 LEDGER_PLACES = "drey:{ledger}:places"
 STANDINGS = "drey:{ledger}:standings"
 LEADERBOARDS = "drey:{ledger}:leaderboards"
+TOURNAMENT_LIST = "drey:{tournaments}:list"
+TOURNAMENT_MARKS = "drey:{tournaments}:marks"
+TOURNAMENT_SWEEP = "drey:{tournaments}:sweep"
 DUE_CHANNEL = "drey:due"
 OUTBOX_CHANNEL = "drey:outbox"
 LEDGER_CHANNEL = "drey:ledger"
@@ -116,6 +119,10 @@ def seek_pool(name: str) -> str:
 
 def seek_retry(digest: bytes) -> str:
     return f"drey:{{seeks}}:retry:{digest.hex()}"
+
+
+def tournaments_of(part: str, handle: str) -> str:
+    return f"drey:{{tournaments}}:{part}:{handle}"
 
 
 def barrier(shard: int) -> str:

@@ -177,6 +177,11 @@ class Referee:
         entries[0] = replace(entries[0], secret=secret.value)
         return decision.table if await self._append(None, entries, decision, b"") else None
 
+    async def open_unhosted(self, terms: commands.Create) -> Table | None:
+        """Nobody is given the host's token, so nobody can start it early or free a seat."""
+        unheld = self._mint.token(self._mint.source("unheld", None))
+        return await self.open(terms, None, unheld, b"", is_fresh=False)
+
     async def carry_out(self, request: Request) -> Outcome:
         cached = self._tables.cached(request.table_id)
         if cached is not None and (outcome := await self._attempt(request, cached, is_tip=False)):

@@ -1,6 +1,8 @@
 import doctest
 import re
 
+import pytest
+
 from drey.api.http import allowances
 from drey.api.http.decoding import BODY_BYTES, NESTING
 from drey.api.http.problems import KINDS
@@ -12,12 +14,13 @@ from tests.api.contract import ROOT
 GUIDE = (ROOT / "docs" / "api.md").read_text(encoding="utf-8")
 
 
-def test_the_examples_do_what_the_guide_shows(server, monkeypatch):
+@pytest.mark.parametrize("page", ["api.md", "tournaments.md"])
+def test_the_examples_do_what_the_guide_shows(server, monkeypatch, page):
     monkeypatch.setenv("NO_PROXY", "*")
-    text = GUIDE.replace("http://127.0.0.1:8000", server.url)
-    examples = doctest.DocTestParser().get_doctest(text, {}, "api.md", "docs/api.md", 0)
+    text = (ROOT / "docs" / page).read_text("utf-8").replace("http://127.0.0.1:8000", server.url)
+    examples = doctest.DocTestParser().get_doctest(text, {}, page, f"docs/{page}", 0)
     results = doctest.DocTestRunner(verbose=False).run(examples)
-    assert (results.failed, results.attempted) == (0, GUIDE.count(">>> "))
+    assert (results.failed, results.attempted) == (0, text.count(">>> "))
 
 
 def test_the_stated_limits_are_the_real_ones():

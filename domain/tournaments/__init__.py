@@ -1,0 +1,1 @@
+"""Tournaments: who meets whom and who leads, as a stream of events."""

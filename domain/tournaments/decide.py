@@ -1,0 +1,145 @@
+"""What can be asked of a tournament. Each gives its facts, none if it is done, or refuses."""
+
+from collections.abc import Iterable, Sequence
+
+import msgspec
+from msgspec import UNSET, UnsetType
+
+from drey.domain import limits
+from drey.domain.record.facts import Identity
+from drey.domain.refusals import Cause, Refusal
+from drey.domain.table import commands
+from drey.domain.table.opening import terms_of
+from drey.domain.table.signatures import checked_key
+from drey.domain.terms import Level
+from drey.domain.tournaments import facts, schedule
+from drey.domain.tournaments.facts import TournamentFact
+from drey.domain.tournaments.state import Tournament, after
+
+ENTRANTS = 32
+ROUNDS = 100
+TABLES = 2000
+ENTRIES_EVER = 500
+UNWATCHED_TABLES = 4
+"""How many tables of built-in levels alone are in play at once."""
+
+
+def announce(
+    id: str, name: str, organiser: str, table: commands.Create, rounds: int, bots: Sequence[Level]
+) -> facts.Announced:
+    """`table` holds the terms that all its tables share."""
+    limits.check_text("name", name, limits.NAME_LENGTH)
+    terms = terms_of(table, "")
+    if terms.turn_seconds is None:
+        raise Refusal(Cause.INVALID_OPTIONS, "a tournament needs `turn_seconds`")
+    if not 1 <= rounds <= ROUNDS:
+        raise Refusal(Cause.INVALID_OPTIONS, f"`rounds` must be from 1 to {ROUNDS}")
+    announced = facts.Announced(
+        id=id,
+        name=name,
+        organiser=organiser,
+        game=terms.game,
+        seats=terms.seats,
+        rounds=rounds,
+        turn_seconds=terms.turn_seconds,
+        options=msgspec.json.decode(msgspec.json.encode(terms.options)),
+        bots=tuple(bots),
+        rated=terms.rated is True,
+    )
+    _require_room(announced, len(bots))
+    return announced
+
+
+def enter(
+    tournament: Tournament, player: Identity, public_key: str | UnsetType = UNSET
+) -> list[TournamentFact]:
+    key, entered = checked_key(public_key) or None, tournament.entrant(player.handle)
+    if entered is not None and entered.public_key == key:
+        return []
+    _require_waiting(tournament, "changing your `public_key`" if entered else "entering")
+    _require_room(tournament.terms, len(tournament.entrants) + (entered is None))
+    if tournament.entries >= ENTRIES_EVER:
+        detail = f"a tournament is entered at most {ENTRIES_EVER} times, withdrawals and all"
+        raise Refusal(Cause.TOURNAMENT_FULL, detail)
+    return [facts.Entered(player.handle, player.kind, key)]
+
+
+def withdraw(tournament: Tournament, handle: str) -> list[TournamentFact]:
+    if tournament.entrant(handle) is None:
+        return []
+    _require_waiting(tournament, "withdrawing")
+    return [facts.Withdrew(handle)]
+
+
+def start(tournament: Tournament, by: str) -> list[TournamentFact]:
+    _require_organiser(tournament, by, "start it")
+    _require_waiting(tournament, "starting")
+    terms, entrants = tournament.terms, len(tournament.entrants)
+    if entrants < terms.seats:
+        detail = f"tables of {terms.seats} seats need as many entrants, and there are {entrants}"
+        raise Refusal(Cause.TOO_FEW_ENTRANTS, detail)
+    return _going_on(
+        tournament, [facts.Started(schedule.planned(entrants, terms.seats, terms.rounds))]
+    )
+
+
+def call_off(tournament: Tournament, by: str) -> list[TournamentFact]:
+    _require_organiser(tournament, by, "call it off")
+    is_over = tournament.is_called_off or tournament.status == "finished"
+    return [] if is_over else [facts.CalledOff()]
+
+
+def take_results(
+    tournament: Tournament, results: Iterable[facts.TablePlayed]
+) -> list[TournamentFact]:
+    opened, played = tournament.opened, tournament.played
+    news = [each for each in results if each.number in opened and played.get(each.number) != each]
+    return _going_on(tournament, news)
+
+
+def _going_on(tournament: Tournament, news: Sequence[TournamentFact]) -> list[TournamentFact]:
+    """The news, and then the opening of each table whose players are free, earliest first.
+
+    A player sits at one table at a time. One who is absent sits at any number, so that their
+    clocks run out side by side, and nobody queues to wait for them.
+    """
+    tournament = after(tournament, news)
+    if tournament.is_called_off:
+        return [*news]
+    players = {place for place, entrant in enumerate(tournament.entrants) if entrant.player}
+    running = [players.intersection(tournament.fixtures[n].entrants) for n in tournament.in_play]
+    busy, unwatched = set[int]().union(*running), running.count(set())
+    opened, opening = set(tournament.opened), []
+    for number, fixture in enumerate(tournament.fixtures):
+        seated = players.intersection(fixture.entrants)
+        # Two who are both away still take turns, or all their tables would open at once.
+        needed = seated - tournament.absent or seated
+        is_free = not needed & busy if seated else unwatched < UNWATCHED_TABLES
+        if is_free and number not in opened:
+            opening.append(facts.TableOpened(number))
+            busy |= seated
+            unwatched += not seated
+    return [*news, *opening]
+
+
+def _require_waiting(tournament: Tournament, action: str) -> None:
+    if tournament.status != "waiting":
+        detail = f"the tournament is {tournament.status}; {action} needs one that is waiting"
+        raise Refusal(Cause.WRONG_STATUS, detail)
+
+
+def _require_organiser(tournament: Tournament, handle: str, action: str) -> None:
+    if handle != tournament.terms.organiser:
+        detail = f"only {tournament.terms.organiser}, who organises the tournament, may {action}"
+        raise Refusal(Cause.NOT_HOST, detail)
+
+
+def _require_room(terms: facts.Announced, entrants: int) -> None:
+    if entrants > ENTRANTS:
+        detail = f"a tournament takes at most {ENTRANTS} entrants, its `bots` included"
+        raise Refusal(Cause.TOURNAMENT_FULL, detail)
+    entrants = max(entrants, terms.seats)
+    tables = terms.rounds * schedule.tables_a_round(entrants, terms.seats)
+    if tables > TABLES:
+        detail = f"{entrants} entrants would play {tables} tables in {terms.rounds} `rounds`"
+        raise Refusal(Cause.TOURNAMENT_FULL, f"{detail}, and a tournament has at most {TABLES}")

@@ -1,0 +1,77 @@
+"""What can happen in a tournament. These are a stored format."""
+
+from typing import Any
+
+from drey.domain.shapes import Record
+from drey.domain.terms import Level, PlayerKind
+from drey.domain.tournaments.schedule import Plan
+
+
+class _Tagged(Record, frozen=True, tag_field="type"):
+    pass
+
+
+class Announced(_Tagged, frozen=True, tag="announced"):
+    """The terms. `options` spells out every one."""
+
+    id: str
+    name: str
+    organiser: str
+    game: str
+    seats: int
+    rounds: int
+    turn_seconds: int
+    options: dict[str, Any]
+    bots: tuple[Level, ...]
+    rated: bool
+
+
+class Entered(_Tagged, frozen=True, tag="entered"):
+    """A player entered, or changed the key with which they will sign."""
+
+    handle: str
+    kind: PlayerKind
+    public_key: str | None
+
+
+class Withdrew(_Tagged, frozen=True, tag="withdrew"):
+    handle: str
+
+
+class Started(_Tagged, frozen=True, tag="started"):
+    plan: Plan
+
+
+class TableOpened(_Tagged, frozen=True, tag="table_opened"):
+    """The table of this fixture is to exist from now on."""
+
+    number: int
+
+
+class TablePlayed(_Tagged, frozen=True, tag="table_played"):
+    """How a table ended. One whose ending a failover took back is played, and told, again."""
+
+    number: int
+    head: str
+    ranks: tuple[int, ...]
+    """By seat, and none if it was abandoned."""
+    absent: tuple[int, ...]
+    """The seats that were lost without a move."""
+    present: tuple[int, ...]
+    """Those whose own player moved."""
+
+
+class CalledOff(_Tagged, frozen=True, tag="called_off"):
+    """No more tables are opened."""
+
+
+class Answered(_Tagged, frozen=True, tag="answered"):
+    """Ends the facts of a command that had a retry key, with digests of that and of the command."""
+
+    key: str
+    content: str
+
+
+TournamentFact = (
+    Announced | Entered | Withdrew | Started | TableOpened | TablePlayed | CalledOff | Answered
+)

@@ -1,0 +1,127 @@
+"""A tournament's state: all that its events add up to."""
+
+import base64
+import hashlib
+from collections.abc import Iterable, Mapping
+from typing import Literal, assert_never
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from drey.domain.record.facts import Identity
+from drey.domain.record.secret import framed
+from drey.domain.terms import Level, Millis
+from drey.domain.tournaments import facts
+from drey.domain.tournaments.schedule import Fixture, fixtures
+
+Stage = Literal["waiting", "playing", "finished"]
+
+
+class Entrant(Struct, frozen=True):
+    """A player, or a built-in `level`, whose `handle` is one that no player can have."""
+
+    handle: str
+    player: Identity | None = None
+    level: Level | None = None
+    public_key: str | None = None
+
+
+class Tournament(Struct, frozen=True):
+    terms: facts.Announced
+    created_at: Millis
+    entrants: tuple[Entrant, ...]
+    version: int = 1
+    entries: int = 0
+    """How often anybody has entered."""
+    fixtures: tuple[Fixture, ...] = ()
+    """A table's `number` is its place here."""
+    opened: tuple[int, ...] = ()
+    """The numbers of the tables so far, in the order of their opening."""
+    played: Mapping[int, facts.TablePlayed] = {}
+    absent: frozenset[int] = frozenset()
+    """The entrants who lost a table without a move, and have made none since."""
+    is_called_off: bool = False
+    answered: Mapping[str, tuple[str, int]] = {}
+    """By a retry key's digest: its command's digest, and the version that answered it."""
+
+    @property
+    def id(self) -> str:
+        return self.terms.id
+
+    @property
+    def status(self) -> Stage:
+        if not (self.fixtures or self.is_called_off):
+            return "waiting"
+        return "finished" if len(self.played) == self.tables else "playing"
+
+    @property
+    def tables(self) -> int:
+        """How many it has in all."""
+        return len(self.opened if self.is_called_off else self.fixtures)
+
+    @property
+    def in_play(self) -> list[int]:
+        return [number for number in self.opened if number not in self.played]
+
+    def entrant(self, handle: str) -> Entrant | None:
+        return next((each for each in self.entrants if each.handle == handle), None)
+
+    def seated(self, number: int) -> list[Entrant]:
+        return [self.entrants[place] for place in self.fixtures[number].entrants]
+
+    def table_id(self, number: int) -> str:
+        """Fixed beforehand, so that whoever opens a table twice opens one."""
+        digest = hashlib.sha256(framed("drey/tournament", self.id, number)).digest()
+        return base64.b32encode(digest).decode()[:26].lower()
+
+    def number_of(self, table_id: str) -> int | None:
+        return next((n for n in reversed(self.opened) if self.table_id(n) == table_id), None)
+
+
+def evolve(before: Tournament | None, fact: facts.TournamentFact, at: Millis) -> Tournament:
+    if isinstance(fact, facts.Announced):
+        return Tournament(fact, at, _built_in(fact.bots))
+    if before is None:
+        raise ValueError("a tournament begins with its announcement")
+    now = replace(before, version=before.version + 1)
+    match fact:
+        case facts.Entered():
+            entrant = Entrant(fact.handle, Identity(fact.handle, fact.kind), None, fact.public_key)
+            entrants = (*_without(now, fact.handle), entrant)
+            return replace(now, entrants=entrants, entries=now.entries + 1)
+        case facts.Withdrew():
+            return replace(now, entrants=_without(now, fact.handle))
+        case facts.Started():
+            return replace(now, fixtures=fixtures(fact.plan, len(now.entrants)))
+        case facts.TableOpened():
+            return replace(now, opened=(*now.opened, fact.number))
+        case facts.TablePlayed():
+            places = now.fixtures[fact.number].entrants
+            absent = now.absent - {places[seat] for seat in fact.present}
+            absent |= {places[seat] for seat in fact.absent}
+            return replace(now, played={**now.played, fact.number: fact}, absent=absent)
+        case facts.CalledOff():
+            return replace(now, is_called_off=True)
+        case facts.Answered():
+            return replace(now, answered={**now.answered, fact.key: (fact.content, now.version)})
+        case _:
+            assert_never(fact)
+
+
+def after(tournament: Tournament, news: Iterable[facts.TournamentFact]) -> Tournament:
+    for fact in news:
+        tournament = evolve(tournament, fact, tournament.created_at)
+    return tournament
+
+
+def _without(tournament: Tournament, handle: str) -> tuple[Entrant, ...]:
+    return tuple(entrant for entrant in tournament.entrants if entrant.handle != handle)
+
+
+def _built_in(levels: tuple[Level, ...]) -> tuple[Entrant, ...]:
+    """`easy`, and if there are more of that level `easy-2` and so on."""
+    counts = (levels[:place].count(level) + 1 for place, level in enumerate(levels))
+    return tuple(
+        Entrant(level if count == 1 else f"{level}-{count}", level=level)
+        for level, count in zip(levels, counts, strict=True)
+    )
