@@ -111,6 +111,8 @@ class Listing(Record, Generic[T], frozen=True):
     seeded: bool
     created_at: Millis
     text: ListingText | UnsetType = UNSET
+    rated: bool | UnsetType = UNSET
+    tournament: str | UnsetType = UNSET
 
 
 class LobbyPage(Record, Generic[T], frozen=True):

@@ -20,7 +20,7 @@ from drey.domain.shapes import Options
 from drey.domain.table import commands
 from drey.domain.table.guards import require_status
 from drey.domain.table.state import Table
-from drey.domain.table.views import seat_views
+from drey.domain.table.views import SeatView, seat_views
 from drey.domain.words.teller import names_at
 from drey.store.tables.rematches import LeftOut
 
@@ -28,19 +28,27 @@ _WHILE_WAITING = ("get_table", "stream_events", "send_chat", "leave_table", "aba
 
 
 def listing(table: Table, *, text: bool = False) -> Listing[Options]:
-    terms = table.terms
+    """Anybody's client reads the lobby, so only one that asks for `text` is given newer fields."""
+    terms, seats = table.terms, seat_views(table)
     return Listing(
         id=table.id,
         game=terms.game,
         options=terms.options,
         status=table.status,
-        seats=seat_views(table),
+        seats=seats if text else [*map(_bare, seats)],
         turn_seconds=terms.turn_seconds,
         hints=terms.hints,
         seeded=terms.seeded,
         created_at=table.created_at,
         text=ListingText(names_at(table)) if text else UNSET,
+        rated=terms.rated if text else UNSET,
+        tournament=terms.tournament if text else UNSET,
     )
+
+
+def _bare(seat: SeatView) -> SeatView:
+    who = seat.seat, seat.name, seat.controller, seat.level
+    return SeatView(*who, seat.away, seat.timed_out, seat.wants_to_abandon)
 
 
 @operation(
@@ -51,7 +59,8 @@ def listing(table: Table, *, text: bool = False) -> Listing[Options]:
 async def list_tables(call: Call, query: LobbyQuery) -> Answer:
     """List the tables that were created as `listed`.
 
-    Newest first. A page may be short and still have a `next`.
+    Newest first. A page may be short and still have a `next`. With `text`, an item also names its
+    players and invitations, and says if it is rated or a tournament's.
     """
     page = await call.store.lobby.page(
         game=None if query.game is UNSET else game_named(query.game).id,

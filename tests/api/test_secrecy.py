@@ -25,7 +25,7 @@ from tests.conformance.setups import moves_of, setups_of
 from tests.conformance.twins import Original
 
 IDS_TIMES_AND_HASHES = re.compile(
-    r'"(id|table|request_id|head|hash|at|created_at|updated_at)":("[^"]*"|\d+)'
+    r'"(id|table|request_id|head|hash|at|created_at|updated_at|deadline)":("[^"]*"|\d+)'
 )
 
 
@@ -91,6 +91,9 @@ def all_that_is_sent(caller, probes):
         caller.post("review", seat=0),
         caller.post("seats", name="Late"),
         *(caller.post(route) for route in ("start", "return", "rematch", "hints")),
+        *(caller.get(route) for route in ("seats", "rematch")),
+        *(caller.post(route) for route in ("play-on", "clock")),
+        caller.post("unseat", seat=0),
         caller.post("chat", text="hello"),
     ]
     for move, ply in probes:
@@ -130,6 +133,9 @@ def test_twin_tables_send_a_viewer_the_same_bytes_on_every_route(api, server, ga
         for viewer in twins.viewers:
             sent = [all_that_is_sent(table[viewer], probes) for table in callers]
             assert sent[0] == sent[1], f"something leaks to {viewer} at {setup}, ply {ply}"
+        resigned = [table[one.table.to_move].post("resign") for table in callers]
+        assert {answer.status_code for answer in resigned} == {200}
+        assert len({IDS_TIMES_AND_HASHES.sub("", answer.text) for answer in resigned}) == 1
 
 
 @pytest.mark.parametrize("game", GAMES)

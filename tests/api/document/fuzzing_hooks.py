@@ -82,11 +82,25 @@ def as_player(case, name):
         return player.token
     if name == "join_table" and "name" not in body:
         return Player.new(api).token  # No schema can say that a guest needs a name.
+    if "tournament" in name:
+        return as_organiser(path, name)
     if name == "create_table" and dice.randrange(2):
         if is_valid and body.get("invite"):
             body["invite"] = [bob.handle]
         return ann.token
     return ann.token if case.path.startswith(("/v1/me", "/v1/seeks")) else None
+
+
+def as_organiser(path, name):
+    """A new one each time, since a player has only a few tournaments."""
+    organiser = Player.new(api)
+    if "tournament_id" in path and dice.randrange(4):
+        terms = {"game": "truffles", "seats": 2, "rounds": 1, "turn_seconds": 600}
+        cup = ok(organiser.post("/tournaments", name="Cup", bots=["easy"] * 2, **terms), 201)["id"]
+        if name == "list_tournament_tables":
+            ok(organiser.post(f"/tournaments/{cup}/start"))
+        path["tournament_id"] = cup
+    return organiser.token
 
 
 def complete(operation, token, request):

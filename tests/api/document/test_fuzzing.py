@@ -33,8 +33,13 @@ def test_schemathesis_finds_nothing_and_reaches_play_in_every_game(tmp_path):
         )
     assert run.returncode == 0
     lines = {line.rpartition(" ")[0] for line in reached.read_text().splitlines()}
-    assert {"get_feed 200", "seek_table 201", "decline_invitation 200", "revoke_token 204"} <= {
-        " ".join(line.split()[:2]) for line in lines
-    }
+    answers = {" ".join(line.split()[:2]) for line in lines}
+    assert {
+        "get_feed 200",
+        "seek_table 201",
+        "decline_invitation 200",
+        "revoke_token 204",
+    } <= answers
+    assert {"create_tournament 201", "start_tournament 200", "resign 200"} <= answers
     for game in GAMES:
         assert f"make_move 200 {game} playing" in lines

@@ -3,6 +3,8 @@ import pytest
 
 from drey.domain.catalog import GAMES
 from tests.api.client import abandon, ok, play, refused
+from tests.api.players import Player
+from tests.promises.strict import as_released
 
 
 def lobby(api, **query):
@@ -82,3 +84,16 @@ def test_a_seed_repeats_the_shuffles_and_everyone_is_told(api, seed):
         return view["state"], view["commitment"]
 
     assert story(seed=seed) == story(seed=seed) != story()
+
+
+def test_an_item_keeps_its_released_shape_unless_text_is_asked_for(api):
+    ann, bob = Player.new(api), Player.new(api)
+    table = ann.create(listed=True, rated=True, turn_seconds=600, invite=[bob.handle]).table
+
+    def item(**query):
+        items = ok(api.get("/v1/tables", params={"status": "waiting", **query}))["items"]
+        return next(each for each in items if each["id"] == table)
+
+    as_released("Listing", item())
+    told = item(text=True)
+    assert (told["rated"], told["seats"][1]["invited"]) == (True, bob.handle)
