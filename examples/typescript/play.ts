@@ -6,7 +6,9 @@ import type { components, paths } from "./generated/drey.js";
 
 type Schemas = components["schemas"];
 
-const drey = createClient<paths>({ baseUrl: process.argv[2] ?? "http://127.0.0.1:8000" });
+const baseUrl = process.argv[2] ?? "http://127.0.0.1:8000";
+// Of the feed's two media types, this takes the JSON pages.
+const drey = createClient<paths, `application/${string}`>({ baseUrl });
 
 const tables: Schemas["CreateTable"][] = [
   { game: "nuts", seats: 2 },
