@@ -7,7 +7,7 @@ import click
 from drey.audit.reading.kept import read_checkpoints
 from drey.audit.reading.links import is_url
 from drey.audit.reading.sources import expanded, read_file
-from drey.audit.report import GRAVEST_FIRST, Unreadable, Verdict
+from drey.audit.report import Unreadable, Verdict
 from drey.audit.server.findings import BadState
 from drey.audit.server.run import Asked, audit_server
 from drey.audit.server.weighing import is_proved, read_evidence
@@ -16,8 +16,8 @@ from drey.audit.telling.terminal import inert_json
 from drey.cli.cores import cores
 from drey.cli.printing import BadInput, say
 from drey.cli.verify import (
-    EXIT_CODES,
     bots_option,
+    exit_by,
     given,
     jobs_option,
     key_option,
@@ -96,7 +96,7 @@ def audit_command(
     else:
         heading = f"{styled(audit.verdict)}  {inert(audit.server)}"
         say("\n  ".join([heading, *explained(audit, folder, bots=bots)]))
-    raise SystemExit(EXIT_CODES[audit.verdict])
+    exit_by([audit.verdict])
 
 
 @click.command("evidence")
@@ -126,4 +126,4 @@ def evidence_command(paths: tuple[Path, ...], keys: tuple[str, ...]) -> None:
             lines = weighed(evidence, trusted, proved=proved)
         verdicts.add(verdict)
         say("\n  ".join([f"{styled(verdict)}  {inert(str(path))}", *lines]))
-    raise SystemExit(next(EXIT_CODES[verdict] for verdict in GRAVEST_FIRST if verdict in verdicts))
+    exit_by(verdicts)

@@ -11,6 +11,7 @@ _MODULES = {
     "verify": "verify",
     "audit": "audit",
     "evidence": "audit",
+    "stats": "stats",
     "replay": "replay",
     "arena": "arena",
     "export": "backup",

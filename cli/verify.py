@@ -2,11 +2,11 @@
 
 import os
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from concurrent.futures import BrokenExecutor
 from contextlib import closing, contextmanager
 from functools import partial
-from typing import TypeVar
+from typing import NoReturn, TypeVar
 
 import click
 import msgspec
@@ -33,7 +33,7 @@ from drey.domain.words.lines import inert
 
 T = TypeVar("T")
 
-EXIT_CODES: dict[Verdict, int] = {"sound": 0, "failed": 1, "unreadable": 2, "unproven": 3}
+_EXIT_CODES: dict[Verdict, int] = {"sound": 0, "failed": 1, "unreadable": 2, "unproven": 3}
 # The shell's own code. Click would give 1, which here says that somebody cheated.
 _INTERRUPTED = 130
 _COLOURS = {"failed": "red", "unreadable": "red", "unproven": "yellow", "sound": "green"}
@@ -149,7 +149,11 @@ def verify_command(
                 progress.show(tally.total() + repeats, count, "histories")
     if count > 1 and not as_json:
         say(_summed_up(tally, repeats))
-    raise SystemExit(next(EXIT_CODES[verdict] for verdict in GRAVEST_FIRST if tally[verdict]))
+    exit_by(tally)
+
+
+def exit_by(verdicts: Collection[Verdict]) -> NoReturn:
+    raise SystemExit(next(_EXIT_CODES[each] for each in GRAVEST_FIRST if each in verdicts))
 
 
 @contextmanager

@@ -1,6 +1,5 @@
 """The folder in which an audit keeps its copy of the ledger, and how far it has come."""
 
-import os
 import sqlite3
 from collections.abc import Iterable, Iterator
 from contextlib import closing, contextmanager
@@ -11,6 +10,7 @@ from msgspec import Struct
 
 from drey.audit.server.findings import BadState
 from drey.audit.server.tree import Signed, Tree
+from drey.audit.writing import drafted
 from drey.domain.ledger.checkpoints import BadCheckpoint
 from drey.domain.ledger.entries import table_hash
 from drey.domain.ledger.tiles import Tile
@@ -142,14 +142,9 @@ def opened_state(folder: Path) -> Iterator[State]:
 
 
 def write_whole(path: Path, pieces: Iterable[bytes]) -> None:
-    """A draft that is left behind is hidden, and so no part of a folder of histories."""
     path.parent.mkdir(parents=True, exist_ok=True)
-    draft = path.with_name(f".{path.name}")
-    with draft.open("wb") as file:
+    with drafted(path) as file:
         file.writelines(pieces)
-        file.flush()
-        os.fsync(file.fileno())
-    draft.replace(path)
 
 
 def _begin(folder: Path) -> None:

@@ -1,0 +1,1 @@
+"""What a pile of sound histories shows: results, the fairness of shuffles, and flat tables."""
