@@ -23,7 +23,7 @@ class Docket:
     def __init__(self, state: State, server: str) -> None:
         self._state = state
         self._server = server
-        self._folder = state.folder / "evidence"
+        self.folder = state.folder / "evidence"
         self._passing: list[Finding] = []
         self._copied: int | None = None
         self._counts: Counter[Kind] = Counter()
@@ -54,14 +54,14 @@ class Docket:
         if evidence.kind in NEED_ALL_ENTRIES:
             self._copy_entries()
         try:
-            proved = is_proved(evidence, evidence.keys, self._folder)
+            proved = is_proved(evidence, evidence.keys, self.folder)
         except Unreadable as error:
             detail = f"it leads to a fault ({evidence.kind}) that does not bear checking: {error}"
             raise state.damaged(detail) from error
         digest = hashlib.sha256(evidence.detail.encode(errors="replace")).hexdigest()[:12]
-        path = self._folder / f"{evidence.kind}-{digest}.json"
+        path = self.folder / f"{evidence.kind}-{digest}.json"
         write_whole(path, [msgspec.json.format(msgspec.json.encode(evidence)), b"\n"])
-        name = f"{self._folder.name}/{path.name}"
+        name = f"{self.folder.name}/{path.name}"
         finding = Finding(evidence.kind, evidence.detail, evidence.table, name, proved)
         if proved:
             row = name, msgspec.json.encode(finding)
@@ -81,5 +81,5 @@ class Docket:
             bundles = (Tile.holding(ENTRIES, index, size) for index in range(0, size, WIDTH))
             entries = (entry for tile in bundles for entry in unbundled(self._state.tile(tile)))
             lines = (msgspec.json.encode(entry.decode()) + b"\n" for entry in entries)
-            write_whole(self._folder / ALL_ENTRIES, lines)
+            write_whole(self.folder / ALL_ENTRIES, lines)
             self._copied = size

@@ -1,12 +1,13 @@
 """One history against itself and its table's entries, as an audit and its evidence both do it."""
 
 from collections.abc import Sequence
+from pathlib import Path
 
 from drey.audit.checks.entries import check_entries
 from drey.audit.reading.scanning import Scanned
 from drey.audit.report import Report, Unsound
 from drey.audit.verification import Checks, Hearing, hear, judge
-from drey.domain.ledger.entries import LedgerEntry
+from drey.domain.ledger.entries import LedgerEntry, table_hash
 from drey.domain.table.state import Table
 
 
@@ -25,3 +26,7 @@ def examined(
 
 def text_of(history: Sequence[Scanned]) -> str:
     return "".join(f"{each.text.decode()}\n" for each in history)
+
+
+def history_path(folder: Path, table_id: str) -> Path:
+    return folder / "histories" / table_hash(table_id)[:2] / f"{table_id}.jsonl.gz"

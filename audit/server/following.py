@@ -1,37 +1,27 @@
 """Copies what is new in a server's ledger, and holds each checkpoint to all that came before."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from functools import lru_cache
 
 from drey.audit.report import Unreadable
-from drey.audit.server.docket import Docket
 from drey.audit.server.entries import entry_in, require_known
-from drey.audit.server.findings import Audit, BadState, Caught, Evidence, Kind
+from drey.audit.server.findings import BadState, Caught, Evidence, Kind
 from drey.audit.server.ratings import take_result
-from drey.audit.server.remote import Remote
-from drey.audit.server.state import State
 from drey.audit.server.tree import Signed, Tree, false_tiles, root_up_to
+from drey.audit.server.visit import Visit
 from drey.domain.ledger.checkpoints import BadCheckpoint
 from drey.domain.ledger.entries import Closed, LedgerEntry
 from drey.domain.ledger.proofs import Inclusion
 from drey.domain.ledger.tiles import ENTRIES, WIDTH, Tile, edge_of, extended, unbundled
-
-OnProgress = Callable[[int, int, str], object]
 
 _TILES_AT_HAND = 16
 _MOST_KEYS = 1000
 
 
 class Follower:
-    def __init__(
-        self, remote: Remote, state: State, docket: Docket, audit: Audit, on_progress: OnProgress
-    ) -> None:
-        self._remote = remote
-        self._state = state
-        self._docket = docket
-        self._audit = audit
-        self._on_progress = on_progress
-        self._served = lru_cache(_TILES_AT_HAND)(remote.tile)
+    def __init__(self, visit: Visit) -> None:
+        self._remote, self._state, self._docket, self._audit, self._on_progress = visit
+        self._served = lru_cache(_TILES_AT_HAND)(visit.remote.tile)
         self._pinned: list[str] = []
         self.latest: Signed
 

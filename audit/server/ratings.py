@@ -5,7 +5,6 @@ from collections.abc import Iterator
 import msgspec
 from msgspec import Struct
 
-from drey.audit.report import Unreadable
 from drey.audit.server.remote import Remote
 from drey.audit.server.state import State
 from drey.domain.ledger.entries import Closed, LedgerEntry
@@ -40,11 +39,6 @@ class Claim(Struct, frozen=True):
         return f"{self.handle:.64} is shown at {shown}, and the ledger gives {right}"
 
 
-class _Page(Struct):
-    items: list[Claim]
-    next: str | None = None
-
-
 def take_result(state: State, index: int, entry: LedgerEntry) -> None:
     if not isinstance(entry, Closed) or not entry.rated:
         return
@@ -71,8 +65,10 @@ class Leaderboard:
             "DROP TABLE IF EXISTS claims;"
             " CREATE TEMP TABLE claims (handle, rating, deviation, games)"
         )
-        for page in self._pages(remote):
-            rows = ((*msgspec.structs.astuple(claim)[:3], str(claim.games)) for claim in page.items)
+        query = "SELECT count(*) FROM standings WHERE game = ?"
+        most = self._database.execute(query, [game]).fetchone()[0] // PAGE + _SPARE_PAGES
+        for page in remote.pages(f"games/{game}/leaderboard", Claim, PAGE, most):
+            rows = ((*msgspec.structs.astuple(claim)[:3], str(claim.games)) for claim in page)
             with self._database:
                 self._database.executemany("INSERT INTO claims VALUES (?, ?, ?, ?)", rows)
 
@@ -94,16 +90,6 @@ class Leaderboard:
             " AND handle NOT IN (SELECT handle FROM claims)"
         )
         return (handle for (handle,) in self._database.execute(query, [self._game, self._size]))
-
-    def _pages(self, remote: Remote) -> Iterator[_Page]:
-        query = "SELECT count(*) FROM standings WHERE game = ?"
-        [(players,)] = self._database.execute(query, [self._game])
-        path, cursor = f"games/{self._game}/leaderboard", None
-        for _ in range(players // PAGE + _SPARE_PAGES):
-            yield (page := remote.json(path, _Page, limit=PAGE, cursor=cursor))
-            if (cursor := page.next) is None:
-                return
-        raise Unreadable(f"/v1/{path}: it goes on far past the {players:,} players of the ledger")
 
 
 def _standing(state: State, game: str, handle: str | None) -> Standing | None:

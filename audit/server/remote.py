@@ -1,10 +1,12 @@
 """All that an audit asks of a server. It follows no redirect, and no address in an answer."""
 
+from collections.abc import Iterator
 from http import HTTPStatus
-from typing import TypeVar
-from urllib.parse import urlencode
+from typing import Generic, TypeVar
+from urllib.parse import quote, urlencode
 
 import msgspec
+from msgspec import Struct
 
 from drey.audit.reading.fetching import Unfetched, fetch
 from drey.audit.reading.kept import read_keys
@@ -13,6 +15,7 @@ from drey.audit.report import Unreadable
 from drey.audit.server.findings import Caught, Evidence
 from drey.domain.ledger.merkle import HASH_BYTES
 from drey.domain.ledger.tiles import ENTRIES, Tile, unbundled
+from drey.domain.record.codec import specialised
 
 T = TypeVar("T")
 
@@ -20,6 +23,11 @@ MOST_BYTES = 2 * 2**20
 MOST_HISTORY_BYTES = 24 * 2**20
 DOWNLOAD_SECONDS = 60.0
 _SIGNATURES = "\n\n— "
+
+
+class _Page(Struct, Generic[T]):
+    items: list[T]
+    next: str | None = None
 
 
 class Remote:
@@ -66,7 +74,7 @@ class Remote:
 
     def await_entries(self, table_id: str) -> None:
         """A server holds back a proof until the ledger has caught up with its table."""
-        self._get(f"tables/{table_id}/proof")
+        self._get(f"tables/{quote(table_id, safe='')}/proof")
 
     def json(self, path: str, shape: type[T], **query: object) -> T:
         given = urlencode({name: value for name, value in query.items() if value is not None})
@@ -75,6 +83,15 @@ class Remote:
             return msgspec.json.decode(content, type=shape)
         except (ValueError, RecursionError) as error:
             raise Unreadable(f"/v1/{path}: this is no answer of Drey's: {error}") from error
+
+    def pages(self, path: str, shape: type[T], limit: int, most: int) -> Iterator[list[T]]:
+        cursor = None
+        for _ in range(most):
+            page = self.json(path, specialised(_Page, shape), limit=limit, cursor=cursor)
+            yield page.items
+            if (cursor := page.next) is None:
+                return
+        raise Unreadable(f"/v1/{path}: it goes on past {most:,} pages, more than it can have")
 
     def _get(self, path: str, most_bytes: int = MOST_BYTES) -> bytes:
         url, seconds = f"{self._url}/v1/{path}", DOWNLOAD_SECONDS

@@ -14,11 +14,13 @@ from drey.audit.report import Unreadable
 from drey.audit.server import findings
 from drey.audit.server.docket import MOST_OF_A_KIND, Docket
 from drey.audit.server.findings import Audit, Caught, Evidence, OpenTable
-from drey.audit.server.following import Follower, OnProgress
+from drey.audit.server.following import Follower
 from drey.audit.server.ratings import Claim, Leaderboard
 from drey.audit.server.remote import Remote
+from drey.audit.server.standings import check_tournaments
 from drey.audit.server.state import State, opened_state
 from drey.audit.server.tables import WITH_BOTS, Stalled, Tables
+from drey.audit.server.visit import OnProgress, Visit
 from drey.domain.catalog import GAMES
 from drey.domain.ledger.entries import Opened, decode_entry
 
@@ -51,8 +53,9 @@ class _Run:
         self._asked = asked
         self._audit = audit = Audit(server=remote.shown)
         self._docket = docket = Docket(state, remote.shown)
-        self._follower = Follower(remote, state, docket, audit, on_progress)
-        self._tables = Tables(remote, state, docket, self._follower, audit, on_progress)
+        self._visit = visit = Visit(remote, state, docket, audit, on_progress)
+        self._follower = Follower(visit)
+        self._tables = Tables(visit, self._follower, asked.jobs, bots=asked.bots)
 
     def audit(self) -> Audit:
         try:
@@ -78,7 +81,8 @@ class _Run:
                 self._docket.note(f"--history {without_login(source)}: {error}")
         self._tables.check_open()
         self._tables.check_unopened()
-        self._tables.check_closed(asked.jobs, bots=asked.bots)
+        self._tables.check_closed()
+        check_tournaments(self._visit, self._tables.check_up_to)
         for game in GAMES:
             self._check_ratings(game)
 

@@ -29,7 +29,7 @@ CREATE TABLE tables (
 ) WITHOUT ROWID;
 CREATE TABLE standings (handle, game, json, entry, PRIMARY KEY (game, handle)) WITHOUT ROWID;
 CREATE TABLE results (tournament, id, json, PRIMARY KEY (tournament, id)) WITHOUT ROWID;
-CREATE TABLE tournaments (id PRIMARY KEY, is_settled DEFAULT 0) WITHOUT ROWID;
+CREATE TABLE tournaments (id PRIMARY KEY, digest) WITHOUT ROWID;
 CREATE TABLE findings (name PRIMARY KEY, json);
 """
 _REMEDY = "restore it from a copy, or give a new folder and this one's checkpoint as --checkpoint"

@@ -7,22 +7,26 @@ from contextlib import closing
 from functools import partial
 from http import HTTPStatus
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, cast
+
+import msgspec
 
 from drey.audit.checks.chain import seal_of
 from drey.audit.reading.fetching import Unfetched
 from drey.audit.reading.history import read_history
 from drey.audit.reading.scanning import Scanned
 from drey.audit.report import Fault, Unreadable
-from drey.audit.server.docket import Docket
-from drey.audit.server.examining import examined, text_of
-from drey.audit.server.findings import Audit, Evidence, Kind
-from drey.audit.server.following import Follower, OnProgress, called
+from drey.audit.server.examining import examined, history_path, text_of
+from drey.audit.server.findings import Evidence, Kind
+from drey.audit.server.following import Follower, called
 from drey.audit.server.remote import Remote
-from drey.audit.server.state import State, write_whole
+from drey.audit.server.state import write_whole
+from drey.audit.server.tournaments import Played
+from drey.audit.server.visit import Visit
 from drey.audit.spreading import spread
 from drey.audit.verification import hear
 from drey.domain.ledger.entries import LedgerEntry, decode_entry, entries_of, table_hash
+from drey.domain.table.state import Table
 
 VERIFIED, WITH_BOTS = 1, 2
 MOST_STALLS = 3
@@ -38,26 +42,18 @@ class _Outcome(NamedTuple):
     fault: Fault | None = None
     history: str | None = None
     doubts: int = 0
+    played: Played | None = None
     is_fetched: bool = True
     status: int | None = None
 
 
 class Tables:
-    def __init__(
-        self,
-        remote: Remote,
-        state: State,
-        docket: Docket,
-        follower: Follower,
-        audit: Audit,
-        on_progress: OnProgress,
-    ) -> None:
-        self._remote = remote
-        self._state = state
-        self._docket = docket
+    def __init__(self, visit: Visit, follower: Follower, jobs: int, *, bots: bool) -> None:
+        self._remote, self._state, self._docket, self._audit, self._on_progress = visit
         self._follower = follower
-        self._audit = audit
-        self._on_progress = on_progress
+        self._jobs = jobs
+        self._bots = bots
+        self._tried_up_to = 0
         self._stalls = 0
 
     def check_given(self, history: Sequence[Scanned]) -> None:
@@ -96,15 +92,30 @@ class Tables:
             with self._state.step():
                 self._docket.file(evidence, map(self._follower.inclusion, [closed]))
 
-    def check_closed(self, jobs: int, *, bots: bool) -> None:
-        depth = WITH_BOTS if bots else VERIFIED
-        total = self._due(f"closed NOT NULL AND checked < {depth}")
-        work = partial(_fetch_and_examine, self._remote, self._state.folder / "histories", bots)
+    def check_closed(self) -> None:
+        """Those that this run has not tried yet."""
+        depth = WITH_BOTS if self._bots else VERIFIED
+        total = self._due(f"closed >= {self._tried_up_to} AND checked < {depth}")
+        self._tried_up_to = self._state.memory.size
+        work = partial(_fetch_and_examine, self._remote, self._state.folder, self._bots)
         due = ((table, self._entries(table)) for table in self._due_ids())
-        with closing(spread(work, due, min(jobs, total))) as outcomes:
+        with closing(spread(work, due, min(self._jobs, total))) as outcomes:
             for done, outcome in enumerate(outcomes, 1):
                 self._on_progress(done, total, "histories")
                 self._settle(outcome, depth)
+
+    def check_up_to(self, table: str) -> None:
+        """For a table that is said to have ended since this run began."""
+        self._await_closing(table)
+        self.check_closed()
+
+    def _await_closing(self, table: str) -> None:
+        if self._state.places(table)[1] is None:
+            try:
+                self._remote.await_entries(table)
+            except Unfetched as error:
+                self._stalls += error.status in _STALLED
+            self._follower.catch_up()
 
     def _check_open(self, table: str) -> None:
         if self._state.places(table)[1] is not None:
@@ -117,12 +128,7 @@ class Tables:
 
     def _is_closed(self, table: str, history: Sequence[Scanned]) -> bool:
         """For a table that has ended, if only a moment ago. It is a fault if the answer is no."""
-        if self._state.places(table)[1] is None:
-            try:
-                self._remote.await_entries(table)
-            except Unfetched as error:
-                self._stalls += error.status in _STALLED
-            self._follower.catch_up()
+        self._await_closing(table)
         opened, closed = self._state.places(table)
         if closed is None:
             kind: Kind = "unentered" if opened is None else "unclosed"
@@ -135,6 +141,9 @@ class Tables:
         table, fault = outcome.table, outcome.fault
         if fault is None:
             self._audit.new_histories += 1
+            if played := outcome.played:
+                row = played.tournament, table, msgspec.json.encode(played)
+                self._state.database.execute("REPLACE INTO results VALUES (?, ?, ?)", row)
             self._mark(table, f"checked = {depth}, is_sound = 1, doubts = {outcome.doubts}")
         elif not outcome.is_fetched:
             self._unfetched(table, fault, outcome.status)
@@ -203,7 +212,7 @@ def _fetch_and_examine(
     try:
         content = remote.history(table)
         history = read_history(content)
-        report = examined(history, table, entries, bots=bots)[1]
+        hearing, report = examined(history, table, entries, bots=bots)
     except Unfetched as error:
         yield _Outcome(table, error.fault, is_fetched=False, status=error.status)
     except Unreadable as error:
@@ -212,6 +221,6 @@ def _fetch_and_examine(
         if report.fault:
             yield _Outcome(table, report.fault, text_of(history))
             return
-        path = folder / table_hash(table)[:2] / f"{table}.jsonl.gz"
-        write_whole(path, [gzip.compress(content, compresslevel=1, mtime=0)])
-        yield _Outcome(table, doubts=len(report.bots.unproven) if report.bots else 0)
+        write_whole(history_path(folder, table), [gzip.compress(content, compresslevel=1, mtime=0)])
+        doubts = len(report.bots.unproven) if report.bots else 0
+        yield _Outcome(table, doubts=doubts, played=Played.at(cast("Table", hearing.outcome)))

@@ -3,21 +3,27 @@
 from collections.abc import Collection, Iterator
 from itertools import islice
 from pathlib import Path
+from typing import Any, TypeVar, cast
 
 import msgspec
 
 from drey.audit.checks.chain import seal_of
 from drey.audit.reading.history import read_history
+from drey.audit.reading.sources import read_file
 from drey.audit.report import Unreadable
 from drey.audit.server.entries import entry_in
-from drey.audit.server.examining import examined
+from drey.audit.server.examining import examined, history_path
 from drey.audit.server.findings import Evidence, Kind
 from drey.audit.server.ratings import Claim
+from drey.audit.server.tournaments import Played, Shown
 from drey.audit.server.tree import Signed, root_up_to
 from drey.domain.ledger.checkpoints import BadCheckpoint, Checkpoint
 from drey.domain.ledger.entries import Closed, LedgerEntry, Opened, table_hash
 from drey.domain.ledger.merkle import Frontier, leaf_hash
 from drey.domain.ratings.fold import Standings, rate
+from drey.domain.table.state import Table
+
+T = TypeVar("T")
 
 NEED_ALL_ENTRIES: tuple[Kind, ...] = "unopened", "unclosed", "unentered", "rating"
 """What is absent from a ledger, or follows from all of it, no path can show."""
@@ -66,7 +72,7 @@ def is_proved(evidence: Evidence, keys: Collection[str], folder: Path) -> bool:
         case "rating":
             return _check_ratings(evidence, whole)
         case "standings":
-            return False
+            return _check_standings(evidence, entries, folder)
         case _:
             return _is_fault_of_table(evidence, entries, whole, keys)
     return True
@@ -117,13 +123,34 @@ def _check_ratings(evidence: Evidence, whole: Iterator[LedgerEntry]) -> bool:
         rate(standings, entry)
     _require(bool(evidence.served), "it has no line of a leaderboard")
     for line in evidence.served:
-        try:
-            claim = msgspec.convert(line, Claim)
-        except msgspec.ValidationError as error:
-            raise Unreadable(f"it has a line that is no leaderboard's: {error}") from error
+        claim = _served(line, Claim)
         standing = standings.get(claim.handle, {}).get(str(line.get("game")))
         _require(claim.objection(standing) is not None, f"the rating of {claim.handle} is right")
     return False  # A leaderboard is not signed.
+
+
+def _check_standings(evidence: Evidence, entries: list[LedgerEntry], folder: Path) -> bool:
+    played: dict[str, Played] = {}
+    for entry in entries:
+        path = history_path(folder, table := entry.table or "")
+        try:
+            hearing, report = examined(read_history(read_file(path)), table, [entry], bots=False)
+        except Unreadable as error:
+            raise Unreadable(f"it needs {path.relative_to(folder)} beside it: {error}") from error
+        found = None if report.fault else Played.at(cast("Table", hearing.outcome))
+        _require(found is not None, f"table {table} is no sound table of a tournament")
+        played[table] = cast("Played", found)
+    for shown in (_served(each, Shown) for each in evidence.served):
+        own = {table: each for table, each in played.items() if each.tournament == shown.id}
+        _require(shown.objection(own) is not None, "its standings are right")
+    return False  # Standings are not signed.
+
+
+def _served(answer: dict[str, Any], shape: type[T]) -> T:
+    try:
+        return msgspec.convert(answer, shape)
+    except msgspec.ValidationError as error:
+        raise Unreadable(f"what it says was served is malformed: {error}") from error
 
 
 def _has(whole: Iterator[LedgerEntry], kind: type[LedgerEntry], hashed: str) -> bool:

@@ -64,6 +64,8 @@ class Operator(ThreadingHTTPServer):
             return self.answers[path]
         if path == "ledger/checkpoint":
             return self.checkpoint()
+        if path == "tournaments":
+            return {"items": [], "next": None}
         if path == "keys":
             return {"items": [{"public_key": self.key.public_key}]}
         if found := re.fullmatch(r"ledger/tile/(\w+)/([x0-9/]+)(?:\.p/(\d+))?", path):

@@ -144,7 +144,7 @@ def drip(handler):
         ("ledger/tile/entries/000.p/2", 500, "answered 500"),
         ("tables/one/history", 302, "points to /club/v1/elsewhere"),
         ("tables/one/history", b"\x1b[2J", "the history of table one"),
-        ("games/nuts/leaderboard", {"items": [], "next": "again"}, "goes on far past"),
+        ("games/nuts/leaderboard", {"items": [], "next": "again"}, "goes on past 10 pages"),
         ("games/nuts/leaderboard", {"items": [{"handle": 1}]}, "no answer of Drey's"),
     ],
     ids=lambda value: f"{value!s:.30}",

@@ -1,0 +1,111 @@
+"""Goes through a server's tournaments, and looks closely at those that have changed."""
+
+import hashlib
+import re
+import shutil
+from collections.abc import Callable, Iterator
+from http import HTTPStatus
+
+import msgspec
+from msgspec.structs import replace
+
+from drey.audit.reading.fetching import Unfetched
+from drey.audit.reading.links import TABLE_ID
+from drey.audit.report import Unreadable
+from drey.audit.server.examining import history_path
+from drey.audit.server.findings import Evidence
+from drey.audit.server.ratings import PAGE
+from drey.audit.server.tournaments import Fixture, Played, Shown
+from drey.audit.server.visit import Visit
+from drey.domain.ledger.entries import table_hash
+
+_MOST_PAGES = 1000
+_FIXTURES_PAGE = 1000
+_MOST_FIXTURE_PAGES = 20
+_MOST_ENTRANTS = 1000
+
+CatchUp = Callable[[str], object]
+"""Brings the audit as far as the ending of this table, if the ledger has it."""
+
+
+def check_tournaments(visit: Visit, catch_up: CatchUp) -> None:
+    database = visit.state.database
+    database.executescript("DROP TABLE IF EXISTS met; CREATE TEMP TABLE met (id PRIMARY KEY)")
+    for shown in _all_shown(visit):
+        with database:
+            is_new = database.execute("INSERT OR IGNORE INTO met VALUES (?)", [shown.id]).rowcount
+        if is_new and (shown.status != "waiting" or _played(visit, shown.id)):
+            digest = hashlib.sha256(msgspec.json.encode([shown, _played(visit, shown.id)])).digest()
+            agreed = "SELECT 1 FROM tournaments WHERE id = ? AND digest = ?"
+            if database.execute(agreed, [shown.id, digest]).fetchall() or _agrees(
+                visit, shown, catch_up
+            ):
+                visit.audit.tournaments += 1
+                with visit.state.step():
+                    database.execute("REPLACE INTO tournaments VALUES (?, ?)", [shown.id, digest])
+
+
+def _all_shown(visit: Visit) -> Iterator[Shown]:
+    """Those that are listed, and then any other that a history names."""
+    for page in visit.remote.pages("tournaments", Shown, PAGE, _MOST_PAGES):
+        yield from page
+    query = "SELECT DISTINCT tournament FROM results WHERE tournament NOT IN met"
+    for (named,) in visit.state.database.execute(query).fetchall():
+        try:
+            yield visit.remote.json(_path(named), Shown)
+        except Unfetched as error:
+            if error.status != HTTPStatus.NOT_FOUND:
+                raise
+            _accuse(
+                visit, named, "its tables are in the ledger, and the server does not know it", []
+            )
+
+
+def _agrees(visit: Visit, shown: Shown, catch_up: CatchUp) -> bool:
+    """False too where it cannot be told: while results come in, or if a history has a fault."""
+    if len(shown.standings) > _MOST_ENTRANTS:
+        raise Unreadable(f"/v1/{_path(shown.id)}: it has more than {_MOST_ENTRANTS:,} entrants")
+    path = f"{_path(shown.id)}/tables"
+    pages = visit.remote.pages(path, Fixture, _FIXTURES_PAGE, _MOST_FIXTURE_PAGES)
+    shown = replace(shown, fixtures=[fixture for page in pages for fixture in page])
+    if shown.status == "playing" and len(shown.ended) > shown.tables_played:
+        visit.audit.warnings.append(f"tournament {shown.id} moved on as it was read, unchecked")
+        return False
+    played = _played(visit, shown.id)
+    if late := [each.id for each in shown.ended if each.id not in played]:
+        catch_up(late[-1])
+        failed = (
+            "SELECT 1 FROM tables WHERE hash = ? AND id NOT NULL AND closed >= 0 AND NOT is_sound"
+        )
+        if any(
+            visit.state.database.execute(failed, [table_hash(each)]).fetchall() for each in late
+        ):
+            return False
+    if objection := shown.objection(_played(visit, shown.id)):
+        _accuse(visit, shown.id, objection, [msgspec.to_builtins(shown)])
+    return objection is None
+
+
+def _accuse(visit: Visit, tournament: str, objection: str, served: list[dict[str, object]]) -> None:
+    state, tables = visit.state, _played(visit, tournament)
+    for table in tables:
+        copy = history_path(visit.docket.folder, table)
+        copy.parent.mkdir(parents=True, exist_ok=True)
+        shutil.copyfile(history_path(state.folder, table), copy)
+    closings = (index for table in tables if (index := state.places(table)[1]) is not None)
+    evidence = Evidence(
+        kind="standings", detail=f"tournament {tournament}: {objection}", served=served
+    )
+    visit.docket.file(evidence, (state.tree.inclusion(index, visit.latest) for index in closings))
+
+
+def _played(visit: Visit, tournament: str) -> dict[str, Played]:
+    query = "SELECT id, json FROM results WHERE tournament = ?"
+    rows = visit.state.database.execute(query, [tournament])
+    return {table: msgspec.json.decode(text, type=Played) for table, text in rows}
+
+
+def _path(tournament: str) -> str:
+    if not re.fullmatch(TABLE_ID, tournament):
+        raise Unreadable(f"{tournament!r:.80} is no id of a tournament")
+    return f"tournaments/{tournament}"

@@ -1,0 +1,25 @@
+"""What all the parts of one run share."""
+
+from collections.abc import Callable
+from typing import NamedTuple, cast
+
+from drey.audit.server.docket import Docket
+from drey.audit.server.findings import Audit
+from drey.audit.server.remote import Remote
+from drey.audit.server.state import State
+from drey.audit.server.tree import Signed
+
+OnProgress = Callable[[int, int, str], object]
+
+
+class Visit(NamedTuple):
+    remote: Remote
+    state: State
+    docket: Docket
+    audit: Audit
+    on_progress: OnProgress
+
+    @property
+    def latest(self) -> Signed:
+        """Once the server's checkpoint has been accepted."""
+        return cast("Signed", self.state.signed)
