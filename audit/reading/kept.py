@@ -93,9 +93,12 @@ def _proof(item: Any, line: int) -> Proof:
     try:
         proof = msgspec.convert(item, Proof)
         VerifierKey.parse(proof.verifier_key)
-        for inclusion, kind in ((proof.opened, Opened), (proof.closed, Closed)):
-            if inclusion and type(decode_entry(inclusion.entry.encode())) is not kind:
-                raise ValueError(f"entry {inclusion.index} is of the other type")
+        opened = decode_entry(proof.opened.entry.encode())
+        closed = decode_entry(proof.closed.entry.encode()) if proof.closed else None
+        if type(opened) is not Opened or (
+            closed and (type(closed) is not Closed or closed.table_hash != opened.table_hash)
+        ):
+            raise ValueError("its entries are not the opening and the closing of one table")
     except (ValueError, RecursionError) as error:
         detail = f"this is no proof as /v1/tables/ID/proof gives them: {error}"
         raise Unreadable(detail, line) from error

@@ -5,9 +5,9 @@ from typing import get_args
 
 from msgspec import Struct
 
-from drey.ai.arena import wilson
 from drey.audit.stats.games import Game
 from drey.audit.stats.shuffles import Shuffles, Uniformity
+from drey.domain.intervals import wilson
 from drey.domain.terms import Ending, Level
 
 

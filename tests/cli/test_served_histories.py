@@ -5,10 +5,13 @@ import json
 import httpx
 import pytest
 
+from drey import verify
+from tests.api.client import Api, abandon, ok
+from tests.api.players import Player
 from tests.audit.tables import EVERY_GAME
 from tests.cli.auditing import drey, saved
 from tests.server import Server
-from tests.waiting import PATIENCE
+from tests.waiting import PATIENCE, until
 
 pytestmark = pytest.mark.xdist_group("audited server")
 
@@ -56,3 +59,64 @@ def test_a_player_proves_a_served_game_with_all_that_they_kept(api, game, tmp_pa
 
     told = json.loads(drey("replay", url, "--seat", 0, "--at", kept["version"], "--json").stdout)
     assert told["view"] | {"host": True} == {name: kept[name] for name in told["view"]}
+
+
+@pytest.fixture
+def client(api):
+    with Api(str(api.base_url).removesuffix("/v1/")) as client:
+        yield client
+
+
+def test_a_player_shows_offline_that_an_unlisted_table_is_in_the_ledger(client, tmp_path):
+    players, others = client.people(), client.people()
+    early = saved(tmp_path, players[0].get("proof").content, "early")
+    abandon(players), abandon(others)
+    url, proof = f"{client.base_url}/#/table/{players[0].table}", ok(players[0].get("proof"))
+    history = saved(tmp_path, players[0].get("history").content)
+    key = saved(tmp_path, client.get("/v1/ledger").content, "key")
+    kept = saved(
+        tmp_path, json.dumps(proof, indent=2, ensure_ascii=False).encode("utf-16"), "proof"
+    )
+    for given in (kept, url):
+        run = drey("verify", history, "--proof", given, "--key", key)
+        assert (run.exit_code, f"closed at entry {proof['closed']['index']}" in run.stdout) == (
+            0,
+            1,
+        )
+    assert drey("verify", history, "--proof", early).exit_code == 3
+    assert "no proof as" in drey("verify", history, "--proof", history).stderr
+    assert "which --proof takes" in drey("verify", kept).stdout
+
+    theirs, closed = ok(others[0].get("proof")), proof["closed"]
+    for false in (
+        theirs,
+        proof | {"closed": closed | {"path": ["0" * 64, *closed["path"][1:]]}},
+        proof | {"checkpoint": proof["checkpoint"].replace("\n", "\n1", 1)},
+    ):
+        assert verify(history, proof=json.dumps(false).encode()).fault.kind == "proof"
+    with pytest.raises(ValueError, match="one table"):
+        verify(history, proof=json.dumps(proof | {"closed": theirs["closed"]}).encode())
+
+
+def test_an_auditor_finds_a_served_ledger_sound_and_goes_on_from_it(client, tmp_path):
+    def audit(*flags):
+        run = drey("audit", client.base_url, "--state", tmp_path, "--json", "--jobs", 1, *flags)
+        assert run.exit_code == 0, run.output
+        return json.loads(run.stdout)
+
+    ann, bo = Player.new(client), Player.new(client, "Bo")
+    alone = ann.create(rated=True, start="now")
+    ok(alone.move(alone.my_turn()))
+    ok(alone.get("proof"))
+    assert alone.table in [each["table"] for each in audit()["oldest_open"]]
+    ok(alone.post("resign"))
+
+    terms = {"name": "Cup", "game": "truffles", "seats": 2, "rounds": 1, "turn_seconds": 600}
+    cup = f"/tournaments/{ok(ann.post('/tournaments', **terms, rated=True), 201)['id']}"
+    ok(ann.post(f"{cup}/entries")), ok(bo.post(f"{cup}/entries")), ok(ann.post(f"{cup}/start"))
+    [table] = ok(ann.get(f"{cup}/tables"))["items"]
+    ok(bo.at(table["id"]).post("resign"))
+    until(lambda: ok(ann.get(cup))["status"] == "finished", "the tournament's end")
+    report = audit("--bots", "--checkpoint", f"{client.base_url}/v1/tables/{alone.table}/proof")
+    counts = ("new_histories", "ratings", "tournaments", "checkpoints")
+    assert [report[count] for count in counts] == [2, 2, 1, 1]

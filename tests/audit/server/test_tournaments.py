@@ -17,7 +17,7 @@ def score(handle, rank, points, interval):
 def cup(operator):
     """As it is served, to be changed in place. Ann wins both her games, and Bo beats Cy."""
     for (table, handles), loser in zip(PAIRS.items(), (1, 1, 0), strict=True):
-        operator.host(SigningTable(table, handles, tournament="cup").resigned(loser))
+        operator.host(SigningTable(table, handles, tournament="cup", listed=True).resigned(loser))
     tables = [{"id": table, "status": "finished", "entrants": [*PAIRS[table]]} for table in PAIRS]
     cup = {"id": "cup", "status": "finished", "game": "truffles", "called_off": False}
     cup["tables_played"], cup["standings"] = (
