@@ -1,6 +1,6 @@
 """What the routes for players take and give."""
 
-from typing import Annotated, Generic, Literal, TypeVar
+from typing import Annotated, Generic, Literal, TypeVar, get_args
 
 from msgspec import UNSET, Meta, UnsetType
 
@@ -136,7 +136,7 @@ class FeedItem(Record, Generic[T], frozen=True):
     """Something that happened at one of a player's tables."""
 
     cursor: Annotated[str, Meta(description="Send as `after` to go on from this item.")]
-    type: Annotated[str, Meta(extra_json_schema={"x-extensible-enum": [*feeds.ITEM_TYPES]})]
+    type: Annotated[str, Meta(extra_json_schema={"enum": [*get_args(feeds.ItemType)]})]
     table_id: str
     game: str
     view: Annotated[T, Meta(description="With `your_turn`: your view then.")] | UnsetType = UNSET

@@ -5,13 +5,13 @@ import json
 import re
 from collections.abc import Iterable
 from functools import cache
-from typing import Any, get_args
+from typing import Any, Literal, get_args
 
 import msgspec
 
 from drey.api.bodies import answers, ledger, players, requests, tournaments
 from drey.api.bodies.json_schema import Schema, nodes
-from drey.api.http.problems import Problem
+from drey.api.http.problems import KINDS, Problem
 from drey.api.routes.operation import Operation
 from drey.domain import terms
 from drey.domain.advice import Hints, Review
@@ -22,6 +22,7 @@ from drey.domain.record.codec import specialised
 from drey.domain.record.facts import TABLE_FACTS, MoveMade, TableCreated
 from drey.domain.table.filter import SeenEvent
 from drey.domain.table.views import View
+from drey.store.players.feeds import ItemType
 
 Tagged = tuple[str, str]
 """A member of a union: its tag, and its schema's name."""
@@ -34,9 +35,12 @@ _VOCABULARY = {
     "PlayerKind": (terms.PlayerKind, "Whether a player is a person or a program."),
     "Author": (terms.Author, "Who made a move. `timeout` is a bot, for a person out of time."),
     "Ending": (terms.Ending, "Why a table is over."),
+    "ProblemCode": (Literal[*KINDS], "What went wrong, for a program to branch on."),
+    "FeedItemType": (ItemType, "What a feed's item tells of."),
 }
-_GROWING = ("Controller", "Author", "Ending")
+_GROWING = ("Controller", "Author", "Ending", "ProblemCode", "FeedItemType")
 """Words that only answers hold. They may grow, as answers' fields may."""
+LATER_WORD = {"type": "string", "description": "One that a later release adds."}
 _FIELD_NOTES = {
     "version": "How many events the table has had.",
     "head": "The hash of event `version`. Keep it as a receipt for `drey verify`.",
@@ -120,9 +124,19 @@ def schemas() -> dict[str, Schema]:
         has_no_room = "additionalProperties" in node.get("properties", ())
         if node.get("additionalProperties") is False and not has_no_room:
             del node["additionalProperties"]
-    for node in (*(found[name] for name in _GROWING), found["Problem"]["properties"]["code"]):
-        node["x-extensible-enum"] = node.pop("enum")
+    for node in list(nodes(found.values())):
+        _leave_room(node)
     return dict(sorted(found.items()))
+
+
+def _leave_room(node: Schema) -> None:
+    """For a later word. The enum stays beside it, as generated clients make a class of that."""
+    for field in node.get("properties", {}).values():
+        choices = field.get("anyOf") or [{"$ref": field.get("$ref")}]
+        if any(ref(name) in choices for name in _GROWING):
+            field.pop("$ref", None)
+            field.pop("type", None)
+            field["anyOf"] = [choices[0], LATER_WORD, *choices[1:]]
 
 
 def tidy(node: Schema) -> None:

@@ -4,7 +4,7 @@ import asyncio
 from collections import deque
 from collections.abc import AsyncGenerator, Sequence
 from contextlib import suppress
-from typing import Literal, Self, get_args
+from typing import Literal, Self
 
 from msgspec import Struct
 
@@ -21,7 +21,6 @@ KEPT_HOURS = 24
 CURSOR_PATTERN = r"^(now|[0-9]{1,15}-[0-9]{1,9})$"
 
 ItemType = Literal["invited", "started", "your_turn", "ended", "rematch_offered"]
-ITEM_TYPES: tuple[ItemType, ...] = get_args(ItemType)
 
 _READ = Script("feed")
 _HEAD_LENGTH = 16

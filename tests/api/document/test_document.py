@@ -2,6 +2,7 @@ import json
 
 import pytest
 
+from drey.api.document.schemas import LATER_WORD
 from drey.api.http.problems import KINDS
 from drey.domain.catalog import GAMES
 from drey.domain.record.facts import TABLE_FACTS
@@ -50,8 +51,8 @@ def test_answers_may_grow_and_requests_are_strict():
         assert "additionalProperties" not in SCHEMAS[name]
     for name in ("NutsCreateTable", "PartialNutsOptions", "MakeMove", "LiftPile"):
         assert SCHEMAS[name]["additionalProperties"] is False
-    assert "enum" not in SCHEMAS["Ending"]
-    assert "enum" not in SCHEMAS["Problem"]["properties"]["code"]
+    for name, field in (("NutsView", "ending"), ("Problem", "code"), ("FeedItem", "type")):
+        assert LATER_WORD in SCHEMAS[name]["properties"][field]["anyOf"]
 
 
 def test_every_union_of_objects_is_discriminated():
