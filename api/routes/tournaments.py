@@ -14,7 +14,7 @@ from drey.api.routes.operation import Success, operation
 from drey.domain.table import commands
 from drey.domain.tournaments import decide
 from drey.domain.tournaments.facts import TournamentFact
-from drey.domain.tournaments.standings import Score, points, rounded, standings_of
+from drey.domain.tournaments.standings import Score, points, rounded
 from drey.domain.tournaments.state import Entrant, Tournament
 
 _ID = "tournament_id"
@@ -38,7 +38,7 @@ def described(tournament: Tournament) -> bodies.Tournament[dict[str, Any]]:
         called_off=tournament.is_called_off,
         tables=tournament.tables,
         tables_played=len(tournament.played),
-        standings=[_standing(score, entrants[score.handle]) for score in standings_of(tournament)],
+        standings=[_standing(score, entrants[score.handle]) for score in tournament.scores],
         created_at=tournament.created_at,
     )
 

@@ -15,6 +15,7 @@ def terms_after(old: Table, holder: Holder, table_id: str) -> commands.Create:
     chair = None if seat is None else old.chairs[seat]
     others = [(n, c) for n, c in enumerate(old.chairs) if c.holder is not None and n != seat]
     invitations = [Invitation(n, other.player.handle) for n, other in others if other.player]
+    had_bots = any(each.controller == "bot" and each.holder is None for each in old.chairs)
     return commands.Create(
         table=table_id,
         game=was.game,
@@ -31,7 +32,7 @@ def terms_after(old: Table, holder: Holder, table_id: str) -> commands.Create:
         public_key=UNSET if chair is None else chair.public_key or UNSET,
         invitations=invitations,
         rated=was.rated,
-        start="when_full" if was.starts_when_full else UNSET,
+        start="when_full" if was.starts_when_full and not had_bots else UNSET,
         bot_levels=[each.level for each in old.chairs],
         rematch_of=old.id if invitations else UNSET,
         kept_seats=[n for n, other in others if other.player is None],

@@ -94,7 +94,7 @@ def take_results(
 ) -> list[TournamentFact]:
     opened, played = tournament.opened, tournament.played
     news = [each for each in results if each.number in opened and played.get(each.number) != each]
-    return _going_on(tournament, news)
+    return _going_on(tournament, news) if news else []
 
 
 def _going_on(tournament: Tournament, news: Sequence[TournamentFact]) -> list[TournamentFact]:

@@ -3,6 +3,7 @@
 import base64
 import hashlib
 from collections.abc import Iterable, Mapping
+from functools import cached_property
 from typing import Literal, assert_never
 
 from msgspec import Struct
@@ -13,6 +14,7 @@ from drey.domain.record.secret import framed
 from drey.domain.terms import Level, Millis
 from drey.domain.tournaments import facts
 from drey.domain.tournaments.schedule import Fixture, fixtures
+from drey.domain.tournaments.standings import Score, standings
 
 Stage = Literal["waiting", "playing", "finished"]
 
@@ -26,7 +28,7 @@ class Entrant(Struct, frozen=True):
     public_key: str | None = None
 
 
-class Tournament(Struct, frozen=True):
+class Tournament(Struct, frozen=True, dict=True):
     terms: facts.Announced
     created_at: Millis
     entrants: tuple[Entrant, ...]
@@ -62,6 +64,14 @@ class Tournament(Struct, frozen=True):
     @property
     def in_play(self) -> list[int]:
         return [number for number in self.opened if number not in self.played]
+
+    @cached_property
+    def scores(self) -> list[Score]:
+        games = (
+            ([entrant.handle for entrant in self.seated(number)], table.ranks)
+            for number, table in self.played.items()
+        )
+        return standings((entrant.handle for entrant in self.entrants), games)
 
     def entrant(self, handle: str) -> Entrant | None:
         return next((each for each in self.entrants if each.handle == handle), None)

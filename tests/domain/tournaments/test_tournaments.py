@@ -11,7 +11,7 @@ from drey.domain.table import commands
 from drey.domain.table.local import LocalTable, options_from
 from drey.domain.tournaments import decide
 from drey.domain.tournaments.facts import TablePlayed
-from drey.domain.tournaments.standings import points, standings, standings_of
+from drey.domain.tournaments.standings import points, standings
 from drey.domain.tournaments.state import after, evolve
 from drey.domain.tournaments.tables import played, table_terms
 from tests.domain.tables import move_on
@@ -59,7 +59,7 @@ def test_in_any_order_of_endings_each_table_opens_once_and_nobody_sits_at_two(pl
         assert set(at_tables(cup).values()) == {1}
         cup = ended(cup, dice.choice(cup.in_play))
     assert sorted(cup.opened) == [*range(len(cup.fixtures))]
-    scores = standings_of(cup)
+    scores = cup.scores
     assert sum(score.points for score in scores) == pytest.approx(cup.tables * seats / 2, abs=0.01)
     assert len({score.games for score in scores}) == 1
 
@@ -95,7 +95,7 @@ def test_a_result_counts_once_and_one_that_a_failover_changed_counts_as_it_is_no
     cup = ended(started(2), 0)
     assert decide.take_results(cup, [cup.played[0]]) == []
     cup = after(cup, decide.take_results(cup, [TablePlayed(0, "other", (2, 1), (), ())]))
-    assert [(each.handle, each.points) for each in standings_of(cup)] == [("p1", 1), ("p0", 0)]
+    assert [(each.handle, each.points) for each in cup.scores] == [("p1", 1), ("p0", 0)]
 
 
 def test_one_that_is_called_off_ends_with_the_tables_in_play():

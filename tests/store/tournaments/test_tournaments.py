@@ -6,7 +6,6 @@ from drey.domain.record.facts import Identity
 from drey.domain.refusals import Cause, Refusal
 from drey.domain.table import commands
 from drey.domain.tournaments import decide
-from drey.domain.tournaments.standings import standings_of
 from drey.store.backup import maintenance
 from drey.store.backup.tally import Tally
 from drey.store.errors import Unavailable
@@ -46,7 +45,7 @@ async def play_out(store, id, go_on=caught_up):
         await go_on(store)
     cup = await store.tournaments.load(id)
     assert cup.status == "finished"
-    assert [(score.handle, score.points) for score in standings_of(cup)] == [
+    assert [(score.handle, score.points) for score in cup.scores] == [
         ("ann", 3),
         ("bob", 2),
         ("cat", 1),
@@ -129,3 +128,10 @@ async def test_a_damaged_tournament_holds_up_no_other(store, other, raw):
     await caught_up(other)
     assert len((await other.tournaments.load(sound)).played) == 2
     assert await listed(other) == [[sound], [], [sound]]
+
+
+async def test_all_of_an_organisers_tables_are_one_callers_to_the_workers(store, raw):
+    for _ in range(2):
+        await started(store)
+    callers = [caller for key in raw.keys("drey:*:callers") for caller in raw.hvals(key)]
+    assert (len(callers), len(set(callers))) == (4, 1)
