@@ -14,6 +14,7 @@ _MODULES = {
     "stats": "stats",
     "replay": "replay",
     "arena": "arena",
+    "bot": "bot",
     "export": "backup",
     "import": "backup",
     "archive": "backup",

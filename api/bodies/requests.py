@@ -199,6 +199,7 @@ class Seek(Record, frozen=True):
         | None
     ) = None
     entropy: Entropy | None = None
+    public_key: PublicKey | UnsetType = UNSET
 
 
 class CreateTournament(Record, frozen=True):

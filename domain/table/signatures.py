@@ -36,6 +36,11 @@ def of_act(table: Table, seat: Seat, act: Act, signature: str | UnsetType) -> st
     return _checked(table, seat, signature, act, signed_acts=table.signed_acts.count(seat))
 
 
+def message(what: str, table_id: str, commitment: str, seat: Seat, **fields: object) -> bytes:
+    place = {"table": table_id, "commitment": commitment, "seat": seat}
+    return canonical({"label": f"drey {what} 1", **place, **fields})
+
+
 def _checked(
     table: Table, seat: Seat, signature: str | UnsetType, what: str, **fields: object
 ) -> str | UnsetType:
@@ -45,12 +50,11 @@ def _checked(
             return UNSET
         detail = f"seat {seat} was taken with no `public_key`, so it sends no `signature`"
         raise Refusal(Cause.INVALID_SIGNATURE, detail)
-    place = {"table": table.id, "commitment": table.terms.commitment, "seat": seat}
-    message = canonical({"label": f"drey {what} 1", **place, **fields})
+    signed = message(what, table.id, table.terms.commitment, seat, **fields)
     if signature is UNSET:
         detail = f"seat {seat} has a `public_key`, so this needs a `signature`"
-    elif re.fullmatch(SIGNATURE_PATTERN, signature) and is_signed(key, signature, message):
+    elif re.fullmatch(SIGNATURE_PATTERN, signature) and is_signed(key, signature, signed):
         return signature.lower()
     else:
         detail = f"the `signature` is not by the key of seat {seat}"
-    raise Refusal(Cause.INVALID_SIGNATURE, f"{detail} over {message.decode()}")
+    raise Refusal(Cause.INVALID_SIGNATURE, f"{detail} over {signed.decode()}")
