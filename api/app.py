@@ -1,22 +1,24 @@
 """The Litestar application."""
 
 import re
-from collections.abc import AsyncIterator, Awaitable, Callable, Collection
+from collections.abc import AsyncIterator, Awaitable, Callable, Mapping
 from contextlib import asynccontextmanager
+from functools import partial
 from typing import Any
 
-from litestar import Litestar, route
-from litestar.handlers import HTTPRouteHandler
-from litestar.types import Scope
+from litestar import Litestar, asgi
+from litestar.handlers import ASGIRouteHandler
+from litestar.types import Receive, Scope, Send
 
 from drey.api import pages
 from drey.api.document.build import document
 from drey.api.document.schemas import has_text
-from drey.api.http.answer import JSON, Answer
+from drey.api.http.answer import JSON, Answer, empty_answer
 from drey.api.http.call import Call
 from drey.api.http.decoding import decode_body, decode_query, require_json
 from drey.api.http.gateway import Gateway
 from drey.api.http.problem_handler import answer_problem
+from drey.api.http.problems import ProblemError
 from drey.api.http.services import Services
 from drey.api.routes.catalog import OPERATIONS
 from drey.api.routes.operation import Operation
@@ -24,6 +26,8 @@ from drey.api.settings import ApiSettings
 from drey.domain.record.signing import ServerKey
 from drey.store.settings import StoreSettings
 from drey.store.store import Store
+
+Performer = Callable[[Call], Awaitable[Answer]]
 
 
 def create_app(store_settings: StoreSettings, api_settings: ApiSettings, key: ServerKey) -> Gateway:
@@ -40,7 +44,7 @@ def create_app(store_settings: StoreSettings, api_settings: ApiSettings, key: Se
 
     app = Litestar(
         [
-            *map(_routed, {operation.path for operation in OPERATIONS}),
+            *map(_operations_at, {operation.path for operation in OPERATIONS}),
             _file("/", pages.web_page),
             _file("/web/{name:path}", pages.web_file),
             _file("/docs", pages.reference_page),
@@ -57,23 +61,32 @@ def create_app(store_settings: StoreSettings, api_settings: ApiSettings, key: Se
     return Gateway(app, Services(store, api_settings))
 
 
-def _routed(path: str) -> HTTPRouteHandler:
-    """One handler for all of a path's methods, or Litestar's `Allow` would name only the first."""
-    methods: dict[Any, Operation] = {op.method: op for op in OPERATIONS if op.path == path}
-
-    async def handle(scope: Scope) -> Answer:
-        call = Call.of(scope)
-        return await _perform(methods[call.scope["method"]], call)
-
+def _operations_at(path: str) -> ASGIRouteHandler:
+    here = [operation for operation in OPERATIONS if operation.path == path]
     typed = re.sub("{(.*?)}", r"{\1:str}", path)
-    if any(operation.ends_in_path for operation in methods.values()):
+    if here[0].ends_in_path:
         typed = typed.removesuffix("str}") + "path}"
-    return route(typed, http_method=_with_head(methods), status_code=200)(handle)
+    return _routed(typed, {operation.method: partial(_perform, operation) for operation in here})
 
 
-def _with_head(methods: Collection[str]) -> list[Any]:
-    """For `Allow`. The gateway hands each HEAD on as a GET."""
-    return [*methods, "HEAD"] if "GET" in methods else [*methods]
+def _routed(path: str, by_method: Mapping[str, Performer]) -> ASGIRouteHandler:
+    """An ASGI route, since an HTTP route's own request and response are a tenth of a move."""
+    methods = sorted([*by_method, *["HEAD"] * ("GET" in by_method), "OPTIONS"])
+    allow = b"allow", ", ".join(methods).encode()
+
+    async def refuse(call: Call) -> Answer:
+        call.answer_headers.append(allow)
+        if call.method == "OPTIONS":
+            return empty_answer(204)
+        raise ProblemError("method_not_allowed", "`Allow` lists the methods that this path takes")
+
+    async def handle(scope: Scope, receive: Receive, send: Send) -> None:
+        call = Call.of(scope)
+        call.path_parameters = scope["path_params"]
+        answer = await by_method.get("GET" if call.is_head else call.method, refuse)(call)
+        await answer(scope, receive, send)
+
+    return asgi(path, copy_scope=False)(handle)
 
 
 async def _perform(operation: Operation, call: Call) -> Answer:
@@ -103,13 +116,12 @@ def _query(operation: Operation, call: Call) -> Any:
     return given
 
 
-def _file(path: str, handler: Callable[[Call], Awaitable[Answer]]) -> HTTPRouteHandler:
-    async def handle(scope: Scope) -> Answer:
-        call = Call.of(scope)
+def _file(path: str, handler: Performer) -> ASGIRouteHandler:
+    async def perform(call: Call) -> Answer:
         call.operation = "file"
         return await handler(call)
 
-    return route(path, http_method=_with_head(["GET"]))(handle)
+    return _routed(path, {"GET": perform})
 
 
 async def _document(call: Call) -> Answer:

@@ -81,6 +81,8 @@ class BoundedProtocol(HttpToolsProtocol):
         super().on_headers_complete()
         if self.scope["http_version"] == "1.0":
             _send_unchunked(self.cycle)
+        elif self.scope["method"] != "HEAD" and not self.expect_100_continue:
+            self.cycle.transport = _OneWrite(self.transport)  # type: ignore[assignment]
 
     def on_message_complete(self) -> None:
         if not self._declined:
@@ -149,6 +151,22 @@ class BoundedProtocol(HttpToolsProtocol):
         if self._cut_off is not None:
             self._cut_off.cancel()
             self._cut_off = None
+
+
+class _OneWrite:
+    """Sends an answer's head together with its body, which saves a system call."""
+
+    def __init__(self, transport: asyncio.Transport) -> None:
+        self._transport = transport
+        self._head: bytes | None = None
+        self.close = transport.close
+
+    def write(self, data: bytes) -> None:
+        if self._head is None:
+            self._head = data
+        else:
+            self._transport.write(self._head + data)
+            self._head = b""
 
 
 def _send_unchunked(cycle: RequestResponseCycle) -> None:

@@ -1,7 +1,7 @@
 """One request, as a handler sees it."""
 
 import asyncio
-import os
+import random
 import re
 import time
 from collections.abc import Awaitable, Callable
@@ -35,21 +35,26 @@ _NO_SNIFFING = b"x-content-type-options", b"nosniff"
 
 
 class Call:
-    def __init__(self, scope: Any, receive: Receive, services: Services, *, is_head: bool) -> None:
+    def __init__(self, scope: Any, receive: Receive, services: Services) -> None:
         self.began = time.perf_counter()
         self.scope = scope
         self.receive = receive
         self.services = services
         self.store = services.store
-        self.is_head = is_head
+        self.method: str = scope["method"]
+        self.is_head = self.method == "HEAD"
         self.headers: dict[bytes, bytes] = dict(scope["headers"])
-        offered = self.headers.get(b"x-request-id", b"")
-        self.request_id = offered.decode() if _PLAIN_ID.fullmatch(offered) else os.urandom(8).hex()
+        offered = self.headers.get(b"x-request-id")
+        if offered and _PLAIN_ID.fullmatch(offered):
+            self.request_id = offered.decode()
+        else:
+            self.request_id = random.randbytes(8).hex()
         self.answer_headers: list[Header] = [
             (b"x-request-id", self.request_id.encode()),
             _NO_SNIFFING,
             *cors_headers(self.headers.get(b"origin"), services.settings.cors_origins),
         ]
+        self.path_parameters: dict[str, str] = {}
         self.operation = "other"
         self.streams = False
         self.wants_text = False
@@ -63,8 +68,7 @@ class Call:
         return call
 
     def path(self, name: str) -> str:
-        value: str = self.scope["path_params"][name]
-        return value
+        return self.path_parameters[name]
 
     @property
     def address(self) -> str:

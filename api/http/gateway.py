@@ -36,11 +36,10 @@ class Gateway:
         if scope["type"] != "http":
             await self._app(scope, receive, send)
             return
-        is_head = scope["method"] == "HEAD"
-        if is_head:
-            # On a copy, so that the server still knows to leave the body out.
-            scope = {**scope, "method": "GET"}
-        call = scope["call"] = Call(scope, receive, self._services, is_head=is_head)
+        call = Call(scope, receive, self._services)
+        # Litestar reads an ASGI route's path parameters only from a scope that names no method.
+        routed: Any = {**scope, "call": call}
+        del routed["method"]
 
         async def answer(message: Any) -> None:
             if message["type"] == "http.response.start":
@@ -51,12 +50,12 @@ class Gateway:
                 self._record(call, message["status"], time.perf_counter() - call.began)
             await send(message)
 
-        if scope["method"] == "OPTIONS" and b"access-control-request-method" in call.headers:
+        if call.method == "OPTIONS" and b"access-control-request-method" in call.headers:
             call.operation = "preflight"
             await empty_answer(204, *cors.PREFLIGHT)(scope, receive, answer)
             return
         try:
-            await self._app(scope, receive, answer)
+            await self._app(routed, receive, answer)
         except asyncio.CancelledError:
             # The server's patience with a stop has run out. It would answer with a plain 500.
             if not call.is_answered:

@@ -4,7 +4,7 @@ import logging
 from typing import Any
 
 from litestar import Request, Response
-from litestar.exceptions import ClientException, MethodNotAllowedException, NotFoundException
+from litestar.exceptions import ClientException, NotFoundException
 
 from drey.api.http.answer import NEVER_STORE, Answer, encode
 from drey.api.http.call import Call
@@ -46,8 +46,6 @@ def problem_answer(call: Call, error: Exception) -> Answer:
 def answer_problem(request: Request[Any, Any, Any], error: Exception) -> Response[bytes]:
     answer = problem_answer(Call.of(request.scope), error)
     headers = {name.decode(): value.decode() for name, value in answer.headers}
-    if isinstance(error, MethodNotAllowedException):
-        headers.update(error.headers or {})
     return Response(answer.body, status_code=answer.status, headers=headers)
 
 
@@ -67,10 +65,6 @@ def _as_problem(error: Exception) -> ProblemError:
             return ProblemError(_STORE_CODES[type(error)], str(error))
         case NotFoundException():
             return ProblemError("not_found", "there is no such path; /openapi.json lists them all")
-        case MethodNotAllowedException():
-            return ProblemError(
-                "method_not_allowed", "`Allow` lists the methods that this path takes"
-            )
         case ClientException():
             return ProblemError("malformed_request", error.detail)
     return ProblemError(

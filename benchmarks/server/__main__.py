@@ -6,7 +6,7 @@ from pathlib import Path
 
 import uvloop
 
-from benchmarks.server import growth, players, streams, throughput
+from benchmarks.server import crowding, growth, players, streams, throughput
 from drey.cli.http_server import allow_many_connections
 from drey.cli.startup import speed_of_bots
 
@@ -15,6 +15,7 @@ PARTS = {
     "plies": growth.measure_plies,
     "tables": growth.measure_tables,
     "streams": streams.measure,
+    "crowding": crowding.measure,
     "feed": players.measure_feed,
     "turns": players.measure_turns,
     "moves": players.measure_moves,

@@ -9,6 +9,7 @@ import statistics
 import subprocess
 import sys
 import time
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
@@ -34,19 +35,21 @@ class Round(NamedTuple):
 async def measure(folder: Path) -> None:
     subprocess.run(["npm", "ci", "--silent", "--no-audit", "--no-fund"], cwd=RIVAL, check=True)
     scripts = [Script.of(game, seed) for seed in range(8) for game in GAMES]
-    bare_port, rival_port = free_port(), free_port()
+    bare_port, rival_port, filed_port = free_port(), free_port(), free_port()
     with (
         Server(folder, workers=0) as drey,
         _serving(
             [sys.executable, "-m", f"{__package__}.bare", bare_port, drey.redis_url], bare_port
         ) as bare,
         _serving(["node", RIVAL / "server.cjs", rival_port], rival_port) as rival,
+        _serving(["node", RIVAL / "server.cjs", filed_port, folder / "files"], filed_port) as filed,
     ):
         port, api = drey.settings["port"], drey.children()[-1]
-        rounds: dict[str, list[Round]] = {"Drey": [], "boardgame.io": [], "bare route": []}
+        rounds: dict[str, list[Round]] = defaultdict(list)
         for number in range(ROUNDS + 1):
             rounds["Drey"].append(await _load(port, api, await _real_moves(port, scripts)))
             rounds["boardgame.io"].append(_load_rival(rival_port, rival, number))
+            rounds["boardgame.io, in files"].append(_load_rival(filed_port, filed, number))
             rounds["bare route"].append(await _load(bare_port, bare, _bare_moves(number)))
     # The first round only warms up.
     _report({name: measured[1:] for name, measured in rounds.items()})

@@ -14,8 +14,11 @@ _WORD_VALUES = 2**32
 
 def framed(*parts: str | int | bytes) -> bytes:
     """Each part behind its length, so that no two lists of parts give the same bytes."""
-    encoded = (part if isinstance(part, bytes) else str(part).encode() for part in parts)
-    return b"".join([len(part).to_bytes(4, "big") + part for part in encoded])
+    whole = b""
+    for part in parts:
+        encoded = part if isinstance(part, bytes) else str(part).encode()
+        whole += len(encoded).to_bytes(4) + encoded
+    return whole
 
 
 class Secret:

@@ -50,16 +50,12 @@ def reasons_for(before: Table | None, after: Table) -> Reason:
         reasons |= Reason.BEGAN
     if after.is_over and not (before and before.is_over):
         reasons |= Reason.ENDED
-    if _has_players(after) or (before and _has_players(before)):
+    if after.ever_players:
         if before is None or _seating(before) != _seating(after):
             reasons |= Reason.SEATS
         if (turn := _players_turn(after)) and (before is None or turn != _players_turn(before)):
             reasons |= Reason.TURN
     return Reason(reasons)
-
-
-def _has_players(table: Table) -> bool:
-    return bool(table.terms.host) or any(chair.player or chair.invited for chair in table.chairs)
 
 
 def _seating(table: Table) -> list[object]:

@@ -1,5 +1,8 @@
-// A boardgame.io server at its quickest: a one-number game, in memory, with no undo.
-const { Server, Origins } = require("boardgame.io/server");
+// node server.cjs PORT [FOLDER]: boardgame.io at its quickest, with a one-number game and no undo.
+// With a folder it keeps its matches there, in its own store. That one writes, but never syncs.
+const { FlatFile, Server, Origins } = require("boardgame.io/server");
+
+const [port, dir] = process.argv.slice(2);
 
 const counter = {
   name: "counter",
@@ -12,5 +15,11 @@ const counter = {
   },
 };
 
-const { app } = Server({ games: [counter], origins: [Origins.LOCALHOST] });
-app.listen(Number(process.argv[2]), "127.0.0.1");
+async function main() {
+  const stored = dir ? { db: new FlatFile({ dir }) } : {};
+  const { app, db } = Server({ games: [counter], origins: [Origins.LOCALHOST], ...stored });
+  await db.connect();
+  app.listen(Number(port), "127.0.0.1");
+}
+
+main();

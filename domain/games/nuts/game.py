@@ -1,6 +1,7 @@
 """Hide Your Nuts, as the table sees it."""
 
 from collections.abc import Iterator, Sequence
+from functools import cache
 from typing import cast
 
 from drey.domain.games.game import Game
@@ -133,6 +134,7 @@ def _player(yard: Yard, seat: Seat, viewer: Viewer) -> NutsPlayer:
     )
 
 
+@cache
 def _spot(place: int, spot: int) -> HidingSpot:
     return HidingSpot(
         spot=place,

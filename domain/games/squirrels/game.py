@@ -1,6 +1,7 @@
 """Sneaky Squirrels, as the table sees it."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from functools import cache
 
 from msgspec.structs import replace
 
@@ -163,10 +164,7 @@ class Squirrels(Game[SquirrelsOptions, Park]):
             goal=ENOUGH,
             rows=position.grid.rows,
             columns=position.grid.columns,
-            park=[
-                ParkSpace(row_of(c), column_of(c), holds(filled, c), not holds(off_edge, c))
-                for c in self._cells
-            ],
+            park=[_space(c, holds(filled, c), not holds(off_edge, c)) for c in self._cells],
             hole=None if position.hole == NOWHERE else _cell(position.hole),
             woods=list(map(ParkWoods, SIDE_NAMES, position.woods_left)),
             fox=FoxState(
@@ -218,6 +216,11 @@ class Squirrels(Game[SquirrelsOptions, Park]):
 
     def _shown(self, cards: Iterable[int]) -> list[FoodCard]:
         return [self._faces[card] for card in cards]
+
+
+@cache
+def _space(cell: int, is_filled: bool, is_edge: bool) -> ParkSpace:
+    return ParkSpace(row_of(cell), column_of(cell), is_filled, is_edge)
 
 
 def _season(position: Park) -> Season:
