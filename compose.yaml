@@ -13,7 +13,9 @@ services:
   redis:
     image: redis:8
     restart: unless-stopped
-    command: [--appendonly, "yes", --appendfsync, always, --maxmemory-policy, noeviction, --save, ""]
+    command: >-
+      --appendonly yes --appendfsync always --aof-load-truncated no
+      --maxmemory-policy noeviction --save ""
     volumes:
       - tables:/data
     healthcheck:

@@ -110,6 +110,7 @@ def _obstacle_in(folder: Path) -> str | None:
                 "Redis's append-only file ended in zeros, as after a power cut, and they are cut"
                 f" off. No answered command was in them. The file as it was is kept in {kept}"
             )
+        files.cut_unfinished_transaction()
         files.require_room()
     except OSError as error:
         return _cannot_write(folder, error)

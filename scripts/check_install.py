@@ -18,6 +18,10 @@ TOP_LEVEL = """
 from importlib.metadata import files
 print(*{path.parts[0] for path in files("drey") if not path.parts[0].endswith(("..", "-info"))})
 """
+OWN_BOT = """
+def choose(turn):
+    return turn.legal_moves[len(turn.events) % len(turn.legal_moves)]
+"""
 _open = urllib.request.build_opener(urllib.request.ProxyHandler({})).open
 
 
@@ -35,6 +39,12 @@ def fetch(url: str, token: str = "", body: object = None) -> bytes:
         return bytes(answer.read())
 
 
+def awaited(table: str, view: Any, token: str) -> Any:
+    later = json.loads(fetch(f"{table}?after={view['version']}&wait=60", token))
+    require(later["version"] > view["version"], f"stalls in {view['game']}")
+    return later
+
+
 def played(url: str, game: str) -> str:
     """Plays against an easy bot, and gives the address of the history."""
     terms = {"game": game, "seats": 2, "name": "Me", "bot_level": "easy"}
@@ -42,14 +52,30 @@ def played(url: str, game: str) -> str:
     table, token = f"{url}v1/tables/{made['table']['id']}", made["token"]
     view: Any = json.loads(fetch(f"{table}/start", token, {"entropy": os.urandom(8).hex()}))
     while view["status"] == "playing":
-        version = view["version"]
         if moves := view["legal_moves"]:
             move = {"ply": view["ply"], "move": moves[int(view["head"], 16) % len(moves)]}
             view = json.loads(fetch(f"{table}/moves", token, move))
         else:
-            view = json.loads(fetch(f"{table}?after={version}&wait=60", token))
-        require(view["version"] > version, f"stalls in {game}")
+            view = awaited(table, view, token)
     return f"{table}/history"
+
+
+def run_an_own_bot(drey: Path, folder: Path, url: str) -> None:
+    (folder / "own.py").write_text(OWN_BOT)
+    arena = [drey, "arena", "truffles", "own.py:choose", "random", "--games", "2"]
+    subprocess.run(arena, cwd=folder, check=True, stdout=subprocess.DEVNULL)
+    token = json.loads(fetch(f"{url}v1/players", body={"handle": "Own", "kind": "program"}))[
+        "token"
+    ]
+    terms = {"game": "truffles", "seats": 2, "bot_level": "easy", "rated": True, "start": "now"}
+    view = json.loads(fetch(f"{url}v1/tables", token, terms))["table"]
+    online = [drey, "bot", "own.py:choose", "--url", url, "--token", token]
+    with subprocess.Popen(online, cwd=folder, stdout=subprocess.DEVNULL) as bot:
+        try:
+            while view["status"] == "playing":
+                view = awaited(f"{url}v1/tables/{view['id']}", view, "")
+        finally:
+            bot.terminate()
 
 
 def use(drey: Path, folder: Path, *, compiled: bool) -> None:
@@ -70,6 +96,8 @@ def use(drey: Path, folder: Path, *, compiled: bool) -> None:
             games = [game["id"] for game in json.loads(fetch(f"{url}v1/games"))["items"]]
             histories = [played(url, game) for game in games]
             subprocess.run([drey, "verify", "--bots", *histories], cwd=folder, check=True)
+            run_an_own_bot(drey, folder, url)
+            subprocess.run([drey, "audit", url, "--state", "audited"], cwd=folder, check=True)
         finally:
             server.terminate()
     require(server.returncode == 0, "does not stop cleanly")
@@ -80,6 +108,7 @@ def main() -> None:
     parser.add_argument("source")
     parser.add_argument("--python", default=sys.executable)
     parser.add_argument("--no-compiler", action="store_true")
+    parser.add_argument("--constraint", default=os.devnull, help="a file of versions, as for pip")
     given = parser.parse_args()
     os.environ.pop("PYTHONPATH", None)
     if given.no_compiler:
@@ -89,12 +118,13 @@ def main() -> None:
         python = folder / "env" / "bin" / "python"
         subprocess.run([given.python, "-m", "venv", folder / "env"], check=True)
         install = [python, "-m", "pip", "install", "--no-compile", given.source]
+        install += ["--constraint", given.constraint]
         done = subprocess.run(install, capture_output=True, text=True)
         require(done.returncode == 0, f"is not there: {done.stdout}{done.stderr}")
         names = subprocess.check_output([python, "-c", TOP_LEVEL], cwd=folder, text=True).split()
         require(names == ["drey"], f"adds {names} to the import namespace")
         use(python.with_name("drey"), folder, compiled=not given.no_compiler)
-    print(f"{given.source} installs, serves, plays and verifies.")
+    print(f"{given.source} installs, serves, plays, runs an own bot and audits.")
 
 
 if __name__ == "__main__":

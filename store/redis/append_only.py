@@ -5,10 +5,14 @@ import re
 import shutil
 import tempfile
 import time
+from mmap import ACCESS_READ, mmap
 from pathlib import Path
 
 _ROOM = 16 * 1024
 _BLOCK = 64 * 1024
+# No stored value holds these: all that users write is kept as JSON, which escapes line breaks.
+_MULTI = b"*1\r\n$5\r\nMULTI\r\n"
+_EXEC = b"*1\r\n$4\r\nEXEC\r\n"
 
 
 class AppendOnlyFiles:
@@ -40,6 +44,19 @@ class AppendOnlyFiles:
             raise
         os.truncate(newest, length)
         return kept
+
+    def cut_unfinished_transaction(self) -> None:
+        """Redis passes over one that a crash tore, but leaves its whole commands in the file.
+
+        At the start after that, a later transaction's EXEC would run them: half a command.
+        """
+        newest = self._newest("incr")
+        if newest is None or not newest.stat().st_size:
+            return
+        with newest.open("rb") as file, mmap(file.fileno(), 0, access=ACCESS_READ) as content:
+            begun, ended = content.rfind(_MULTI), content.rfind(_EXEC)
+        if begun > ended:
+            os.truncate(newest, begun)
 
     def writer_version(self) -> str | None:
         """That of the Redis which wrote the snapshot, in a format that an older one may refuse."""

@@ -80,6 +80,12 @@ def test_after_a_power_cut_it_starts_with_every_answered_move(played, data_dir, 
     log.write_bytes(as_it_was)
     with Server(tmp_path, workers=0) as server, Api(server.url) as api:
         assert ok(api.get(played[1])) == played[2]
+        # A torn transaction that was left in the file would be run with the next, at the next load.
+        api.create()
+        with redis.from_url(server.redis_url) as client:
+            client.shutdown()
+        until(lambda: "restarting it" in server.output and api.get("/readyz").is_success)
+        assert ok(api.get(played[1])) == played[2]
     [kept] = data_dir.glob("redis/*.torn-*")
     assert kept.read_bytes() == as_it_was
     assert f"The file as it was is kept in {kept}" in server.output

@@ -31,6 +31,7 @@ class Crowd:
         self.can_take_back = can_take_back
         self.records = defaultdict(Record)
         self.enough = False
+        self.has_tournaments = False
         self.steps = 0
         self._gave_up = False
         self.http = httpx.Client(trust_env=False, verify=False, timeout=20)
@@ -54,6 +55,13 @@ class Crowd:
 
     def get(self, path, token=None):
         return self.call("GET", path, token).json()
+
+    def items(self, path, token=None):
+        page = self.get(f"{path}?limit=100", token)
+        yield from page["items"]
+        while page["next"]:
+            page = self.get(f"{path}?limit=100&cursor={page['next']}", token)
+            yield from page["items"]
 
     def post(self, path, token=None, **body):
         return self.call("POST", path, token, body).json()

@@ -3,7 +3,7 @@
 import json
 from collections import Counter
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import combinations, pairwise
 
 import drey
 from drey.domain.ledger.entries import decode_entry, table_hash
@@ -19,6 +19,7 @@ class Outcome:
     feeds: dict
     sought: dict
     ratings: dict
+    tournaments: list
     entries: list
     checkpoints: set
     errors: list
@@ -37,7 +38,8 @@ class Outcome:
         timeouts = sum(len(self.facts(table_id, "turn_timed_out")) for table_id in self.events)
         return (
             f"{len(self.histories)} tables verify; {moves} acknowledged moves, each there once\n"
-            f"{sum(map(len, self.feeds.values()))} feed items; {rated} rated seats\n"
+            f"{sum(map(len, self.feeds.values()))} feed items; {rated} rated seats; "
+            f"{len(self.tournaments)} tournaments\n"
             f"{len(self.checkpoints)} checkpoints agree with {len(self.entries)} ledger entries\n"
             f"The longest wait for a bot's move was {longest:.1f} s; {timeouts} clocks ran out"
         )
@@ -46,6 +48,8 @@ class Outcome:
         self._check_tables()
         for handle in self.feeds:
             self._check_player(handle)
+        for tournament in self.tournaments:
+            self._check_tournament(tournament)
         self._check_ledger()
         self._check_ratings()
         assert not self.errors, f"errors were logged: {self.errors[:3]}"
@@ -103,6 +107,24 @@ class Outcome:
                 if was_asked and fact["seat"] == seat:
                     assert (table_id, ply) in told, f"ply {ply} at {table_id} went unannounced"
                 ply += event["type"] == "move_made"
+
+    def _check_tournament(self, tournament):
+        """Of two seats and one round: each pair meets once, and a game is worth one point."""
+        standings = {each["handle"]: each for each in tournament["standings"]}
+        meetings, points = [], Counter()
+        for table_id in self.events:
+            if self.facts(table_id, "table_created")[0].get("tournament") == tournament["id"]:
+                seated = {each["seat"]: each["name"] for each in self.facts(table_id, "seat_taken")}
+                handles = [seated.get(seat, "easy") for seat in (0, 1)]
+                meetings.append(tuple(sorted(handles)))
+                winners = self.facts(table_id, "table_ended")[0]["result"]["winners"]
+                points.update({handles[seat]: 1 / len(winners) for seat in winners})
+        assert sorted(meetings) == [*combinations(sorted(standings), 2)], (
+            "a pair met twice or never"
+        )
+        for handle, standing in standings.items():
+            due = len(standings) - 1, points[handle]
+            assert (standing["games"], standing["points"]) == due, "a game counted twice or never"
 
     def _check_ledger(self):
         entered = sorted(

@@ -19,14 +19,12 @@ class Player:
         self.items = []
         self.sought = []
         self.ended = set()
-        self.is_expected = False
-        """While a tournament may yet seat them."""
         self._playing = set()
         self._cursor = None
 
     def run(self):
         heard_at = time.monotonic()
-        while not self.crowd.enough or self._playing - self.ended or self.is_expected:
+        while not self.crowd.enough or self._playing - self.ended or self.crowd.has_tournaments:
             if not self.crowd.enough and self.ended.issuperset(self.sought[-1:]):
                 self._seek()
             if items := self.read_feed(wait=1):

@@ -2,6 +2,7 @@
 
 import resource
 import signal
+import subprocess
 from contextlib import suppress
 
 import redis
@@ -12,7 +13,7 @@ from drey.store.redis.local_server import find_redis_server
 from tests.store.servers import Servers, newest_log, tear
 from tests.waiting import PATIENCE, until
 
-DURABLE = ("appendonly yes", "appendfsync always")
+DURABLE = ("appendonly yes", "appendfsync always", "aof-load-truncated no")
 DOWN_AFTER_MILLIS = 3000
 
 
@@ -49,18 +50,18 @@ class Replicated(Servers):
 
     def start_all(self):
         for node in self.nodes:
-            node.start()
+            self._revive(node)
 
     def crash(self):
         node = self._rng.choice(self.nodes)
         node.kill()
-        node.start()
+        self._revive(node)
 
     def tear_the_log(self):
         master, _ = self._a_pair()
         master.kill()
         tear(newest_log(master.folder), self._rng)
-        master.start()
+        self._revive(master)
 
     def fill_the_disk(self):
         node = self._rng.choice(self._a_pair())
@@ -68,7 +69,7 @@ class Replicated(Servers):
         resource.prlimit(node.process.pid, resource.RLIMIT_CORE, (0, 0))
         resource.prlimit(node.process.pid, resource.RLIMIT_FSIZE, (room, room))
         node.process.wait(PATIENCE)
-        node.start()
+        self._revive(node)
 
     def lose_a_reply(self):
         """Writes wait for a replica that is paused, and meanwhile their connections are cut."""
@@ -87,8 +88,18 @@ class Replicated(Servers):
         master.kill()
         replica.process.send_signal(signal.SIGCONT)
         until(lambda: replica.client.info("replication")["role"] == "master", "a failover")
-        master.start()
+        self._revive(master)
         self._demote(master, replica)
+
+    def _revive(self, node):
+        """As the manual says to after a crash."""
+        for manifest in node.folder.glob("appendonlydir/*.manifest"):
+            command = ["redis-check-aof", "--fix", manifest]
+            done = subprocess.run(
+                command, executable=self._program, input=b"y", capture_output=True
+            )
+            assert done.returncode == 0, done.stdout
+        node.start()
 
     def _a_pair(self):
         return self._rng.choice(list(self.settle().items()))

@@ -18,8 +18,10 @@ from tests.faults.auditor import Auditor
 from tests.faults.crowd import Crowd
 from tests.faults.deployment import FAULTS, REDISES, Deployment
 from tests.faults.guests import Guests
+from tests.faults.organiser import Organiser
 from tests.faults.outcome import Outcome
 from tests.faults.players import Player
+from tests.faults.rebuilding import check_rebuilding
 from tests.server import DREY
 from tests.waiting import until
 
@@ -52,7 +54,8 @@ class Trial(ExitStack):
     def bring_players(self):
         self._players = [Player(self.crowd, handle, self.rng.random()) for handle in HANDLES]
         self._auditor = Auditor(self.crowd, read_key(self.deployment.key_file).public_key)
-        self._bring(*self._players, self._auditor)
+        self._organiser = Organiser(self.crowd, self._players[1:])
+        self._bring(*self._players, self._auditor, self._organiser)
 
     def await_play(self, steps=STEPS_BETWEEN_FAULTS):
         def steps_so_far():
@@ -65,6 +68,7 @@ class Trial(ExitStack):
         until(lambda: steps_so_far() >= wanted, "play to go on")
 
     def finish(self):
+        """Lets the games end, and checks all that they left."""
         crowd, players, auditor = self.crowd, self._players, self._auditor
         crowd.enough = True
         for run in wait(self._runs, return_when=FIRST_EXCEPTION).done:
@@ -76,17 +80,21 @@ class Trial(ExitStack):
         for player in players:
             while player.read_feed(wait=1):
                 pass
-        return Outcome(
+        outcome = Outcome(
             auditor.key,
             crowd.records,
             histories,
             {player.handle: player.items for player in players},
             {player.handle: player.sought for player in players},
             {handle: crowd.get(f"/players/{handle}")["ratings"] for handle in HANDLES},
+            [crowd.get(f"/tournaments/{each}") for each in self._organiser.held],
             auditor.entries(),
             auditor.checkpoints,
             self.deployment.errors_logged(),
         )
+        outcome.check()
+        check_rebuilding(self.deployment, crowd, players)
+        return outcome
 
     def _bring(self, *clients):
         self._runs += [self._pool.submit(client.run) for client in clients]
@@ -125,7 +133,6 @@ def main(count, *names):
         faults = list(islice(cycle(shares), len(range(number, count, len(redises)))))
         with scratch_folder() as folder:
             outcome = run_trial(folder, redis, faults, seed=count)
-            outcome.check()
         print(f"\n{redis}, {len(faults)} faults: {dict(Counter(faults))}\n{outcome}")
 
 

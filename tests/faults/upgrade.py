@@ -33,6 +33,4 @@ def upgrade(folder, earlier):
 
 if __name__ == "__main__":
     with scratch_folder() as scratch:
-        outcome = upgrade(scratch, Path(sys.argv[1]).resolve())
-        outcome.check()
-    print(outcome)
+        print(upgrade(scratch, Path(sys.argv[1]).resolve()))

@@ -14,7 +14,10 @@ from redis.retry import Retry
 from tests.server import free_port
 from tests.waiting import PATIENCE, until
 
-HALF_A_WRITE = b"*1\r\n$5\r\nMULTI\r\n*5\r\n$4\r\nXADD\r\n$40\r\ndrey:{7}:tab"
+HALF_A_WRITE = (
+    b"*1\r\n$5\r\nMULTI\r\n*1\r\n$8\r\nFLUSHALL\r\n*5\r\n$4\r\nXADD\r\n$40\r\ndrey:{7}:tab"
+)
+"""A transaction that was torn, and that would be noticed if any of it were ever run."""
 
 
 def client_of(url):
@@ -28,7 +31,7 @@ def newest_log(redis_folder):
 
 def tear(log, rng):
     # Redis may itself have died in mid-write, and then the file is torn already.
-    if log.read_bytes().endswith(b"\r\n"):
+    if log.read_bytes().endswith(b"EXEC\r\n"):
         with log.open("ab") as file:
             file.write(HALF_A_WRITE[: rng.randrange(1, len(HALF_A_WRITE))])
 
