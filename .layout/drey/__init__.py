@@ -7,9 +7,10 @@ internal and may change.
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-__all__ = ["Match", "Refusal", "Report", "Turn", "verify"]
+__all__ = ["Match", "Refusal", "Report", "Turn", "env", "verify"]
 
 if TYPE_CHECKING:
+    from drey.ai.env import env
     from drey.ai.match import Match, Turn
     from drey.audit import Report
     from drey.audit import verify
@@ -21,6 +22,7 @@ else:
         "Refusal": "domain.refusals",
         "Report": "audit",
         "Turn": "ai.match",
+        "env": "ai.env",
         "verify": "audit",
     }
 

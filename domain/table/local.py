@@ -57,6 +57,15 @@ class LocalTable:
         first_seat: Seat | None = None,
     ) -> Self:
         """A table in play, with a person in every seat."""
+        local = cls.full(game, seats, options, seed=seed)
+        local.submit(commands.Start(HOST, first_seat=first_seat))
+        return local
+
+    @classmethod
+    def full(
+        cls, game: str, seats: int, options: Mapping[str, Any] | None, *, seed: int | str | Secret
+    ) -> Self:
+        """One that waits only for its start."""
         chosen = options_from(game, options or {})
         seeded = not isinstance(seed, Secret)
         secret = seed if isinstance(seed, Secret) else Secret.from_seed(seed)
@@ -66,7 +75,6 @@ class LocalTable:
         local = cls(terms, secret)
         for seat in range(seats):
             local.submit(commands.Join(f"Seat {seat}"))
-        local.submit(commands.Start(HOST, first_seat=first_seat))
         return local
 
     def copy(self) -> Self:

@@ -37,6 +37,14 @@ def turn_at(local, seat):
     return drey.Turn(plain(local.view(seat)), plain(local.seen_by(seat)))
 
 
+def twins_that_fool_the_mover(setup):
+    original = Original(setup, str(setup), most_plies=30)
+    ply = len(original.moves) // 2
+    pairs = (twins for _ in range(300) for twins in original.twins(ply))
+    twins = next(t for t in pairs if t.one.table.ply >= ply and t.one.table.to_move in t.viewers)
+    return twins.one, twins.other
+
+
 @every_game
 def test_a_turn_is_what_the_seat_sees_and_an_imagined_match_fits_it(game):
     match = under_way(game)
@@ -64,11 +72,8 @@ def test_a_seed_repeats_an_imagined_match_and_other_seeds_give_others(game):
 
 @every_game
 def test_twin_tables_give_the_same_imagined_worlds(game):
-    setup = setups_of(game)[-1]
-    original = Original(setup, str(setup), most_plies=30)
-    pairs = (twins for _ in range(300) for twins in original.twins(len(original.moves) // 2))
-    twins = next(t for t in pairs if t.one.table.ply and t.one.table.to_move in t.viewers)
-    one, other = (turn_at(local, local.table.to_move) for local in (twins.one, twins.other))
+    twins = twins_that_fool_the_mover(setups_of(game)[-1])
+    one, other = (turn_at(local, local.table.to_move) for local in twins)
     assert one.view["head"] != other.view["head"]
     for seed in range(3):
         assert all_views(one.imagine(seed)) == all_views(other.imagine(seed))

@@ -1,7 +1,7 @@
 """Hide Your Nuts, as the table sees it."""
 
 from collections.abc import Iterator, Sequence
-from functools import cache
+from functools import cache, lru_cache
 from typing import cast
 
 from drey.domain.games.game import Game
@@ -109,7 +109,7 @@ class Nuts(Game[NutsOptions, Yard]):
             attack=_attack(position, viewer),
             draw_pile=position.cards_to_draw(),
             discard_pile=[CARDS[card] for card in position.discards],
-            players=[_player(position, seat, viewer) for seat in range(self.seats)],
+            players=_players(position, viewer),
         )
 
     def secrets(self, position: Yard, names: Names) -> list[str]:
@@ -124,13 +124,24 @@ def _spot_card(card: int) -> SpotCard:
     return cast("SpotCard", CARDS[card])
 
 
-def _player(yard: Yard, seat: Seat, viewer: Viewer) -> NutsPlayer:
+def _players(yard: Yard, viewer: Viewer) -> list[NutsPlayer]:
+    rows, held, players = yard.rows, yard.held, []
+    for seat, laid in enumerate(yard.laid):
+        start = seat * spots.MOST_SPOTS
+        hand = yard.hands[seat] if seat == viewer else None
+        players.append(_player(seat, tuple(rows[start : start + laid]), held[seat], hand))
+    return players
+
+
+# Most of the table is as it was a move ago.
+@lru_cache(maxsize=1024)
+def _player(seat: Seat, row: tuple[int, ...], held: int, hand: int | None) -> NutsPlayer:
     return NutsPlayer(
         seat=seat,
-        nuts=yard.score(seat),
-        spots=[_spot(place, yard.spot(seat, place)) for place in range(yard.laid[seat])],
-        hand_size=yard.held[seat],
-        hand=named(yard.hands[seat]) if seat == viewer else None,
+        nuts=sum(map(spots.nuts_in, row)),
+        spots=[_spot(place, spot) for place, spot in enumerate(row)],
+        hand_size=held,
+        hand=None if hand is None else named(hand),
     )
 
 

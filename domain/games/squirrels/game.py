@@ -1,7 +1,7 @@
 """Sneaky Squirrels, as the table sees it."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from functools import cache
+from functools import cache, lru_cache
 
 from msgspec.structs import replace
 
@@ -66,7 +66,7 @@ class Squirrels(Game[SquirrelsOptions, Park]):
         self.box = box_for(seats, options)
         self.food = food_of(seats, options)
         self.card_named = {kind.name: card for card, kind in enumerate(self.food)}
-        self._faces = [FoodCard(kind.name, kind.nutrition) for kind in self.food]
+        self._faces = tuple(FoodCard(kind.name, kind.nutrition) for kind in self.food)
         grid = self.box.grid
         self._cells = [cell_at(r, c) for r in range(grid.rows) for c in range(grid.columns)]
 
@@ -164,7 +164,7 @@ class Squirrels(Game[SquirrelsOptions, Park]):
             goal=ENOUGH,
             rows=position.grid.rows,
             columns=position.grid.columns,
-            park=[_space(c, holds(filled, c), not holds(off_edge, c)) for c in self._cells],
+            park=_park(position.grid.rows, position.grid.columns, filled, off_edge),
             hole=None if position.hole == NOWHERE else _cell(position.hole),
             woods=list(map(ParkWoods, SIDE_NAMES, position.woods_left)),
             fox=FoxState(
@@ -178,16 +178,9 @@ class Squirrels(Game[SquirrelsOptions, Park]):
 
     def _squirrel(self, position: Park, seat: Seat, viewer: Viewer) -> SquirrelState:
         squirrel = position.squirrels[seat]
-        hand = self._shown(cards_in(squirrel.hand))
-        return SquirrelState(
-            seat=seat,
-            cell=None if squirrel.cell == NOWHERE else _cell(squirrel.cell),
-            hand=FoodHand(len(hand), hand if seat == viewer else None),
-            discarded=len(cards_in(squirrel.discards)),
-            eaten=self._shown(cards_in(squirrel.eaten)),
-            nutrition=squirrel.nutrition,
-            survived=squirrel.has_survived(),
-        )
+        bags = squirrel.hand, squirrel.discards, squirrel.eaten
+        survived = squirrel.has_survived()
+        return _squirrel(self._faces, seat, seat == viewer, squirrel.cell, bags, survived)
 
     def has_finished(self, position: Park, seat: Seat) -> bool:
         return position.has_won(seat)
@@ -218,14 +211,40 @@ class Squirrels(Game[SquirrelsOptions, Park]):
         return [self._faces[card] for card in cards]
 
 
-@cache
-def _space(cell: int, is_filled: bool, is_edge: bool) -> ParkSpace:
-    return ParkSpace(row_of(cell), column_of(cell), is_filled, is_edge)
-
-
 def _season(position: Park) -> Season:
     return "winter" if position.winter else "fall"
 
 
+# Most of the table is as it was a move ago.
+@lru_cache(maxsize=256)
+def _park(rows: int, columns: int, filled: int, off_edge: int) -> list[ParkSpace]:
+    cells = (cell_at(row, column) for row in range(rows) for column in range(columns))
+    return [
+        ParkSpace(row_of(c), column_of(c), holds(filled, c), not holds(off_edge, c)) for c in cells
+    ]
+
+
+@lru_cache(maxsize=1024)
+def _squirrel(
+    faces: tuple[FoodCard, ...],
+    seat: Seat,
+    is_own: bool,
+    cell: int,
+    bags: tuple[int, int, int],
+    survived: bool,
+) -> SquirrelState:
+    hand, discards, eaten = ([faces[card] for card in cards_in(bag)] for bag in bags)
+    return SquirrelState(
+        seat=seat,
+        cell=None if cell == NOWHERE else _cell(cell),
+        hand=FoodHand(len(hand), hand if is_own else None),
+        discarded=len(discards),
+        eaten=eaten,
+        nutrition=sum(card.nutrition for card in eaten),
+        survived=survived,
+    )
+
+
+@cache
 def _cell(cell: int) -> ParkCell:
     return ParkCell(row_of(cell), column_of(cell))

@@ -1,6 +1,7 @@
 """Trüffeln Schnüffeln, as the table sees it."""
 
 from collections.abc import Iterator, Sequence
+from functools import cache
 
 from drey.domain.games.game import Game
 from drey.domain.games.position import Note
@@ -109,7 +110,7 @@ class Truffles(Game[TrufflesOptions, Forest]):
                 case rules.LAST_ROUND, seat, _, _, _:
                     yield facts.LastRoundBegan(seat)
                 case rules.SHOWN, _, _, _, _:
-                    yield facts.TrufflesShown([_basket(position, s) for s in range(self.seats)])
+                    yield facts.TrufflesShown([[*_basket(position, s)] for s in range(self.seats)])
 
     def state(self, position: Forest, viewer: Viewer) -> TrufflesState:
         face_up = not position.expert
@@ -122,12 +123,12 @@ class Truffles(Game[TrufflesOptions, Forest]):
             board=self.options.board,
             open_slot=position.open_slot,
             open_acorns=None if phase == "setup" else position.acorns[position.open_slot],
-            oaks=[_tiles(_oak(position, oak), visible=face_up) for oak in range(OAKS)],
+            oaks=[_tiles(_oak(position, oak), face_up) for oak in range(OAKS)],
             pigs=[
                 TrufflePig(
                     seat,
                     None if space == rules.UNPLACED else space,
-                    _tiles(_basket(position, seat), visible=shown or seat == viewer),
+                    _tiles(_basket(position, seat), shown or seat == viewer),
                 )
                 for seat, space in enumerate(position.pigs)
             ],
@@ -145,14 +146,20 @@ class Truffles(Game[TrufflesOptions, Forest]):
         return lines
 
 
-def _oak(position: Forest, oak: int) -> list[int]:
-    return [position.tile(oak, place) for place in range(position.left[oak])]
+def _oak(position: Forest, oak: int) -> tuple[int, ...]:
+    start = oak * rules.TILES_PER_OAK
+    return tuple(position.roots[start : start + position.left[oak]])
 
 
-def _basket(position: Forest, seat: Seat) -> list[int]:
-    kinds = range(1, rules.MOST_DOTS + 1)
-    return [dots for dots in kinds for _ in range(position.tiles_with(seat, dots))]
+def _basket(position: Forest, seat: Seat) -> tuple[int, ...]:
+    return _spread(tuple(position.baskets[seat * rules.MOST_DOTS : (seat + 1) * rules.MOST_DOTS]))
 
 
-def _tiles(tiles: list[int], *, visible: bool) -> TruffleTiles:
+@cache
+def _spread(counts: tuple[int, ...]) -> tuple[int, ...]:
+    return tuple(dots for dots, count in enumerate(counts, 1) for _ in range(count))
+
+
+@cache
+def _tiles(tiles: tuple[int, ...], visible: bool) -> TruffleTiles:
     return TruffleTiles(len(tiles), sorted(tiles) if visible else None)

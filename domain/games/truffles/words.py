@@ -110,7 +110,7 @@ class TrufflesWords(Words[TrufflesOptions, TrufflesState]):
             yield from map(moves.TakeTruffle, () if self.options.expert else own or ())
 
 
-def spelled(tiles: list[int]) -> str:
+def spelled(tiles: Sequence[int]) -> str:
     return " ".join(map(str, tiles)) or "none"
 
 

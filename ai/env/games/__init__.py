@@ -1,0 +1,1 @@
+"""An `ENCODING` for each game, in the module with its id."""
