@@ -1,14 +1,26 @@
 // The frame of the page, and which screen the address's fragment asks for.
 
-import { Problem } from "./client/http.js";
-import { prefer, preference } from "./client/storage.js";
+import { ALWAYS, Problem } from "./client/http.js";
+import { resend } from "./client/outbox.js";
+import { lookAgain, openTables, own, watchOwnTables } from "./client/own.js";
+import { account, onAccountChange, prefer, preference } from "./client/storage.js";
+import { knownGames } from "./games/index.js";
 import { homePage } from "./screens/home.js";
+import { leadersPage } from "./screens/leaders.js";
+import { linkPage } from "./screens/link.js";
+import { playerPage } from "./screens/player.js";
 import { replayPage } from "./screens/replay.js";
 import { setupPage } from "./screens/setup.js";
 import { tablePage } from "./screens/table.js";
+import { tournamentPage } from "./screens/tournament.js";
+import { tournamentsPage } from "./screens/tournaments.js";
+import { youPage } from "./screens/you.js";
+import { calls, ownTables } from "./table/rows.js";
 import { art, icon } from "./ui/art.js";
 import { byId, h, render } from "./ui/dom.js";
-import { inWords, isAbort, notify } from "./ui/notices.js";
+import { complain, inWords, isAbort, notify } from "./ui/notices.js";
+import { guardAgainstSlips } from "./ui/slips.js";
+import { entitle, keepTurns, noteTurn } from "./ui/title.js";
 
 /** @type {Map<string, Page>} */
 const PAGES = new Map([
@@ -16,6 +28,12 @@ const PAGES = new Map([
   ["new", setupPage],
   ["table", tablePage],
   ["replay", replayPage],
+  ["you", youPage],
+  ["link", linkPage],
+  ["player", playerPage],
+  ["leaders", leadersPage],
+  ["tournaments", tournamentsPage],
+  ["tournament", tournamentPage],
 ]);
 
 function drawMasthead() {
@@ -25,14 +43,30 @@ function drawMasthead() {
     prefer("theme", isDark ? "light" : "dark");
     drawMasthead();
   };
+  const calling = ownTables().filter(
+    (view) => calls(view) && !location.hash.includes(view.id),
+  ).length;
+  const player = account();
   document.documentElement.dataset.theme = theme;
   render(byId("masthead"), [
-    h("a.brand", { href: "#/" }, art("squirrel"), "Drey"),
+    h("a.brand", { href: "#/", "aria-label": "Drey" }, art("squirrel"), h("span", {}, "Drey")),
     h(
       "nav",
       { "aria-label": "Site" },
-      h("a", { href: "#/" }, "Games"),
-      h("a", { href: "docs" }, "API"),
+      h(
+        "a.games",
+        { href: "#/" },
+        h("span.label", {}, "Games"),
+        calling > 0 && h("span.badge", {}, calling, h("span.unseen", {}, " waiting for you")),
+      ),
+      h("a", { href: "#/leaders" }, "Leaders"),
+      h("a", { href: "#/tournaments" }, "Tournaments"),
+      h(
+        "a.button.tool",
+        { href: player ? `#/player/${player.handle}` : "#/you" },
+        icon("person"),
+        h("span.label", {}, player?.handle ?? "Choose a handle"),
+      ),
       h(
         "button.button.round",
         { onclick: switchTheme, "aria-label": "Dark theme", "aria-pressed": String(isDark) },
@@ -60,9 +94,11 @@ async function route() {
   visit = new AbortController();
   const { signal } = visit;
   const root = byId("screen");
-  const [, name = "", subject = ""] = location.hash.split("/");
-  document.title = "Drey";
-  document.querySelector("dialog")?.close();
+  const [, name = "", ...subject] = location.hash.split("/");
+  entitle("");
+  drawMasthead();
+  lookAgain();
+  for (const dialog of document.querySelectorAll("dialog")) dialog.close();
   notify("");
   render(root, h("p.loading", {}, "Rustling…"));
   scrollTo(0, 0);
@@ -78,9 +114,22 @@ async function route() {
   }
 }
 
+async function noteTurns() {
+  const [views, games] = [openTables ?? [], await knownGames(ALWAYS)];
+  keepTurns((id) => views.some((view) => view.id === id) || location.hash.includes(id));
+  for (const view of views)
+    noteTurn(view, games.find(({ id }) => id === view.game)?.name ?? view.game);
+  drawMasthead();
+}
+
 addEventListener("hashchange", () => {
   byId("screen").focus();
   route();
 });
-drawMasthead();
+onAccountChange(route);
+own.addEventListener("change", noteTurns);
+own.addEventListener("refused", () => notify("This browser has been signed out."));
+guardAgainstSlips();
+for (const answer of resend()) answer.catch(complain);
+watchOwnTables();
 route();

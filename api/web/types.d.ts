@@ -4,6 +4,16 @@ type Seat = number;
 type Level = "easy" | "medium" | "hard" | "master";
 type AnyMove = { type: string };
 
+interface Paged<Item> {
+  items: Item[];
+  next: string | null;
+}
+
+interface Identity {
+  handle: string;
+  kind: "person" | "program";
+}
+
 interface SeatView {
   seat: Seat;
   name: string | null;
@@ -12,6 +22,9 @@ interface SeatView {
   away: boolean;
   timed_out: boolean;
   wants_to_abandon: boolean;
+  player?: Identity;
+  invited?: string;
+  resigned?: boolean;
 }
 
 interface Result {
@@ -28,6 +41,10 @@ interface Listing {
   turn_seconds: number | null;
   hints: boolean;
   seeded: boolean;
+  created_at: number;
+  rated?: boolean;
+  tournament?: string;
+  text: { names: string[] };
 }
 
 interface View extends Listing {
@@ -41,11 +58,24 @@ interface View extends Listing {
   legal_moves: AnyMove[];
   state: object | null;
   result: Result | null;
-  ending: "played_out" | "host" | "agreed" | "idle" | null;
+  ending: "played_out" | "resigned" | "host" | "agreed" | "idle" | null;
   first_seat: Seat | null;
   bot_level: Level;
   deadline: number | null;
   commitment: string;
+  updated_at: number;
+  host_player?: Identity;
+  starts_when_full?: boolean;
+  starts_at?: number;
+
+  text: {
+    names: string[];
+    goal: string;
+    prompt: string;
+    lesson: string;
+    moves: string[];
+    barred: { move: AnyMove; why: string }[];
+  };
 }
 
 interface OptionSchema {
@@ -73,11 +103,73 @@ interface Terms {
   turn_seconds?: number | null;
   hints?: boolean;
   listed?: boolean;
+  rated?: boolean;
+  invite?: string[];
+}
+
+interface Rating {
+  rating: number;
+  deviation: number;
+  games: number;
+  record: Partial<Record<Level, { wins: number; ties: number; losses: number }>>;
+  history: { at: number; rating: number }[];
+}
+
+interface Profile extends Identity {
+  created_at: number;
+  ratings: Record<string, Rating | undefined>;
+}
+
+type Leader = Identity & Pick<Rating, "rating" | "deviation" | "games">;
+
+interface Leaderboard extends Paged<Leader> {
+  levels: Record<Level, number>;
+}
+
+interface Tournament {
+  id: string;
+  name: string;
+  organiser: string;
+  status: "waiting" | "playing" | "finished";
+  game: string;
+  seats: number;
+  rounds: number;
+  turn_seconds: number;
+  options: Record<string, unknown>;
+  rated: boolean;
+  called_off: boolean;
+  tables: number;
+  tables_played: number;
+  standings: {
+    handle: string;
+    rank: number;
+    points: number;
+    games: number;
+    interval: number[];
+    kind?: Identity["kind"];
+    level?: Level;
+  }[];
+}
+
+interface Fixture {
+  id: string;
+  round: number;
+  status: string;
+  entrants: string[];
+  points: number[];
+}
+
+interface Device {
+  id: string;
+  label: string;
+  created_at: number;
+  current: boolean;
 }
 
 interface RankedMove {
   move: AnyMove;
   value: number;
+  text: string;
 }
 
 interface ReviewedMove {
@@ -87,25 +179,19 @@ interface ReviewedMove {
   best: RankedMove;
   cost: number;
   costly: boolean;
+  reason?: string | null;
 }
 
 /** One of the events that `Facts` lists by type. */
 type EventOf<Facts> = {
-  [Type in keyof Facts]: { version: number; type: Type; data: Facts[Type] };
+  [Type in keyof Facts]: { version: number; type: Type; data: Facts[Type]; text: string };
 }[keyof Facts];
 
 type MoveFacts<Move> = { move_made: { seat: Seat; move: Move; by: "human" | "bot" | "timeout" } };
 
 type TableEvent = EventOf<
   MoveFacts<AnyMove> & {
-    seat_taken: { seat: Seat; name: string };
-    play_began: { first_seat: Seat };
     chat_sent: { seat: Seat | null; name: string | null; text: string };
-    hint_asked: { seat: Seat };
-    turn_timed_out: { seat: Seat };
-    seat_handed_over: { seat: Seat; reason: "left" | "timeouts" };
-    seat_taken_back: { seat: Seat };
-    abandon_asked: { seat: Seat };
     table_ended: { result: Result | null };
   }
 >;
@@ -118,7 +204,7 @@ interface Tag {
 type Child = Tag | string | number | false | null | undefined | Child[];
 
 /** Draws into `root` until `signal` says that the player has gone elsewhere. */
-type Page = (root: HTMLElement, subject: string, signal: AbortSignal) => Promise<void>;
+type Page = (root: HTMLElement, subject: string[], signal: AbortSignal) => Promise<void>;
 
 type TableClient = import("./client/tables.js").TableClient;
 type Cast = import("./table/cast.js").Cast;
@@ -131,33 +217,37 @@ interface Scene<State, Event> {
   state: State;
   cast: Cast;
   picker: Picker;
+  isSmall: boolean;
+  /** What has happened since the viewer's last move. */
+  recent: Event[];
   /** The last move, and what followed from it. */
   latest: Event[];
   /** With the memory aid on, every event that the viewer has seen so far. Otherwise none. */
   remembered: Event[];
 }
 
-/** How one game looks and reads. It decides nothing: legal moves come from the server. */
+/** How one game looks. It decides and tells nothing: legal moves and words come from the server. */
 interface Game<State, Move, Event> {
   id: string;
   blurb: string;
   usualSeats: number;
   /** Names for the options that the setup form offers. */
   variants: Record<string, string>;
-  testsMemory: boolean;
+  /** What a view says of those variants when nobody chose them, where that is not false. */
+  usualOptions?(seats: number): Record<string, unknown>;
+  /** In a game of memory: which events tell of what gets covered, and what the aid's badges mean. */
+  memory?: { covers(event: Event): boolean; legend(): Child };
+  /** The type of move that is often wanted several times running. */
+  repeats?: string;
   cover(): Child;
-  rules(): Child;
-  goal(view: View): string;
+  /** For the sections of its rules, by their headings. */
+  pictures(): Record<string, Child>;
   score(points: number, view: View): string;
   board(scene: Scene<State, Event>): Child;
   /** The runs of clicks that make this move, as ids of pieces or `button(...)`. */
   paths(move: Move, scene: Scene<State, Event>): string[][];
-  /** What the viewer is asked to do next. */
-  ask(scene: Scene<State, Event>): string;
-  /** A move as a phrase that starts with its verb. */
-  deed(move: Move, cast: Cast): string;
-  /** An event's line in the log, if it has one. Without `recall` it omits what is covered again. */
-  tell(event: Event, cast: Cast, recall: boolean): string | null;
+  /** What to click next, where the referee's prompt does not say. */
+  ask(scene: Scene<State, Event>): string | null;
   animate(event: Event, stage: Stage, before: State): void;
 }
 

@@ -6,6 +6,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
+from tests.server import Server
 from tests.waiting import until
 
 pytestmark = pytest.mark.xdist_group("web")
@@ -13,33 +14,12 @@ pytestmark = pytest.mark.xdist_group("web")
 MARKUP = '<img src=x onerror="alert(1)"><b>&amp;'
 
 
-def invite(host, game, *, name="Host", listed=False, clock=None, goal=None):
-    host.visit(f"new/{game}")
-    host.page.get_by_label("Your name").fill(name)
-    host.page.get_by_role("radio", name="2", exact=True).check()
-    host.page.get_by_text("Clock, lobby and hints").click()
-    host.page.get_by_label("List in the lobby").set_checked(listed)
-    if clock:
-        host.page.get_by_role("combobox", name="Clock").select_option(label=clock)
-    if goal:
-        host.page.get_by_label("Nuts needed to win").fill(str(goal))
-    host.button("Invite friends").click()
-    return host.page.get_by_label("Invitation link").input_value()
-
-
-def join(guest, link, name="Guest"):
-    guest.page.goto(link)
-    guest.page.get_by_label("Your name").fill(name)
-    guest.button("Sit here").click()
-    expect(guest.page.get_by_text("You are in.")).to_be_visible()
-
-
 def test_two_people_play_one_table_to_its_end_and_meet_again_at_the_rematch(arrive):
     host, guest = arrive(), arrive()
-    link = invite(host, "nuts", goal=1)
+    link = host.invite("nuts", goal=1)
     assert link == f"{host.url}/#/table/{host.api()['id']}"
-    host.check_screen()
-    join(guest, link)
+    host.check_screen(host.button("Start the game"))
+    guest.join(link)
     host.button("Start the game").click()
 
     def is_asked_or_over(person):
@@ -53,12 +33,16 @@ def test_two_people_play_one_table_to_its_end_and_meet_again_at_the_rematch(arri
 
     (winner,) = host.api()["result"]["winners"]
     expect((host, guest)[winner].result).to_contain_text("You win.")
-    expect((guest, host)[winner].result).to_contain_text(re.compile(r"(Host|Guest). wins\."))
+    expect((guest, host)[winner].result).to_contain_text(re.compile(r"(Host|Guest) wins\."))
     given = [e["data"].get("entropy") for e in host.api("/events")["items"]]
     assert len({entropy for entropy in given if entropy}) == 2
 
     guest.button("Rematch").click()
-    expect(guest.button("Start the game")).to_be_visible()
+    expect(guest.page.get_by_text("Held for its old player")).to_be_visible()
+    expect(host.page.get_by_text(re.compile("At the rematch so far: .Guest"))).to_be_visible()
+    host.link("Drey").click()
+    expect(host.page.get_by_text("A rematch is offered")).to_be_visible()
+    host.link("Answer").click()
     host.button("Rematch").click()
     expect(host.page.get_by_text("You are in.")).to_be_visible()
     assert host.page.url == guest.page.url != link
@@ -66,14 +50,13 @@ def test_two_people_play_one_table_to_its_end_and_meet_again_at_the_rematch(arri
 
 def test_markup_in_a_name_and_in_chat_stays_text(arrive):
     host, guest = arrive(), arrive()
-    invite(host, "truffles", name=MARKUP, listed=True)
+    host.invite("truffles", name=MARKUP, listed=True)
     guest.visit()
     row = guest.page.get_by_role("listitem").filter(has_text=MARKUP)
     row.get_by_role("link", name="Join").click()
     guest.button("Sit here").click()
     expect(guest.page.get_by_text("You are in.")).to_be_visible()
-    host.page.get_by_label("Who goes first").select_option(label=MARKUP)
-    host.button("Start the game").click()
+    host.start(MARKUP)
     host.await_turn()
     host.page.get_by_label("Message").fill(f"{MARKUP}<script>alert(2)</script> 🐿️")
     host.button("Send").click()
@@ -84,19 +67,18 @@ def test_markup_in_a_name_and_in_chat_stays_text(arrive):
     expect(host.page.get_by_label("Message")).to_have_value("")
     for person in (host, guest):
         expect(person.page.locator("main img, main script")).to_have_count(0)
-    guest.check_screen()
 
 
 def test_a_guest_who_leaves_frees_the_seat_and_watches_the_game_without_a_hand(arrive):
     host, guest = arrive(), arrive()
-    join(guest, invite(host, "nuts", clock="1 day a turn"))
+    guest.join(host.invite("nuts", clock="1 day a turn"))
     guest.button("Leave").click()
     expect(guest.button("Sit here")).to_be_visible()
     expect(host.page.get_by_text("Free seat")).to_be_visible()
     host.page.get_by_label("Bot for seat 2").select_option("easy")
-    host.page.get_by_label("Who goes first").select_option(label="Host")
-    host.button("Start the game").click()
+    host.start()
 
+    expect(guest.page.get_by_text("You are watching")).to_be_visible()
     expect(guest.page.get_by_role("timer")).to_contain_text(re.compile("2[34] h"))
     expect(guest.page.locator(".board")).to_contain_text("easy bot")
     expect(guest.page.locator(".held, .target")).to_have_count(0)
@@ -105,17 +87,87 @@ def test_a_guest_who_leaves_frees_the_seat_and_watches_the_game_without_a_hand(a
 
 def test_a_player_hands_the_seat_to_a_bot_takes_it_back_and_both_abandon(arrive):
     host, guest = arrive(), arrive()
-    join(guest, invite(host, "truffles"))
+    guest.join(host.invite("truffles"))
     host.button("Start the game").click()
     guest.button("Table…").click()
     guest.button("Let a bot play for me").click()
     guest.button("Take my seat back").click()
     expect(host.log).to_contain_text("is back.")
-    for person in (host, guest):
-        person.button("Table…").click()
-        person.button("Abandon the game").click()
-        expect(person.log).to_contain_text("You ask to abandon the game.")
-    expect(host.result).to_contain_text("The table was abandoned.")
+    host.ask_for("Abandon the game")
+    expect(guest.page.get_by_text(re.compile("Host. would abandon the game"))).to_be_visible()
+    host.button("Play on").click()
+    expect(guest.page.get_by_text("would abandon")).to_have_count(0)
+    host.ask_for("Abandon the game")
+    guest.button("Abandon the game").click()
+    guest.confirm("Abandon the game")
+    expect(host.result).to_contain_text("The table is abandoned by agreement.")
+
+
+def test_the_host_frees_a_seat_and_later_calls_the_clock_on_a_guest_who_resigns(arrive):
+    host, guest = arrive(), arrive()
+    link = host.invite("truffles")
+    guest.join(link)
+    host.button("Free the seat").click()
+    host.confirm("Free the seat")
+    guest.button("Sit here").click()
+    expect(guest.prompt).to_contain_text("You are in.")
+    host.start("Guest")
+
+    host.button("Call the clock").click()
+    host.confirm("Call the clock")
+    expect(guest.page.get_by_role("timer")).to_contain_text(re.compile("[12]:"))
+    guest.ask_for("Resign")
+    expect(host.result).to_contain_text("You win by resignation.")
+    guest.excuse("401")
+
+
+def test_two_tabs_agree_on_who_sits(arrive):
+    host, guest = arrive(), arrive()
+    link, other = host.invite("nuts"), guest.another_tab()
+    other.page.goto(link)
+    other.button("Sit here").wait_for()
+    guest.join(link)
+    expect(other.prompt).to_contain_text("You are in.")
+    other.button("Leave").click()
+    expect(guest.button("Sit here")).to_be_visible()
+    guest.errors[:] = [error for error in guest.errors if "401" not in error]
+
+
+def test_a_link_that_opens_only_here_says_so_and_takes_an_address_that_works(visitor):
+    visitor.invite("nuts")
+    visitor.page.get_by_text("This link opens only on this computer").click()
+    expect(visitor.page.get_by_text("--host 0.0.0.0")).to_be_visible()
+    port, link = visitor.url.rsplit(":", 1)[1], visitor.page.get_by_label("Invitation link")
+    for typed, start in [
+        (" 192.168.1.20 ", f"http://192.168.1.20:{port}/"),
+        ("HTTPS://Games.Example/drey/", "https://games.example/drey/"),
+        ("no address", f"{visitor.url}/"),
+    ]:
+        visitor.page.get_by_label("Address for others").fill(typed)
+        expect(link).to_have_value(f"{start}#/table/{visitor.table_id}")
+
+
+def test_a_long_talk_is_kept_whole_and_outlasts_the_game(visitor):
+    visitor.sit_down("truffles")
+    for line in range(201):
+        visitor.api("/chat", {"text": f"line {line}."})
+    visitor.page.get_by_label("Message").fill("half a thou")
+    visitor.api("/resign", {})
+    visitor.result.wait_for()
+    expect(visitor.page.get_by_label("Message")).to_have_value("half a thou")
+    expect(visitor.page.get_by_label("Message")).to_be_focused()
+    visitor.button("Earlier lines").click()
+    expect(visitor.chat.get_by_role("listitem")).to_have_count(201)
+
+
+def test_a_turn_that_a_bot_finishes_is_not_called_the_players_move(arrive, tmp_path):
+    with Server(tmp_path, bot_delay=60) as server:
+        visitor = arrive(server.url)
+        visitor.sit_down("truffles")
+        visitor.api("/leave", {})
+        expect(visitor.prompt.get_by_role("heading")).to_have_text("A bot moves for you")
+        expect(visitor.page).not_to_have_title(re.compile("Your move"))
+        visitor.page.close()
 
 
 def test_entropy_is_sent_only_after_the_commitment_has_been_seen(visitor):

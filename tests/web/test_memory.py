@@ -25,6 +25,7 @@ def test_truffles_shows_a_covered_tile_only_with_the_memory_aid(visitor):
     for slot, pile in piles.items():
         expect(pile).to_contain_text(f"hiding {seen[slot]} acorn")
     expect(visitor.log).to_contain_text("tile shows")
+    expect(visitor.page.get_by_text("the acorns last seen under that pile")).to_be_visible()
 
 
 def test_squirrels_shows_what_was_buried_and_where_only_with_the_memory_aid(visitor):
@@ -33,9 +34,9 @@ def test_squirrels_shows_what_was_buried_and_where_only_with_the_memory_aid(visi
     dig = visitor.page.get_by_role("button", name="Dig at").first
     cell = dig.text_content()[-2:]
     dig.click()
-    expect(visitor.prompt).to_contain_text("You found")
+    expect(visitor.prompt).to_contain_text("You find")
     visitor.button("Rock, worth 0").first.click()
-    expect(visitor.log).to_contain_text("You bury a card.")
+    expect(visitor.prompt).to_contain_text("You can")
     note = visitor.page.locator(f'[data-at="cell:{cell}"]').get_by_label("Rock was buried here")
 
     assert not re.search(f"Rock|Acorn|nut|card at {cell}", visitor.log.inner_text())
@@ -43,4 +44,5 @@ def test_squirrels_shows_what_was_buried_and_where_only_with_the_memory_aid(visi
 
     visitor.page.get_by_label("Memory aid").check()
     expect(note).to_be_visible()
+    expect(visitor.page.get_by_text("you buried it there")).to_be_visible()
     expect(visitor.log).to_contain_text(re.compile(rf"at {cell}\.\s*You bury a Rock"))

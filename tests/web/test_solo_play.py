@@ -8,11 +8,9 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.server import DREY
-from tests.web.visitor import PHONE
+from tests.web.visitor import TOUCH
 
 pytestmark = pytest.mark.xdist_group("web")
-
-DARK_PHONE = {**PHONE, "color_scheme": "dark"}
 
 
 def set_up(visitor, game, *variants, goal=None):
@@ -23,29 +21,13 @@ def set_up(visitor, game, *variants, goal=None):
         visitor.page.get_by_role("checkbox", name=variant).check()
     if goal:
         visitor.page.get_by_label("Nuts needed to win").fill(str(goal))
-    visitor.check_screen()
     visitor.press(visitor.button("Play against bots"))
-
-
-def test_one_click_on_the_front_page_starts_a_game_which_is_then_listed_there(visitor):
-    visitor.visit()
-    expect(visitor.page.get_by_role("heading", name="Lobby")).to_be_visible()
-    visitor.check_screen()
-    visitor.button("Play Trüffeln Schnüffeln").click()
-    expect(visitor.prompt).to_contain_text("Pick an orange leaf")
-    table = visitor.table_id
-
-    visitor.page.get_by_role("link", name="Games").click()
-    expect(visitor.page.get_by_text("You and 2 bots · Your move")).to_be_visible()
-    visitor.page.get_by_role("link", name="Continue").click()
-    expect(visitor.prompt).to_contain_text("Pick an orange leaf")
-    assert visitor.table_id == table
 
 
 @pytest.mark.parametrize(
     ("game", "variants", "goal", "device", "options"),
     [
-        ("nuts", [], 4, DARK_PHONE, {"goal": 4}),
+        ("nuts", [], 4, TOUCH, {"goal": 4}),
         ("squirrels", ["Shorter Fall"], None, {}, {"shorter_fall": True}),
         ("truffles", ["Clever"], None, {}, {"clever": True, "expert": False}),
     ],
@@ -54,22 +36,23 @@ def test_one_click_on_the_front_page_starts_a_game_which_is_then_listed_there(vi
 def test_a_game_is_played_to_its_end_by_clicking(arrive, game, variants, goal, device, options):
     visitor = arrive(**device)
     set_up(visitor, game, *variants, goal=goal)
-    visitor.await_turn()
-    visitor.check_screen()
-    visitor.play_until(visitor.scrolls_sideways)
-    visitor.check_screen()
+    visitor.play_out()
 
     view = visitor.api()
     assert view["status"] == "finished"
     assert options.items() <= view["options"].items()
-    verdicts = {(): "Nobody wins.", (0,): "You win.", (1,): "Birch wins."}
-    verdict = verdicts.get(tuple(sorted(view["result"]["winners"])), "You and Birch win.")
+    verdicts = {(): "Nobody wins.", (0,): "You win.", (1,): "Bot 1 wins."}
+    verdict = verdicts.get(tuple(sorted(view["result"]["winners"])), "You and Bot 1 win.")
     expect(visitor.result.get_by_role("heading")).to_have_text(verdict)
     assert not re.search(r"undefined|null|NaN|\[object", visitor.page.inner_text("main"))
 
 
-def test_a_game_is_played_by_keyboard_alone_and_told_to_screen_readers(visitor):
-    visitor.sit_down("nuts", options={"goal": 2})
+@pytest.mark.parametrize(
+    ("game", "options"),
+    [("nuts", {"goal": 2}), ("squirrels", {"shorter_fall": True}), ("truffles", {})],
+)
+def test_a_game_is_played_by_keyboard_alone_and_told_to_screen_readers(visitor, game, options):
+    visitor.sit_down(game, options=options)
     visitor.page.evaluate(
         """() => {
             window.heard = [];
@@ -79,19 +62,14 @@ def test_a_game_is_played_by_keyboard_alone_and_told_to_screen_readers(visitor):
         }"""
     )
     keyboard = visitor.page.keyboard
-    keyboard.press("ArrowRight")
-    keyboard.press("Enter")
-    expect(visitor.page.locator(".picked")).to_have_count(1)
-    keyboard.press("Escape")
-    expect(visitor.page.locator(".picked")).to_have_count(0)
     while visitor.await_turn():
-        expect(visitor.page.locator(".target:focus")).to_have_count(1)
-        for _ in range(visitor.chance.randrange(3)):
+        for _ in range(1 + visitor.chance.randrange(3)):
             keyboard.press("ArrowRight")
+        assert visitor.page.locator(".target:focus").count() == 1
         keyboard.press("Enter")
     expect(visitor.result).to_be_focused()
     heard = " ".join(visitor.page.evaluate("heard"))
-    assert "You discard" in heard
+    assert "Your move." in heard
     assert visitor.result.get_by_role("heading").inner_text() in heard
 
 
@@ -99,26 +77,33 @@ def test_a_hint_marks_the_clicks_of_the_move_that_the_server_ranks_first(visitor
     visitor.sit_down("squirrels")
     best = visitor.hinted_move()
     visitor.button("Hint").click()
-    expect(visitor.prompt).to_contain_text(f"start at {'ABCD'[best['column']]}{best['row'] + 1}")
+    expect(visitor.prompt).to_contain_text(f"Start at {'ABCD'[best['column']]}{best['row'] + 1}")
     visitor.page.locator(".suggested").click()
     expect(visitor.log).to_contain_text("You start at")
     events = visitor.api("/events")["items"]
     assert next(e["data"]["move"] for e in events if e["type"] == "move_made") == best
 
 
-def test_the_history_verifies_with_the_offered_receipt_and_a_rematch_begins(visitor, tmp_path):
+def test_a_finished_game_names_its_ledger_entry_and_its_command_runs_as_pasted(visitor, tmp_path):
     visitor.sit_down("nuts", options={"goal": 2})
     visitor.play_out()
+    entry = visitor.api("/proof")["closed"]["index"]
+    sealed = visitor.page.get_by_text(f"entry {entry} of the public ledger")
+    sealed.wait_for()
+    visitor.check_screen(sealed, visitor.result)
     visitor.button("History").click()
+    command = visitor.page.get_by_label("Check it").input_value()
     visitor.check_screen()
-    command = shlex.split(visitor.page.get_by_label("Check it").input_value())
-    with visitor.page.expect_download() as download:
-        visitor.page.get_by_role("link", name="Download").click()
-    download.value.save_as(tmp_path / download.value.suggested_filename)
-    assert command[3] == "--receipt"
-    assert int(command[4].split(":")[0]) < visitor.api()["version"]
-    audit = subprocess.run([*DREY, *command[1:]], cwd=tmp_path, capture_output=True, text=True)
+    assert int(re.search(r"--receipt (\d+):", command)[1]) < visitor.api()["version"]
+    assert re.fullmatch(r"\./drey verify .*--key .*--proof .*--bots", command)
+
+    (tmp_path / "drey").write_text(f'#!/bin/sh\nexec {shlex.join(DREY)} "$@"')
+    (tmp_path / "drey").chmod(0o755)
+    audit = subprocess.run(command, shell=True, cwd=tmp_path, capture_output=True, text=True)
     assert audit.returncode == 0, audit.stdout + audit.stderr
+    assert "warning" not in (audit.stdout + audit.stderr).lower()
+    view = visitor.api("?text=true")
+    assert view["text"]["names"][view["result"]["winners"][0]] in audit.stdout
 
     finished = visitor.table_id
     visitor.button("Close").click()
@@ -146,12 +131,15 @@ def test_bots_moves_are_shown_one_by_one_and_animated(arrive):
     assert all(animations > 0 for _, animations in shown)
 
 
-@pytest.mark.parametrize(("game", "seats"), [("nuts", 10), ("squirrels", 5), ("truffles", 4)])
-def test_the_fullest_table_and_its_rules_suit_a_phone_in_the_dark(arrive, game, seats):
-    visitor = arrive(**DARK_PHONE)
-    visitor.sit_down(game, seats)
-    visitor.play_until(lambda: visitor.ply >= seats)
-    visitor.check_screen()
-    visitor.button("Rules").tap()
-    expect(visitor.page.get_by_role("dialog")).to_contain_text("A game by")
-    visitor.check_screen()
+@pytest.mark.parametrize(("resigns", "offered"), [(True, "medium"), (False, "easy")])
+def test_after_a_game_the_level_that_suits_is_offered(visitor, resigns, offered):
+    visitor.sit_down("truffles", bot_level="hard" if resigns else "easy", options={"clever": True})
+    if resigns:
+        visitor.ask_for("Resign")
+    elif 0 in visitor.play_through_api(visitor.keen_move)["result"]["winners"]:
+        offered = "medium"
+    finished = visitor.table_id
+    visitor.button(f"Play {offered}").click()
+    expect(visitor.page).not_to_have_url(re.compile(re.escape(finished)))
+    view = visitor.api()
+    assert (view["seats"][1]["level"], view["options"]["clever"]) == (offered, True)

@@ -1,5 +1,6 @@
 """A person at the page, in a real browser."""
 
+import copy
 import json
 import os
 import random
@@ -14,11 +15,23 @@ from tests.waiting import PATIENCE, until
 
 AXE = Path(__file__).parents[2] / "node_modules/axe-core/axe.min.js"
 BROWSERS = ("chromium", "chromium-browser", "google-chrome")
-DESKTOP = {"viewport": {"width": 1280, "height": 800}}
-PHONE = {"viewport": {"width": 375, "height": 740}, "has_touch": True, "is_mobile": True}
+LAPTOP, TALL_PHONE, PHONE, SIDEWAYS = (1366, 650), (390, 720), (360, 640), (740, 340)
+SIZES = (LAPTOP, TALL_PHONE, PHONE, SIDEWAYS)
+FINGER = 44
+TOUCH = {"size": PHONE, "has_touch": True, "is_mobile": True}
 MOST_CLICKS = 3000
 IDLE = ("discard", "drop_nuts", "end_turn", "go_again")
 HTTP = httpx.Client(timeout=PATIENCE, headers={"Connection": "close"})
+# What is wrong with each element, for a player who does not scroll.
+OUT_OF_SIGHT = """(elements, least) => elements.flatMap((element) => {
+    const { x, y, width, height } = element.getBoundingClientRect();
+    const name = element.dataset.at ?? element.textContent.slice(0, 40);
+    const probes = [[0.5, 0.5], [0.5, 0.15], [0.5, 0.85], [0.15, 0.5], [0.85, 0.5]];
+    const hits = probes.map(([i, j]) => document.elementFromPoint(x + width * i, y + height * j));
+    const stray = hits.findIndex((hit) => !element.contains(hit));
+    if (stray >= 0) return `${name} is under ${hits[stray]?.outerHTML.slice(0, 60) ?? "the edge"}`;
+    return Math.min(width, height) < least - 0.5 ? `${name} is ${width} by ${height}` : [];
+})"""
 
 expect.set_options(timeout=PATIENCE * 1000)
 
@@ -37,26 +50,40 @@ def chromium():
             browser.close()
 
 
+def viewport(size):
+    return dict(zip(("width", "height"), size, strict=True))
+
+
 class Visitor:
     """A browser context of its own. Whatever its console complains of gathers in `errors`."""
 
-    def __init__(self, browser, url, *, pace="instant", **context):
+    def __init__(self, browser, url, *, size=LAPTOP, pace="instant", **context):
         self.url = url
         stored = [{"name": "drey.preference.pace", "value": json.dumps(pace)}]
         state = {"origins": [{"origin": url, "localStorage": stored}]}
-        settings = {**DESKTOP, "reduced_motion": "reduce", **context}
+        settings = {"viewport": viewport(size), "reduced_motion": "reduce", **context}
         self.context = browser.new_context(storage_state=state, **settings)
         self.context.set_default_timeout(PATIENCE * 1000)
         self.touches = settings.get("has_touch", False)
-        self.page = self.context.new_page()
         self.chance = random.Random(0)
         self.errors = []
+        self._open_page()
+
+    def _open_page(self):
+        self.page = self.context.new_page()
         self.page.on("pageerror", lambda error: self.errors.append(str(error)))
         self.page.on("console", self._hear)
-        self.targets = self.page.locator(".target")
+        self.targets = self.page.locator(".target:not(.aside)")
         self.result = self.page.locator(".result")
         self.prompt = self.page.locator(".prompt")
+        self.notice = self.page.locator(".notice")
         self.log = self.page.get_by_role("group", name="Log")
+        self.chat = self.page.get_by_role("log", name="Chat")
+
+    def another_tab(self):
+        tab = copy.copy(self)
+        tab._open_page()
+        return tab
 
     def _hear(self, message):
         if message.type == "error":
@@ -73,12 +100,60 @@ class Visitor:
     def button(self, name):
         return self.page.get_by_role("button", name=name, exact=True)
 
+    def link(self, name):
+        return self.page.get_by_role("link", name=name, exact=True)
+
     def press(self, locator):
         locator.tap() if self.touches else locator.click()
 
+    def say(self, text):
+        self.page.get_by_label("Message").fill(text)
+        self.page.keyboard.press("Enter")
+
+    def invite(self, game, *, name="Host", listed=False, clock=None, goal=None):
+        """Sets a table for two, and returns its link."""
+        self.visit(f"new/{game}")
+        self.page.get_by_label("Your name").fill(name)
+        self.page.get_by_role("radio", name="2", exact=True).check()
+        self.page.get_by_text("Clock, lobby and hints").click()
+        self.page.get_by_label("List in the lobby").set_checked(listed)
+        if clock:
+            self.page.get_by_role("combobox", name="Clock").select_option(label=clock)
+        if goal:
+            self.page.get_by_label("Nuts needed to win").fill(str(goal))
+        self.button("Invite friends").click()
+        return self.page.get_by_label("Invitation link").input_value()
+
+    def join(self, link, name="Guest"):
+        self.page.goto(link)
+        self.page.get_by_label("Your name").fill(name)
+        self.button("Sit here").click()
+        expect(self.page.get_by_text("You are in.")).to_be_visible()
+
+    def start(self, first="Host"):
+        self.page.get_by_label("Who goes first").select_option(label=first)
+        self.button("Start the game").click()
+
+    def ask_for(self, wish):
+        """Through the table's menu, and then again when asked whether it is meant."""
+        self.button("Table…").click()
+        self.button(wish).click()
+        self.confirm(wish)
+
+    def confirm(self, deed):
+        self.page.get_by_role("dialog", name=f"{deed}?").get_by_role("button", name=deed).click()
+
+    def choose_handle(self, stem="Hazel"):
+        handle = f"{stem}{os.urandom(3).hex()}"
+        self.visit("you")
+        self.page.get_by_label("Handle", exact=True).fill(handle)
+        self.button("Take this handle").click()
+        expect(self.page.get_by_role("heading", name=f"You are {handle}")).to_be_visible()
+        return handle
+
     @property
     def table_id(self):
-        return self.page.url.rsplit("/", 1)[1]
+        return self.page.url.split("#/")[1].split("/")[1]
 
     @property
     def ply(self):
@@ -86,8 +161,10 @@ class Visitor:
 
     def api(self, route="", body=None):
         """Calls a route of the open table behind the page's back, as this visitor."""
-        ticket = self.page.evaluate("id => localStorage[`drey.table.${id}`]", self.table_id)
-        headers = {"Authorization": f"Bearer {json.loads(ticket)['token']}"}
+        kept = self.page.evaluate("({...localStorage})")
+        holders = (kept.get(key, "{}") for key in (f"drey.table.{self.table_id}", "drey.account"))
+        token = next(filter(None, (json.loads(holder).get("token") for holder in holders)))
+        headers = {"Authorization": f"Bearer {token}"}
         url = f"{self.url}/v1/tables/{self.table_id}{route}"
         method = "GET" if body is None else "POST"
         answer = HTTP.request(method, url, json=body, headers=headers)
@@ -98,7 +175,8 @@ class Visitor:
         body = {"game": game, "seats": seats, "name": "Player", "bot_level": "easy", "seed": 1}
         created = HTTP.post(f"{self.url}/v1/tables", json=body | terms)
         token, table = (created.raise_for_status().json()[key] for key in ("token", "table"))
-        self.visit()
+        if not self.page.url.startswith(self.url):
+            self.visit("you")
         ticket = [f"drey.table.{table['id']}", json.dumps({"token": token, "at": 0})]
         self.page.evaluate("([key, value]) => localStorage.setItem(key, value)", ticket)
         self.visit(f"table/{table['id']}")
@@ -160,10 +238,29 @@ class Visitor:
             for node in rule["nodes"]
         ]
 
-    def check_screen(self):
-        assert self.barriers() == []
-        assert not self.scrolls_sideways()
+    def sizes(self):
+        """Goes through the sizes of screen, and ends at the one that it had."""
+        own = self.page.viewport_size
+        for size in SIZES:
+            self._resize(viewport(size))
+            yield size
+        self._resize(own)
 
-    def scrolls_sideways(self):
-        width = self.page.evaluate("document.documentElement.scrollWidth")
-        return width > self.page.viewport_size["width"]
+    def _resize(self, size):
+        self.page.set_viewport_size(size)
+        self.page.evaluate("new Promise((drawn) => requestAnimationFrame(drawn))")
+
+    def check_in_view(self, *locators, least=0):
+        for locator in locators:
+            size = self.page.viewport_size
+            assert locator.count(), (locator, size)
+            assert locator.evaluate_all(OUT_OF_SIGHT, least) == [], size
+
+    def check_screen(self, *in_view):
+        """No barrier in light or dark, and at every size nothing too wide and these in view."""
+        for scheme in ("dark", "light"):
+            self.page.emulate_media(color_scheme=scheme)
+            assert self.barriers() == [], scheme
+        for size in self.sizes():
+            assert self.page.evaluate("document.documentElement.scrollWidth") <= size[0]
+            self.check_in_view(*in_view)

@@ -2,6 +2,7 @@
 
 const PATIENCE = 30_000;
 const LONGEST_BACKOFF = 3000;
+const SLOW = 700;
 
 /** The server's refusal, with its reason in words. */
 export class Problem extends Error {
@@ -13,8 +14,14 @@ export class Problem extends Error {
   }
 }
 
-/** Fires `lost` when the server stops answering, and `found` whenever it answers. */
+/** Fires `lost` when the server stops answering, `found` whenever it answers, and `waiting`. */
 export const connection = new EventTarget();
+
+/** The commands that have been on their way for a noticeable time. @type {Set<{label: string}>} */
+export const waiting = new Set();
+
+/** For what goes on wherever the player goes. */
+export const ALWAYS = new AbortController().signal;
 
 let clockSkew = 0;
 
@@ -67,32 +74,65 @@ function noteServerTime(response) {
   clockSkew = Math.abs(skew) > 3000 ? skew : 0;
 }
 
+/** @param {string} path @param {Record<string, unknown>} query members with no value are left out */
+export function withQuery(path, query) {
+  const given = Object.entries(query).filter(([, value]) => (value ?? "") !== "");
+  const search = new URLSearchParams(given.map(([name, value]) => [name, String(value)]));
+  return given.length ? `${path}?${search}` : path;
+}
+
+/** @typedef {{signal: AbortSignal, token?: string}} Caller */
+
+/** @param {string} path @param {Caller} caller */
+export const get = async (path, caller) => (await request(path, caller)).data;
+
 /**
- * A POST if there is a `body`, and otherwise a GET. It outlasts any outage.
+ * Asks the server to change something. While that takes long, it is among the `waiting`.
+ * @param {string} label says what, to the player
  * @param {string} path
- * @param {{signal: AbortSignal, token?: string, body?: object, keyed?: boolean}} call
+ * @param {Caller & {body?: object, method?: string, key?: string, after?: Promise<unknown>}} call
+ *   `after` is a command that must be answered first
+ */
+export async function command(label, path, { method = "POST", key = randomHex(), after, ...call }) {
+  const entry = { label };
+  const tell = () => connection.dispatchEvent(new Event("waiting"));
+  const timer = setTimeout(() => waiting.add(entry) && tell(), SLOW);
+  try {
+    await Promise.allSettled([after]);
+    const post = method === "POST" && { key, body: call.body ?? {} };
+    return (await request(path, { ...call, method, ...post })).data;
+  } finally {
+    clearTimeout(timer);
+    if (waiting.delete(entry)) tell();
+  }
+}
+
+/**
+ * Outlasts any outage.
+ * @param {string} path
+ * @param {Caller & {body?: object, method?: string, key?: string}} call
  * @returns {Promise<{data: any, response: Response}>}
  */
-export async function request(path, { signal, token, body, keyed = true }) {
+export async function request(path, { signal, token, body, key, method = "GET" }) {
   const headers = credentials(token);
   if (body) headers["Content-Type"] = "application/json";
-  if (body && keyed) headers["Idempotency-Key"] = randomHex();
+  if (key) headers["Idempotency-Key"] = key;
   for (let failures = 0; ; failures += 1) {
     try {
       const response = await fetch(path, {
-        method: body ? "POST" : "GET",
+        method,
         headers,
         body: JSON.stringify(body),
         cache: "no-store",
         signal: AbortSignal.any([signal, AbortSignal.timeout(PATIENCE)]),
       });
-      const wait = Number(response.headers.get("Retry-After") ?? 1) * 1000;
-      if (response.status === 429 && !body) {
-        await sleep(wait, signal);
+      if (response.status === 429 && method === "GET") {
+        await sleep(retryAfter(response), signal);
         continue;
       }
       if (!response.ok) throw await problemOf(response);
-      const data = await response.json();
+      const isJson = response.headers.get("Content-Type")?.includes("json");
+      const data = await (isJson ? response.json() : response.text());
       noteServerTime(response);
       connection.dispatchEvent(new Event("found"));
       return { data, response };
@@ -104,4 +144,13 @@ export async function request(path, { signal, token, body, keyed = true }) {
       await backOff(failures, signal);
     }
   }
+}
+
+/** In milliseconds. @param {Response} response */
+export const retryAfter = (response) => Number(response.headers.get("Retry-After") ?? 1) * 1000;
+
+/** For `catch`: a refusal is no answer, and anything else is still an error. @param {unknown} error */
+export function unlessRefused(error) {
+  if (error instanceof Problem) return null;
+  throw error;
 }

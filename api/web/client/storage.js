@@ -1,7 +1,12 @@
-// What this browser keeps: its seats with their receipts, and the player's preferences.
+// What this browser keeps: who the player is, seats with their receipts, commands that are still
+// on their way, and preferences.
 
-/** @typedef {{token: string, at: number, receipt?: string, over?: boolean}} Ticket */
+/** @typedef {{token?: string, at: number, receipt?: string, over?: boolean, shared?: boolean}} Ticket */
+/** @typedef {{handle: string, token: string}} Account */
+/** @typedef {{label: string, path: string, body: any, token?: string, key: string, at: number}} Letter */
 
+const ACCOUNT = "drey.account";
+const LETTER = "drey.unsent.";
 const TICKET = "drey.table.";
 const PREFERENCE = "drey.preference.";
 
@@ -10,6 +15,10 @@ const DEFAULTS = {
   theme: "",
   pace: "steady",
   memoryAid: false,
+  lessons: true,
+  learned: /** @type {string[]} */ ([]),
+  address: "",
+  program: "./drey",
   terms: /** @type {Record<string, Terms>} */ ({}),
 };
 
@@ -37,13 +46,40 @@ function write(key, value) {
   }
 }
 
-function keys() {
+/** What follows the prefix in each key that has it. @param {string} prefix */
+function namesUnder(prefix) {
+  const keys = [...unsaved.keys()];
   try {
-    return [...new Set([...Object.keys(localStorage), ...unsaved.keys()])];
+    keys.push(...Object.keys(localStorage));
   } catch {
-    return [...unsaved.keys()];
+    // All that there is, is unsaved.
   }
+  return [...new Set(keys)].flatMap((key) =>
+    key.startsWith(prefix) ? key.slice(prefix.length) : [],
+  );
 }
+
+/** @returns {Account | null} */
+export const account = () => read(ACCOUNT);
+
+/** @param {Account | null} player */
+export function keepAccount(player) {
+  write(ACCOUNT, player);
+  dispatchEvent(new StorageEvent("storage", { key: ACCOUNT }));
+}
+
+/** Whichever tab changed it. @param {() => void} listener */
+export const onAccountChange = (listener) =>
+  addEventListener("storage", ({ key }) => (key === ACCOUNT || key === null) && listener());
+
+/** Oldest first. @returns {Letter[]} */
+export const keptLetters = () =>
+  namesUnder(LETTER)
+    .flatMap((key) => read(LETTER + key) ?? [])
+    .sort((a, b) => a.at - b.at);
+
+/** @param {string} key @param {Letter | null} letter */
+export const keepLetter = (key, letter) => write(LETTER + key, letter);
 
 /** @param {string} table @returns {Ticket | null} */
 export const ticketFor = (table) => read(TICKET + table);
@@ -51,12 +87,9 @@ export const ticketFor = (table) => read(TICKET + table);
 /** @param {string} table @param {Ticket | null} ticket */
 export const keepTicket = (table, ticket) => write(TICKET + table, ticket);
 
-/** The ids of the tables that this browser has a token for, last played first. @param {boolean} over */
-export function ticketedTables(over) {
-  const ids = keys()
-    .filter((key) => key.startsWith(TICKET))
-    .map((key) => key.slice(TICKET.length))
-    .filter((id) => Boolean(ticketFor(id)?.over) === over);
+/** The ids of those tables at which this browser has been, last played first. @param {(ticket: Ticket) => unknown} isWanted */
+export function ticketedTables(isWanted) {
+  const ids = namesUnder(TICKET).filter((id) => isWanted(ticketFor(id) ?? { at: 0 }));
   return ids.sort((a, b) => (ticketFor(b)?.at ?? 0) - (ticketFor(a)?.at ?? 0));
 }
 

@@ -1,32 +1,43 @@
-// The games that the page can draw. Each folder has an index.js, a board.css and an art.svg.
+// The games that the page can draw: those of the server's that have a folder here, with an index.js,
+// a board.css and an art.svg.
 
-import { Problem } from "../client/http.js";
+import { ALWAYS, Problem } from "../client/http.js";
 import { listGames } from "../client/tables.js";
-import { nuts } from "./nuts/index.js";
-import { squirrels } from "./squirrels/index.js";
-import { truffles } from "./truffles/index.js";
+import { loadSheet } from "../ui/art.js";
 
-/** @type {AnyGame[]} */
-const DRAWN = [nuts, squirrels, truffles];
+/** @param {string} path */
+const beside = (path) => new URL(path, import.meta.url);
 
-const styled = Promise.all(
-  DRAWN.map(({ id }) => {
-    const link = document.createElement("link");
-    link.rel = "stylesheet";
-    link.href = new URL(`${id}/board.css`, import.meta.url).pathname;
-    document.head.append(link);
-    return new Promise((resolve) => (link.onload = link.onerror = resolve));
-  }),
-);
+/** @param {URL} url */
+function loadStyles(url) {
+  const link = document.createElement("link");
+  link.rel = "stylesheet";
+  link.href = url.pathname;
+  document.head.append(link);
+  return new Promise((resolve) => (link.onload = link.onerror = resolve));
+}
 
-/** Those that the server referees too. @param {AbortSignal} signal @returns {Promise<KnownGame[]>} */
+/** @param {GameInfo} info @returns {Promise<KnownGame[]>} */
+async function load(info) {
+  const module = await import(`./${info.id}/index.js`).catch(() => null);
+  if (!module) return [];
+  await Promise.all([
+    loadStyles(beside(`${info.id}/board.css`)),
+    loadSheet(beside(`${info.id}/art.svg`)),
+  ]);
+  return [{ ...module[info.id], ...info }];
+}
+
+const loaded = Promise.all([
+  listGames(ALWAYS).then((served) => Promise.all(served.map(load))),
+  loadSheet(beside("../art.svg")),
+]);
+
+/** @param {AbortSignal} signal */
 export async function knownGames(signal) {
-  await styled;
-  const served = await listGames(signal);
+  const [games] = await loaded;
   signal.throwIfAborted();
-  return DRAWN.flatMap((game) =>
-    served.filter(({ id }) => id === game.id).map((info) => ({ ...game, ...info })),
-  );
+  return games.flat();
 }
 
 /** @param {string} id @param {AbortSignal} signal */

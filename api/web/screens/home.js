@@ -1,98 +1,63 @@
-// The front page: the games, the player's own tables, and the lobby.
+// The front page: what waits for the player, the games, and the lobby.
 
-import { Problem, sleep } from "../client/http.js";
-import { ticketedTables } from "../client/storage.js";
-import { listTables, TableClient } from "../client/tables.js";
+import { finishedTables, showOwnTables } from "../client/own.js";
+import { account } from "../client/storage.js";
+import { listTables } from "../client/tables.js";
 import { knownGames } from "../games/index.js";
-import { coverOf, gameBox, rulesButton } from "../table/box.js";
-import { Cast, isPerson } from "../table/cast.js";
-import { verdict } from "../table/log.js";
-import { whoseTurn } from "../table/prompt.js";
-
+import { gameBox, rulesButton, variantsOf } from "../table/box.js";
+import { openTable, usualTerms } from "../table/opening.js";
+import { offerPairing } from "../table/pairing.js";
+import { ownTables, tableRows } from "../table/rows.js";
 import { icon } from "../ui/art.js";
-import { h, render } from "../ui/dom.js";
+import { h, render, valueOf } from "../ui/dom.js";
+import { select } from "../ui/fields.js";
 import { action } from "../ui/notices.js";
-import { counted, listed } from "../ui/words.js";
-import { openTable, usualTerms } from "./setup.js";
+import { Pager } from "../ui/pager.js";
+import { counted, dotted } from "../ui/words.js";
 
-const REFRESH = 10_000;
+const REFRESH = 5000;
 
-const FINISHED_SHOWN = 3;
-
-/** @param {KnownGame} game @param {(game: KnownGame) => void} play */
-function gameCard(game, play) {
+/** @param {KnownGame} game @param {(game: KnownGame) => void} play @param {AbortSignal} signal */
+function gameCard(game, play, signal) {
   const terms = usualTerms(game);
-  const variants = Object.keys(game.variants).filter((name) => terms.options[name] === true);
   const against = `Against ${counted(terms.seats - 1, `${terms.bot_level} bot`)}`;
   return gameBox(
     game,
     "h2",
-    h("p", {}, game.blurb),
+    h("p.blurb", {}, game.blurb),
     h(
-      "button.button.primary.large",
-      { onclick: () => play(game), "aria-label": `Play ${game.name}` },
-      icon("play"),
-      "Play",
+      "div.row.play",
+      {},
+      h(
+        "button.button.primary.large",
+        { onclick: () => play(game), "aria-label": `Play ${game.name}` },
+        icon("play"),
+        "Play",
+      ),
+      rulesButton(game),
     ),
-    h("small.centred", {}, [against, ...variants.map((name) => game.variants[name])].join(" · ")),
+    h(
+      "small.terms",
+      {},
+      dotted(against, terms.rated && "Rated", variantsOf(game, terms.options, terms.seats)),
+    ),
     h(
       "div.row.even",
       {},
-      h("a.button", { href: `#/new/${game.id}` }, "Options and friends"),
-      rulesButton(game),
+      h("a.button.quiet", { href: `#/new/${game.id}` }, "Options and friends"),
+      h("button.button.quiet", { onclick: () => offerPairing(game, signal) }, "Quick pairing"),
     ),
   );
 }
 
-/** What a row says of a table, and its link's label. @param {Listing | View} table @returns {[string, string]} */
-function standing(table) {
-  const free = table.seats.filter(({ controller }) => controller === "empty").length;
-  if (!("you" in table)) return free ? [counted(free, "free seat"), "Join"] : ["", "Watch"];
-  if (table.ending) return [verdict(table.result, new Cast(table)), "Look back"];
-  return [whoseTurn(table, new Cast(table)) || "Waiting to start", "Continue"];
-}
-
-/** @param {string} title @param {(Listing | View)[]} tables @param {KnownGame[]} games @param {string} ifNone */
-function tableList(title, tables, games, ifNone) {
-  const rows = tables.flatMap((table) => {
-    const game = games.find(({ id }) => id === table.game);
-    if (!game) return [];
-    const cast = new Cast(table);
-    const people = table.seats.filter(isPerson).map(({ seat }) => cast.name(seat));
-    const bots = table.seats.filter(({ controller, away }) => controller === "bot" && !away).length;
-    const who = listed(bots ? [...people, counted(bots, "bot")] : people);
-    const [state, label] = standing(table);
-    return h(
-      "li",
-      { key: table.id },
-      coverOf(game),
-      h("div", {}, h("b", {}, game.name), h("small", {}, [who, state].filter(Boolean).join(" · "))),
-      h("a.button", { href: `#/table/${table.id}` }, label),
-    );
-  });
-  const body = rows.length ? h("ul.tables", {}, rows) : h("p.muted", {}, ifNone);
-  return h("section.panel", {}, h("h2", {}, title), body);
-}
-
-/** @param {AbortSignal} signal */
-async function ownTables(signal) {
-  const ids = [...ticketedTables(false), ...ticketedTables(true).slice(0, FINISHED_SHOWN)];
-  const looks = ids.map(async (id) => {
-    const table = new TableClient(id, signal);
-    try {
-      const view = await table.view();
-      if (view.ending) table.noteSeen(view);
-      return [view];
-    } catch (error) {
-      // The token is kept: its table may only be on another server that had this address.
-      if (error instanceof Problem) return [];
-      throw error;
-    }
-  });
-  const views = (await Promise.all(looks)).flat();
-  const finished = views.filter(({ status }) => status === "finished").slice(0, FINISHED_SHOWN);
-  return [...views.filter(({ ending }) => !ending), ...finished];
-}
+/** @param {string} title @param {Child} filters @param {Child[]} content */
+const listPanel = (title, filters, ...content) =>
+  h(
+    "section.panel",
+    { key: title, "aria-label": title },
+    h("div.heading", {}, h("h2", {}, title), filters),
+    content,
+  );
 
 /** @type {Page} */
 export async function homePage(root, _subject, signal) {
@@ -100,45 +65,76 @@ export async function homePage(root, _subject, signal) {
   const play = action((/** @type {KnownGame} */ game) =>
     openTable(game, usualTerms(game), "bots", signal),
   );
+  const wanted = { game: "", status: "waiting" };
+  const lobby = new Pager((cursor) => listTables({ ...wanted, cursor }, signal), draw);
+  const finished = new Pager((cursor) => finishedTables(cursor, signal), draw);
 
-  /** @param {Child} lists */
-  const draw = (lists) =>
+  /** @param {"game" | "status"} name @param {string} label @param {[string, string][]} options */
+  function filter(name, label, options) {
+    const onchange = (/** @type {Event} */ event) => {
+      wanted[name] = valueOf(event);
+      lobby.restart();
+    };
+    return select({ "aria-label": label, onchange }, options, wanted[name]);
+  }
+
+  function draw() {
+    if (signal.aborted) return;
+    const mine = ownTables();
+    const others = lobby.page?.items.filter(({ id }) => !mine.some((view) => view.id === id));
+    /** @type {[string, string][]} */
+    const names = games.map(({ id, name }) => [id, name]);
     render(root, [
       h(
         "section.welcome",
         {},
-        h("h1", {}, "Pull up a stump"),
+        h("h1", {}, account() ? `Welcome back, ${account()?.handle}` : "Pull up a stump"),
         h("p", {}, "Three woodland games, against friends or against bots that cannot peek."),
       ),
+      mine.length > 0 &&
+        h("div.own-tables", {}, listPanel("Your tables", null, tableRows(mine, games, ""))),
       h(
         "div.game-cards",
         {},
-        games.map((game) => gameCard(game, play)),
+        games.map((game) => gameCard(game, play, signal)),
       ),
-      lists,
-    ]);
-
-  draw(null);
-  const own = await ownTables(signal);
-  for (;;) {
-    const open = [
-      ...(await listTables("waiting", signal)),
-      ...(await listTables("playing", signal)),
-    ];
-    const others = open.filter(({ id }) => !own.some((view) => view.id === id));
-    draw(
       h(
         "div.two-up",
         {},
-        tableList("Your tables", own, games, "Games that you begin wait for you here."),
-        tableList(
+        listPanel(
           "Lobby",
-          others,
-          games,
-          "No open tables now. You can list one when you invite friends.",
+          [
+            filter("status", "Tables to", [
+              ["waiting", "To join"],
+              ["playing", "To watch"],
+            ]),
+            filter("game", "Game", [["", "All games"], ...names]),
+          ],
+          tableRows(others, games, "No such tables now. You can list one when you invite friends."),
+          lobby.controls(),
+        ),
+        listPanel(
+          "Your past games",
+          null,
+          tableRows(
+            finished.page?.items,
+            games,
+            "Games that you finish can be replayed from here.",
+          ),
+          finished.controls(),
         ),
       ),
-    );
-    await sleep(REFRESH, signal);
+      h(
+        "footer",
+        {},
+        "Everything here is done through ",
+        h("a", { href: "docs" }, "the public API"),
+        ".",
+      ),
+    ]);
   }
+
+  // The first drawing waits for the player's tables, which would push the games from under a finger.
+  await new Promise((resolve) => showOwnTables(() => resolve(draw()), signal));
+  await Promise.all([lobby.keepFresh(REFRESH, signal), finished.keepFresh(3 * REFRESH, signal)]);
 }

@@ -1,31 +1,28 @@
 // Choosing the terms of a new table.
 
-import { prefer, preference } from "../client/storage.js";
-import { createTable } from "../client/tables.js";
+import { account, prefer } from "../client/storage.js";
 import { gameNamed } from "../games/index.js";
 import { gameBox, rulesButton } from "../table/box.js";
-import { h, render, times } from "../ui/dom.js";
-import { field, LEVELS, nameField, segments, select, toggle } from "../ui/fields.js";
+import { openTable, usualTerms } from "../table/opening.js";
+import { h, render } from "../ui/dom.js";
+import {
+  clockField,
+  field,
+  formOf,
+  handleNeeded,
+  LEVELS,
+  nameField,
+  plain,
+  seatsField,
+  segments,
+  toggle,
+} from "../ui/fields.js";
 import { action } from "../ui/notices.js";
-import { capitalised, duration } from "../ui/words.js";
+import { entitle } from "../ui/title.js";
+import { oneLine } from "../ui/words.js";
 
-/** @type {[string | number, string][]} */
-const CLOCKS = [0, 30, 60, 180, 86_400].map((seconds) => [
-  seconds,
-  seconds ? `${duration(seconds)} a turn` : "No clock",
-]);
-
-/** The terms that were last chosen for play against bots. @param {KnownGame} game @returns {Terms} */
-export const usualTerms = (game) =>
-  preference("terms")[game.id] ?? { seats: game.usualSeats, bot_level: "medium", options: {} };
-
-/** @param {KnownGame} game @param {Terms} terms @param {string} company "bots", "friends" or "watch" @param {AbortSignal} signal */
-export async function openTable(game, terms, company, signal) {
-  const name = company === "watch" ? undefined : preference("name") || "Player";
-  const table = await createTable({ game: game.id, name, ...terms }, signal);
-  if (company !== "friends") await table.start();
-  location.hash = `#/table/${table.id}`;
-}
+// Among people, a rated table must have a clock.
+const RATED_SECONDS = 180;
 
 /** A switch or a number, as the option's schema says. @param {KnownGame} game @param {string} name @param {unknown} value */
 function variantField(game, name, value) {
@@ -53,74 +50,104 @@ function termsFrom(game, form) {
     seats: Number(form.get("seats")),
     bot_level: /** @type {Level} */ (form.get("level")),
     options: Object.fromEntries(options),
+    rated: form.has("rated") || undefined,
+    listed: form.has("listed"),
+    hints: form.has("hints"),
   };
 }
 
 /** @type {Page} */
-export async function setupPage(root, id, signal) {
+export async function setupPage(root, [id, guest = ""], signal) {
   const game = await gameNamed(id, signal);
   const usual = usualTerms(game);
+  let isRated = usual.rated === true;
 
   const submit = action(async (/** @type {SubmitEvent} */ event) => {
-    const form = new FormData(/** @type {HTMLFormElement} */ (event.target), event.submitter);
-    const company = String(form.get("company"));
-    const terms = termsFrom(game, form);
-    prefer("name", String(form.get("name")).trim());
-    if (company === "bots") prefer("terms", { ...preference("terms"), [game.id]: terms });
-    const shared = { listed: form.has("listed"), hints: form.has("hints") };
-    const turn_seconds = Number(form.get("clock")) || null;
-    await openTable(game, { ...terms, ...shared, turn_seconds }, company, signal);
+    const form = formOf(event);
+    const invite = String(form.get("invite") ?? "")
+      .split(/[\s,;@]+/)
+      .filter(Boolean);
+    const asked = String(form.get("company"));
+    const company = asked === "bots" && invite.length ? "friends" : asked;
+    const needsClock = isRated && company === "friends";
+    const turn_seconds = Number(form.get("clock")) || (needsClock ? RATED_SECONDS : null);
+    const invited = company === "friends" && invite.length > 0 && { invite };
+    if (form.has("name")) prefer("name", oneLine(form.get("name")));
+    await openTable(game, { ...termsFrom(game, form), turn_seconds, ...invited }, company, signal);
   });
 
-  /** @type {[number, string][]} */
-  const seats = times(game.max_seats - game.min_seats + 1, (n) => {
-    const count = game.min_seats + n;
-    return [count, String(count)];
-  });
-  /** @type {[string, string][]} */
-  const levels = LEVELS.map((level) => [level, capitalised(level)]);
+  const switchRated = () => {
+    isRated = !isRated;
+    draw();
+  };
   /** @param {string} classes @param {string} value @param {string} label */
   const go = (classes, value, label) => h(`button.${classes}`, { name: "company", value }, label);
 
-  document.title = `${game.name} · Drey`;
-  render(
-    root,
-    h(
-      "div.two-up.gathering",
-      {},
-      gameBox(game, "h1", h("p", {}, game.blurb), h("div.row", {}, rulesButton(game))),
+  const forPlayers = () => [
+    toggle(
+      "Rated",
+      { name: "rated", checked: isRated, onchange: switchRated },
+      "Standard options, no hints, and among people a clock.",
+    ),
+    field(
+      "Invite by handle",
+      h("input", {
+        name: "invite",
+        value: guest,
+        placeholder: "hazel, rowan",
+        autocapitalize: "none",
+        autocomplete: "off",
+      }),
+    ),
+  ];
+
+  const draw = () =>
+    render(
+      root,
       h(
-        "form.panel.stack",
-        { onsubmit: submit },
-        h("h2", {}, "Set the table"),
-        nameField(),
-        segments("Players", "seats", seats, usual.seats),
-        segments("Bots", "level", levels, usual.bot_level),
-        Object.keys(game.variants).map((name) => variantField(game, name, usual.options[name])),
+        "div.two-up.setting",
+        {},
+        gameBox(game, "h1", h("p.blurb", {}, game.blurb), h("div.row", {}, rulesButton(game))),
         h(
-          "details",
-          {},
-          h("summary", {}, "Clock, lobby and hints"),
+          "form.panel.stack",
+          { onsubmit: submit },
+          h("h2", {}, "Set the table"),
+          nameField(),
+          seatsField(game, guest ? game.min_seats : usual.seats),
+          segments("Bots", "level", plain(LEVELS), usual.bot_level),
+          Object.keys(game.variants).map(
+            (name) => !isRated && variantField(game, name, usual.options[name]),
+          ),
+          account() && forPlayers(),
           h(
-            "div.stack",
-            {},
-            field("Clock", select({ name: "clock" }, CLOCKS, 0)),
-            toggle(
-              "List in the lobby",
-              { name: "listed" },
-              "Anyone on this server can join or watch.",
+            "details",
+            { key: "more" },
+            h("summary", {}, "Clock, lobby and hints"),
+            h(
+              "div.stack",
+              {},
+              clockField([0, 30, 60, 180, 86_400], 0),
+              toggle(
+                "List in the lobby",
+                { name: "listed" },
+                "Anyone on this server can join or watch.",
+              ),
+              !isRated &&
+                toggle("Hints among friends", { name: "hints" }, "Alone, you always have them."),
+              !account() && handleNeeded("A rated game, or inviting by name,"),
             ),
-            toggle("Hints among friends", { name: "hints" }, "Alone, you always have them."),
+          ),
+          h(
+            "div.row.even.submits",
+            { key: "go" },
+            go("button.primary", "bots", "Play against bots"),
+            go("button", "friends", "Invite friends"),
+            !isRated && go("button", "watch", "Watch bots play"),
           ),
         ),
-        go("button.primary.large", "bots", "Play against bots"),
-        h(
-          "div.row.even",
-          {},
-          go("button", "friends", "Invite friends"),
-          go("button", "watch", "Watch bots play"),
-        ),
       ),
-    ),
-  );
+    );
+
+  entitle(game.name);
+  draw();
 }

@@ -1,20 +1,23 @@
 // One table, from the waiting room to the result.
 
-import { Problem } from "../client/http.js";
-import { TableClient } from "../client/tables.js";
+import { connection, Problem, serverNow } from "../client/http.js";
+import { TableClient, tokenFor } from "../client/tables.js";
 import { gameNamed } from "../games/index.js";
-import { chatPanel } from "../table/chat.js";
+import { Chat } from "../table/chat.js";
 import { Feed } from "../table/feed.js";
-
+import { Frame } from "../table/frame.js";
+import { logPanel } from "../table/log.js";
 import { Play } from "../table/play.js";
+import { recalls } from "../table/scene.js";
 import { perform } from "../table/stage.js";
 import { steer } from "../table/steering.js";
-import { waitingRoom } from "../table/waiting.js";
+import { WaitingRoom } from "../table/waiting.js";
 import { render } from "../ui/dom.js";
-import { action } from "../ui/notices.js";
+import { action, complain, notify } from "../ui/notices.js";
+import { entitle, noteTurn } from "../ui/title.js";
 
 /** @type {Page} */
-export async function tablePage(root, id, visit) {
+export async function tablePage(root, [id], visit) {
   // Sitting down or getting up changes who is looking, so the table is then opened afresh.
   for (;;) {
     const viewing = new AbortController();
@@ -25,12 +28,13 @@ export async function tablePage(root, id, visit) {
       viewing.abort();
     };
     try {
-      return await attend(root, id, AbortSignal.any([visit, viewing.signal]), reopen);
+      await attend(root, id, AbortSignal.any([visit, viewing.signal]), reopen);
+      return;
     } catch (error) {
       if (visit.aborted || !viewing.signal.aborted) throw error;
     }
     // Only now, as no call is left that would be refused for the old token.
-    if (isLeaving) await action(() => new TableClient(id, visit).ask("leave"))();
+    if (isLeaving) await new TableClient(id, visit).ask("leave", "Leave").catch(complain);
   }
 }
 
@@ -39,33 +43,58 @@ async function attend(root, id, signal, reopen) {
   const table = new TableClient(id, signal);
   const feed = new Feed(table, await table.open());
   const game = await gameNamed(feed.view.game, signal);
+  const frame = new Frame(game, draw, signal);
   const play = new Play(game, feed, draw);
-  const chat = chatPanel(table);
-  const refocus = steer(root, play.picker, signal);
-  const waiting = waitingRoom(game, table, reopen);
+  const room = new WaitingRoom(game, table, draw, reopen);
+  const chat = new Chat(table, feed.view.version, draw);
+  const log = logPanel(game, draw);
+  const refocus = steer(root, play.turn.picker, signal);
+  entitle(game.name);
 
   function draw() {
     if (signal.aborted) return;
-    const { view, events } = feed;
-    const talk = chat(events, view);
-    render(root, view.status === "waiting" ? waiting(view, talk) : play.draw(talk));
-    document.title = `${view.legal_moves.length ? "Your move · " : ""}${game.name} · Drey`;
-    refocus();
+    const { view } = feed;
+    const parts = view.status === "waiting" ? room.parts(view) : play.parts();
+    chat.hear(feed.events, frame.showsSide);
+    const tools = [frame.opener("talk", "Log and talk", chat.unread.length), parts.tools];
+    const side = [
+      log(feed.seen, recalls(game)),
+      chat.teaser(view, () => frame.open(true)),
+      chat.panel(view, view.host || view.you !== null),
+    ];
+    render(root, frame.draw(view, { ...parts, tools, side }));
+    noteTurn(view, game.name);
+    refocus(view.ply);
   }
 
-  const ticking = setInterval(() => feed.view.deadline !== null && draw(), 500);
+  // Another tab may sit down or get up.
+  addEventListener("storage", () => tokenFor(id) !== table.token && reopen(), { signal });
+  const renew = action(() => feed.renewDeadline());
+  let isInDoubt = false;
+  connection.addEventListener("lost", () => (isInDoubt = true), { signal });
+  const ticking = setInterval(() => {
+    const { deadline, starts_at: start } = feed.view;
+    if (deadline && (isInDoubt || deadline < serverNow())) renew();
+    isInDoubt = false;
+    if (deadline ?? start) draw();
+  }, 500);
   try {
     await feed.run((events, before, tempo) => {
+      // A player's token stays the same when they sit down elsewhere, but their events do not.
+      if (feed.view.you !== before.you) reopen();
       table.noteSeen(feed.view);
       draw();
       play.narrate(events);
       return perform(root, game, events, before, tempo);
     });
   } catch (error) {
-    // The seat was given up in another tab.
-    if (error instanceof Problem && error.status === 401) reopen();
+    if (error instanceof Problem && error.code === "token_revoked") {
+      notify("You no longer have a seat here.");
+      reopen();
+    }
     throw error;
   } finally {
     clearInterval(ticking);
   }
+  await play.ending.follow(feed.view);
 }

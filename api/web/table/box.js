@@ -1,9 +1,13 @@
 // A game as it stands on the shelf: its cover, its name and its rules.
 
+import { ALWAYS } from "../client/http.js";
+import { rulesOf } from "../client/tables.js";
 import { icon } from "../ui/art.js";
 import { openDialog } from "../ui/dialog.js";
 import { h } from "../ui/dom.js";
-import { duration } from "../ui/words.js";
+import { sectionsOf } from "../ui/markdown.js";
+import { complain } from "../ui/notices.js";
+import { dotted, duration } from "../ui/words.js";
 
 /** @param {AnyGame} game */
 export const coverOf = (game) => h(`div.cover.${game.id}`, {}, game.cover());
@@ -23,22 +27,65 @@ export const gameBox = (game, heading, ...content) =>
     ),
   );
 
-/** @param {KnownGame} game */
-export function rulesButton(game) {
-  const sheet = () =>
+/** @param {KnownGame} game @param {string} markdown */
+function ruleSheet(game, markdown) {
+  const [title, ...sections] = sectionsOf(markdown);
+  const pictures = game.pictures();
+  const rules = sections.map(({ heading, content }) =>
     h(
-      "div.rules",
+      "section.rule",
       {},
-      game.rules(),
-      h("p.credit", {}, `A game by ${game.credit}. The words and drawings here are our own.`),
-    );
-  const onclick = () => openDialog(`How to play ${game.name}`, sheet);
-  return h("button.button", { type: "button", onclick }, icon("book"), "Rules");
+      pictures[heading] && h("div.picture", { "aria-hidden": "true" }, pictures[heading]),
+      h("div", {}, h("h3", {}, heading), content),
+    ),
+  );
+  return h("div.rules", {}, h("div.muted", {}, title.content), rules);
 }
 
-/** What a player should know of this table's terms. @param {AnyGame} game @param {View} view */
-export function termsOf(game, view) {
-  const clock = view.turn_seconds ? ` You have ${duration(view.turn_seconds)} a turn.` : "";
-  const seeded = view.seeded ? " Seeded: the host may know the cards." : "";
-  return h("p", {}, game.goal(view) + clock + seeded);
+/** @param {KnownGame} game */
+function showRules(game) {
+  let markdown = "";
+  let draw = () => {};
+  openDialog(`How to play ${game.name}`, (_close, redraw) => {
+    draw = redraw;
+    return markdown ? ruleSheet(game, markdown) : h("p.muted", {}, "Rustling…");
+  });
+  rulesOf(game.id, ALWAYS).then((text) => ((markdown = text), draw()), complain);
 }
+
+/** A button that a small screen shows as its picture alone. @param {string} picture @param {string} label @param {Record<string, unknown>} props @param {Child} [badge] */
+export const tool = (picture, label, props, badge) =>
+  h(
+    props.href ? "a.button.tool" : "button.button.tool",
+    { key: label, type: props.href ? undefined : "button", title: label, ...props },
+    icon(picture),
+    h("span.label", {}, label),
+    badge,
+  );
+
+/** @param {KnownGame} game */
+export const rulesButton = (game) => tool("book", "Rules", { onclick: () => showRules(game) });
+
+/** Those of the options on offer that are not as usual. @param {KnownGame} game @param {Record<string, unknown>} options @param {number} seats */
+export function unusual(game, options, seats) {
+  const usual = game.usualOptions?.(seats) ?? {};
+  const names = Object.keys(game.variants).filter(
+    (name) => options[name] && options[name] !== usual[name],
+  );
+  return Object.fromEntries(names.map((name) => [name, options[name]]));
+}
+
+/** The same in words. @param {KnownGame} game @param {Record<string, unknown>} options @param {number} seats */
+export const variantsOf = (game, options, seats) =>
+  Object.entries(unusual(game, options, seats)).map(([name, value]) =>
+    value === true ? game.variants[name] : `${game.variants[name]}: ${value}`,
+  );
+
+/** What sets a table apart, besides its options. @param {Partial<Pick<Listing, "rated" | "tournament" | "turn_seconds" | "seeded">>} terms */
+export const termsOf = ({ rated, tournament, turn_seconds: seconds, seeded }) =>
+  dotted(
+    tournament && "Tournament",
+    rated && "Rated",
+    seconds && `${duration(seconds)} a turn`,
+    seeded && "Seeded: the host may know the cards",
+  );

@@ -1,11 +1,9 @@
-// Who is at the table, in words and in emblems.
+// Who is at the table, in the referee's names and in emblems.
 
-import { art } from "../ui/art.js";
+import { art, icon } from "../ui/art.js";
 import { h } from "../ui/dom.js";
-import { thirdPerson } from "../ui/words.js";
 
 const EMBLEMS = "heart star flower drop moon diamond bolt ring peak cross".split(" ");
-const BOT_NAMES = "Alder Birch Cedar Elm Fir Holly Larch Maple Rowan Willow".split(" ");
 
 /** Keeps a name in a right-to-left script from reordering the sentence around it. @param {string} name */
 export const isolated = (name) =>
@@ -18,21 +16,22 @@ export const emblem = (seat) =>
     : h(`span.emblem.seat-${seat}`, {}, art(EMBLEMS[seat], "shape"));
 
 /** Whether a seat is a person's, even if a bot is minding it. @param {SeatView} seat */
-export const isPerson = ({ controller, away }) => controller === "human" || away;
+export const isPerson = ({ controller, away, resigned }) =>
+  controller === "human" || away || resigned === true;
+
+/** A handle that leads to its profile. @param {string} handle */
+export const playerLink = (handle) => h("a", { href: `#/player/${handle}` }, handle);
 
 export class Cast {
-  /** @param {Listing & Partial<View>} view @param {Seat | null} you the seat that is called "you" */
-  constructor(view, you = view.you ?? null) {
+  /** @param {Listing & Partial<Pick<View, "you" | "to_move">>} view */
+  constructor(view) {
     this.view = view;
-    this.you = you;
+    this.you = view.you ?? null;
   }
 
   /** @param {Seat} seat */
   properName(seat) {
-    const { name } = this.view.seats[seat];
-    if (name === null || !isPerson(this.view.seats[seat])) return BOT_NAMES[seat];
-    const isShared = this.view.seats.some((other) => other.name === name && other.seat !== seat);
-    return isolated(name) + (isShared ? ` (${EMBLEMS[seat]})` : "");
+    return isolated(this.view.text.names[seat]);
   }
 
   /** @param {Seat} seat */
@@ -41,31 +40,27 @@ export class Cast {
   }
 
   /** @param {Seat} seat */
-  whom(seat) {
-    return seat === this.you ? "you" : this.properName(seat);
-  }
-
-  /** @param {Seat} seat */
   whose(seat) {
     return seat === this.you ? "your" : `${this.properName(seat)}’s`;
   }
 
-  /** "You lift a pile." or "Birch lifts a pile." @param {Seat} seat @param {string} phrase */
-  does(seat, phrase) {
-    return `${this.name(seat)} ${seat === this.you ? phrase : thirdPerson(phrase)}.`;
-  }
-
   /** @param {Seat} seat */
   role(seat) {
-    const { controller, level, away, timed_out } = this.view.seats[seat];
+    const { controller, level, away, timed_out, resigned, player } = this.view.seats[seat];
+    if (resigned) return "resigned";
     if (away) return "away, bot plays";
     if (timed_out) return "out of time";
+    if (player?.kind === "program") return "program";
     return controller === "bot" ? `${level} bot` : "";
   }
 
   /** A seat's panel on a board. @param {Seat} seat @param {Child} aside @param {Child[]} content */
   panel(seat, aside, ...content) {
     const isToMove = this.view.to_move === seat;
+    const { controller, player } = this.view.seats[seat];
+    // A bot's own seat says so in its name.
+    const isMachine =
+      (controller === "bot" && isPerson(this.view.seats[seat])) || player?.kind === "program";
     return h(
       `div.player.seat-${seat}`,
       { key: seat, class: { "to-move": isToMove }, "data-at": `seat:${seat}` },
@@ -74,6 +69,7 @@ export class Cast {
         {},
         emblem(seat),
         h("span.who", {}, h("b", {}, this.name(seat)), h("small", {}, this.role(seat))),
+        isMachine && icon("cog"),
         isToMove && h("span.turn-flag", {}, "to move"),
         aside,
       ),

@@ -1,82 +1,160 @@
-// The result of a table, and what can be done with it afterwards.
+// The result of a table, and what may follow it: a rematch, another level, the replay, the proof.
 
-import { ticketFor } from "../client/storage.js";
+import { unlessRefused } from "../client/http.js";
 import { art, icon } from "../ui/art.js";
-import { openDialog } from "../ui/dialog.js";
 import { h, times } from "../ui/dom.js";
-import { copyable } from "../ui/fields.js";
-import { emblem, isPerson } from "./cast.js";
-import { verdict } from "./log.js";
+import { action } from "../ui/notices.js";
+import { capitalised, listed } from "../ui/words.js";
+import { unusual } from "./box.js";
+import { Cast, emblem, isPerson } from "./cast.js";
+import { openTable } from "./opening.js";
+import { changeIn, ratingAfter, suitedLevel } from "./progress.js";
+import { historyButton, proofOf } from "./proof.js";
 
 const LEAVES = 20;
 
-/** @param {View} view */
-function historySheet({ id, game }) {
-  const file = `${game}-${id}.jsonl`;
-  const receipt = ticketFor(id)?.receipt;
-  const href = `v1/tables/${encodeURIComponent(id)}/history`;
-  return [
-    h("p", {}, "The history holds every shuffle and every move, hidden ones too, and is signed."),
-    h("p", {}, h("a.button.primary", { href, download: file }, icon("save"), "Download")),
-    h(
-      "p",
-      {},
-      "Anyone can audit it offline. ",
-      receipt &&
-        "The command has the receipt that this browser kept during play, so it also proves that the history is of the game that you saw.",
-    ),
-    copyable("Check it", `drey verify ${file}${receipt ? ` --receipt ${receipt}` : ""}`),
-  ];
-}
+/** Whether other people sat here, whom a rematch would concern. @param {View} view */
+export const mayMeetAgain = (view) =>
+  view.you !== null && !view.tournament && view.seats.filter(isPerson).length > 1;
 
-/** @param {View} view */
-export const historyButton = (view) =>
-  h(
-    "button.button",
-    { onclick: () => openDialog("The history", () => historySheet(view)) },
-    icon("save"),
-    "History",
-  );
+/** @param {string} kind @param {Child[]} content */
+const note = (kind, ...content) => h(`div.note.${kind}`, { key: kind }, content);
 
-/** @param {AnyGame} game @param {View} view @param {Cast} cast @param {() => void} rematch */
-export function resultPanel(game, view, cast, rematch) {
-  const { result, you } = view;
-  const scores = result?.scores.map((points, seat) => {
-    const won = result.winners.includes(seat);
-    return h(
-      "li",
-      { class: { won } },
-      emblem(seat),
-      h("b", {}, cast.name(seat)),
-      game.score(points, view),
-      won && [icon("crown"), h("span.unseen", {}, "winner")],
-    );
+export class Ending {
+  /** @type {import("./proof.js").Proof | null} */
+  #proof = null;
+  /** The table that somebody has set for a rematch. @type {View | null} */
+  #next = null;
+  #rating = "";
+  /** @type {Level | null} */
+  #level = null;
+
+  /** @param {KnownGame} game @param {TableClient} table @param {() => void} redraw */
+  constructor(game, table, redraw) {
+    this.game = game;
+    this.table = table;
+    this.redraw = redraw;
+    this.history = historyButton(table);
+  }
+
+  /** Learns what there is to know after the last event. @param {View} view */
+  async follow(view) {
+    const { table } = this;
+    const prove = async () => (this.#proof = await proofOf(table, view));
+    const measure = async () => {
+      const rating = await ratingAfter(view, table.signal);
+      this.#rating = changeIn(view, rating);
+      this.#level = await suitedLevel(view, rating, table.signal);
+    };
+    /** @param {View | null} next */
+    const hear = (next) => {
+      this.#next = next;
+      this.redraw();
+    };
+    const learning = [prove(), measure(), mayMeetAgain(view) && table.followRematch(hear)];
+    await Promise.all(learning.map((each) => each && each.then(this.redraw, unlessRefused)));
+  }
+
+  #rematch = action(async (/** @type {View} */ old) => {
+    const { table, view } = await this.table.rematch();
+    if (!mayMeetAgain(old) && view.status === "waiting") await table.start();
+    location.hash = `#/table/${table.id}`;
   });
-  const hasWon = you !== null && result?.winners.includes(you);
-  return h(
-    "section.prompt.result",
-    { key: "result", tabindex: -1, class: { yours: hasWon } },
-    hasWon &&
+
+  #playAt = action((/** @type {View} */ view, /** @type {Level} */ level) => {
+    const seats = view.seats.length;
+    const terms = {
+      seats,
+      bot_level: level,
+      options: unusual(this.game, view.options, seats),
+      rated: view.rated,
+    };
+    return openTable(this.game, terms, "bots", this.table.signal);
+  });
+
+  /** @param {View} view */
+  notes(view) {
+    const [closed, level, next] = [this.#proof?.closed, this.#level, this.#next];
+    const cast = next && new Cast(next);
+    const askers = next?.seats.filter(isPerson).map(({ seat }) => cast?.name(seat) ?? "") ?? [];
+    const offer =
+      next?.status === "waiting"
+        ? `At the rematch so far: ${listed(askers)}.`
+        : "The rematch has begun.";
+    return [
+      next &&
+        !next.ending &&
+        note(
+          "next",
+          h("p", { role: "status" }, offer),
+          next.status === "playing" &&
+            h("a.button.quiet", { href: `#/table/${next.id}` }, "Go there"),
+        ),
+      (this.#rating || level) &&
+        note(
+          "progress",
+          h(
+            "p",
+            {},
+            this.#rating && h("b", {}, `Your rating is ${this.#rating}. `),
+            level && `${capitalised(level)} bots should suit you.`,
+          ),
+          level &&
+            h("button.button.quiet", { onclick: () => this.#playAt(view, level) }, `Play ${level}`),
+        ),
+      closed &&
+        note(
+          "sealed",
+          icon("seal"),
+          h(
+            "p",
+            {},
+            `Signed, and entry ${closed.index} of the public ledger. History has the command that proves it.`,
+          ),
+        ),
+    ];
+  }
+
+  /** @param {View} view */
+  panel(view) {
+    const { result, you } = view;
+    const cast = new Cast(view);
+    const scores = result?.scores.map((points, seat) => {
+      const won = result.winners.includes(seat);
+      return h(
+        "li",
+        { class: { won } },
+        emblem(seat),
+        h("b", {}, cast.name(seat)),
+        view.seats[seat].resigned ? "resigned" : this.game.score(points, view),
+        won && [icon("crown"), h("span.unseen", {}, "winner")],
+      );
+    });
+    const hasWon = you !== null && result?.winners.includes(you);
+    const leaves = () =>
+      times(LEAVES, (n) => art(n % 4 ? "leaf" : "acorn", "art", { n, lag: (n * 7) % 10 }));
+    return h(
+      "section.prompt.result",
+      { key: "result", tabindex: -1, class: { yours: hasWon } },
+      hasWon && h("div.shower", {}, leaves()),
+      h("div.prompt-text", {}, h("h2", {}, view.text.prompt), scores && h("ul.scores", {}, scores)),
       h(
-        "div.shower",
+        "div.prompt-actions",
         {},
-        times(LEAVES, (n) => art(n % 4 ? "leaf" : "acorn", "art", { n, lag: (n * 7) % 10 })),
+        view.tournament &&
+          h("a.button.primary", { href: `#/tournament/${view.tournament}` }, "Standings"),
+        you !== null &&
+          !view.tournament &&
+          this.#next?.status !== "playing" &&
+          h(
+            "button.button.primary",
+            { onclick: () => this.#rematch(view) },
+            icon("again"),
+            "Rematch",
+          ),
+        view.state && h("a.button", { href: `#/replay/${view.id}` }, icon("play"), "Replay"),
+        this.history(view),
       ),
-    h(
-      "div.prompt-text",
-      {},
-      h("h2", {}, verdict(result, cast)),
-      scores && h("ul.scores", {}, scores),
-      you !== null &&
-        view.seats.filter(isPerson).length > 1 &&
-        h("small", {}, "All who press Rematch meet at the same new table."),
-    ),
-    h(
-      "div.prompt-actions",
-      {},
-      you !== null && h("button.button.primary", { onclick: rematch }, icon("again"), "Rematch"),
-      view.state && h("a.button", { href: `#/replay/${view.id}` }, icon("play"), "Replay"),
-      historyButton(view),
-    ),
-  );
+    );
+  }
 }

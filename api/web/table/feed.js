@@ -32,6 +32,11 @@ export class Feed {
     this.tip = view;
   }
 
+  /** The events that led to the view on show. */
+  get seen() {
+    return this.events.slice(0, this.view.version);
+  }
+
   /** Whether the view on show is the table as it stands, as far as moves go. */
   get isCurrent() {
     return this.tip.ply === this.view.ply && !this.events.slice(this.view.version).some(isMove);
@@ -41,6 +46,13 @@ export class Feed {
   offer(view) {
     if (view.version > this.tip.version) this.tip = view;
     this.#wake();
+  }
+
+  /** After an outage the server gives time back, with no event to say so. */
+  async renewDeadline() {
+    const { version, deadline } = await this.table.view();
+    for (const view of [this.view, this.tip])
+      if (view.version === version) view.deadline = deadline;
   }
 
   /**

@@ -2,17 +2,21 @@
 // continues some path is a target. So the page needs no rules to know what lights up.
 
 import { flatten, h } from "../ui/dom.js";
+import { REPEATS } from "../ui/slips.js";
 
-const BUTTON = "button:";
+const BUTTON = /^(button|resort):/;
 const UNREAD = { "aria-hidden": "true" };
 
 /** A step that is no piece of the board, but a button beside the prompt. @param {string} label */
-export const button = (label) => BUTTON + label;
+export const button = (label) => `button:${label}`;
+
+/** A button that gives something up, and so never stands out. @param {string} label */
+export const lastResort = (label) => `resort:${label}`;
 
 /** @typedef {{move: AnyMove, path: string[]}} Route */
 
 /** @param {string[]} path @param {string[]} start */
-const begins = (path, start) => start.every((step, index) => path[index] === step);
+export const begins = (path, start) => start.every((step, index) => path[index] === step);
 
 export class Picker {
   /** @type {Route[]} */
@@ -21,10 +25,18 @@ export class Picker {
   picked = [];
   /** The path of the move that a hint suggests. @type {string[]} */
   suggested = [];
+  /** Words to pin on pieces, by their ids. @type {Map<string, string>} */
+  marks = new Map();
+  /** The pieces on which a second click means the same move once more. @type {string[]} */
+  repeatable = [];
 
-  /** @param {(move: AnyMove | null) => void} onPick gets the move once its path is complete */
-  constructor(onPick = () => {}) {
+  /**
+   * @param {(move: AnyMove | null) => void} onPick gets the move once its path is complete
+   * @param {(id: string) => void} onMiss gets a click on what is no target
+   */
+  constructor(onPick = () => {}, onMiss = () => {}) {
     this.onPick = onPick;
+    this.onMiss = onMiss;
   }
 
   /** The routes that go on beyond these steps. @param {string[]} steps */
@@ -42,12 +54,17 @@ export class Picker {
     return this.next().includes(id);
   }
 
+  /** Whether a piece has any part in what is offered, picked or marked. @param {string} id */
+  isWanted(id) {
+    return this.isTarget(id) || this.next([]).includes(id) || this.marks.has(id);
+  }
+
   /** @param {string} id */
   pick(id) {
     if (this.picked.includes(id)) this.picked = this.picked.slice(0, this.picked.indexOf(id));
     else if (this.isTarget(id)) this.picked = [...this.picked, id];
     else if (this.next([]).includes(id)) this.picked = [id];
-    else return;
+    else return this.onMiss(id);
     const { picked } = this;
     const done = this.routes.find(
       ({ path }) => path.length === picked.length && begins(path, picked),
@@ -64,18 +81,20 @@ export class Picker {
   #props(id) {
     const isTarget = this.isTarget(id);
     const isPicked = this.picked.includes(id);
-    const isLive = isTarget || isPicked || this.next([]).includes(id);
+    const repeats = this.repeatable.includes(id);
+    const isLive = isTarget || isPicked || repeats || this.next([]).includes(id);
     const isSuggested =
       begins(this.suggested, this.picked) && this.suggested[this.picked.length] === id;
     return {
       type: "button",
       "data-at": id,
+      "data-mark": isSuggested ? "Hint" : this.marks.get(id),
       class: { target: isTarget, picked: isPicked, suggested: isSuggested },
       tabindex: isLive ? 0 : -1,
       "aria-disabled": isLive ? undefined : "true",
       "aria-pressed": isPicked ? "true" : undefined,
-      // The second half of a double click would land on whatever the first half brought up.
-      onclick: (/** @type {MouseEvent} */ event) => event.detail > 1 || this.pick(id),
+      onclick: () => this.pick(id),
+      ...(repeats && REPEATS),
     };
   }
 
@@ -93,20 +112,25 @@ export class Picker {
         ? part && h("span", UNREAD, part)
         : { ...part, props: { ...part.props, ...UNREAD } },
     );
-    return h(`button.piece.${classes}`, props, face, h("span.unseen", {}, label));
+    const mark = this.marks.has(id) ? ` (${this.marks.get(id)})` : "";
+    return h(`button.piece.${classes}`, props, face, h("span.unseen", {}, label + mark));
   }
 
-  /** The first button stands out, unless there are other moves to be made on the board. */
+  /** A button stands out only if it is the one thing left to do, short of a last resort. */
   buttons() {
-    const open = this.#open(this.picked);
-    const isButton = (/** @type {string} */ id) => id.startsWith(BUTTON);
-    const covered = open.filter(({ path }) => isButton(path[this.picked.length]));
-    const isAll = open.every((route) => covered.some(({ move }) => move === route.move));
-    return this.next()
-      .filter(isButton)
-      .map((id, index) => {
-        const classes = isAll && index === 0 ? "button.primary" : "button";
-        return h(`button.${classes}`, { ...this.#props(id), key: id }, id.slice(BUTTON.length));
+    const steps = this.next();
+    const open = this.#open(this.picked).filter(({ path }) =>
+      BUTTON.test(path[this.picked.length]),
+    );
+    const isAll = this.#open(this.picked).every((route) =>
+      open.some(({ move }) => move === route.move),
+    );
+    const keen = steps.filter((id) => id.startsWith("button:"));
+    return steps
+      .filter((id) => BUTTON.test(id))
+      .map((id) => {
+        const classes = isAll && keen.length === 1 && id === keen[0] ? "button.primary" : "button";
+        return h(`button.${classes}`, { ...this.#props(id), key: id }, id.replace(BUTTON, ""));
       });
   }
 }

@@ -1,48 +1,14 @@
 // A seat's review: its prospects through the game, and the moves that cost it most.
 
 import { h } from "../ui/dom.js";
-import { capitalised, percent } from "../ui/words.js";
-
-const [LEFT, RIGHT, TOP, BOTTOM] = [38, 292, 8, 112];
-
-/** @param {ReviewedMove[]} moves @param {View} final @param {number} ply @param {(ply: number) => void} goTo */
-function chart(moves, final, ply, goTo) {
-  const x = (/** @type {number} */ at) => LEFT + ((RIGHT - LEFT) * at) / final.ply;
-  const y = (/** @type {number} */ value) => BOTTOM - (BOTTOM - TOP) * value;
-  const points = moves.map((move) => `${x(move.ply)},${y(move.played.value)}`).join(" ");
-  const [first, last] = [moves[0], moves[moves.length - 1]];
-  const label = `Prospects go from ${percent(first.played.value)} to ${percent(last.played.value)}.`;
-
-  /** @param {MouseEvent} event */
-  function onclick(event) {
-    const box = /** @type {Element} */ (event.currentTarget).getBoundingClientRect();
-    const share = (((event.clientX - box.x) / box.width) * 300 - LEFT) / (RIGHT - LEFT);
-    goTo(Math.round(share * final.ply));
-  }
-
-  return h(
-    "svg.chart",
-    { viewBox: "0 0 300 120", role: "img", "aria-label": label, onclick },
-    [0, 0.5, 1].map((value) => [
-      h("path.rule", { d: `M${LEFT} ${y(value)}H${RIGHT}` }),
-      h("text", { x: LEFT - 5, y: y(value) + 4 }, percent(value)),
-    ]),
-    h("polygon.area", { points: `${x(first.ply)},${BOTTOM} ${points} ${x(last.ply)},${BOTTOM}` }),
-    h("polyline.line", { points }),
-    h("path.now", { d: `M${x(ply)} ${TOP}V${BOTTOM}` }),
-    moves
-      .filter(({ costly }) => costly)
-      .map((move) =>
-        h("path.costly", { d: `M${x(move.ply)} ${y(move.played.value) + 5}l-5-9h10z` }),
-      ),
-  );
-}
+import { plot } from "../ui/plot.js";
+import { percent } from "../ui/words.js";
 
 /**
- * @param {ReviewedMove[]} moves @param {AnyGame} game @param {View} final @param {Cast} cast
+ * @param {ReviewedMove[]} moves @param {number} plies in the whole game
  * @param {number} ply the one on show @param {(ply: number) => void} goTo
  */
-export function reviewOf(moves, game, final, cast, ply, goTo) {
+export function reviewOf(moves, plies, ply, goTo) {
   if (!moves.length) return h("p.muted", {}, "This seat never had a choice to make.");
   const costly = moves.filter((move) => move.costly);
   const rows = costly.map((move) =>
@@ -53,15 +19,52 @@ export function reviewOf(moves, game, final, cast, ply, goTo) {
         "button.mistake",
         { onclick: () => goTo(move.ply), "aria-current": move.ply === ply && "true" },
         h("b", {}, `Move ${move.ply + 1}`, h("span", {}, `▼ ${percent(move.cost)}`)),
-        h("span", {}, `${capitalised(game.deed(move.played.move, cast))}.`),
-        h("small", {}, `Better: ${game.deed(move.best.move, cast)}.`),
+        h("span.what", {}, move.played.text),
       ),
     ),
   );
+  /** @param {ReviewedMove} move @returns {[number, number]} */
+  const point = (move) => [move.ply / plies, move.played.value];
+  const [first, last] = [moves[0], moves[moves.length - 1]];
   return [
-    h("small", {}, "Prospects after each choice, judged only by what this seat knew."),
-    chart(moves, final, ply, goTo),
-    h("h3", {}, costly.length ? "Costly moves" : "No costly moves"),
-    costly.length > 0 && h("ol.mistakes", {}, rows),
+    plot({
+      label: `Prospects go from ${percent(first.played.value)} to ${percent(last.played.value)}.`,
+      points: moves.map(point),
+      rules: [0, 0.5, 1].map((value) => [value, percent(value)]),
+      flagged: costly.map(point),
+      now: ply / plies,
+      pick: (share) => goTo(Math.round(share * plies)),
+    }),
+    costly.length
+      ? h("ol.mistakes", { "aria-label": "Costly moves" }, rows)
+      : h("p.muted", {}, "No costly moves."),
   ];
+}
+
+/** The clicks of the move played and of the better one, for the board to mark. @param {ReviewedMove} move @param {AnyGame} game @param {Scene<any, any>} scene */
+export function marksOf({ played, best }, game, scene) {
+  const [was, better] = [played, best].map(({ move }) => game.paths(move, scene)[0] ?? []);
+  const mark = (/** @type {string} */ id) =>
+    !better.includes(id) ? "Played" : was.includes(id) ? "Both" : "Better";
+  return new Map([...was, ...better].map((id) => [id, mark(id)]));
+}
+
+/** @param {ReviewedMove} move */
+export function verdictOn({ played, best, reason }) {
+  /** @param {string} mark @param {RankedMove} move */
+  const line = (mark, { text, value }) =>
+    h(
+      "p",
+      {},
+      h("span.mark", { class: { better: mark === "Better" } }, mark),
+      h("span", {}, text),
+      h("b", {}, percent(value)),
+    );
+  return h(
+    "aside.note.verdict",
+    { key: "verdict", "aria-label": "Verdict" },
+    line("Played", played),
+    line("Better", best),
+    h("small", {}, reason ?? "The figures are this seat’s prospects, judged only by what it knew."),
+  );
 }

@@ -1,17 +1,39 @@
-// Keeps the player where the game is: arrow keys go round the targets, focus follows them, and on
-// a small screen they are scrolled into sight.
+// The one rule for focus: the page never takes it from a field or a dialog, and never puts it on
+// anything that plays. After each move it rests on the prompt, and arrow keys lead to the targets.
 
-const STEPS = new Map([
-  ["ArrowRight", 1],
-  ["ArrowDown", 1],
-  ["ArrowLeft", -1],
-  ["ArrowUp", -1],
-]);
+/** @type {Record<string, [number, number] | undefined>} */
+const ARROWS = { ArrowRight: [1, 0], ArrowDown: [0, 1], ArrowLeft: [-1, 0], ArrowUp: [0, -1] };
+
+/** Whether a key belongs to a field, a list or a dialog, and not to the table. @param {KeyboardEvent} event */
+export const isForElsewhere = ({ altKey, metaKey, ctrlKey }) =>
+  altKey ||
+  metaKey ||
+  ctrlKey ||
+  document.activeElement?.closest("input:not([type=checkbox]), select, dialog, .scroll");
 
 /** @param {Element} element */
-function isInSight(element) {
+function middleOf(element) {
   const { x, y, width, height } = element.getBoundingClientRect();
-  return element.contains(document.elementFromPoint(x + width / 2, y + height / 2));
+  return [x + width / 2, y + height / 2];
+}
+
+/** @param {Element} element */
+const isInSight = (element) => {
+  const [x, y] = middleOf(element);
+  return element.contains(document.elementFromPoint(x, y));
+};
+
+/** The nearest target that lies that way. @param {HTMLElement} from @param {HTMLElement[]} targets @param {[number, number]} way */
+function towards(from, targets, [right, down]) {
+  const [x, y] = middleOf(from);
+  const least = (right ? from.offsetWidth : from.offsetHeight) / 2;
+  const ahead = targets.flatMap((target) => {
+    const [toX, toY] = middleOf(target);
+    const along = (toX - x) * right + (toY - y) * down;
+    const aside = Math.abs((toX - x) * down + (toY - y) * right);
+    return along > least ? { target, effort: along + 2 * aside } : [];
+  });
+  return ahead.sort((a, b) => a.effort - b.effort)[0]?.target;
 }
 
 /**
@@ -19,43 +41,38 @@ function isInSight(element) {
  * @param {HTMLElement} root @param {Picker} picker @param {AbortSignal} signal
  */
 export function steer(root, picker, signal) {
-  let usesKeys = false;
   let lastOffer = "";
+  let lastPly = -1;
   const all = (/** @type {string} */ selector) =>
     /** @type {HTMLElement[]} */ ([...root.querySelectorAll(selector)]);
-  const isBusyElsewhere = () => document.activeElement?.closest(".side, dialog, select");
+  // A piece marked `aside` only doubles a button, so nobody is led to it.
+  const pieces = () => all(".piece.target:not(.aside)");
 
   /** @param {KeyboardEvent} event */
   function press(event) {
-    usesKeys = true;
-    if (isBusyElsewhere() || event.altKey || event.metaKey || event.ctrlKey) return;
-    // A key that is held down would otherwise play move after move.
-    if (event.key === "Enter" && event.repeat) event.preventDefault();
+    if (isForElsewhere(event)) return;
     if (event.key === "Escape") picker.cancel();
-    const [step, targets] = [STEPS.get(event.key), all(".target")];
-    if (!step || !targets.length) return;
+    const [way, targets] = [ARROWS[event.key], [...pieces(), ...all(".button.target")]];
+    if (!way || !targets.length) return;
     event.preventDefault();
     const index = targets.findIndex((target) => target === document.activeElement);
-    targets.at((index + step) % targets.length)?.focus();
+    if (index < 0) return (all(".suggested")[0] ?? targets[0]).focus();
+    // Left and right go round at the edge, so that they lead to every target.
+    const round = way[0] ? targets.at((index + way[0]) % targets.length) : undefined;
+    (towards(targets[index], targets, way) ?? round)?.focus();
   }
 
   addEventListener("keydown", press, { signal });
-  addEventListener("pointerdown", () => (usesKeys = false), { signal });
 
-  return () => {
-    // A piece marked `aside` only doubles a button, so nobody is led to it.
-    const [pieces, endings] = [all(".piece.target:not(.aside)"), all(".result")];
-    const [suggested] = all(".suggested");
-    const offer = JSON.stringify([picker.next(), picker.suggested, endings.length]);
-    const isNew = offer !== lastOffer;
-    lastOffer = offer;
-    if (!isNew || isBusyElsewhere()) return;
-    const wanted = suggested ? [suggested] : [...pieces, ...endings];
-    if (!usesKeys) {
-      if (wanted.some(isInSight)) return;
-      for (const end of [wanted.at(-1), wanted[0]]) end?.scrollIntoView({ block: "nearest" });
-    } else if (suggested || !document.activeElement?.matches(".target")) {
-      (wanted[0] ?? all(".target")[0])?.focus();
-    }
+  return (/** @type {number} */ ply) => {
+    const focused = document.activeElement;
+    const isStale =
+      ply !== lastPly && focused?.matches(".piece:not([data-repeats]), .button.target");
+    const offer = JSON.stringify([ply, picker.next(), picker.suggested, all(".result").length]);
+    if (offer === lastOffer) return;
+    [lastOffer, lastPly] = [offer, ply];
+    if (isStale || focused === document.body) all(".prompt")[0]?.focus({ preventScroll: true });
+    const wanted = all(".piece.suggested").length ? all(".piece.suggested") : pieces();
+    if (!wanted.some(isInSight)) wanted[0]?.scrollIntoView({ block: "nearest" });
   };
 }

@@ -1,101 +1,235 @@
 // A table before the start: who is here, the invitation, and the host's choices.
 
-import { prefer } from "../client/storage.js";
+import { serverNow } from "../client/http.js";
+import { account, prefer } from "../client/storage.js";
 import { h } from "../ui/dom.js";
-import { copyable, field, LEVELS, nameField, select } from "../ui/fields.js";
-import { action } from "../ui/notices.js";
-import { gameBox, rulesButton, termsOf } from "./box.js";
-import { Cast, emblem } from "./cast.js";
+import { dropdown, formOf, guestName, LEVELS, nameField, select } from "../ui/fields.js";
+import { action, complain } from "../ui/notices.js";
+import { shareable } from "../ui/share.js";
+import { oneLine } from "../ui/words.js";
+import { coverOf } from "./box.js";
+import { Cast, emblem, playerLink } from "./cast.js";
+import { promptBar } from "./prompt.js";
+import { wishButton } from "./wishes.js";
 
-/** @param {View} view */
-const isFull = ({ seats }) => seats.every(({ controller }) => controller !== "empty");
+/** The seat that is held for this browser's player. @param {Listing} table */
+export const seatHeld = ({ seats }) =>
+  seats.find(
+    ({ controller, invited }) => controller === "empty" && invited && invited === account()?.handle,
+  );
 
-/**
- * @param {KnownGame} game
- * @param {TableClient} table
- * @param {(first?: "leave") => void} reopen opens the table afresh, as whoever the player then is
- */
-export function waitingRoom(game, table, reopen) {
-  const submit = action(async (/** @type {SubmitEvent} */ event) => {
-    const form = new FormData(/** @type {HTMLFormElement} */ (event.target), event.submitter);
-    if (form.has("seat")) {
-      const name = String(form.get("name")).trim();
-      prefer("name", name);
-      await table.join(name || "Player", Number(form.get("seat")));
-      return reopen();
-    }
-    const first = form.get("first");
-    const levels = /** @type {Level[]} */ (form.getAll("level"));
-    await table.start({ first_seat: first ? Number(first) : undefined, bot_levels: levels });
+export class WaitingRoom {
+  #first = "";
+  /** @type {Awaited<ReturnType<TableClient["seating"]>>} */
+  #seating = { held: [], may_start_at: null };
+  #askedAt = 0;
+  #timer = 0;
+  /** The host's choice of bot for each seat. @type {(Level | null)[]} */
+  #levels = [];
+
+  /**
+   * @param {KnownGame} game @param {TableClient} table @param {() => void} redraw
+   * @param {(first?: "leave") => void} reopen opens the table afresh, as whoever the player then is
+   */
+  constructor(game, table, redraw, reopen) {
+    this.game = game;
+    this.table = table;
+    this.redraw = redraw;
+    this.reopen = reopen;
+  }
+
+  /** @param {View} view */
+  async #learnSeating({ version }) {
+    if (version === this.#askedAt) return;
+    this.#askedAt = version;
+    const seating = await this.table.seating();
+    if (version !== this.#askedAt) return;
+    this.#seating = seating;
+    clearTimeout(this.#timer);
+    if (seating.may_start_at)
+      this.#timer = setTimeout(this.redraw, seating.may_start_at - serverNow());
+    this.redraw();
+  }
+
+  #sit = action(async (/** @type {SubmitEvent} */ event) => {
+    const form = formOf(event);
+    if (form.has("name")) prefer("name", oneLine(form.get("name")));
+    await this.table.join(
+      account() ? undefined : guestName() || "Player",
+      Number(form.get("seat")),
+    );
+    this.reopen();
   });
 
-  const callOff = action(() => table.ask("abandon"));
+  #start = action(() =>
+    this.table.start({
+      first_seat: this.#first ? Number(this.#first) : undefined,
+      bot_levels: Array.from(this.#levels, (level) => level ?? null),
+    }),
+  );
 
   /** @param {View} view @param {SeatView} place */
-  function seatRow(view, { seat, controller, level }) {
+  #seatActions(view, { seat, controller, level, invited }) {
+    const { table } = this;
     const isEmpty = controller === "empty";
+    const held = seatHeld(view);
+    const isHeld = Boolean(invited) || this.#seating.held.includes(seat);
+    if (seat === view.you) {
+      const onclick = () => this.reopen("leave");
+      return (
+        !view.host &&
+        !view.tournament &&
+        h("button.button", { key: "leave", type: "button", onclick }, "Leave")
+      );
+    }
+    if (view.you === null && !view.host && isEmpty && (held ? held.seat === seat : !isHeld)) {
+      const decline = {
+        route: "decline",
+        label: "Decline",
+        warning: "The seat is then no longer held for you.",
+      };
+      return [
+        held && wishButton(table, decline),
+        (account() || !view.rated) &&
+          h("button.button.primary", { key: "sit", name: "seat", value: seat }, "Sit here"),
+      ];
+    }
+    if (!view.host) return null;
+    if (!isEmpty || isHeld) {
+      const who = isEmpty ? (invited ?? "Its old player") : new Cast(view).properName(seat);
+      return wishButton(
+        table,
+        {
+          route: "unseat",
+          label: "Free the seat",
+          warning: `${who} loses this seat.`,
+          body: { seat },
+        },
+        "button.quiet",
+      );
+    }
     /** @type {[string, string][]} */
     const levels = LEVELS.map((each) => [each, `or ${each} bot`]);
-    const levelChoice = isEmpty
-      ? select({ name: "level", "aria-label": `Bot for seat ${seat + 1}` }, levels, level)
-      : h("input", { type: "hidden", name: "level", value: level });
+    const onchange = (/** @type {Event} */ event) =>
+      (this.#levels[seat] = /** @type {any} */ (event.target).value);
+    return select({ "aria-label": `Bot for seat ${seat + 1}`, onchange }, levels, level);
+  }
+
+  /** @param {View} view @param {SeatView} place */
+  #seat(view, place) {
+    const { seat, controller, invited, player } = place;
+    const isEmpty = controller === "empty";
+    const taken =
+      player && player.handle === place.name
+        ? playerLink(player.handle)
+        : new Cast(view).properName(seat);
     return h(
       "li",
-      { class: { empty: isEmpty } },
+      { key: seat, class: { empty: isEmpty } },
       emblem(seat),
-      h("b", {}, isEmpty ? "Free seat" : new Cast(view).properName(seat)),
+      h(
+        "b",
+        {},
+        isEmpty
+          ? invited || this.#seating.held.includes(seat)
+            ? `Held for ${invited ?? "its old player"}`
+            : "Free seat"
+          : taken,
+      ),
       seat === view.you && h("span.tag", {}, "you"),
-      view.host && levelChoice,
-      isEmpty &&
-        !table.token &&
-        h("button.button.primary", { name: "seat", value: seat }, "Sit here"),
-      seat === view.you &&
-        !view.host &&
-        h("button.button", { type: "button", onclick: () => reopen("leave") }, "Leave"),
+      player?.kind === "program" && h("span.tag", {}, "program"),
+      this.#seatActions(view, place),
     );
   }
 
   /** @param {View} view */
-  function hostControls(view) {
-    /** @type {[string | number, string][]} */
-    const starters = view.seats.map(({ seat, name }) => [seat, name ?? `Seat ${seat + 1}`]);
-    return [
-      field("Who goes first", select({ name: "first" }, [["", "Drawn by lot"], ...starters], "")),
-      h(
-        "div.row",
-        {},
-        h("button.button.primary.large", {}, "Start the game"),
-        h("button.button.quiet", { type: "button", onclick: callOff }, "Call it off"),
-      ),
-    ];
+  #prompt(view) {
+    const { host, you, text } = view;
+    const start = h(
+      "button.button.primary",
+      { key: "start", onclick: this.#start },
+      "Start the game",
+    );
+    if (host) {
+      const callOff = {
+        route: "abandon",
+        label: "Call it off",
+        warning: "The table closes for everyone.",
+      };
+      const said = view.starts_when_full
+        ? text.prompt
+        : `${text.prompt} Bots take the seats still free.`;
+      return promptBar(
+        view,
+        "Gathering round",
+        said,
+        wishButton(this.table, callOff, "button.quiet"),
+        start,
+      );
+    }
+    if (you !== null)
+      return promptBar(
+        view,
+        "You are in.",
+        text.prompt,
+        (this.#seating.may_start_at ?? Infinity) <= serverNow() && start,
+      );
+    if (seatHeld(view)) return promptBar(view, "You are invited.", "A seat is held for you.");
+    if (view.rated && !account()) {
+      return promptBar(
+        view,
+        "Gathering round",
+        "A seat at a rated table takes a handle.",
+        h("a.button.primary", { href: "#/you/back" }, "Choose a handle"),
+      );
+    }
+    return promptBar(
+      view,
+      "Gathering round",
+      freeSeats(view)
+        ? "Take a seat, or stay to watch."
+        : "Every seat is taken or held. Stay to watch.",
+    );
   }
 
   /** @param {View} view */
-  function status(view) {
-    if (view.host) return "Start when your friends are here. Bots take the seats still free.";
-    if (view.you !== null) return "You are in. The game begins when the host starts it.";
-    return isFull(view) ? "Every seat is taken. Stay to watch." : "Take a seat, or stay to watch.";
-  }
-
-  /** @param {View} view @param {Child} chat */
-  return (view, chat) =>
-    h(
-      "div.two-up.gathering",
-      { key: "waiting" },
-      gameBox(game, "h1", termsOf(game, view), h("div.row", {}, rulesButton(game))),
+  parts(view) {
+    this.#learnSeating(view).catch(complain);
+    const isIn = view.host || view.you !== null;
+    /** @type {[string | number, string][]} */
+    const starters = view.text.names.map((name, seat) => [seat, name]);
+    const board = h(
+      "div.gathering.panel",
+      { key: "gathering" },
       h(
-        "form.panel.stack",
-        { onsubmit: submit },
-        h("h2", {}, "Gathering round"),
-        h("p", { role: "status" }, status(view)),
-        table.token ? copyable("Invitation link", location.href) : !isFull(view) && nameField(),
+        "form.stack",
+        { onsubmit: this.#sit },
+        !isIn && freeSeats(view) > 0 && !view.rated && nameField(),
         h(
           "ol.seats",
           {},
-          view.seats.map((place) => seatRow(view, place)),
+          view.seats.map((place) => this.#seat(view, place)),
         ),
-        view.host && hostControls(view),
       ),
-      chat,
+      h(
+        "div.stack",
+        {},
+        coverOf(this.game),
+        isIn && shareable("Invitation link", `#/table/${view.id}`, this.redraw),
+        view.host &&
+          !view.rated &&
+          dropdown(
+            "Who goes first",
+            [["", "Drawn by lot"], ...starters],
+            "",
+            (seat) => (this.#first = seat),
+          ),
+      ),
     );
+    return { tools: null, prompt: this.#prompt(view), board };
+  }
 }
+
+/** @param {Listing} table */
+export const freeSeats = ({ seats }) =>
+  seats.filter(({ controller, invited }) => controller === "empty" && !invited).length;

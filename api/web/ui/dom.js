@@ -37,10 +37,12 @@ export function render(parent, content) {
   });
   const kept = new Set(nodes);
   for (const node of old) if (!kept.has(node)) node.remove();
-  nodes.forEach((node, index) => {
-    const present = parent.childNodes[index] ?? null;
-    if (present !== node) parent.insertBefore(node, present);
-  });
+  // Moving a node would take the focus from it, so the others move round the one that has it.
+  let next = parent.firstChild;
+  for (const node of nodes) {
+    if (node === next || node.contains(document.activeElement)) next = node.nextSibling;
+    else parent.insertBefore(node, next);
+  }
 }
 
 /** @param {ChildNode | undefined} node @param {Tag | string} child @param {Element} parent @returns {ChildNode} */

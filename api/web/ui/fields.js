@@ -1,8 +1,9 @@
 // Form controls, each with its label.
 
-import { preference } from "../client/storage.js";
-import { h, valueOf } from "./dom.js";
+import { account, preference } from "../client/storage.js";
+import { h, times, valueOf } from "./dom.js";
 import { announce } from "./notices.js";
+import { capitalised, duration, oneLine } from "./words.js";
 
 /** @type {Level[]} */
 export const LEVELS = ["easy", "medium", "hard", "master"];
@@ -10,14 +11,21 @@ export const LEVELS = ["easy", "medium", "hard", "master"];
 /** @param {string} label @param {Child} control */
 export const field = (label, control) => h("label.field", {}, h("span", {}, label), control);
 
+const NAME_LENGTH = 64;
+
+/** The name that a guest last gave, in a form that any table takes. */
+export const guestName = () => [...oneLine(preference("name"))].slice(0, NAME_LENGTH).join("");
+
+/** A player goes by their handle, and is not asked. */
 export const nameField = () =>
+  !account() &&
   field(
     "Your name",
     h("input", {
       name: "name",
-      value: preference("name"),
+      value: guestName(),
       placeholder: "Player",
-      maxlength: 64,
+      maxlength: NAME_LENGTH,
       autocomplete: "nickname",
     }),
   );
@@ -41,11 +49,11 @@ export const dropdown = (label, options, chosen, choose) =>
     select({ onchange: (/** @type {Event} */ e) => choose(valueOf(e)) }, options, chosen),
   );
 
-/** @param {string} legend @param {string} name @param {[string | number, string][]} options @param {string | number} chosen */
-export const segments = (legend, name, options, chosen) =>
+/** @param {string} legend @param {string} name @param {[string | number, string][]} options @param {string | number} chosen @param {(value: string) => void} [choose] */
+export const segments = (legend, name, options, chosen, choose) =>
   h(
     "fieldset.segments",
-    {},
+    { onchange: choose && ((/** @type {Event} */ event) => choose(valueOf(event))) },
     h("legend", {}, legend),
     options.map(([value, label]) =>
       h(
@@ -87,4 +95,34 @@ export function copyable(label, value) {
     field(label, h("input.code", { readonly: true, value })),
     h("button.button", { type: "button", onclick: copy }, "Copy"),
   );
+}
+
+/** What a form was sent with, its button included. @param {SubmitEvent} event */
+export const formOf = ({ target, submitter }) =>
+  new FormData(/** @type {HTMLFormElement} */ (target), submitter);
+
+/** Options that are their own labels. @template {string | number} T @param {T[]} values @returns {[T, string][]} */
+export const plain = (values) => values.map((value) => [value, capitalised(String(value))]);
+
+/** @param {GameInfo} game @param {number} chosen @param {(seats: string) => void} [choose] */
+export const seatsField = ({ min_seats: least, max_seats: most }, chosen, choose) =>
+  segments("Players", "seats", plain(times(most - least + 1, (n) => least + n)), chosen, choose);
+
+/** What a guest sees in place of something that is for players. @param {string} what */
+export const handleNeeded = (what) =>
+  h(
+    "p.needs",
+    {},
+    h("span", {}, `${what} takes a handle.`),
+    h("a.button", { href: "#/you/back" }, "Choose a handle"),
+  );
+
+/** @param {number[]} choices seconds a turn, with 0 for no clock @param {number} chosen */
+export function clockField(choices, chosen) {
+  /** @type {[number, string][]} */
+  const clocks = choices.map((seconds) => [
+    seconds,
+    seconds ? `${duration(seconds)} a turn` : "No clock",
+  ]);
+  return field("Clock", select({ name: "clock" }, clocks, chosen));
 }

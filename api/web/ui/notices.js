@@ -1,28 +1,56 @@
-// What the page says outside any screen: refusals, a lost connection, and news for screen readers.
+// What the page says outside any screen: refusals, a lost connection, commands that wait, and news
+// for screen readers.
 
-import { connection, Problem } from "../client/http.js";
+import { connection, Problem, waiting } from "../client/http.js";
 import { byId, h, render } from "./dom.js";
 import { capitalised } from "./words.js";
 
 const SHOWN_FOR = 8000;
+
+/** The refusals whose `detail` speaks to a programmer, in a player's words. @type {Record<string, string>} */
+const PLAINLY = {
+  stale_ply: "The game had moved on, so that move was not played.",
+  not_your_turn: "It is not your turn.",
+  wrong_status: "Too late: the table has moved on.",
+  seat_taken: "Somebody else has that seat.",
+  table_full: "Every seat is taken.",
+  not_seated: "You have no seat at this table.",
+  token_revoked: "You no longer have that seat.",
+  invalid_token: "This browser’s key no longer works.",
+  invalid_text: "That text is too long, or has a sign in it that cannot be shown.",
+  no_such_table: "There is no such table. The link may have been cut short.",
+  no_such_player: "Nobody here has that handle.",
+  bots_unavailable: "The bots are too busy just now. Try again in a moment.",
+  rate_limited: "That was a lot at once. Try again in a little while.",
+  internal_error: "Something went wrong on the server.",
+};
 
 let offline = false;
 let message = "";
 let timer = 0;
 
 function draw() {
+  const labels = [...waiting].map(({ label }) => label).join(" · ");
   render(byId("notices"), [
-    offline && h("p.notice.offline", {}, "The connection is lost. Trying again…"),
+    (offline || labels) &&
+      h(
+        "p.notice.offline",
+        {},
+        offline && h("span", {}, "The connection is lost. Trying again…"),
+        labels && h("span", {}, `Waiting to be sent: ${labels}`),
+      ),
     message && h("p.notice", {}, message),
   ]);
 }
 
-for (const type of ["lost", "found"]) {
+for (const type of ["lost", "found", "waiting"]) {
   connection.addEventListener(type, () => {
-    offline = type === "lost";
+    if (type !== "waiting") offline = type === "lost";
     draw();
   });
 }
+
+export const isOffline = () => offline;
 
 /** @param {string} text */
 export function notify(text) {
@@ -33,10 +61,17 @@ export function notify(text) {
 }
 
 /** @param {Problem} problem */
-export const inWords = (problem) => `${capitalised(problem.message.replaceAll("`", ""))}.`;
+export const inWords = ({ code, message: detail }) =>
+  PLAINLY[code] ?? `${capitalised(detail.replaceAll("`", "").replaceAll("_", " "))}.`;
 
 /** @param {unknown} error */
 export const isAbort = (error) => error instanceof DOMException && error.name === "AbortError";
+
+/** For `catch`: shows a refusal in words. @param {unknown} error */
+export function complain(error) {
+  if (error instanceof Problem) notify(inWords(error));
+  else if (!isAbort(error)) throw error;
+}
 
 /**
  * An event handler that runs one call at a time, and shows a refusal in words.
@@ -51,8 +86,7 @@ export function action(work) {
     try {
       await work(...args);
     } catch (error) {
-      if (error instanceof Problem) notify(inWords(error));
-      else if (!isAbort(error)) throw error;
+      complain(error);
     } finally {
       running = false;
     }

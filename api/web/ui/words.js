@@ -11,24 +11,11 @@ export const counted = (count, noun) => `${count} ${noun}${count === 1 ? "" : "s
 /** @param {string} text */
 export const capitalised = (text) => text.charAt(0).toUpperCase() + text.slice(1);
 
-/** @param {string} noun */
-export const a = (noun) => `${/^[aeiou]/i.test(noun) ? "an" : "a"} ${noun}`;
-
 /** "golden_nut" as "Golden Nut". @param {string} id */
 export const titled = (id) => id.split("_").map(capitalised).join(" ");
 
 /** @param {number} share */
 export const percent = (share) => `${Math.round(share * 100)}%`;
-
-/** "lift a pile" as "lifts a pile". @param {string} phrase */
-export function thirdPerson(phrase) {
-  return phrase.replace(/^\w+/, (verb) => {
-    if (verb === "have") return "has";
-    if (verb === "are") return "is";
-    if (/[^aeiou]y$/.test(verb)) return `${verb.slice(0, -1)}ies`;
-    return /(s|sh|ch|o)$/.test(verb) ? `${verb}es` : `${verb}s`;
-  });
-}
 
 /** In the largest unit that is exact. @param {number} seconds */
 export function duration(seconds) {
@@ -36,3 +23,25 @@ export function duration(seconds) {
   const [unit, length] = units.find(([, size]) => seconds % size === 0) ?? ["second", 1];
   return counted(seconds / length, unit);
 }
+
+const RELATIVE = new Intl.RelativeTimeFormat("en-GB");
+
+/** "5 minutes ago". @param {number} millis how long ago */
+export function ago(millis) {
+  const units = /** @type {const} */ ([
+    ["day", 86_400_000],
+    ["hour", 3_600_000],
+    ["minute", 60_000],
+  ]);
+  const found = units.find(([, length]) => millis >= length);
+  return found ? RELATIVE.format(-Math.floor(millis / found[1]), found[0]) : "just now";
+}
+
+/** Typed or pasted text as the one line that the server takes. @param {unknown} text */
+export const oneLine = (text) =>
+  String(text ?? "")
+    .replace(/[\p{Cc}\p{Cs}\p{Zl}\p{Zp}]+/gu, " ")
+    .trim();
+
+/** Short facts in a row. @param {unknown[]} facts those that are false or empty are left out */
+export const dotted = (...facts) => facts.flat().filter(Boolean).join(" · ");

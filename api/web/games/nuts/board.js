@@ -5,7 +5,7 @@ import { openDialog } from "../../ui/dialog.js";
 import { h, pictured, times } from "../../ui/dom.js";
 import { pips } from "../../ui/pips.js";
 import { capitalised, counted, titled } from "../../ui/words.js";
-import { aCard, cardFace, CARDS, drawing } from "./cards.js";
+import { cardFace, CARDS } from "./cards.js";
 
 const PLAYS = 5;
 
@@ -24,7 +24,7 @@ function hidingSpot(
       label: `${cast.whose(seat)} ${titled(card)}, ${nuts} of ${capacity} nuts${defenses}${isAttacked ? ", under attack" : ""}`,
       class: { attacked: isAttacked },
     },
-    drawing(card),
+    art(card),
     h(
       "span.hoard",
       { vars: { across: capacity > 4 ? 3 : 2 } },
@@ -33,8 +33,8 @@ function hidingSpot(
     h(
       "span.guards",
       {},
-      guardian && drawing("guardian_squirrel"),
-      second_defense && drawing("second_defense"),
+      guardian && art("guardian_squirrel"),
+      second_defense && art("second_defense"),
     ),
   );
 }
@@ -106,19 +106,15 @@ function piles({ state, picker }) {
 }
 
 /** What is going on in this turn. @param {Nuts.Now} scene */
-function turn({ state, cast, view }) {
+function turn({ state, cast, view, latest }) {
   const { attack, loose_nuts: loose } = state;
   if (view.to_move === null) return null;
   if (attack) {
-    const said = cast.does(
-      attack.attacker,
-      `play ${aCard(attack.card)} on ${cast.whom(attack.target)}`,
-    );
     return h(
       "div.turn.clash",
       {},
-      drawing(attack.card),
-      h("p", {}, h("b", {}, said), h("small", {}, CARDS[attack.card].text)),
+      art(attack.card),
+      h("p", {}, h("b", {}, latest[0]?.text), h("small", {}, CARDS[attack.card].text)),
     );
   }
   return h(
@@ -166,7 +162,7 @@ export function board(scene) {
     { class: { crowded: rivals.length > 3 } },
     h(
       "div.players.rivals",
-      {},
+      { tabindex: 0, role: "group", "aria-label": "Rivals" },
       rivals.map((player) => side(scene, player)),
     ),
     h("div.middle", { "data-at": "middle" }, piles(scene), turn(scene)),

@@ -1,10 +1,8 @@
 // The faces of the cards of Hide Your Nuts.
 
-import { art, placed, sheet } from "../../ui/art.js";
+import { art, placed } from "../../ui/art.js";
 import { h } from "../../ui/dom.js";
-import { a, titled } from "../../ui/words.js";
-
-export const drawing = sheet(new URL("art.svg", import.meta.url));
+import { titled } from "../../ui/words.js";
 
 /** @param {string} suit @param {string} text @param {number} [corner] */
 const face = (suit, text, corner) => ({ suit, text, corner });
@@ -32,9 +30,6 @@ export const CARDS = {
   fire: face("weather", "Wrecks rivals’ unguarded Bushes."),
 };
 
-/** The card as a sentence calls it. @param {Nuts.Card} card */
-export const aCard = (card) => (card === "trade_cards" ? titled(card) : a(titled(card)));
-
 /** @param {Nuts.Card} [card] none for the back of one */
 export function cardFace(card) {
   if (!card) return h("span.card.back", {}, art("acorn"));
@@ -43,7 +38,7 @@ export function cardFace(card) {
     `span.card.${suit}-suit`,
     {},
     h("span.suit", {}, suit, corner && h("b", {}, corner)),
-    h("span.picture", {}, drawing(card)),
+    h("span.picture", {}, art(card)),
     h("span.title", {}, titled(card)),
     h("span.text", {}, text),
   );
@@ -51,11 +46,11 @@ export function cardFace(card) {
 
 export const cover = () => [
   art("hills", "hills"),
-  drawing("bush", "art", placed(66, 22, 32)),
-  drawing("rotten_raccoon", "art", placed(71, 8, 20)),
-  drawing("bush", "art", placed(70, 34, 30)),
-  drawing("nutsack", "art", placed(3, 40, 28)),
+  art("bush", "art", placed(66, 22, 32)),
+  art("rotten_raccoon", "art", placed(71, 8, 20)),
+  art("bush", "art", placed(70, 34, 30)),
+  art("nutsack", "art", placed(3, 40, 28)),
   art("squirrel", "art", placed(27, 26, 40, "#c8682e")),
-  drawing("golden_nut", "art", placed(65, 66, 17)),
+  art("golden_nut", "art", placed(65, 66, 17)),
   art("acorn", "art", placed(22, 78, 10)),
 ];

@@ -1,13 +1,11 @@
-import { button } from "../../table/picker.js";
+import { button, lastResort } from "../../table/picker.js";
 import { art } from "../../ui/art.js";
 import { counted, titled } from "../../ui/words.js";
 import { board } from "./board.js";
-import { aCard, cardFace, cover } from "./cards.js";
-import { deed, tell } from "./log.js";
-import { rules } from "./rules.js";
+import { cardFace, CARDS, cover } from "./cards.js";
 
 const PLAY = button("Play it");
-const DISCARDING = [button("Discard and end turn"), "discards"];
+const DISCARDING = [lastResort("Discard and end turn"), "discards"];
 
 /** @param {Nuts.Now} scene */
 const handOf = ({ state, view }) => state.players[view.you ?? 0].hand ?? [];
@@ -15,17 +13,6 @@ const handOf = ({ state, view }) => state.players[view.you ?? 0].hand ?? [];
 /** The pieces in the viewer's hand that are this card. @param {Nuts.Now} scene @param {Nuts.Card} [name] */
 const held = (scene, name) =>
   handOf(scene).flatMap((card, index) => (card === name ? [`hand:${index}`] : []));
-
-/** @param {Nuts.Now} scene */
-function askAboutCard(scene) {
-  const { picker } = scene;
-  const title = titled(handOf(scene)[Number(picker.picked[0].split(":")[1])]);
-  const [use] = picker.next().filter((step) => !DISCARDING.includes(step));
-  if (!use) return `${title} cannot be played now, but you can discard it.`;
-  if (use.startsWith("spot:")) return `${title}: pick a hiding spot to play it on.`;
-  if (use.startsWith("fan:")) return "Pick the hand of the rival to trade with.";
-  return use === PLAY ? `${title}: play it, or discard it?` : "Pick the card to give away.";
-}
 
 /** @param {Nuts.Move} move @param {Seat} seat @param {Stage} stage */
 function animateMove(move, seat, stage) {
@@ -58,14 +45,18 @@ export const nuts = {
     "Stash nuts in sacks, holes and bushes, guard them well, and send a raccoon after everyone else’s.",
   usualSeats: 3,
   variants: { goal: "Nuts needed to win" },
-  testsMemory: false,
+  usualOptions: (seats) => ({ goal: seats > 3 ? 10 : 15 }),
+  repeats: "hide_nut",
   cover,
-  rules,
   board,
-  deed,
-  tell,
 
-  goal: ({ options }) => `End a turn with ${counted(Number(options.goal), "nut")} hidden.`,
+  pictures: () => ({
+    "Hide enough nuts": art("golden_nut"),
+    "Your turn": art("trade_cards"),
+    "Nuts need a hiding spot": art("nutsack"),
+    "Guard what is full": art("guardian_squirrel"),
+    "Attacks and shields": art("hard_shell_shield"),
+  }),
 
   score: (points) => counted(points, "nut"),
 
@@ -101,27 +92,14 @@ export const nuts = {
   },
 
   ask(scene) {
-    const { state, view, cast, picker } = scene;
-    const may = (/** @type {Nuts.Move["type"]} */ kind) =>
-      view.legal_moves.some(({ type }) => type === kind);
-    if (state.attack) {
-      const threat = cast.does(state.attack.attacker, `play ${aCard(state.attack.card)} on you`);
-      return `${threat} ${may("shield") ? "Block it with your shield?" : "You have no shield, though only you know that."}`;
-    }
-    if (state.loose_nuts) {
-      const ways = [
-        may("hide_nut") && "one of your spots",
-        may("lay_spot") && "a new spot from your hand",
-      ].filter(Boolean);
-      const left = counted(state.loose_nuts.nuts, "nut");
-      return ways.length
-        ? `${left} to hide. Pick ${ways.join(", or ")}.`
-        : `There is no room for ${left}.`;
-    }
-    if (picker.picked.length) return askAboutCard(scene);
-    return view.legal_moves.every(({ type }) => type === "discard")
-      ? "Nothing more can be played. Pick a card to discard."
-      : "Pick a card to play, or one to discard to end your turn.";
+    const { picker } = scene;
+    if (!picker.picked.length) return null;
+    const card = handOf(scene)[Number(picker.picked[0].split(":")[1])];
+    const use = picker.next().find((step) => !DISCARDING.includes(step));
+    const about = `${titled(card)}: ${CARDS[card].text}`;
+    if (use?.startsWith("spot:")) return `${about} Pick the spot.`;
+    if (use?.startsWith("fan:")) return `${about} Pick the rival’s hand.`;
+    return use?.startsWith("hand:") ? "Pick the card to give away." : about;
   },
 
   animate({ type, data }, stage) {

@@ -5,9 +5,16 @@ import { art } from "../../ui/art.js";
 import { h, pictured, times } from "../../ui/dom.js";
 import { pips } from "../../ui/pips.js";
 import { capitalised, counted, listed } from "../../ui/words.js";
-import { cellName, drawing, foodCard, foodLabel, foodPicture } from "./pieces.js";
+import { cellName, foodCard, foodLabel, foodPicture } from "./pieces.js";
 
 /** @typedef {{card?: string, digger: Seat}} Note */
+
+/** What is done in a cell: the verb, its picture, and its label. @type {Record<string, string[]>} */
+export const DEEDS = {
+  place_squirrel: ["start", "paw", "Start at"],
+  step: ["go", "paw", "Go to"],
+  dig: ["dig", "spade", "Dig at"],
+};
 
 /** What the viewer last buried in each cell, and who dug there last. @param {Squirrels.Event[]} events */
 function burials(events) {
@@ -53,14 +60,23 @@ function cells(scene) {
     );
     /** @param {string} verb @param {string} picture @param {string} label */
     const offer = (verb, picture, label) =>
-      picker.isTarget(`${verb}:${name}`) &&
+      picker.isWanted(`${verb}:${name}`) &&
       picker.piece(
         `${verb}:${name}`,
         `deed.${verb}`,
         { label },
-        drawing(picture, "icon"),
+        art(picture, "icon"),
         capitalised(verb),
       );
+    const open = picker.routes
+      .filter(({ path }) => path[0] === `ground:${name}`)
+      .map(({ move }) => DEEDS[move.type]);
+    const ground = picker.piece(
+      `ground:${name}`,
+      "turf",
+      { label: open.length ? `${open.map(([, , label]) => label).join(" or ")} ${name}` : name },
+      open.map(([verb, picture]) => art(picture, `icon.${verb}`)),
+    );
     return h(
       "div.cell",
       {
@@ -69,7 +85,7 @@ function cells(scene) {
         "data-at": `cell:${name}`,
         class: { open: isOpen, barred: cell.fox_edge },
       },
-      drawing(isOpen ? "hollow" : "tuft", "art.ground"),
+      art(isOpen ? "hollow" : "tuft", "art.ground"),
       h("span.coordinate", { "aria-hidden": "true" }, name),
       h(
         "div.crowd",
@@ -87,12 +103,13 @@ function cells(scene) {
           ),
         ),
       ),
+      ground,
       h(
         "div.deeds",
         { class: { occupied: here.length > 0 } },
-        offer("start", "paw", `Start at ${name}`),
-        offer("go", "paw", `Go to ${name}`),
-        offer("dig", "spade", `Dig at ${name}`),
+        Object.values(DEEDS).map(([verb, picture, label]) =>
+          offer(verb, picture, `${label} ${name}`),
+        ),
       ),
       note && memo(scene, note),
     );
@@ -100,7 +117,7 @@ function cells(scene) {
 }
 
 /** @param {Squirrels.Now} scene */
-const woods = ({ state, picker }) =>
+const woods = ({ state, picker, isSmall }) =>
   state.woods.map(({ side, cards }) => {
     const id = `forage:${side}`;
     const hasFox = state.fox.side === side;
@@ -111,13 +128,13 @@ const woods = ({ state, picker }) =>
             "woodpile",
             {
               label: `Forage in the ${side} woods, ${counted(cards, "card")}`,
-              class: { spent: cards === 0 },
+              class: { spent: cards === 0, aside: isSmall },
             },
             h("b", {}, cards),
-            picker.isTarget(id) ? "Forage" : "cards",
+            h("span.label", {}, picker.isTarget(id) ? "Forage" : "cards"),
           )
         : art("pine");
-    const fox = h("div.fox", pictured(`The fox is in the ${side} woods`, "fox"), drawing("fox"));
+    const fox = h("div.fox", pictured(`The fox is in the ${side} woods`, "fox"), art("fox"));
     return h(
       `div.woods.${side}`,
       { "data-at": `woods:${side}` },
@@ -136,7 +153,7 @@ function calendar({ state, view }) {
   return h(
     "div.calendar",
     {},
-    isFall ? art("leaf") : drawing("flake", "icon"),
+    isFall ? art("leaf") : art("flake", "icon"),
     h(
       "p",
       {},
@@ -144,7 +161,7 @@ function calendar({ state, view }) {
       state.round > 0 && ` round ${state.round} of ${state.rounds}`,
     ),
     isTurn && [
-      pips("Moves", state.moves_left, 2),
+      pips("Steps", state.moves_left, 2),
       isFall ? pips("Actions", state.actions_left, 2) : pips("Dig", state.actions_left, 1),
     ],
   );
@@ -208,7 +225,7 @@ export const board = (scene) =>
     `div.spread.${scene.state.season}`,
     { vars: { rows: scene.state.rows, columns: scene.state.columns } },
     calendar(scene),
-    h("div.grounds", {}, h("div.park", {}, cells(scene)), woods(scene)),
+    h("div.land", {}, h("div.grounds", {}, h("div.park", {}, cells(scene)), woods(scene))),
     hand(scene),
     h("div.players", {}, larders(scene)),
     deck(scene),

@@ -1,13 +1,8 @@
-import { button } from "../../table/picker.js";
-import { a, listed } from "../../ui/words.js";
-import { board } from "./board.js";
-import { deed, tell } from "./log.js";
+import { button, lastResort } from "../../table/picker.js";
+import { emblem } from "../../table/cast.js";
+import { art } from "../../ui/art.js";
+import { board, DEEDS } from "./board.js";
 import { cellName, cover, foodCard } from "./pieces.js";
-import { rules } from "./rules.js";
-
-/** @type {Record<string, string>} */
-const OFFERS = { step: "go to a cell", dig: "dig", forage: "forage", end_turn: "end your turn" };
-const EITHER = new Intl.ListFormat("en-GB", { type: "disjunction" });
 
 /** The pieces in the viewer's hand that are this card. @param {Squirrels.Now} scene @param {string} [name] */
 function held({ state, view }, name) {
@@ -15,13 +10,17 @@ function held({ state, view }, name) {
   return cards.flatMap((card, index) => (card.name === name ? [`hand:${index}`] : []));
 }
 
-/** What the last move put into the viewer's hand. @param {Squirrels.Now} scene */
-function justFound({ latest }) {
-  const cards = latest.flatMap(({ type, data }) => {
-    if (type === "food_dug") return data.card ?? [];
-    return type === "food_foraged" ? (data.cards ?? []) : [];
-  });
-  return `You found ${listed(cards.map(({ name }) => a(name)))}.`;
+/**
+ * On a small screen a cell has no room for two buttons, so the cell is picked first and then the deed.
+ * @param {Squirrels.Now} scene @param {Squirrels.Cell & AnyMove} deed
+ */
+function deedAt({ view, isSmall }, deed) {
+  const [name, [verb, , label]] = [cellName(deed), DEEDS[deed.type]];
+  if (!isSmall) return [[`${verb}:${name}`]];
+  const deeds = view.legal_moves.filter(
+    (move) => "row" in move && cellName(/** @type {any} */ (move)) === name,
+  );
+  return [deeds.length > 1 ? [`ground:${name}`, button(`${label} ${name}`)] : [`ground:${name}`]];
 }
 
 /** @type {Game<Squirrels.State, Squirrels.Move, Squirrels.Event>} */
@@ -30,27 +29,40 @@ export const squirrels = {
   blurb: "Bury food in the fall, dodge the fox, and hope it is still there when the snow comes.",
   usualSeats: 3,
   variants: { shorter_fall: "Shorter Fall" },
-  testsMemory: true,
   cover,
-  rules,
   board,
-  deed,
-  tell,
 
-  goal: () => "Bury food now, and eat 6 nutrition in winter.",
+  memory: {
+    covers: ({ type, data }) =>
+      type === "food_dug" ||
+      type === "food_foraged" ||
+      (type === "move_made" && ("card" in data.move || "cards" in data.move)),
+    legend: () => [art("acorn"), "you buried it there", emblem(1), "who has dug there since"],
+  },
+
+  pictures: () => ({
+    "Eat 6 to survive": art("walnut"),
+    "Setting up": art("rock"),
+    "A turn in the fall": art("squirrel", "art", { color: "#8f8f96" }),
+    "Action: dig and bury": art("hollow"),
+    "Action: forage": art("pine"),
+    "The fox": art("fox"),
+    Winter: art("flake", "icon"),
+  }),
 
   score: (points) => `ate ${points}`,
 
   paths(move, scene) {
     switch (move.type) {
       case "place_squirrel":
-        return [[`start:${cellName(move)}`]];
       case "step":
-        return [[`go:${cellName(move)}`]];
       case "dig":
-        return [[`dig:${cellName(move)}`]];
+        return deedAt(scene, move);
       case "forage":
-        return [[`forage:${move.woods}`]];
+        return [
+          [`forage:${move.woods}`],
+          ...(scene.isSmall ? [[button(`Forage ${move.woods}`)]] : []),
+        ];
       case "bury":
         return held(scene, move.card).map((card) => [card]);
       case "discard_food": {
@@ -61,25 +73,15 @@ export const squirrels = {
         return [...pairs, ...pairs.map((pair) => pair.toReversed())];
       }
       case "end_turn":
-        return [[button("End turn")]];
+        return [[lastResort("End turn")]];
     }
   },
 
-  ask(scene) {
-    const { state, view, picker } = scene;
-    if (state.phase === "place") return "Pick a cell for your squirrel to start on.";
-    if (state.phase === "bury")
-      return `${justFound(scene)} Pick a card from your hand to bury there.`;
-    if (state.phase === "discard") {
-      return picker.picked.length
-        ? "Pick one more card to discard."
-        : `${justFound(scene)} Pick two cards to discard.`;
-    }
-    const offers = Object.keys(OFFERS).filter((kind) =>
-      view.legal_moves.some(({ type }) => type === kind),
-    );
-    if (offers.join() === "end_turn") return "There is nothing left to do but end your turn.";
-    return `You can ${EITHER.format(offers.map((kind) => OFFERS[kind]))}.`;
+  ask({ state, view, picker, latest }) {
+    if (picker.picked.length)
+      return state.phase === "act" ? "Go there, or dig there?" : "Pick one more card to discard.";
+    const found = latest.find(({ type }) => type === "food_dug" || type === "food_foraged");
+    return found && state.phase !== "act" ? `${found.text} ${view.text.prompt}` : null;
   },
 
   animate({ type, data }, stage, before) {

@@ -1,9 +1,7 @@
 // The pieces of Sneaky Squirrels, and what its places are called.
 
-import { art, placed, sheet } from "../../ui/art.js";
+import { art, placed } from "../../ui/art.js";
 import { h } from "../../ui/dom.js";
-
-export const drawing = sheet(new URL("art.svg", import.meta.url));
 
 /** @param {number} column */
 export const columnName = (column) => "ABCDEFGH"[column];
@@ -14,7 +12,7 @@ export const cellName = ({ row, column }) => `${columnName(column)}${row + 1}`;
 /** By nutrition, so that a table's own deck gets pictures too. @param {Squirrels.Food} food */
 export function foodPicture({ nutrition }) {
   if (nutrition === 1) return art("acorn");
-  return drawing(nutrition === 0 ? "rock" : nutrition === 2 ? "hazelnut" : "walnut");
+  return art(nutrition === 0 ? "rock" : nutrition === 2 ? "hazelnut" : "walnut");
 }
 
 /** @param {Squirrels.Food} food */
@@ -30,9 +28,9 @@ export const cover = () => [
   art("hills", "hills"),
   art("pine", "art", placed(72, 2, 30)),
   art("pine", "art", placed(-4, 10, 26)),
-  drawing("fox", "art", placed(62, 22, 25)),
+  art("fox", "art", placed(62, 22, 25)),
   art("pine", "art", placed(82, 30, 28)),
   art("squirrel", "art", placed(14, 30, 38, "#8f8f96")),
-  drawing("hollow", "art", placed(50, 68, 20)),
-  drawing("walnut", "art", placed(55, 70, 10)),
+  art("hollow", "art", placed(50, 68, 20)),
+  art("walnut", "art", placed(55, 70, 10)),
 ];

@@ -4,7 +4,7 @@ import { emblem } from "../../table/cast.js";
 import { art } from "../../ui/art.js";
 import { h, pictured, times } from "../../ui/dom.js";
 import { counted, listed } from "../../ui/words.js";
-import { drawing, facesOf, OAKS, SLOTS, spelled, truffleTile } from "./pieces.js";
+import { facesOf, OAKS, SLOTS, spelled, truffleTile } from "./pieces.js";
 
 const PATH_RADIUS = 44;
 const SLOT_RADIUS = 24.5;
@@ -38,7 +38,12 @@ function acornsSeen(events) {
 }
 
 /** @param {Truffles.Now} scene */
-function slots({ state, picker, remembered }) {
+function slots({ state, picker, remembered, recent }) {
+  const swapped = recent.flatMap(({ type, data }) =>
+    type === "move_made" && data.move.type === "swap_piles"
+      ? [data.move.first, data.move.second]
+      : [],
+  );
   const seen = acornsSeen(remembered);
   return SLOTS.map((name, slot) => {
     const vars = slot === CENTRE ? around(0, 0) : around(slot / CENTRE, SLOT_RADIUS);
@@ -60,10 +65,12 @@ function slots({ state, picker, remembered }) {
             `pile:${slot}`,
             "pile",
             { label: `The ${name} leaf pile${known ? `, hiding ${counted(known, "acorn")}` : ""}` },
-            drawing("pile"),
+            art("pile"),
             known && h("span.memo", {}, known),
           );
-    return h("div.slot", { vars, "data-at": `slot:${slot}` }, content);
+    const swap = { ...pictured("Just swapped"), title: "Just swapped" };
+    const badge = swapped.includes(slot) && h("span.swapped", swap, art("swap", "icon"));
+    return h("div.slot", { vars, "data-at": `slot:${slot}` }, content, badge);
   });
 }
 
@@ -90,7 +97,7 @@ function path({ state, picker }) {
     return h(
       "div.space",
       props,
-      leaf || (isClover ? drawing("clover") : art("forward", "icon.way", heading)),
+      leaf || (isClover ? art("clover") : art("forward", "icon.way", heading)),
     );
   });
 }
@@ -120,13 +127,13 @@ const pigs = ({ state, cast, view }) =>
         vars,
         class: { leftward: vars.y > 50, running: view.to_move === seat },
       },
-      drawing("pig"),
+      art("pig"),
       emblem(seat),
     );
   });
 
 /** @param {Truffles.Now} scene */
-const oaks = ({ state, picker }) =>
+const oaks = ({ state, picker, isSmall }) =>
   state.oaks.map((tiles, oak) =>
     h(
       `div.oak.oak-${oak}`,
@@ -139,7 +146,10 @@ const oaks = ({ state, picker }) =>
           picker.piece(
             `tile:${oak}:${place}`,
             "tile",
-            { label: dots ? `Truffle with ${counted(dots, "dot")}` : "Face-down truffle" },
+            {
+              label: dots ? `Truffle with ${counted(dots, "dot")}` : "Face-down truffle",
+              class: { aside: isSmall },
+            },
             truffleTile(dots),
           ),
         ),
@@ -167,30 +177,29 @@ const baskets = ({ state, cast, view }) =>
         {},
         h("div.finds", pictured(spelled(truffles), `basket:${seat}`), tiles),
         seat === view.first_seat &&
-          h(
-            "span.first",
-            { ...pictured("Went first"), title: "Went first" },
-            drawing("salamander"),
-          ),
+          h("span.first", { ...pictured("Went first"), title: "Went first" }, art("salamander")),
       ),
     );
   });
 
 /** @param {Truffles.Now} scene */
-export const board = (scene) => [
-  h("div.players", {}, baskets(scene)),
+export const board = (scene) =>
   h(
-    "div.forest",
+    "div.glade",
     {},
+    h("div.players", {}, baskets(scene)),
     h(
-      "div.ring",
-      { vars: { spaces: scene.state.board.spaces } },
-      h("div.clearing"),
-      slots(scene),
-      path(scene),
-      pigs(scene),
+      "div.forest",
+      {},
+      h(
+        "div.ring",
+        { vars: { spaces: scene.state.board.spaces } },
+        h("div.clearing"),
+        slots(scene),
+        path(scene),
+        pigs(scene),
+      ),
+      oaks(scene),
+      scene.state.last_round && !scene.view.ending && h("p.ribbon", {}, "Last round"),
     ),
-    oaks(scene),
-    scene.state.last_round && !scene.view.ending && h("p.ribbon", {}, "Last round"),
-  ),
-];
+  );

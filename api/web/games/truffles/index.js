@@ -1,17 +1,18 @@
 import { button } from "../../table/picker.js";
-import { times } from "../../ui/dom.js";
+import { art } from "../../ui/art.js";
+import { h, times } from "../../ui/dom.js";
 import { counted } from "../../ui/words.js";
 import { board } from "./board.js";
-import { deed, tell } from "./log.js";
 import { cover, facesOf, truffleTile } from "./pieces.js";
-import { rules } from "./rules.js";
 
 /** The tiles with these dots on the oak where the viewer's pig stands. @param {Truffles.Now} scene @param {number | null} dots */
-function tilesAtHand({ state, view }, dots) {
+function tilesAtHand({ state, view, isSmall }, dots) {
   const oak = state.board.leaves.findIndex((leaf) => leaf === state.pigs[view.you ?? 0].space);
-  return facesOf(state.oaks[oak]).flatMap((face, place) =>
+  const tiles = facesOf(state.oaks[oak]).flatMap((face, place) =>
     face === dots ? [[`tile:${oak}:${place}`]] : [],
   );
+  // On a small screen they are too small for a finger.
+  return isSmall ? [...tiles, [button(dots ? `Take ${dots}` : "Take a truffle")]] : tiles;
 }
 
 /** @type {Game<Truffles.State, Truffles.Move, Truffles.Event>} */
@@ -21,15 +22,22 @@ export const truffles = {
     "Race your pig round the oaks. Remember what the leaves hide, and land right on the truffles.",
   usualSeats: 3,
   variants: { expert: "Expert", clever: "Clever" },
-  testsMemory: true,
   cover,
-  rules,
   board,
-  deed,
-  tell,
 
-  goal: ({ options }) =>
-    options.expert ? "Collect the most gold dots." : "Collect truffles with 1, 2, 3 and 4 dots.",
+  memory: {
+    covers: ({ type, data }) =>
+      type === "acorn_revealed" || (type === "move_made" && data.move.type === "lift_pile"),
+    legend: () => [h("span.memo", {}, 3), "the acorns last seen under that pile"],
+  },
+
+  pictures: () => ({
+    "Four truffles": truffleTile(4),
+    "Lift a pile, and run": art("pile"),
+    Clover: art("clover"),
+    "Orange leaf": art("leaf", "art", { color: "#ee8420" }),
+    Variants: truffleTile(null),
+  }),
 
   score: (points, { options }) => counted(points, options.expert ? "dot" : "truffle"),
 
@@ -54,15 +62,7 @@ export const truffles = {
     }
   },
 
-  ask({ state, picker }) {
-    if (state.phase === "place") return "Pick an orange leaf for your pig to start on.";
-    if (state.phase === "choose") return "Take a truffle from this oak, or go again.";
-    if (state.phase !== "swap")
-      return "Lift a leaf pile. Your pig runs as far as the acorns below it say.";
-    return picker.picked.length
-      ? "Pick the pile to swap it with."
-      : "You may pick two leaf piles to swap.";
-  },
+  ask: ({ picker }) => (picker.picked.length ? "Pick the pile to swap it with." : null),
 
   animate({ type, data }, stage, before) {
     if (type === "move_made" && data.move.type === "lift_pile") {

@@ -1,9 +1,7 @@
 // The pieces of Trüffeln Schnüffeln, and what its places are called.
 
-import { art, placed, sheet } from "../../ui/art.js";
+import { art, placed } from "../../ui/art.js";
 import { h, times } from "../../ui/dom.js";
-
-export const drawing = sheet(new URL("art.svg", import.meta.url));
 
 export const SLOTS = ["top", "upper right", "lower right", "lower left", "upper left", "centre"];
 export const OAKS = ["top left", "top right", "bottom right", "bottom left"];
@@ -14,7 +12,7 @@ export const truffleTile = (dots) =>
     ? h(
         "span.truffle",
         {},
-        drawing("truffle"),
+        art("truffle"),
         h(
           `span.dots.of-${dots}`,
           {},
@@ -37,7 +35,7 @@ export const cover = () => [
   art("oak", "art", placed(2, 4, 42, "#c98a27")),
   art("oak", "art", placed(68, 12, 32, "#7f9a3c")),
   art("toadstool", "art", placed(9, 72, 11)),
-  drawing("pig", "art", placed(28, 34, 36, "#2f6fb3")),
-  drawing("pile", "art", placed(74, 62, 20)),
-  drawing("truffle", "art", placed(64, 74, 11)),
+  art("pig", "art", placed(28, 34, 36, "#2f6fb3")),
+  art("pile", "art", placed(74, 62, 20)),
+  art("truffle", "art", placed(64, 74, 11)),
 ];

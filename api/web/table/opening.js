@@ -1,0 +1,27 @@
+// The terms that a player last chose, and opening a table on some.
+
+import { account, prefer, preference } from "../client/storage.js";
+import { createTable } from "../client/tables.js";
+import { guestName } from "../ui/fields.js";
+
+/** Those for play against bots. @param {KnownGame} game @returns {Terms} */
+export function usualTerms(game) {
+  const { rated, ...terms } = preference("terms")[game.id] ?? {
+    seats: game.usualSeats,
+    bot_level: "medium",
+    options: {},
+  };
+  return rated && account() ? { ...terms, rated } : terms;
+}
+
+/** Terms against bots become the usual ones, once the server has taken them. @param {KnownGame} game @param {Terms} terms @param {string} company "bots", "friends" or "watch" @param {AbortSignal} signal */
+export async function openTable(game, terms, company, signal) {
+  const name = company === "watch" ? null : (account()?.handle ?? (guestName() || "Player"));
+  const table = await createTable({ game: game.id, name, ...terms }, signal);
+  if (company === "bots") {
+    const { seats, bot_level, options, rated } = terms;
+    prefer("terms", { ...preference("terms"), [game.id]: { seats, bot_level, options, rated } });
+  }
+  if (company !== "friends") await table.start();
+  location.hash = `#/table/${table.id}`;
+}

@@ -1,0 +1,75 @@
+"""At every size, what matters is in view, not covered, and big enough for a finger."""
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.web.visitor import FINGER, LAPTOP, TOUCH
+
+pytestmark = pytest.mark.xdist_group("web")
+
+
+@pytest.mark.parametrize(
+    ("game", "seats", "options", "phases"),
+    [
+        ("nuts", 3, {}, ["play", "place"]),
+        ("nuts", 10, {}, ["play"]),
+        ("squirrels", 5, {}, ["place", "act", "bury"]),
+        ("truffles", 4, {"clever": True}, ["place", "lift", "choose", "swap"]),
+    ],
+)
+def test_each_decision_can_be_made_without_scrolling(visitor, game, seats, options, phases):
+    visitor.sit_down(game, seats, options=options)
+    last_line = visitor.log.get_by_role("listitem").last
+    for phase in phases:
+        visitor.play_through_api(visitor.keen_move, lambda v, due=phase: v["state"]["phase"] == due)
+        assert visitor.await_turn()
+        for size in visitor.sizes():
+            visitor.check_in_view(visitor.targets, least=0 if size == LAPTOP else FINGER)
+            visitor.check_in_view(visitor.prompt, visitor.button("Rules"))
+            expect(last_line).to_be_in_viewport()
+    visitor.check_screen()
+
+
+def test_on_a_phone_a_cell_is_picked_and_then_the_deed(arrive):
+    visitor = arrive(**TOUCH)
+    visitor.sit_down("squirrels")
+    visitor.button("Start at A3").tap()
+    cell = visitor.page.get_by_role("button", name="Go to or Dig at").first
+    name = cell.text_content()[-2:]
+    cell.tap()
+    visitor.check_in_view(visitor.targets, least=FINGER)
+    visitor.button(f"Dig at {name}").tap()
+    expect(visitor.prompt).to_contain_text(f"to bury at {name}")
+
+
+def test_on_a_phone_a_swap_and_unread_talk_are_in_view(arrive):
+    host, guest = arrive(), arrive(**TOUCH)
+    host.visit("new/truffles")
+    host.page.get_by_role("radio", name="2", exact=True).check()
+    host.page.get_by_role("checkbox", name="Clever").check()
+    host.button("Invite friends").click()
+    guest.join(host.page.get_by_label("Invitation link").input_value())
+    host.start("Player")
+    host.await_turn()
+    while True:
+        mover = (host, guest)[host.api()["to_move"]]
+        view = mover.api()
+        move = mover.keen_move(view)
+        if move["type"] == "swap_piles" and mover is guest:
+            move = {"type": "keep_piles"}
+        elif move["type"] == "keep_piles":
+            move = view["legal_moves"][0]
+        mover.api("/moves", {"ply": view["ply"], "move": move})
+        if move["type"] == "swap_piles":
+            break
+    host.say("did you see that?")
+
+    teaser = guest.page.locator(".teaser")
+    expect(teaser).to_contain_text("did you see that?")
+    expect(guest.page.get_by_label("Just swapped")).to_have_count(2)
+    expect(guest.log.get_by_text("swaps the")).to_be_in_viewport()
+    guest.check_in_view(teaser, guest.button("Log and talk 1 unread"))
+    teaser.tap()
+    guest.check_in_view(guest.page.get_by_label("Message"), guest.chat)
+    guest.button("Log and talk").tap()
+    expect(teaser).to_have_count(0)
