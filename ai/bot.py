@@ -8,11 +8,12 @@ from drey.ai.catalog import BOT_VERSION, levels_of, versions_of
 from drey.ai.search.knowledge import Knowledge
 from drey.ai.search.levels import Levels
 from drey.ai.search.plan import Plan
-from drey.ai.search.slices import Sliced, finished, running
+from drey.ai.search.proof import WIN
+from drey.ai.search.slices import Sliced, finished, proving, running
 from drey.domain.catalog import game_named
 from drey.domain.games.dice import Dice
 from drey.domain.games.game import AnyGame
-from drey.domain.games.position import Position
+from drey.domain.games.position import OVER, Position
 from drey.domain.record import facts
 from drey.domain.shapes import Fact, Move
 from drey.domain.table.filter import SeenEvent
@@ -99,9 +100,32 @@ class Bot:
         present = self.own_turn(worlds.sample(dice))
         if tactics.is_reflex(present) or tactics.is_forced(present):
             return Thought(game.move_of(tactics.greedy(present, dice)))
-        search = plan.search(worlds, tactics, dice, tactics.candidates(present))
+        moves = list(tactics.candidates(present))
+        if plan.proving and (
+            proof := tactics.proof(present, plan.proving * plan.simulations, False)
+        ):
+            yield from proving(proof)
+            # The candidates are a rule of thumb, which the proof may overrule.
+            best = proof.best_of(list(present.legal_moves()))
+            moves = [move for move in best if move in moves] or best
+            # All could have worked that out, so haste tells nothing.
+            if len(moves) == 1 or proof.at_least(moves[0]) == WIN:
+                return Thought(game.move_of(moves[0]))
+        # Thrown first, since a search in a hurry leaves the dice elsewhere.
+        slip = dice.fraction() if plan.slips and dice.fraction() < plan.slips else None
+        search = plan.search(worlds, tactics, dice, moves)
         yield from running(search, hurry=hurry)
-        return Thought(game.move_of(search.best()), search.simulations, search.moves_applied)
+        move = search.best()
+        if slip is not None and not self._wins(present, move):
+            move = search.slip(slip)
+        return Thought(game.move_of(move), search.simulations, search.moves_applied)
+
+    def _wins(self, present: Position, move: int) -> bool:
+        """Whether the move wins on the spot, which nobody would overlook."""
+        ahead = present.copy()
+        ahead.apply(move)
+        is_done = ahead.to_move == OVER or self.knowledge.game.has_finished(ahead, self.seat)
+        return is_done and ahead.has_won(self.seat)
 
     def greedy(self, seed: bytes) -> Move:
         """The move of the best simple player, who forgets nothing and does not search."""

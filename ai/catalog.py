@@ -6,7 +6,7 @@ from importlib import import_module
 
 from drey.ai.search.levels import Levels
 
-BOT_VERSION = 1
+BOT_VERSION = 2
 """What a new table's bots play by. A released version never changes, since audits recompute it."""
 
 
@@ -16,8 +16,12 @@ def versions_of(game_id: str) -> range:
 
 
 def levels_of(game_id: str, version: int = BOT_VERSION) -> Levels:
-    changes = _changes(game_id)
-    return changes[max(changed for changed in changes if changed <= version)]
+    return _changes(game_id)[last_changed(game_id, version)]
+
+
+def last_changed(game_id: str, version: int = BOT_VERSION) -> int:
+    """The version whose bots play this game in that one."""
+    return max(changed for changed in _changes(game_id) if changed <= version)
 
 
 @cache

@@ -26,7 +26,10 @@ class Hints(Record, Generic[MoveT], frozen=True):
 
 
 class ReviewedMove(Record, Generic[MoveT], frozen=True):
-    """A move (event `version`) beside the best one. `cost` is the difference in value."""
+    """A move (event `version`) beside the best one. `cost` is the difference in value.
+
+    `reason` tells the seat why the best move was better, where that can be put into words.
+    """
 
     ply: int
     version: int
@@ -34,6 +37,7 @@ class ReviewedMove(Record, Generic[MoveT], frozen=True):
     best: RankedMove[MoveT]
     cost: float
     costly: bool
+    reason: str | None = None
 
 
 class Review(Record, Generic[MoveT], frozen=True):

@@ -2,7 +2,7 @@
 
 A search's own means will not do: it hardly visits the moves that it dislikes, and its favourite's
 mean is flattered by having been picked. So half of a budget learns how to go on, and the other half
-tries each move on the same fresh runs of luck.
+tries each move on the same fresh runs of luck. Where a solver proves an outcome, that stands.
 """
 
 from math import sqrt
@@ -13,14 +13,15 @@ from msgspec.structs import replace
 
 from drey.ai.bot import Bot
 from drey.ai.search.mcts import Search
-from drey.ai.search.slices import Sliced, running, running_evenly, trying
+from drey.ai.search.proof import Proof
+from drey.ai.search.slices import Sliced, proving, running, running_evenly, trying
 from drey.domain.build import IS_COMPILED
 from drey.domain.games.dice import Dice
 
 DIGITS = 3
 _FEWEST_TRIALS = 2
 _FEWEST_DUEL_TRIALS = 32
-_MOST_UNCOMPILED = 1_000
+_MOST_UNCOMPILED = 400
 
 
 def advice_budget(bot: Bot) -> int:
@@ -48,15 +49,20 @@ class Appraisal:
             move: self._tactics.stand_in(self.present, move) for move in self.present.legal_moves()
         }
         self.distinct = list(dict.fromkeys(self.stand_ins.values()))
+        self.proof: Proof | None = None
 
     def values(self, budget: int) -> Sliced[dict[int, float]]:
         """Every legal move, best first. Of equals, those that a bot would prefer come first."""
+        if steps := self._plan.proving * budget:
+            self.proof = self._tactics.proof(self.present, steps, True)
+        if self.proof is not None:
+            yield from proving(self.proof)
         search = self._search(self.distinct, budget)
         yield from running(search)
         runs = max(budget // 2 // len(self.distinct), _FEWEST_TRIALS)
         means = {}
         for index, move in enumerate(self.distinct):
-            means[move] = round(fmean((yield from trying(search, index, runs))), DIGITS)
+            means[move] = self._value(move, (yield from trying(search, index, runs)))
         candidates = set(self._tactics.candidates(self.present))
 
         def merit(move: int) -> tuple[float, float]:
@@ -77,7 +83,11 @@ class Appraisal:
         gaps = [one - other for one, other in zip(firsts, seconds, strict=True)]
         gap = fmean(gaps)
         error = sqrt(fmean([(each - gap) * (each - gap) for each in gaps]) / (len(gaps) - 1))
-        return Duel(round(fmean(firsts), DIGITS), round(fmean(seconds), DIGITS), error)
+        return Duel(self._value(first, firsts), self._value(second, seconds), error)
+
+    def _value(self, move: int, rewards: list[float]) -> float:
+        mean = fmean(rewards)
+        return round(mean if self.proof is None else self.proof.within(move, mean), DIGITS)
 
     def _search(self, moves: list[int], budget: int) -> Search:
         plan = replace(self._plan, simulations=budget // 2, rivalry=0.0)

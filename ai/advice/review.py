@@ -7,8 +7,10 @@ from typing import cast
 import msgspec
 
 from drey.ai.advice.appraisal import DIGITS, Appraisal, advice_budget
+from drey.ai.advice.reasons import reason_for
 from drey.ai.bot import Bot
 from drey.ai.catalog import BOT_VERSION
+from drey.ai.search.proof import WIN, Proof
 from drey.ai.search.slices import Sliced, finished
 from drey.domain.advice import RankedMove, Review, ReviewedMove
 from drey.domain.games.dice import Dice
@@ -23,10 +25,14 @@ MOST_MOVES = 200
 """Of a longer game only the seat's last moves are reviewed, which bounds the cost."""
 
 COSTLY = 0.08
+_PLAINLY_COSTLY = 0.01
+"""The same, for a mistake that the rules alone show."""
 _STANDARD_ERRORS = 3
 _EVENTS_A_SLICE = 100
-_MASTER_MOVES = 2
-"""A first look at the whole game costs this many moves of a master, and duels at most as much."""
+_MASTER_MOVES = 4
+"""A first look at the whole game costs this many moves of a master."""
+_CLOSER = 4
+"""How many times as much as a first look is spent on a move that may be costly."""
 
 
 def review(events: Sequence[SeenEvent], seat: Seat) -> Review[Move]:
@@ -62,16 +68,32 @@ def _reviewed(bot: Bot, event: SeenEvent, budget: int) -> Sliced[ReviewedMove[Mo
     move = msgspec.convert(msgspec.to_builtins(made.move), union_of(game.move_types))
     played = appraisal.stand_ins[cast("int", game.code_of(move))]
     values = yield from appraisal.values(budget)
-    best = appraisal.stand_ins[next(iter(values))]
-    mine = better = RankedMove(move, values[played])
-    costly = False
-    if values[best] > values[played]:
+    ranking = [code for code in values if code in appraisal.distinct and code != played]
+    reasons = {code: reason_for(game, appraisal.present, played, code) for code in ranking}
+    plain = [code for code, reason in reasons.items() if reason and reason.is_plain]
+    best = next(iter(plain + ranking))
+    if values[ranking[0]] - values[best] >= COSTLY:
+        best = ranking[0]
+    mine = RankedMove(move, values[played])
+    if values[best] > values[played] or best in plain:
         # The best of many noisy values is too high, so it has to win again on fresh luck.
-        duel = yield from appraisal.duel(best, played, budget)
-        mine = better = RankedMove(move, duel.second)
+        is_suspect = best in plain or values[best] - values[played] >= COSTLY / 2
+        duel = yield from appraisal.duel(best, played, budget * (_CLOSER if is_suspect else 1))
+        mine = RankedMove(move, duel.second)
         if duel.first > duel.second:
+            cost = round(duel.first - duel.second, DIGITS)
+            proved = _proved(appraisal.proof, played, best)
+            is_clear = cost >= COSTLY and cost - _STANDARD_ERRORS * duel.error >= COSTLY / 2
+            costly = is_clear or bool(proved) or (best in plain and cost >= _PLAINLY_COSTLY)
+            reason = reasons[best] if costly or best in plain else None
+            told = " ".join(filter(None, [reason and reason.text, proved])) or None
             better = RankedMove(game.move_of(best), duel.first)
-            gap = duel.first - duel.second
-            costly = gap >= COSTLY and gap - _STANDARD_ERRORS * duel.error >= COSTLY / 2
-    cost = round(better.value - mine.value, DIGITS)
-    return ReviewedMove(made.ply, event.version, mine, better, cost, costly)
+            return ReviewedMove(made.ply, event.version, mine, better, cost, costly, told)
+    return ReviewedMove(made.ply, event.version, mine, mine, 0.0, False)
+
+
+def _proved(proof: Proof | None, played: int, better: int) -> str | None:
+    if proof is None or proof.at_least(better) <= proof.at_most(played):
+        return None
+    outcome = "a win" if proof.at_least(better) == WIN else "a shared win"
+    return f"From there you could have forced {outcome}."

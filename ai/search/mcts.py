@@ -8,7 +8,7 @@ from librt.vecs import append, vec
 from mypy_extensions import i64
 
 from drey.ai.search.luck import Luck
-from drey.ai.search.tactics import Tactics
+from drey.ai.search.tactics import Tactics, rivalrous_reward
 from drey.ai.search.tree import MISSING, ROOT, Tree
 from drey.ai.search.worlds import Worlds
 from drey.domain.games.dice import Dice
@@ -19,6 +19,7 @@ _UNJUDGED: Final = -1.0
 _NEVER_TRIED: Final = 1e6
 _CHECK_EVERY: Final = 16
 _TRUSTED_VISITS: Final = 24
+_TEMPTING: Final = 0.02
 
 
 class Search:
@@ -39,6 +40,7 @@ class Search:
         exploration: float,
         prior_weight: float,
         horizon: i64,
+        playout: i64,
         ripeness: i64,
         rivals_in_tree: bool,
         random_rollouts: bool,
@@ -58,6 +60,7 @@ class Search:
         self._prior_weight = prior_weight
         turns = horizon if horizon > 0 else tactics.farthest(present)
         self._last_turn: i64 = present.turn + turns if turns > 0 else _NEVER
+        self._playout: i64 = playout if playout > 0 else _NEVER
         self._ripeness: i64 = max(ripeness, 1)
         self._rivals_in_tree = rivals_in_tree
         self._random_rollouts = random_rollouts
@@ -66,8 +69,11 @@ class Search:
         # UCB1's `exploration * sqrt(ln n)` for each n so far.
         self._urge = vec[float]([0.0, 0.0])
         self._logarithm = 0.0
+        candidates = tactics.candidates(present)
+        priors = dict(zip(candidates, self._priors(present, candidates), strict=False))
         for move in moves:
-            self.tree.add(ROOT, self._seat, 0, move, self._prior(present, move))
+            prior = priors.get(move, 0.0) if priors else self._prior(present, move)
+            self.tree.add(ROOT, self._seat, 0, move, prior)
 
     def run(self, hurry: bool) -> None:
         """Spends the budget. In a `hurry` it stops once `best` can no longer change."""
@@ -96,6 +102,20 @@ class Search:
             if lead > 0 or (lead == 0 and tree.mean[node] > tree.mean[leader]):
                 leader = node
         return tree.move[leader]
+
+    def slip(self, fraction: float) -> i64:
+        """Another move than the best, in proportion to its prior. Never one that looks absurd."""
+        tree, best = self.tree, self.best()
+        nodes = range(1, self._width + 1)
+        tempting = [n for n in nodes if tree.move[n] != best and tree.prior[n] >= _TEMPTING]
+        left = 0.0
+        for node in tempting:
+            left += fraction * tree.prior[node]
+        for node in tempting:
+            left -= tree.prior[node]
+            if left < 0.0:
+                return tree.move[node]
+        return best
 
     def trial(self, index: i64, run: i64) -> float:
         """The reward of the nth move on one run of luck, going on as the search found best.
@@ -174,13 +194,16 @@ class Search:
         highest = -1.0
         untried: i64 = 0
         untried_prior = -1.0
+        priors = vec[float]()
         # Starting anywhere breaks ties at random with a single throw.
         index = self._luck.below(len(moves))
         for _ in range(len(moves)):
             index = 0 if index + 1 == len(moves) else index + 1
             node = tree.find(parent, seat, outlook, moves[index])
             if node == MISSING:
-                prior = self._prior(position, moves[index])
+                if untried_prior < 0.0:
+                    priors = self._priors(position, moves)
+                prior = priors[index] if len(priors) > 0 else self._prior(position, moves[index])
                 if prior > untried_prior:
                     untried = moves[index]
                     untried_prior = prior
@@ -211,6 +234,9 @@ class Search:
         bonus = self._urge[tree.available[node]] + self._prior_weight * tree.prior[node]
         return tree.mean[node] + bonus * tree.doubt[node]
 
+    def _priors(self, position: Position, moves: vec[i64]) -> vec[float]:
+        return self._tactics.priors(position, moves) if self._prior_weight > 0.0 else vec[float]()
+
     def _prior(self, position: Position, move: i64) -> float:
         return max(self._tactics.prior(position, move), 0.0) if self._prior_weight > 0.0 else 0.0
 
@@ -226,7 +252,8 @@ class Search:
         return False
 
     def _roll_out(self, position: Position) -> None:
-        while self._goes_on(position):
+        last_turn = position.turn + self._playout
+        while self._goes_on(position) and position.turn < last_turn:
             self._apply(position, self._rollout_move(position))
 
     def _goes_on(self, position: Position) -> bool:
@@ -255,11 +282,4 @@ class Search:
             node = self.tree.parent[node]
 
     def _reward(self, position: Position, seat: i64) -> float:
-        own = self._tactics.reward(position, seat)
-        if self._rivalry == 0.0:
-            return own
-        theirs = 0.0
-        for rival in range(position.seats):
-            if rival != seat:
-                theirs += self._tactics.reward(position, rival)
-        return own * (1.0 - self._rivalry * theirs / float(position.seats - 1))
+        return rivalrous_reward(self._tactics, position, seat, self._rivalry)

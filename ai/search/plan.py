@@ -17,6 +17,8 @@ class Plan(Struct, frozen=True, kw_only=True, omit_defaults=True):
     """How far `Tactics.prior` steers the search, fading as a move is visited."""
     horizon: int = 0
     """After how many turns an imagined game is cut off and judged. 0 leaves it to the tactics."""
+    playout: int = 0
+    """The same, counted from where the game leaves the tree. 0 sets no such limit."""
     ripeness: int = 1
     """How often a move is followed by a mere rollout before the tree grows beyond it."""
     rivals_in_tree: bool = False
@@ -33,6 +35,10 @@ class Plan(Struct, frozen=True, kw_only=True, omit_defaults=True):
     """
     recall: float = 1.0
     """The chance that something which is out of sight is still remembered a turn later."""
+    slips: float = 0.0
+    """How often it plays a move that looks good, if there is one, instead of the one that is."""
+    proving: int = 0
+    """The steps that a solver may take for each simulation, in positions that allow one."""
 
     def search(self, worlds: Worlds, tactics: Tactics, dice: Dice, moves: Iterable[int]) -> Search:
         """A search among these moves, still to be run."""
@@ -45,6 +51,7 @@ class Plan(Struct, frozen=True, kw_only=True, omit_defaults=True):
             exploration=self.exploration,
             prior_weight=self.prior_weight,
             horizon=self.horizon,
+            playout=self.playout,
             ripeness=self.ripeness,
             rivals_in_tree=self.rivals_in_tree,
             random_rollouts=self.random_rollouts,

@@ -4,6 +4,7 @@ from collections.abc import Generator
 from typing import TypeVar
 
 from drey.ai.search.mcts import Search
+from drey.ai.search.proof import Proof
 from drey.domain.build import IS_COMPILED
 
 T = TypeVar("T")
@@ -32,6 +33,11 @@ def running(search: Search, *, hurry: bool = False) -> Sliced[None]:
 
 def running_evenly(search: Search) -> Sliced[None]:
     while search.advance_evenly(SLICE):
+        yield
+
+
+def proving(proof: Proof) -> Sliced[None]:
+    while proof.advance():
         yield
 
 

@@ -4,6 +4,7 @@
 from librt.vecs import vec
 from mypy_extensions import i64
 
+from drey.ai.search.proof import Proof
 from drey.domain.games.dice import Dice
 from drey.domain.games.position import Position
 
@@ -35,6 +36,14 @@ class Tactics:
         """How promising a candidate looks before any search, from 0 to 1."""
         return 0.0
 
+    def priors(self, position: Position, moves: vec[i64]) -> vec[float]:
+        """Those of all the candidates, where they are weighed against each other. Else empty."""
+        return vec[float]()
+
+    def proof(self, position: Position, steps: i64, thorough: bool) -> Proof | None:
+        """A solver for this position, if any. A `thorough` one goes on after finding a win."""
+        return None
+
     def outlook(self, position: Position) -> i64:
         """A key to what the seat to move sees. The tree keeps choices with unlike keys apart."""
         return 0
@@ -54,3 +63,15 @@ class Tactics:
     def is_forced(self, position: Position) -> bool:
         """Whether everyone can see that there is just one legal move, so that none need wait."""
         return False
+
+
+def rivalrous_reward(tactics: Tactics, position: Position, seat: i64, rivalry: float) -> float:
+    """The seat's reward, less the share `rivalry` of it if its rivals all get theirs."""
+    own = tactics.reward(position, seat)
+    if rivalry == 0.0:
+        return own
+    theirs = 0.0
+    for rival in range(position.seats):
+        if rival != seat:
+            theirs += tactics.reward(position, rival)
+    return own * (1.0 - rivalry * theirs / float(position.seats - 1))

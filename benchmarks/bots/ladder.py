@@ -7,17 +7,19 @@ import click
 import msgspec
 
 from benchmarks.bots.matches import Match, Tally, kept_tallies
-from benchmarks.bots.report import PLOT, draw, row, write_table
+from benchmarks.bots.report import PLOT, draw, ratings, row, write_table
 from drey.domain.catalog import GAMES
 from drey.domain.terms import LEVELS
 
 
 def ladder_of(game: str) -> list[Match]:
-    """Each level against `greedy` and against the one below, and `master` at four seats."""
+    """Each level against `greedy` and against the one below, and `master` in wider company."""
     lineups = [
         *((level, "greedy") for level in LEVELS),
         *((upper, lower) for lower, upper in pairwise(("random", *LEVELS))),
         ("master", "greedy", "greedy", "greedy"),
+        ("master", "master@1"),
+        ("master", "master@1", "master@1", "master@1"),
     ]
     return [Match(game, players) for players in lineups]
 
@@ -59,6 +61,11 @@ def _publish() -> None:
     write_table(tallies)
     draw(tallies)
     click.echo(f"Wrote {len(tallies)} rows, and {PLOT.name}.")
+    for game in GAMES:
+        try:
+            click.echo(f"Ratings in {game}: {ratings(tallies, game)}")
+        except KeyError as missing:
+            click.echo(f"No ratings in {game}, which lacks the row {missing}", err=True)
 
 
 if __name__ == "__main__":

@@ -9,7 +9,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from drey.ai.arena import Showing, play_out, series
-from drey.ai.players import Player, player_named
+from drey.ai.players import Player, Versioned, player_named
 from drey.ai.search.plan import Plan
 from drey.domain.table.local import LocalTable
 
@@ -44,14 +44,12 @@ class Match(Struct, frozen=True):
 
 
 class Tally(Struct):
-    """The first `games` games of a match. Effort is the first player's."""
+    """The first `games` games of a match."""
 
     match: Match
     fingerprint: str
     wins: list[int]
     games: int = 0
-    simulations: int = 0
-    seconds: float = 0.0
 
     @classmethod
     def of(cls, match: Match) -> Self:
@@ -74,8 +72,6 @@ class Tally(Struct):
     def _count(self, showings: list[Showing]) -> None:
         self.games += 1
         self.wins = [wins + showing.won for wins, showing in zip(self.wins, showings, strict=True)]
-        self.simulations += showings[0].simulations
-        self.seconds = round(self.seconds + showings[0].seconds, 4)
 
     def _save(self) -> None:
         draft = self.match.path.with_suffix(".part")
@@ -88,6 +84,8 @@ def kept_tallies() -> list[Tally]:
 
 
 def _on_a_small_budget(player: Player) -> Player:
+    if isinstance(player, Versioned):
+        return player._replace(plan=_on_a_small_budget(player.plan))
     if not isinstance(player, Plan):
         return player
     return replace(player, simulations=min(player.simulations, _PROBE_SIMULATIONS))

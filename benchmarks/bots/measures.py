@@ -15,6 +15,7 @@ from urllib.request import Request, urlopen
 from msgspec.structs import replace
 
 from benchmarks.bots.openspiel import Effort, check_same_rules, race
+from benchmarks.bots.positions import turns
 from benchmarks.bots.speed import ROOT
 from drey.ai.advice.review import review
 from drey.ai.arena import play_out
@@ -51,7 +52,7 @@ def main() -> None:
 def report_moves(game: str, their_moves: float) -> None:
     plans = levels_of(game).plans
     rows = {"random rollouts": (RANDOM_ROLLOUTS, 5)}
-    rows |= {level: (plans[level], 20 if level == "master" else 5) for level in LEVELS}
+    rows |= {level: (replace(plans[level], proving=0), 5) for level in LEVELS}
     for name, (plan, every) in rows.items():
         effort, searches = Effort(), 0
         for bot in _deciding(game, every):
@@ -69,8 +70,9 @@ def report_moves(game: str, their_moves: float) -> None:
 def report_growth(game: str) -> None:
     """By the master's plan, and by one whose tree gains a node with nearly every simulation."""
     bot = next(bot for bot in _deciding(game, 5) if bot.think(RANDOM_ROLLOUTS, SEED).simulations)
+    master = replace(bot.levels.plans["master"], proving=0)
     bushy = replace(RANDOM_ROLLOUTS, horizon=6)
-    for name, plan in {"master": bot.levels.plans["master"], "largest tree": bushy}.items():
+    for name, plan in {"master": master, "largest tree": bushy}.items():
         micros = (_microseconds(bot, replace(plan, simulations=n)) for n in BUDGETS)
         print(f"{game}, {name}, µs a simulation at {BUDGETS}:", *(f"{n:.1f}" for n in micros))
     sizes = (_peak_bytes(bot, replace(bushy, simulations=n)) // n for n in BUDGETS)
@@ -142,13 +144,7 @@ def _call(url: str, body: dict | None = None, token: str | None = None) -> dict:
 def _deciding(game: str, every: int) -> Iterator[Bot]:
     """The bot that is to move, at every so many plies of a game between two greedy players."""
     local = LocalTable.started(game, 2, seed="speed")
-    while (seat := local.table.to_move) is not None:
-        bot = Bot(seat)
-        for event in local.seen_by(seat):
-            bot.observe(event)
-        if local.table.ply % every == 0:
-            yield bot
-        local.play(bot.greedy(local.secret.bot_seed(local.table.ply)))
+    return (bot for bot, _ in turns(local) if local.table.ply % every == 0)
 
 
 if __name__ == "__main__":

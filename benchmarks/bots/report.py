@@ -2,6 +2,8 @@
 
 import re
 from collections.abc import Sequence
+from itertools import pairwise
+from math import log10
 from pathlib import Path
 
 from matplotlib import rc_context
@@ -9,7 +11,6 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from benchmarks.bots.matches import Tally
-from drey.ai.search.plan import Plan
 from drey.domain.intervals import wilson
 from drey.domain.terms import LEVELS
 
@@ -17,9 +18,10 @@ PAGE = Path(__file__).parents[2] / "docs" / "bots.md"
 PLOT = PAGE.with_name("images") / "ladder.svg"
 
 _HEADING = """\
-| Game | Player | Against | Games | Among the winners | Its rivals | Seconds a move |
-|---|---|---|--:|--:|--:|--:|
+| Game | Player | Against | Games | Among the winners | Its rivals |
+|---|---|---|--:|--:|--:|
 """
+_MEDIUM = 1500
 _ORDER = [*LEVELS, "greedy", "random"]
 
 
@@ -39,9 +41,8 @@ def row(tally: Tally) -> str:
         player,
         against,
         str(tally.games),
-        _share(tally.wins[0], tally.games),
-        _share(sum(tally.wins[1:]), tally.games * len(rivals)),
-        _thinking_time(tally),
+        share(tally.wins[0], tally.games),
+        share(sum(tally.wins[1:]), tally.games * len(rivals)),
     ]
     return f"| {' | '.join(cells)} |"
 
@@ -50,6 +51,18 @@ def write_table(tallies: Sequence[Tally]) -> None:
     table = _HEADING + "".join(row(tally) + "\n" for tally in sorted(tallies, key=_place))
     between_marks = r"(?s)(?<=<!-- ladder -->\n).*(?=<!-- /ladder -->)"
     PAGE.write_text(re.sub(between_marks, f"\n{table}\n", PAGE.read_text("utf-8")), "utf-8")
+
+
+def ratings(tallies: Sequence[Tally], game: str) -> dict[str, int]:
+    """Elo ratings about `medium`, from each level's lead over the one below. A tie counts half."""
+    rows = {t.match.players: t for t in tallies if t.match.game == game and not t.match.options}
+    rungs = [0.0]
+    for lower, upper in pairwise(LEVELS):
+        tally = rows[upper, lower]
+        lead = tally.wins[0] - tally.wins[1]
+        rungs.append(rungs[-1] + 400 * log10((tally.games + lead) / (tally.games - lead)))
+    shift = _MEDIUM - rungs[LEVELS.index("medium")]
+    return {level: round(rung + shift) for level, rung in zip(LEVELS, rungs, strict=True)}
 
 
 def draw(tallies: Sequence[Tally]) -> None:
@@ -91,17 +104,9 @@ def _draw_game(axes: Axes, rungs: Sequence[Tally]) -> None:
     axes.grid(axis="y", alpha=0.25)
 
 
-def _share(wins: int, games: int) -> str:
+def share(wins: int, games: int) -> str:
     low, high = wilson(wins, games)
     return f"{wins / games:.1%} ({100 * low:.0f}–{100 * high:.0f})"
-
-
-def _thinking_time(tally: Tally) -> str:
-    """For the whole budget, as at a real table. The arena itself often stops sooner."""
-    plan = tally.match.entrants[0]
-    if not isinstance(plan, Plan) or not tally.simulations:
-        return ""
-    return f"{plan.simulations * tally.seconds / tally.simulations:.3f}"
 
 
 def _place(tally: Tally) -> tuple[str, str, int, bool, list[int]]:

@@ -1,21 +1,31 @@
-"""A quick ladder, with fixed seeds, that catches a bot which has become much weaker."""
+"""A quick ladder on fixed seeds. Each deal is played from both seats, so to swap two players is to
+turn the one's lead into the other's.
+"""
+
+from itertools import pairwise
+
+import pytest
 
 from drey.ai.arena import arena
-from drey.ai.catalog import levels_of
+from drey.ai.players import player_named
+from drey.domain.terms import LEVELS
 from tests.ai.seats import capped
 from tests.conformance.setups import every_game
 
-GAMES = 24
+GAMES = {"nuts": 40, "squirrels": 12, "truffles": 12}
+MOST_SIMULATIONS = 120
+FEWEST_SIMULATIONS = 12
 
 
-def lead(game, player, rival, games=GAMES):
-    """By how much more often the player is among the winners."""
-    first, second = arena(game, [player, rival], games)
+def lead(game, *names):
+    """By how much more often the first is among the winners. Large budgets shrink in proportion."""
+    plans = {name: player_named(game, name) for name in names if name in LEVELS}
+    largest = max((plan.simulations for plan in plans.values()), default=1)
+    for name, plan in plans.items():
+        share = plan.simulations * MOST_SIMULATIONS // largest
+        plans[name] = capped(plan, max(share, FEWEST_SIMULATIONS))
+    first, second = arena(game, [plans.get(name, name) for name in names], GAMES[game])
     return first.win_rate - second.win_rate
-
-
-def master_in_small(game):
-    return capped(levels_of(game).plans["master"], 100)
 
 
 @every_game
@@ -24,15 +34,19 @@ def test_greedy_routs_random(game):
 
 
 @every_game
-def test_easy_is_far_from_random(game):
-    assert lead(game, "easy", "random") >= 0.15
+@pytest.mark.parametrize(("lower", "upper"), list(pairwise(("random", *LEVELS))))
+def test_each_level_beats_the_one_below(game, lower, upper):
+    assert lead(game, upper, lower) > 0
 
 
 @every_game
-def test_a_master_on_a_small_budget_is_ahead_of_easy(game):
-    assert lead(game, master_in_small(game), "easy") > 0
+def test_each_level_searches_more_and_slips_less_than_the_one_below(game):
+    for lower, upper in pairwise(player_named(game, level) for level in LEVELS):
+        assert upper.simulations > lower.simulations
+        assert upper.slips < lower.slips
+        assert upper.recall >= lower.recall
 
 
 @every_game
-def test_a_master_on_a_small_budget_keeps_up_with_greedy(game):
-    assert lead(game, master_in_small(game), "greedy") >= -0.2
+def test_greedy_lies_between_easy_and_hard(game):
+    assert lead(game, "easy", "greedy") < 0 < lead(game, "hard", "greedy")

@@ -6,6 +6,7 @@ import random
 import sys
 
 from drey.domain.build import IS_COMPILED
+from tests.ai.seats import bot_at, capped, moments, seed
 from tests.conformance.playthrough import bot_moves
 from tests.conformance.setups import random_play, setups_of
 
@@ -21,7 +22,13 @@ def fingerprint(game):
         for move in itertools.islice(bot_moves(local), 12):
             local.play(move)
         marks.append(local.table.head)
-    return marks
+    return marks + [masters_thought(local) for local in moments(setups_of(game)[0], 8)]
+
+
+def masters_thought(local):
+    """On a small budget, and with any solver that the game has."""
+    bot = bot_at(local)
+    return repr(bot.think(capped(bot.levels.plans["master"], 30), seed()))
 
 
 if __name__ == "__main__":

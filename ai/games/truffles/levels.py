@@ -1,5 +1,6 @@
 """The levels, by the bot version in which they last changed."""
 
 from drey.ai.games.truffles.v1 import levels as v1
+from drey.ai.games.truffles.v2 import levels as v2
 
-VERSIONS = {1: v1.LEVELS}
+VERSIONS = {1: v1.LEVELS, 2: v2.LEVELS}

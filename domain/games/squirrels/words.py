@@ -38,11 +38,11 @@ class SquirrelsWords(Words[SquirrelsOptions, SquirrelsState]):
     def deed(self, move: Move) -> str:
         match move:
             case moves.PlaceSquirrel():
-                return f"start at {_called(move)}"
+                return f"start at {called(move)}"
             case moves.SquirrelStep():
-                return f"go to {_called(move)}"
+                return f"go to {called(move)}"
             case moves.SquirrelDig():
-                return f"dig at {_called(move)}"
+                return f"dig at {called(move)}"
             case moves.SquirrelBury(card) | moves.SquirrelBurySeen(card):
                 return f"bury {'a card' if card is UNSET else a(card)}"
             case moves.SquirrelForage(woods):
@@ -63,19 +63,19 @@ class SquirrelsWords(Words[SquirrelsOptions, SquirrelsState]):
                 return f"{capitalised(season)}, round {number} of {rounds}."
             case facts.FoodDug(seat, cell, card):
                 found = "a card" if card is UNSET else a(card.name)
-                return does(seat, f"find {found} at {_called(cell)}")
+                return does(seat, f"find {found} at {called(cell)}")
             case facts.FoodForaged(seat, _, cards):
                 found = "two cards" if cards is UNSET else listed(a(card.name) for card in cards)
                 return does(seat, f"find {found}")
             case facts.FoxMoved(_, _, end):
                 return f"The fox slinks to the {end} Woods."
             case facts.SquirrelPushed(seat, _, end):
-                return does(seat, f"scurry away from the fox, to {_called(end)}")
+                return does(seat, f"scurry away from the fox, to {called(end)}")
             case facts.ParkFallEnded():
                 return "Snow falls. Hands are lost, and the fox is gone."
             case facts.FoodEaten(seat, cell, card, nutrition):
                 worth = f"making {nutrition}" if card.nutrition else "worth nothing"
-                return does(seat, f"find {a(card.name)} at {_called(cell)}, {worth}")
+                return does(seat, f"find {a(card.name)} at {called(cell)}, {worth}")
             case facts.SquirrelSurvived(seat, _):
                 return does(seat, "have enough to survive the winter")
         raise NotImplementedError(fact)
@@ -110,7 +110,7 @@ class SquirrelsWords(Words[SquirrelsOptions, SquirrelsState]):
         if state.phase == "place":
             return "Pick a cell for your squirrel to start on."
         if state.hole is not None:
-            return f"Pick a card from your hand to bury at {_called(state.hole)}."
+            return f"Pick a card from your hand to bury at {called(state.hole)}."
         if state.phase == "discard":
             return "Pick two cards to discard."
         kinds = {type(move) for move in legal}
@@ -156,7 +156,7 @@ def drawn_grid(marks: list[str], columns: int) -> list[str]:
     return [f"  {row[0]}  {' '.join(m.ljust(width) for m in row[1:])}".rstrip() for row in rows]
 
 
-def _called(
+def called(
     cell: ParkCell | moves.PlaceSquirrel | moves.SquirrelStep | moves.SquirrelDig,
 ) -> str:
     return f"{ascii_uppercase[cell.column]}{cell.row + 1}"

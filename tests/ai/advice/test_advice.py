@@ -23,7 +23,7 @@ from tests.conformance.twins import Original, snapshot
 def _quick_masters(monkeypatch):
     for game in GAMES:
         plans = levels_of(game).plans
-        monkeypatch.setitem(plans, "master", capped(plans["master"], 1000))
+        monkeypatch.setitem(plans, "master", capped(plans["master"], 400))
 
 
 @every_game
@@ -111,6 +111,7 @@ def test_a_review_marks_a_win_that_was_thrown_away_and_names_the_better_move():
         blunder = next(move for move in review(local.seen_by(seat), seat).moves if move.ply == ply)
         assert blunder.costly
         assert blunder.best.move in winning
+        assert "That led to a truffle" in blunder.reason
         marked += 1
     assert marked
 

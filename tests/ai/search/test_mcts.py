@@ -16,7 +16,7 @@ from tests.conformance.setups import setups_of
 def searched(knowledge=None, moves=None, **plan):
     """A finished search: by default of an early turn of truffles, with two acorns unseen."""
     if knowledge is None:
-        worlds, tactics = arranged([3, 22], seen=0b100111), levels_of("truffles").tactics
+        worlds, tactics = arranged([3, 22], seen=0b100111), levels_of("truffles", 1).tactics
     else:
         worlds, tactics = knowledge.worlds(1.0, dice()), levels_of(knowledge.game.id).tactics
     legal = worlds.sample(dice()).legal_moves()

@@ -1,0 +1,23 @@
+"""The levels of version 2."""
+
+from msgspec.structs import replace
+
+from drey.ai.games.nuts.v1.knowledge import YardKnowledge
+from drey.ai.games.nuts.v2.features import YardJudge
+from drey.ai.games.nuts.v2.tactics import LearnedYardTactics
+from drey.ai.learning.weights import weights_in
+from drey.ai.search.levels import Levels
+from drey.ai.search.plan import Plan
+
+_PLAN = Plan(simulations=0, exploration=0.1, prior_weight=0.05, playout=3, ripeness=300)
+
+LEVELS = Levels(
+    YardKnowledge,
+    LearnedYardTactics(YardJudge(*weights_in(__package__).nets())),
+    {
+        "easy": replace(_PLAN, simulations=20, recall=0.25, slips=0.35),
+        "medium": replace(_PLAN, simulations=30, recall=0.6, slips=0.15),
+        "hard": replace(_PLAN, simulations=160, slips=0.04),
+        "master": replace(_PLAN, simulations=10_000, exploration=0.15, playout=5),
+    },
+)

@@ -1,0 +1,23 @@
+"""The levels of version 2."""
+
+from msgspec.structs import replace
+
+from drey.ai.games.squirrels.v1.knowledge import ParkKnowledge
+from drey.ai.games.squirrels.v2.features import ParkJudge
+from drey.ai.games.squirrels.v2.tactics import LearnedParkTactics
+from drey.ai.learning.weights import weights_in
+from drey.ai.search.levels import Levels
+from drey.ai.search.plan import Plan
+
+_PLAN = Plan(simulations=0, exploration=0.2, prior_weight=0.5, playout=2, ripeness=30)
+
+LEVELS = Levels(
+    ParkKnowledge,
+    LearnedParkTactics(ParkJudge(*weights_in(__package__).nets())),
+    {
+        "easy": replace(_PLAN, simulations=20, recall=0.5, slips=0.35),
+        "medium": replace(_PLAN, simulations=50, recall=0.85, slips=0.15),
+        "hard": replace(_PLAN, simulations=300, playout=3, slips=0.03, rivalry=0.3),
+        "master": replace(_PLAN, simulations=3_000, playout=4, rivalry=0.4),
+    },
+)

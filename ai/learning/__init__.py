@@ -1,0 +1,1 @@
+"""Learned judgement at play: small nets over what a seat can know. Nothing here knows a game."""

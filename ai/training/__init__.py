@@ -1,0 +1,1 @@
+"""Training by self-play: `python -m drey.ai.training --help`. Only this folder needs NumPy."""

@@ -1,0 +1,139 @@
+"""What a master costs and how well it judges: `python -m benchmarks.bots.master --help`."""
+
+import time
+from collections import Counter
+from collections.abc import Iterator
+from itertools import count, islice
+
+import click
+
+from benchmarks.bots.matches import SEED
+from benchmarks.bots.positions import bot_to_move, turns
+from benchmarks.bots.report import share
+from drey.ai.advice.appraisal import Appraisal, advice_budget
+from drey.ai.advice.review import review
+from drey.ai.bot import Bot
+from drey.ai.search.slices import finished, proving
+from drey.domain.catalog import GAMES
+from drey.domain.games.dice import Dice
+from drey.domain.shapes import Move
+from drey.domain.table.local import LocalTable
+
+_ENDLESS = 1 << 40
+_BLUNDER = 0.15
+_BLUNDERS_A_GAME = 4
+
+
+@click.group(help=__doc__)
+def main() -> None:
+    pass
+
+
+@main.command()
+@click.option("--moves", type=click.IntRange(1), default=12, show_default=True)
+def cost(moves: int) -> None:
+    """CPU time a move beside master@1's, in the same positions, at the fewest and most seats."""
+    for game, rules in GAMES.items():
+        for seats in (rules.min_seats, rules.max_seats):
+            times = list(islice(_timed_moves(game, seats, moves), moves))
+            new, old = (sum(column) / len(times) for column in zip(*times, strict=True))
+            click.echo(
+                f"{game} at {seats}: {new:.2f} s a move, at most {max(times)[0]:.2f} s, against "
+                f"{old:.2f} s: {new / old:.0%}"
+            )
+
+
+def _timed_moves(game: str, seats: int, moves: int) -> Iterator[tuple[float, float]]:
+    """At so many moments, evenly spread over a game between greedy players."""
+    rehearsal, local = (_table(game, seats, 0) for _ in range(2))
+    plies = sum(1 for _ in turns(rehearsal))
+    chosen = {(2 * index + 1) * plies // (2 * moves) for index in range(moves)}
+    for bot, seed in turns(local):
+        if local.table.ply in chosen:
+            yield _seconds(bot, seed), _seconds(bot_to_move(local, 1), seed)
+
+
+def _seconds(bot: Bot, seed: bytes) -> float:
+    began = time.process_time()
+    bot.choose("master", seed)
+    return time.process_time() - began
+
+
+@main.command()
+@click.option("--decisions", type=click.IntRange(1), default=500, show_default=True)
+def exact(decisions: int) -> None:
+    """How often a level gives away a win or a shared one, where truffles can be solved."""
+    gifts, mattered = Counter(), 0
+    for bot, seed, outcomes in islice(_solved(), decisions):
+        if len(set(outcomes.values())) > 1:
+            mattered += 1
+            for level in ("hard", "master"):
+                move = bot.choose(level, seed, hurry=True)
+                gifts[level] += outcomes[move] < max(outcomes.values())
+    click.echo(f"In {mattered} of {decisions} decisions some move gave something away.")
+    for level, given in gifts.items():
+        click.echo(f"{level} made such a move in {given}: {share(given, decisions)}")
+
+
+def _solved() -> Iterator[tuple[Bot, bytes, dict[Move, int]]]:
+    """Each move's outcome by a solver with no limit, in games between `hard` players."""
+    for number in count():
+        for bot, seed in turns(_table("truffles", 2, number), lambda b, s: b.choose("hard", s)):
+            present = bot.knowledge.worlds(1.0, Dice(seed)).sample(Dice(seed))
+            if proof := bot.levels.tactics.proof(present, _ENDLESS, True):
+                finished(proving(proof))
+                codes, game = present.legal_moves(), bot.knowledge.game
+                if all(proof.at_least(code) == proof.at_most(code) for code in codes):
+                    yield bot, seed, {game.move_of(code): proof.at_least(code) for code in codes}
+                else:
+                    click.echo("Left out a position that lasts too long to be solved.", err=True)
+
+
+@main.command()
+@click.option("--games", type=click.IntRange(1), default=10, show_default=True, help="Of a kind.")
+def reviews(games: int) -> None:
+    """How many planted blunders a review marks, and how many of a master's own moves."""
+    for game in GAMES:
+        planted = [found for number in range(games) for found in _planted(game, number)]
+        own = [marked for number in range(games) for marked in _masters_own(game, number)]
+        click.echo(
+            f"{game}: {sum(planted)} of {len(planted)} blunders found, and {sum(own)} of "
+            f"{len(own)} of a master's moves marked"
+        )
+
+
+def _planted(game: str, number: int) -> list[bool]:
+    """A blunder is a move that loses `_BLUNDER` by a hint's budget, on other luck than a review."""
+    local, plies = _table(game, 2, number), []
+
+    def choose(bot: Bot, seed: bytes) -> Move:
+        dice = Dice(seed)
+        if bot.seat == number % 2 and len(plies) < _BLUNDERS_A_GAME and dice.below(3) == 0:
+            values = finished(Appraisal(bot, dice).values(advice_budget(bot)))
+            if blunders := [m for m in values if values[m] <= max(values.values()) - _BLUNDER]:
+                plies.append(local.table.ply)
+                return bot.knowledge.game.move_of(blunders[dice.below(len(blunders))])
+        return bot.choose("hard", seed, hurry=True)
+
+    for _ in turns(local, choose):
+        pass
+    moves = review(local.seen_by(number % 2), number % 2).moves if plies else []
+    return [move.costly for move in moves if move.ply in plies]
+
+
+def _masters_own(game: str, number: int) -> list[bool]:
+    def choose(bot: Bot, seed: bytes) -> Move:
+        return bot.choose("master" if bot.seat == number % 2 else "hard", seed, hurry=True)
+
+    local = _table(game, 2, number)
+    for _ in turns(local, choose):
+        pass
+    return [move.costly for move in review(local.seen_by(number % 2), number % 2).moves]
+
+
+def _table(game: str, seats: int, number: int) -> LocalTable:
+    return LocalTable.started(game, seats, seed=f"master/{SEED}/{number}")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,25 @@
+"""Moments of real games, at which a bot can be measured."""
+
+from collections.abc import Callable, Iterator
+
+from drey.ai.bot import Bot
+from drey.ai.catalog import BOT_VERSION
+from drey.domain.shapes import Move
+from drey.domain.table.local import LocalTable
+
+
+def bot_to_move(local: LocalTable, version: int = BOT_VERSION) -> Bot:
+    bot = Bot(local.table.in_play.to_move, version)
+    for event in local.seen_by(bot.seat):
+        bot.observe(event)
+    return bot
+
+
+def turns(
+    local: LocalTable, choose: Callable[[Bot, bytes], Move] = Bot.greedy
+) -> Iterator[tuple[Bot, bytes]]:
+    """Plays a table out, and stops before each move at its bot and the seed that it would get."""
+    while not local.table.is_over:
+        bot, seed = bot_to_move(local), local.secret.bot_seed(local.table.ply)
+        yield bot, seed
+        local.play(choose(bot, seed))
