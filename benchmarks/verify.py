@@ -58,9 +58,9 @@ def decoding_and_hashing(folder: Path, decode: Callable[[bytes], object]) -> flo
     return time.process_time() - began
 
 
-def verifying(folder: Path) -> tuple[float, float]:
-    """CPU seconds of all of the command's processes, and the MiB of the largest."""
-    command = [sys.executable, "-m", "drey", "verify", str(folder)]
+def cost_of(*arguments: object) -> tuple[float, float]:
+    """CPU seconds of all the processes of a `drey` command, and the MiB of the largest."""
+    command = [sys.executable, "-m", "drey", *map(str, arguments)]
     seconds, memory = subprocess.check_output([sys.executable, "-c", _MEASURE, *command]).split()
     return float(seconds), float(memory)
 
@@ -83,7 +83,7 @@ def main(sizes: tuple[int, ...]) -> None:
         with tempfile.TemporaryDirectory() as name:
             events = fill(Path(name), histories, files)
             plain = decoding_and_hashing(Path(name), json.loads)
-            seconds, memory = verifying(Path(name))
+            seconds, memory = cost_of("verify", name)
             quickest = decoding_and_hashing(Path(name), msgspec.json.decode)
         ratios.append(plain / seconds)
         peaks.append(memory)

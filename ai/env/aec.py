@@ -44,7 +44,7 @@ class TableEnv(AECEnv[str, Observation, SupportsIndex | None]):
         bots: Mapping[int, str | OwnBot],
         render_mode: str | None,
     ) -> None:
-        super().__init__()
+        super().__init__()  # type: ignore[no-untyped-call]
         self._given = game, index(seats), plain_options(options), dict(bots), render_mode
         self._waiting = LocalTable.full(game, index(seats), self._given[2], seed=0)
         self._game = self._waiting.table.game

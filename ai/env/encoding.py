@@ -26,7 +26,7 @@ class Encoding(ABC, Generic[GameT, StateT]):
     Seats are counted from the observer, who is 0, so that one policy can play them all.
     """
 
-    remembers: ClassVar[frozenset[type[Fact] | type[Move]]]
+    remembers: ClassVar[frozenset[type]]
     """The facts that `remember` is given, and the moves, both as they are sent and as seen."""
 
     def __init__(self, game: GameT) -> None:

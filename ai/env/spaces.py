@@ -40,7 +40,7 @@ class Spaces:
     def action_space(self) -> spaces.Discrete[np.int64]:
         return spaces.Discrete(self.size)
 
-    def observation_space(self) -> spaces.Dict:
+    def observation_space(self) -> spaces.Space[Any]:
         fields = self.encoding.fields.values()
         high = np.repeat([field.high for field in fields], [f.stop - f.start for f in fields])
         return spaces.Dict(

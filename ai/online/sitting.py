@@ -147,11 +147,12 @@ class Sitting:
             async with asyncio.timeout(WAITS_FOR_A_HOST_SECONDS):
                 return await self._news.wait()
         self.tell(latest := await self._server.get(self._path))
-        if latest["head"] == view["head"]:
-            await self._act(view, "leave")
-            self.is_seated = False
-            self._say("left, since its host has not started it.")
-        return latest["head"] != view["head"]
+        if latest["head"] != view["head"]:
+            return True
+        await self._act(view, "leave")
+        self.is_seated = False
+        self._say("left, since its host has not started it.")
+        return False
 
     async def _move(self, view: Json) -> None:
         # The bot gets a copy, since what is signed must not be its to change.

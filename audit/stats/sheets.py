@@ -57,7 +57,7 @@ def sheet(path: Path, columns: Row) -> Iterator[Callable[[Iterable[Row]], None]]
 
 def game_rows(number: int, game: Game) -> Iterator[Row]:
     summary = game.summary
-    row = [
+    row: list[object] = [
         *(number, as_text(summary.id), summary.game, len(game.seats), game.options),
         *(game.is_rated, as_text(game.tournament), summary.seeded),
         *(_moment(game.created_at), _moment(game.ended_at), summary.ending),
@@ -65,7 +65,7 @@ def game_rows(number: int, game: Game) -> Iterator[Row]:
         *(summary.head, summary.public_key),
     ]
     for seat in game.seats:
-        row += *_who(seat), seat.score, seat.rank, seat.won
+        row += [*_who(seat), seat.score, seat.rank, seat.won]
     yield row + [None] * (len(GAME_COLUMNS) - len(row))
 
 

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import uvloop
 
-from benchmarks.server import crowding, growth, players, streams, throughput
+from benchmarks.server import crowding, growth, ledger, players, streams, throughput
 from drey.cli.http_server import allow_many_connections
 from drey.cli.startup import speed_of_bots
 
@@ -20,6 +20,8 @@ PARTS = {
     "turns": players.measure_turns,
     "moves": players.measure_moves,
     "players": players.measure_growth,
+    "sequencer": ledger.measure_sequencer,
+    "audit": ledger.measure_audit,
 }
 
 allow_many_connections()

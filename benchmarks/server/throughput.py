@@ -47,10 +47,10 @@ async def measure(folder: Path) -> None:
         port, api = drey.settings["port"], drey.children()[-1]
         rounds: dict[str, list[Round]] = defaultdict(list)
         for number in range(ROUNDS + 1):
-            rounds["Drey"].append(await _load(port, api, await _real_moves(port, scripts)))
+            rounds["Drey"].append(await load(port, api, await real_moves(port, scripts)))
             rounds["boardgame.io"].append(_load_rival(rival_port, rival, number))
             rounds["boardgame.io, in files"].append(_load_rival(filed_port, filed, number))
-            rounds["bare route"].append(await _load(bare_port, bare, _bare_moves(number)))
+            rounds["bare route"].append(await load(bare_port, bare, _bare_moves(number)))
     # The first round only warms up.
     _report({name: measured[1:] for name, measured in rounds.items()})
 
@@ -70,7 +70,7 @@ def _serving(command: Sequence[object], port: int) -> Iterator[int]:
             process.kill()
 
 
-async def _real_moves(port: int, scripts: list[Script]) -> list[list[bytes]]:
+async def real_moves(port: int, scripts: list[Script]) -> list[list[bytes]]:
     connection, in_turn = await Connection.to(port), itertools.cycle(scripts)
     work = []
     for _ in range(CLIENTS):
@@ -89,7 +89,7 @@ def _bare_moves(number: int) -> list[list[bytes]]:
     ]
 
 
-async def _load(port: int, pid: int, work: Iterable[list[bytes]]) -> Round:
+async def load(port: int, pid: int, work: Iterable[list[bytes]]) -> Round:
     clients = [(await Connection.to(port), moves) for moves in work]
     cpu, began = cpu_seconds(pid), time.perf_counter()
     taken = await asyncio.gather(*(connection.time(moves) for connection, moves in clients))

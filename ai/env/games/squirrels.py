@@ -1,6 +1,6 @@
 """Sneaky Squirrels as numbers."""
 
-from itertools import combinations_with_replacement
+from itertools import combinations_with_replacement, product
 from typing import get_args
 
 from msgspec import UNSET
@@ -64,7 +64,7 @@ class SquirrelsEncoding(Encoding[Squirrels, SquirrelsState]):
         self.forages = field("forages", seats, high=_A_TURN * FALL_ROUNDS)
 
     def actions(self, seat: Seat) -> list[Move]:
-        cells = [divmod(cell, self.columns) for cell in range(self.area)]
+        cells = list(product(range(self.rows), range(self.columns)))
         verbs = moves.PlaceSquirrel, moves.SquirrelStep, moves.SquirrelDig
         return [
             *(verb(*cell) for verb in verbs for cell in cells),
