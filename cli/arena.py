@@ -21,6 +21,8 @@ from drey.domain.table.local import LocalTable
 from drey.domain.voice import counted
 from drey.domain.words.lines import inert
 
+_NAME_COLUMNS = 24
+
 
 @click.command("arena")
 @click.argument("game")
@@ -107,8 +109,9 @@ def _check(game: str, players: tuple[str, ...], options: dict[str, Any]) -> None
 
 def _table(title: str, standings: list[Standing]) -> Table:
     figures = ("Wins", "Win rate", "95% interval", "CPU ms a move", "Simulations a second")
+    longest = max(len(standing.name) for standing in standings)
     table = Table(
-        Column("Player", overflow="fold"),
+        Column("Player", overflow="fold", min_width=min(longest, _NAME_COLUMNS)),
         *(Column(name, justify="right") for name in figures),
         title=title,
     )

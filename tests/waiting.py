@@ -1,8 +1,9 @@
 """Waiting on a condition, with a limit that only a real fault reaches."""
 
+import os
 import time
 
-PATIENCE = 120
+PATIENCE = int(os.environ.get("DREY_TEST_PATIENCE", 120))
 
 
 def until(condition, what="a condition", seconds=PATIENCE):

@@ -1,10 +1,14 @@
 """What the API sends of the ledger, and of the ratings that follow from it."""
 
-from typing import Annotated
+from typing import Annotated, Self
 
-from msgspec import Meta
+from msgspec import UNSET, Meta, UnsetType
 
+from drey.api.bodies.requests import count
+from drey.domain.ratings.fold import Standing
 from drey.domain.shapes import Record
+from drey.domain.terms import Level, PlayerKind
+from drey.store.ledger.ratings import CURSOR_PATTERN
 
 
 class LedgerIdentity(Record, frozen=True):
@@ -12,3 +16,37 @@ class LedgerIdentity(Record, frozen=True):
 
     origin: Annotated[str, Meta(description="The first line of every checkpoint.")]
     verifier_key: Annotated[str, Meta(description="The key, as `signed-note` writes it.")]
+
+
+class Leader(Record, frozen=True):
+    """A player's rating at one game. `deviation` is how unsure it still is."""
+
+    handle: str
+    kind: PlayerKind
+    rating: float
+    deviation: float
+    games: int
+
+    @classmethod
+    def of(cls, handle: str, standing: Standing) -> Self:
+        return cls(handle, standing.kind, standing.rating, standing.deviation, standing.games)
+
+
+class Leaderboard(Record, frozen=True):
+    """Players by rating, best first."""
+
+    items: list[Leader]
+    next: Annotated[str | None, Meta(description="The next page's `cursor`; null at the end.")]
+    levels: Annotated[dict[Level, int], Meta(description="The built-in levels' fixed ratings.")]
+    ledger_size: Annotated[int, Meta(description="How many entries these ratings follow from.")]
+
+
+class LeaderboardQuery(Record, frozen=True):
+    kind: Annotated[PlayerKind, Meta(description="Only people, or only programs.")] | UnsetType = (
+        UNSET
+    )
+    cursor: (
+        Annotated[str, Meta(description="The `next` of the page before.", pattern=CURSOR_PATTERN)]
+        | UnsetType
+    ) = UNSET
+    limit: Annotated[int, count("The most players in one page.", 1, 100)] = 20

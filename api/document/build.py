@@ -45,7 +45,7 @@ def document() -> bytes:
             "description": _INTRODUCTION,
             "license": {"name": "MIT", "identifier": "MIT"},
         },
-        "servers": [{"url": "/"}],
+        "servers": [{"url": "."}],
         "tags": [
             {"name": module.__name__.rpartition(".")[2], "description": module.__doc__}
             for module in MODULES

@@ -17,6 +17,7 @@ from drey.domain.ledger.checkpoints import Checkpoint, VerifierKey
 from drey.domain.ledger.entries import encode_entry, entries_of
 from drey.domain.ledger.merkle import leaf_hash, root_of
 from drey.domain.ledger.proofs import Inclusion, Proof
+from drey.domain.ratings.levels import level_ratings
 from drey.domain.record.facts import Identity
 from drey.domain.record.secret import Secret
 from drey.domain.refusals import Refusal
@@ -129,6 +130,8 @@ def _show_ledger(found: dict[str, dict[str, Any]], table: Table) -> None:
     checkpoint = Checkpoint(_ORIGIN, len(entries), root_of([first, second]))
     key = str(VerifierKey(_ORIGIN, LOCAL_KEY.public_key))
     found["LedgerIdentity"]["named"] = ledger.LedgerIdentity(_ORIGIN, key)
+    leader, game = ledger.Leader("Hazel", "person", 1612.5, 221.25, 1), table.terms.game
+    found["Leaderboard"][game] = ledger.Leaderboard([leader], None, level_ratings(game), 2)
     found["Proof"]["only_table"] = Proof(
         checkpoint.signed(LOCAL_KEY),
         key,

@@ -135,7 +135,8 @@ def _text(media_type: str, answer: Success, examples: Examples) -> Schema:
     elif answer.shape is None:
         described["schema"] = {"type": "string"}
     else:
-        # OpenAPI 3.2's `itemSchema`. In 3.1, tools disagree on what a stream's `schema` means.
+        # Generators take a stream's `schema` for that of each `data`. OpenAPI 3.2 has `itemSchema`.
+        described["schema"] = ref(answer.shape)
         data = {
             "contentMediaType": "application/json",
             "contentSchema": ref(answer.item or answer.shape),

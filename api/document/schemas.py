@@ -93,7 +93,7 @@ def schemas() -> dict[str, Schema]:
             requests.CallClock,
         ),
         *(answers.GameList, answers.KeyList, answers.PendingReview),
-        *(ledger.LedgerIdentity, Proof),
+        *(ledger.LedgerIdentity, ledger.Leaderboard, Proof),
         *(answers.Health, answers.ProblemType, Problem),
         specialised(answers.Admission, _named("TableView")),
         answers.Gathering,

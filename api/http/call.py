@@ -139,7 +139,6 @@ class Call:
         await asyncio.sleep(self.began + _HALF_CLOSED_SECONDS - time.perf_counter())
 
     def retry_key(self, *, is_secret: bool = False) -> str | None:
-        is_secret = is_secret and self.account is None
         return idempotency_key(self.headers.get(b"idempotency-key"), is_secret=is_secret)
 
     async def spend(self, limit: RateLimit) -> None:

@@ -35,7 +35,7 @@ def players_token(authorization: bytes | None) -> str | None:
 
 
 def idempotency_key(header: bytes | None, *, is_secret: bool) -> str | None:
-    """With no token, the key alone tells one caller from another, and so must be unguessable."""
+    """Where a call needs no token, the key alone may fetch one, and so must be unguessable."""
     if header is None:
         return None
     text = header.decode("latin-1").strip(" \t")
@@ -44,8 +44,8 @@ def idempotency_key(header: bytes | None, *, is_secret: bool) -> str | None:
         raise ProblemError("invalid_idempotency_key", f"{detail} but a pair around them")
     key = text.strip('"')
     if is_secret and len(key) < SECRET_KEY_LENGTH:
-        detail = f"with no token, `Idempotency-Key` needs {SECRET_KEY_LENGTH} or more characters"
+        detail = f"here `Idempotency-Key` needs {SECRET_KEY_LENGTH} or more characters"
         raise ProblemError(
-            "invalid_idempotency_key", f"{detail}, as it guards one: send a random UUID"
+            "invalid_idempotency_key", f"{detail}, as it guards a token: send a random UUID"
         )
     return key

@@ -1,12 +1,16 @@
 """The ledger of all tables, as C2SP's `tlog-tiles` lays it out, and the ratings that it gives."""
 
-from drey.api.bodies.ledger import LedgerIdentity
+import asyncio
+
+from drey.api.bodies.ledger import Leader, Leaderboard, LeaderboardQuery, LedgerIdentity
 from drey.api.bodies.requests import Nothing
 from drey.api.http.answer import REVALIDATE, Answer, json_answer
 from drey.api.http.call import Call
 from drey.api.http.problems import ProblemError
+from drey.api.routes.games import game_in_path
 from drey.api.routes.operation import Success, operation
 from drey.domain.ledger.tiles import Tile
+from drey.domain.ratings.levels import level_ratings
 
 _FOR_EVER = b"cache-control", b"public, max-age=31536000, immutable"
 
@@ -76,3 +80,25 @@ async def get_proof(call: Call, query: Nothing) -> Answer:
     has started or ended, and then waits the moment that the entry takes.
     """
     return json_answer(await call.store.registrar.proof((await call.load()).table))
+
+
+@operation(
+    "GET /v1/games/{game}/leaderboard",
+    Success(200, "A page.", "Leaderboard"),
+    problems="no_such_game",
+)
+async def get_leaderboard(call: Call, query: LeaderboardQuery) -> Answer:
+    """List a game's players by rating.
+
+    Best first. Players who have left or are barred are passed over, so a page may be short and
+    still have a `next`. Anyone can work the ratings out again from the ledger.
+    """
+    game, store = game_in_path(call).id, call.store
+    page = await store.ratings.leaders(game, query.kind or None, query.cursor or None, query.limit)
+    accounts = await asyncio.gather(*map(store.accounts.shown, page.standings))
+    items = [
+        Leader.of(handle, standing)
+        for (handle, standing), account in zip(page.standings.items(), accounts, strict=True)
+        if account is not None
+    ]
+    return json_answer(Leaderboard(items, page.next, level_ratings(game), page.rated))

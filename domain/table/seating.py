@@ -23,7 +23,7 @@ from drey.domain.terms import HOST, Seat
 def join(draft: Draft, command: commands.Join, *, host: bool = False) -> None:
     table, player = draft.table, command.player
     limits.check_text("name", command.name, limits.NAME_LENGTH)
-    _check_entropy(command.entropy)
+    check_entropy(command.entropy)
     public_key = signatures.checked_key(command.public_key)
     require_status(table, "joining", "waiting")
     if player and any(chair.player == player for chair in table.chairs):
@@ -67,7 +67,7 @@ def start(draft: Draft, command: commands.Start) -> None:
     since = table.may_start_from(command.by)
     if since is None or draft.now < since:
         require_host(table, command.by, "start the table")
-    _check_entropy(command.entropy)
+    check_entropy(command.entropy)
     require_status(table, "starting", "waiting")
     first_seat, seats = command.first_seat, len(table.chairs)
     if first_seat is not None:
@@ -115,6 +115,6 @@ def _check_rated(table: Table, command: commands.Join) -> None:
         raise Refusal(Cause.NOT_FOR_RATED, NEEDS_A_CLOCK)
 
 
-def _check_entropy(entropy: str | None) -> None:
+def check_entropy(entropy: str | None) -> None:
     if entropy is not None:
         limits.check_text("entropy", entropy, limits.ENTROPY_LENGTH)

@@ -8,6 +8,7 @@ import msgspec
 
 from drey.domain.players.handles import handle_key
 from drey.domain.terms import Millis
+from drey.store import clock
 from drey.store.following.follower import Milestone
 from drey.store.players.feeds import KEPT_HOURS, ItemType, Note
 from drey.store.players.lists import places
@@ -57,7 +58,8 @@ class Notifier:
         touched = keys.feed(owner), keys.marks(owner), keys.lists(owner), keys.met(owner)
         for milestone, mark in news:
             plan = msgspec.json.encode(_plan(milestone, mark, handle))
-            arguments = milestone.stored.table.id, keys.feed_channel(owner), self.kept_millis, plan
+            times = clock.now(), self.kept_millis
+            arguments = milestone.stored.table.id, keys.feed_channel(owner), *times, plan
             await self._link.run(_NOTIFY, touched, *arguments, durable=True)
 
 

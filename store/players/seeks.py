@@ -15,6 +15,7 @@ from drey.domain.record.facts import Identity
 from drey.domain.refusals import Cause, Refusal
 from drey.domain.table import commands
 from drey.domain.table.opening import terms_of
+from drey.domain.table.seating import check_entropy
 from drey.domain.table.state import Table
 from drey.store import clock
 from drey.store.errors import Damaged, KeyReused, NoSuchTable, Unavailable
@@ -75,6 +76,7 @@ class Seeks:
     ) -> Table:
         """A player who already waits at the fitting table gets that seat again."""
         terms_of(pool.terms(""), "")
+        check_entropy(join.entropy)
         # A retry must find the table that was tried, though it has filled and another is filling.
         digest = self._mint.digest(self._mint.source("seek", retry_key, player.handle))
         note, content = keys.seek_retry(digest), content_digest(join, pool.key).hex()

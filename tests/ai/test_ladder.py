@@ -12,7 +12,7 @@ from drey.domain.terms import LEVELS
 from tests.ai.seats import capped
 from tests.conformance.setups import every_game
 
-GAMES = {"nuts": 40, "squirrels": 12, "truffles": 12}
+GAMES = {"nuts": 120, "squirrels": 30, "truffles": 12}
 MOST_SIMULATIONS = 120
 FEWEST_SIMULATIONS = 12
 

@@ -61,7 +61,8 @@ def check_answer(response):
         assert response.read() == b""
         return
     media_type = response.headers["content-type"].split(";")[0]
-    if "$ref" in (schema := promised["content"][media_type].get("schema", {})):
+    schema = promised["content"][media_type]["schema"]
+    if "$ref" in schema and media_type != "text/event-stream":
         body = json.loads(response.read())
         validator(schema["$ref"]).validate(body)
         if response.is_error:

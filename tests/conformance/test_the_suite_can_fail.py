@@ -8,7 +8,7 @@ PLANTED = {
         ("test_twin_tables.py", "the events leak"),
     ),
     "a leak in the view": (
-        ("game.py", "visible=shown or seat == viewer", "visible=True"),
+        ("game.py", "shown or seat == viewer", "True"),
         ("test_twin_tables.py", "the view leaks"),
     ),
     "a leak in a refusal": (
@@ -16,7 +16,7 @@ PLANTED = {
         ("test_twin_tables.py", "a refusal leaks"),
     ),
     "a truffle that is taken and also stays": (
-        ("rules.py", "self.roots[oak * TILES_PER_OAK + place] = self.tile(oak, top)", "pass"),
+        ("rules.py", "self.roots[_root_place(oak, place)] = self.tile(oak, top)", "pass"),
         ("test_random_play.py", "components are not conserved"),
     ),
     "pigs that run a space too far": (

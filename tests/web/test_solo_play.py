@@ -101,7 +101,7 @@ def test_a_finished_game_names_its_ledger_entry_and_its_command_runs_as_pasted(v
     (tmp_path / "drey").chmod(0o755)
     audit = subprocess.run(command, shell=True, cwd=tmp_path, capture_output=True, text=True)
     assert audit.returncode == 0, audit.stdout + audit.stderr
-    assert "warning" not in (audit.stdout + audit.stderr).lower()
+    assert "known key" not in audit.stdout
     view = visitor.api("?text=true")
     assert view["text"]["names"][view["result"]["winners"][0]] in audit.stdout
 

@@ -254,7 +254,8 @@ class Visitor:
         for locator in locators:
             size = self.page.viewport_size
             assert locator.count(), (locator, size)
-            assert locator.evaluate_all(OUT_OF_SIGHT, least) == [], size
+            faults = locator.evaluate_all(OUT_OF_SIGHT, least)
+            assert not faults, (faults, size)
 
     def check_screen(self, *in_view):
         """No barrier in light or dark, and at every size nothing too wide and these in view."""

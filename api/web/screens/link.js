@@ -18,7 +18,7 @@ const thisDevice = () =>
 /** @type {Page} */
 export async function linkPage(root, [token = ""], signal) {
   // Nor should it stay in the browser's history.
-  history.replaceState(null, "", "#/");
+  history.replaceState(null, "", "#/link");
   const player = /^[\w.~-]+$/.test(token) && (await holderOf(token, signal).catch(unlessRefused));
   if (!player)
     throw new Problem(
@@ -28,14 +28,20 @@ export async function linkPage(root, [token = ""], signal) {
     );
   const present = account()?.handle;
 
+  /** @param {string} kept */
+  const keep = (kept) => {
+    history.replaceState(null, "", "#/");
+    keepAccount({ handle: player.handle, token: kept });
+  };
+
   const accept = action(async () => {
     const given = (await listDevices(signal, token)).find(({ current }) => current);
-    if (given?.label !== UNUSED_LINK) return keepAccount({ handle: player.handle, token });
+    if (given?.label !== UNUSED_LINK) return keep(token);
     const own = await addDevice(thisDevice(), signal, token);
     try {
       await removeDevice(given.id, signal, own.token);
     } finally {
-      keepAccount({ handle: player.handle, token: own.token });
+      keep(own.token);
     }
   });
 
@@ -56,7 +62,7 @@ export async function linkPage(root, [token = ""], signal) {
       h(
         "div.row",
         {},
-        h("a.button", { href: "./" }, "Not now"),
+        h("a.button", { href: "#/" }, "Not now"),
         h("button.button.primary", { onclick: accept }, `Play as ${player.handle}`),
       ),
     ),

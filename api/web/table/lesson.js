@@ -3,13 +3,20 @@
 import { prefer, preference } from "../client/storage.js";
 import { h } from "../ui/dom.js";
 
+/** A tip stays while its decision repeats, or the board would move between two taps. */
+let last = { id: "", ply: 0, lesson: "" };
+
 /** @param {View} view */
-export const lessonAt = ({ text: { lesson } }) =>
-  preference("lessons") && !preference("learned").includes(lesson) ? lesson : "";
+export function lessonAt({ id, ply, text: { lesson } }) {
+  const stays = id === last.id && lesson === last.lesson && ply <= last.ply + 1;
+  return preference("lessons") && (stays || !preference("learned").includes(lesson)) ? lesson : "";
+}
 
 /** Once the decision has been made, it needs no more explaining. @param {View} view */
 export function learn(view) {
-  if (lessonAt(view)) prefer("learned", [...preference("learned"), view.text.lesson]);
+  const lesson = lessonAt(view);
+  last = { id: view.id, ply: view.ply, lesson };
+  if (lesson) prefer("learned", [...new Set([...preference("learned"), lesson])]);
 }
 
 /** Turning them on again begins them afresh. @param {boolean} areOn */

@@ -13,7 +13,8 @@ function outsideAddress() {
   const given = preference("address").trim();
   const hasScheme = /^https?:\/\//i.test(given);
   const text = hasScheme ? given : `http://${given}`;
-  if (!isOnlyHere() || !URL.canParse(text)) return null;
+  // Chromium would take a host with a space in it.
+  if (!isOnlyHere() || /\s/.test(given) || !URL.canParse(text)) return null;
   const url = new URL(text);
   if (!hasScheme) url.port ||= location.port;
   return LOOPBACK.test(url.hostname) ? null : url;

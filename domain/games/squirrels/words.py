@@ -131,7 +131,7 @@ class SquirrelsWords(Words[SquirrelsOptions, SquirrelsState]):
             return
         for space in state.park:
             steps = abs(space.row - here.row) + abs(space.column - here.column)
-            if steps == 1:
+            if steps:
                 yield moves.SquirrelStep(space.row, space.column)
             if steps <= 1:
                 yield moves.SquirrelDig(space.row, space.column)

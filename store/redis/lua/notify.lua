@@ -2,8 +2,8 @@
 -- Tells one player of one milestone of a table: items for the feed, and the table's places in the
 -- lists. A table's mark is its last milestone told, which makes it safe to tell one again.
 local feed, marks, lists, met = unpack(KEYS)
-local table_id, channel, keep_millis = ARGV[1], ARGV[2], tonumber(ARGV[3])
-local version, at, offer, items, listed, unlisted, company = unpack(cjson.decode(ARGV[4]))
+local table_id, channel, now, keep_millis = ARGV[1], ARGV[2], tonumber(ARGV[3]), tonumber(ARGV[4])
+local version, at, offer, items, listed, unlisted, company = unpack(cjson.decode(ARGV[5]))
 
 -- These follow from the table as it is now, so they are right even for a milestone that is old.
 for _, member in ipairs(listed) do redis.call('ZADD', lists, 0, member) end
@@ -23,7 +23,9 @@ if #items == 0 then return end
 
 -- No table's id has a colon. `floor` is the newest item that is gone, and `last` the newest of all.
 local last = redis.call('HGET', marks, ':last') or '0-0'
-local cutoff = string.format('%d', redis.call('TIME')[1] * 1000 - keep_millis)
+-- Neither Redis's clock nor a key's expiry is used, since a brief step would empty every feed.
+local cutoff = string.format('%d', now - keep_millis)
+local next_id = string.format('%d-*', math.max(now, tonumber(string.match(last, '%d+'))))
 if redis.call('EXISTS', feed) == 0 then
   redis.call('HSET', marks, ':floor', last)
 else
@@ -35,9 +37,8 @@ else
   end
 end
 for _, item in ipairs(items) do
-  local cursor = redis.call('XADD', feed, '*', 'i', item)
+  local cursor = redis.call('XADD', feed, next_id, 'i', item)
   redis.pcall('PUBLISH', channel, last .. ' ' .. cursor .. ' ' .. item)
   last = cursor
 end
 redis.call('HSET', marks, ':last', last)
-redis.call('PEXPIRE', feed, keep_millis)

@@ -9,6 +9,7 @@ from drey.domain import limits
 from drey.domain.refusals import Cause
 from tests.api.client import Caller, ok, refused
 from tests.api.contract import OPERATIONS
+from tests.api.players import Player
 
 JSON = {"Content-Type": "application/json"}
 TABLE = {"game": "truffles", "seats": 2, "listed": True}
@@ -20,13 +21,17 @@ BODIES = {
     "make_move": {"ply": 0, "move": {"type": "place_pig", "oak": 0}},
     "send_chat": {"text": "hello"},
     "ask_review": {"seat": 0},
+    "free_seat": {"seat": 0},
+    "create_table": TABLE,
 }
+PARTS = {"seat": 0, "code": "not_found", "game": "nuts", "handle": "Ann", "token_id": "1"}
+PARTS |= {"level": 0, "index": "000", "tournament_id": "a" * 26}
 
 
 @pytest.fixture(scope="module")
 def host(api):
     """The host of a table that no test here may change."""
-    host = api.create(name="Host")
+    host = Player.new(api).create()
     before = host.view()
     yield host
     assert host.view() == before
@@ -34,7 +39,7 @@ def host(api):
 
 def send(caller, name, **request):
     operation = OPERATIONS[name]
-    path = operation["path"].format(id=caller.table, seat=0, code="not_found")
+    path = operation["path"].format(id=caller.table, **PARTS)
     request["headers"] = caller.headers | request.get("headers", {})
     if "content" not in request:
         request["json"] = BODIES.get(name)
@@ -165,7 +170,10 @@ def test_chat_that_is_not_one_line_of_text_is_refused(host, text):
 
 @pytest.mark.parametrize("name", WITH_TOKENS)
 def test_a_wrong_token_is_never_taken_for_a_spectator(api, host, name):
-    for header in (f"Bearer {api.create().token}", "Bearer x", host.token, "Bearer", ""):
+    headers = [f"Bearer {host.token}x"]
+    if name not in ("create_table", "join_table"):  # These have always passed over any other.
+        headers += [f"Bearer {api.create().token}", "Bearer x", host.token, "Bearer", ""]
+    for header in headers:
         answer = send(host, name, headers={"Authorization": header})
         assert refused(answer) == (401, "invalid_token")
         assert answer.headers["www-authenticate"].startswith("Bearer ")

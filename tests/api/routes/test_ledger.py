@@ -9,6 +9,8 @@ from drey.domain.ledger.merkle import leaf_hash
 from drey.domain.ledger.proofs import Proof
 from drey.domain.ledger.tiles import ENTRIES, WIDTH, Tile, hashes_in, unbundled
 from tests.api.client import abandon, ok, refused
+from tests.api.players import Player
+from tests.waiting import until
 
 
 def trusted(api, note):
@@ -64,3 +66,34 @@ def test_a_tile_that_is_not_there_is_never_cached(api, path):
     answer = api.get(f"/v1/ledger/tile/{path}")
     assert refused(answer) == (404, "no_such_tile")
     assert answer.headers["cache-control"] == "no-store"
+
+
+def leaders(api, **query):
+    page = ok(api.get("/v1/games/squirrels/leaderboard", params={"limit": 1, **query}))
+    later = leaders(api, **query | {"cursor": page["next"]}) if page["next"] else []
+    return [*page["items"], *later]
+
+
+def test_a_rated_game_puts_its_players_on_the_leaderboard_until_they_leave(api):
+    ann, robot = Player.new(api), Player.new(api, "Robot", kind="program")
+    host = ann.create("squirrels", invite=[robot.handle], rated=True, turn_seconds=600)
+    robot.sit(host.table)
+    ok(host.post("start"))
+    ok(robot.at(host.table).post("resign"))
+
+    def ours(**query):
+        found = leaders(api, **query)
+        return [item for item in found if item["handle"] in (ann.handle, robot.handle)]
+
+    winner, loser = until(ours)
+    assert (winner["handle"], loser["handle"]) == (ann.handle, robot.handle)
+    assert winner["rating"] == ok(ann.get("/me"))["ratings"]["squirrels"]["rating"] > 1500
+    assert ours(kind="program") == [loser]
+    ann.delete("/me")
+    assert ours() == [loser]
+
+
+def test_a_leaderboard_gives_the_levels_ratings_and_names_a_game_that_is_not_there(api):
+    levels = ok(api.get("/v1/games/nuts/leaderboard"))["levels"]
+    assert levels["easy"] < levels["medium"] < levels["hard"] < levels["master"]
+    assert refused(api.get("/v1/games/chess/leaderboard")) == (404, "no_such_game")

@@ -8,7 +8,7 @@ from drey.store.backup.tally import Tally
 from drey.store.errors import CursorExpired
 from drey.store.players.seeks import Pool
 from drey.store.redis import keys
-from tests.store.playing import Party, caught_up, eventually, restored, terms
+from tests.store.playing import Party, caught_up, restored, terms
 
 pytestmark = pytest.mark.anyio
 
@@ -99,16 +99,17 @@ async def test_a_cursor_is_good_until_what_followed_it_is_gone(store, raw):
     await invitation(store)
     await caught_up(store)
     old = await store.feeds.start("Bob", "now")
-    store.notifier.kept_millis = 1
     await invitation(store)
     await caught_up(store)
-    await eventually(lambda: not raw.exists(keys.feed("bob")))
+    store.notifier.kept_millis = 0
+    kept = await invitation(store)
+    assert await told(store, BOB) == [("invited", kept.id)]
     with pytest.raises(CursorExpired):
         await told(store, BOB, old)
     idle = await store.feeds.start("Bob", "now")
     store.notifier.kept_millis = 3_600_000
     latest = await invitation(store)
-    assert await told(store, BOB, idle) == await told(store, BOB) == [("invited", latest.id)]
+    assert await told(store, BOB, idle) == [("invited", latest.id)]
 
 
 async def test_reindex_tells_nothing_twice_and_rebuilds_what_was_lost(store, raw):

@@ -18,6 +18,6 @@ LEVELS = Levels(
         "easy": replace(_PLAN, simulations=20, recall=0.5, slips=0.35),
         "medium": replace(_PLAN, simulations=50, recall=0.85, slips=0.15),
         "hard": replace(_PLAN, simulations=300, playout=3, slips=0.03, rivalry=0.3),
-        "master": replace(_PLAN, simulations=3_000, playout=4, rivalry=0.4),
+        "master": replace(_PLAN, simulations=2_200, playout=4, rivalry=0.4),
     },
 )

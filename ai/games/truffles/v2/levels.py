@@ -20,6 +20,6 @@ LEVELS = Levels(
         "easy": replace(_PLAN, simulations=30, recall=0.7, slips=0.25),
         "medium": replace(_PLAN, simulations=100, recall=0.92, slips=0.1),
         "hard": replace(_PLAN, simulations=500, slips=0.03),
-        "master": replace(_PLAN, simulations=25_000, proving=160),
+        "master": replace(_PLAN, simulations=16_000, proving=250),
     },
 )
