@@ -21,7 +21,7 @@ def register(
 ) -> list[AccountFact]:
     check_handle(handle)
     if account is None:
-        return [facts.Registered(handle, kind), facts.TokenIssued(hash, "first")]
+        return [facts.Registered(handle, kind), facts.TokenIssued(hash, "The first device")]
     if hash in account.devices:
         return []
     raise Refusal(Cause.HANDLE_TAKEN, f"the handle `{account.handle}` is taken")

@@ -174,6 +174,8 @@ def test_a_tournament_is_made_entered_watched_and_followed_to_its_standings(arri
     host.link("Watch").click()
     expect(host.page.get_by_text("You are watching")).to_be_visible()
 
+    expect(guest.page.get_by_text("waiting for you")).to_be_attached()
+    guest.check_screen(guest.button("Dark theme"))
     guest.link("Continue").click()
     guest.ask_for("Resign")
     guest.link("Standings").click()

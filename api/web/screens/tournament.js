@@ -81,7 +81,7 @@ export async function tournamentPage(root, [id = ""], signal) {
     ) => {
       if (warning && !(await confirmed(label, warning))) return;
       tournament = await askTournament(id, route, label, signal);
-      draw();
+      await fixtures.load();
     },
   );
 

@@ -29,6 +29,7 @@ dice = random.Random(1)
 serial = itertools.count()
 turns = itertools.cycle(itertools.product([True, False], GAMES))
 hosts = {}
+issued = {}
 prepared = {}
 ann, bob = Player.new(api), Player.new(api, "Bob")
 
@@ -75,6 +76,8 @@ def as_player(case, name):
     is_valid = case.meta.generation.mode.is_positive
     if "handle" in path and is_valid and dice.randrange(4):
         path["handle"] = ann.handle
+    if name == "revoke_token" and str(path.get("token_id")) in issued:
+        return issued[str(path["token_id"])]
     if name in ("delete_me", "issue_token", "revoke_token"):
         player = Player.new(api)
         if "token_id" in path and dice.randrange(2):
@@ -146,6 +149,8 @@ def after_call(context, case, response):
     if "token" in body and "table" in body:
         hosts.setdefault(body["table"]["id"], body["token"])
     name = case.operation.definition.raw["operationId"]
+    if name == "issue_token" and "id" in body:
+        issued[body["id"]] = response.request.headers["Authorization"].removeprefix("Bearer ")
     whose = "own" if body.get("id") in hosts else "prepared"
     with reached.open("a") as file:
         print(name, response.status_code, body.get("game"), body.get("status"), whose, file=file)

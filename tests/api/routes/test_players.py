@@ -54,7 +54,7 @@ def test_a_repeat_with_its_key_gets_the_same_token(api, other_api, ann):
     assert refused(ann.post("/me/tokens", once, label="Tablet")) == (422, "idempotency_key_reused")
     held = ok(ann.get("/me/tokens"))["items"]
     assert [(each["label"], each["current"]) for each in held] == [
-        ("first", True),
+        ("The first device", True),
         ("Phone", False),
     ]
 
