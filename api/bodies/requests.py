@@ -116,7 +116,7 @@ class CreateTable(Record, frozen=True):
 class JoinTable(Record, frozen=True):
     """Who sits down, and where. With no `seat`, the one held for you or the lowest free one.
 
-    A guest must give a `name`. A player's defaults to their handle.
+    A player who leaves out `name` is not refused, and sits under their handle.
     """
 
     name: Name | UnsetType = UNSET

@@ -11,7 +11,7 @@ import msgspec
 from drey.api.bodies.json_schema import Schema
 from drey.api.bodies.requests import MOST_SEATS, Nothing
 from drey.api.document import headers
-from drey.api.document.schemas import has_text, ref, tidy
+from drey.api.document.schemas import has_text, ref, schemas, tidy
 from drey.api.http import problems
 from drey.api.routes.operation import Operation, Success
 from drey.domain.catalog import GAMES
@@ -74,7 +74,7 @@ def _operation(operation: Operation, examples: Examples) -> Schema:
     }
     if operation.body is not Nothing:
         described["requestBody"] = {
-            "required": operation.needs_body,
+            "required": operation.needs_body or "required" in schemas()[operation.body.__name__],
             "content": {"application/json": _json(operation.body.__name__, examples)},
         }
     return described

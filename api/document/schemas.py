@@ -113,6 +113,8 @@ def schemas() -> dict[str, Schema]:
     ):
         _add(found, shape)
     found["MakeMove"]["properties"]["move"] = ref("Move")
+    # No schema can say "unless a player's token is sent", and all that it allows must be accepted.
+    found["JoinTable"]["required"] = ["name"]
     asked = _reachable(found, [name for name in found if hasattr(requests, name)])
     _settle_defaults(found, asked)
     for node in list(nodes(found.values())):

@@ -95,7 +95,7 @@ class Feeds:
                         async with asyncio.timeout(_LOOK_AGAIN_SECONDS):
                             await nudged.wait()
                     nudged.clear()
-                    notes = _run_on(after, news, limit)
+                    notes = None if self._link.replicas else _run_on(after, news, limit)
                 else:
                     notes = None
                 news.clear()
@@ -103,8 +103,10 @@ class Feeds:
     async def _notes(
         self, handle: str, after: str | None, limit: int
     ) -> tuple[str, list[tuple[str, Note]]]:
-        touched = keys.feed(handle_key(handle)), keys.marks(handle_key(handle))
-        reply = await self._link.run(_READ, touched, after or "", limit)
+        """Only what the replicas have, or a failover could take back a cursor that was given."""
+        owner, link = handle_key(handle), self._link
+        touched = keys.feed(owner), keys.marks(owner), keys.barrier(keys.shard_of(owner))
+        reply = await link.run(_READ, touched, after or "", limit, link.replicas, durable=True)
         if reply is None:
             raise CursorExpired(KEPT_HOURS)
         start, found = reply

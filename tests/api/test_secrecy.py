@@ -7,11 +7,12 @@ import random
 import re
 
 import pytest
-from msgspec import to_builtins
+from msgspec import UNSET, to_builtins
 
 from drey.domain.catalog import GAMES
+from drey.domain.ledger.tiles import ENTRIES, Tile
 from drey.domain.record.codec import encode_event
-from drey.domain.record.facts import MoveMade
+from drey.domain.record.facts import Identity, MoveMade
 from drey.domain.table import commands
 from drey.domain.table.local import LocalTable
 from drey.domain.terms import HOST
@@ -20,7 +21,8 @@ from drey.store.settings import StoreSettings
 from drey.store.store import KeylessStore
 from drey.store.tables.entries import Entry
 from drey.store.tables.mint import token_hash
-from tests.api.client import Caller, abandon, play
+from tests.api.client import Caller, abandon, ok, play
+from tests.api.players import Player
 from tests.conformance.setups import moves_of, setups_of
 from tests.conformance.twins import Original
 
@@ -29,8 +31,8 @@ IDS_TIMES_AND_HASHES = re.compile(
 )
 
 
-def replayed(model):
-    """The same game under an id of its own, with hints allowed."""
+def replayed(model, players=()):
+    """The same game under an id of its own, with hints allowed, and its table at each step."""
     terms = model.table.terms
     create = commands.Create(
         table=os.urandom(13).hex(),
@@ -41,11 +43,14 @@ def replayed(model):
     )
     local = LocalTable(create, model.secret, now=clock.now())
     for seat in range(terms.seats):
-        local.submit(commands.Join(f"Seat {seat}"))
+        player = Identity(players[seat].handle, "person") if players else UNSET
+        local.submit(commands.Join(f"Seat {seat}", player=player))
     local.submit(commands.Start(HOST))
+    local.steps = [local.table]
     for event in model.events:
         if isinstance(event.data, MoveMade):
             local.play(event.data.move)
+            local.steps.append(local.table)
     return local
 
 
@@ -64,8 +69,10 @@ def stored(api, server, local):
     ]
 
     async def write():
-        async with KeylessStore(StoreSettings(redis_url=server.redis_url)) as storage:
-            assert await storage.streams.append(None, entries, table)
+        async with KeylessStore(StoreSettings(redis_url=server.redis_url)) as store:
+            for before, after in itertools.pairwise([None, *local.steps]):
+                new = entries[before.version if before else 0 : after.version]
+                assert await store.streams.append(before, new, after)
 
     asyncio.run(write())
     return {viewer: Caller(api, table.id, tokens.get(viewer)) for viewer in (None, *tokens)}
@@ -136,6 +143,44 @@ def test_twin_tables_send_a_viewer_the_same_bytes_on_every_route(api, server, ga
         resigned = [table[one.table.to_move].post("resign") for table in callers]
         assert {answer.status_code for answer in resigned} == {200}
         assert len({IDS_TIMES_AND_HASHES.sub("", answer.text) for answer in resigned}) == 1
+
+
+@pytest.mark.parametrize("game", GAMES)
+def test_twin_tables_give_a_player_the_same_feed_lists_and_profile(api, server, game):
+    setup = next(setup for setup in setups_of(game) if setup.seats == 3)
+    original = Original(setup, str(setup), most_plies=80)
+    twins = some_twins(original, len(original.moves) // 2)
+    seat, told = twins.one.table.to_move, []
+    for model in (twins.one, twins.other):
+        players = [Player.new(api) for _ in range(setup.seats)]
+        local, player = replayed(model, players), players[seat]
+        stored(api, server, local)
+        items, after = [], {}
+        while not items or items[-1].get("view", {}).get("ply") != local.table.ply:
+            page = ok(player.get("/me/feed", wait=60, text=True, **after))
+            assert page["items"], "the feed has stalled"
+            items, after = items + page["items"], {"after": page["next"]}
+        sent = [items, *(ok(player.get(path)) for path in ("/me", "/me/tables"))]
+        text = IDS_TIMES_AND_HASHES.sub("", json.dumps(sent, separators=(",", ":")))
+        told.append(re.sub(r'"(cursor|table_id|handle)":"[^"]*"', "", text))
+    assert told[0] == told[1]
+
+
+def test_no_public_door_gives_away_an_unlisted_tables_id_or_who_sat_there(api):
+    ann, bob = Player.new(api), Player.new(api, "Bob")
+    seats = ann.against(bob)
+    play(seats, 4)
+    ok(seats[0].post("resign"))
+    proof = ok(seats[0].get("proof"))
+    ann.comes_to_list([seats[0].table], status="finished")
+    size = int(proof["checkpoint"].split()[1])
+    tiles = [Tile.holding(ENTRIES, proof[end]["index"], size) for end in ("opened", "closed")]
+    doors = ["/metrics", "/v1/tables", "/v1/tournaments", "/v1/games/truffles/leaderboard"]
+    doors += [f"/v1/ledger/{tile.path}" for tile in tiles]
+    public = b"".join(api.get(door).raise_for_status().content for door in doors)
+    assert not [it for it in (seats[0].table, ann.handle, bob.handle) if it.encode() in public]
+    for door in (f"/players/{ann.handle}", f"/players/{ann.handle}/tables"):
+        assert seats[0].table not in Player.new(api).get(door).raise_for_status().text
 
 
 @pytest.mark.parametrize("game", GAMES)

@@ -83,8 +83,8 @@ def as_player(case, name):
         if "token_id" in path and dice.randrange(2):
             path["token_id"] = ok(player.post("/me/tokens", label="Spare"), 201)["id"]
         return player.token
-    if name == "join_table" and "name" not in body:
-        return Player.new(api).token  # No schema can say that a guest needs a name.
+    if name == "join_table" and is_valid and dice.randrange(2):
+        return Player.new(api).token
     if "tournament" in name:
         return as_organiser(path, name)
     if name == "create_table" and dice.randrange(2):

@@ -4,15 +4,39 @@ import os
 import subprocess
 import sys
 
+import pytest
+
 from drey.domain.catalog import GAMES
 from tests.api.contract import ROOT
 from tests.server import Server
 
 
+def schemathesis(server, *flags):
+    return [
+        *(sys.executable, "-m", "schemathesis.cli", "run", f"{server.url}/openapi.json"),
+        *("--checks", "all", "--mode", "all", "--request-timeout", "120"),
+        *("--generation-database", "none", "--suppress-health-check", "too_slow", *flags),
+    ]
+
+
+@pytest.mark.slow
+def test_with_no_hooks_it_finds_only_options_that_contradict_themselves(tmp_path):
+    """A table's stream would never end, and Schemathesis reads its `schema` as no generator does."""
+    flags = "--max-time", "240", "--continue-on-failure", "--exclude-operation-id", "stream_events"
+    with Server(tmp_path, bot_delay=86400) as server:
+        run = subprocess.run(
+            schemathesis(server, *flags), cwd=tmp_path, capture_output=True, text=True
+        )
+    assert "Test cases:" in run.stdout, run.stdout + run.stderr
+    assert "= ERRORS =" not in run.stdout
+    for finding in run.stdout.partition("= WARNINGS =")[0].split("Test Case ID")[1:]:
+        assert '"code":"invalid_options"' in finding
+
+
 def test_schemathesis_finds_nothing_and_reaches_play_in_every_game(tmp_path):
     seconds = os.environ.get("DREY_TEST_FUZZ_SECONDS")
     length = ["--max-time", seconds] if seconds else ["--max-examples", "10", "--seed", "1"]
-    reached = tmp_path / "reached"
+    reached, token = tmp_path / "reached", "Authorization: Bearer the-right-one"
     # Bots never get their turn, which leaves the processor to the fuzzer and the worker to hints.
     with Server(tmp_path, bot_delay=86400) as server:
         variables = {
@@ -22,12 +46,7 @@ def test_schemathesis_finds_nothing_and_reaches_play_in_every_game(tmp_path):
             "DREY_TEST_REACHED": str(reached),
         }
         run = subprocess.run(
-            [
-                *(sys.executable, "-m", "schemathesis.cli", "run", f"{server.url}/openapi.json"),
-                *("--checks", "all", "--mode", "all", "--max-failures", "1", *length),
-                *("--header", "Authorization: Bearer the-right-one", "--request-timeout", "120"),
-                *("--generation-database", "none", "--suppress-health-check", "too_slow"),
-            ],
+            schemathesis(server, "--max-failures", "1", "--header", token, *length),
             cwd=tmp_path,
             env=os.environ | variables,
         )

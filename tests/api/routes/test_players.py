@@ -109,7 +109,7 @@ def test_a_player_who_left_gets_the_first_answer_again_and_can_sit_again(ann, bo
 
 
 def test_players_who_choose_the_same_key_get_their_own_tables(ann, bob):
-    terms, key = {"game": "truffles", "seats": 2}, {"Idempotency-Key": "1"}
+    terms, key = {"game": "truffles", "seats": 2}, new_key()
     made = [ok(who.post("/tables", key, **terms), 201) for who in (ann, ann, bob)]
     assert made[0] == made[1]
     assert made[0]["table"]["id"] != made[2]["table"]["id"]
