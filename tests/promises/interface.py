@@ -1,11 +1,14 @@
-"""The routes, flags and Python names as data. To record them as released, after an addition:
+"""The routes, flags and Python names as data. To record those of another release:
 
-python -m tests.promises.interface
+python -m tests.promises.interface NUMBER
+
+The first release's record stays as it is, since the strict client is made of it.
 """
 
 import inspect
 import json
 import re
+import sys
 from pathlib import Path
 
 import click
@@ -13,10 +16,10 @@ import msgspec
 
 import drey
 from drey.cli.main import main
-from tests.promises.breaks import breaks
 from tests.source import ROOT
 
 RELEASED = Path(__file__).with_name("released") / "interface.json"
+LATER = RELEASED.parent
 _DEFAULT = re.compile(r"Default: `(.+)`\.$")
 _PROSE = {"description", "summary", "examples", "example", "links", "tags", "info", "title"}
 
@@ -100,8 +103,5 @@ def _describe_fields(found, name, shape):
 
 
 if __name__ == "__main__":
-    if RELEASED.exists() and (broken := breaks(json.loads(RELEASED.read_text()), interface())):
-        raise SystemExit("\n".join(["Not recorded, since it would break clients:", *broken]))
-    RELEASED.write_text(
-        json.dumps(interface(), separators=(",", ":")).replace('},"', '},\n"') + "\n"
-    )
+    with (LATER / f"interface-{int(sys.argv[1])}.json").open("x") as file:
+        print(json.dumps(interface(), separators=(",", ":")).replace('},"', '},\n"'), file=file)

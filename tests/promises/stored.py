@@ -75,7 +75,7 @@ def read(path):
     return json.loads(gzip.decompress(path.read_bytes()))
 
 
-def _write(path, value):
+def write(path, value):
     path.write_bytes(gzip.compress(json.dumps(value).encode(), mtime=0))
 
 
@@ -106,9 +106,9 @@ def freeze(folder, scratch):
             for game in GAMES
             for people in _tables(api, game)
         ]
-        _write(folder / "answers.json.gz", tables)
+        write(folder / "answers.json.gz", tables)
         with redis.Redis.from_url(server.redis_url) as client:
-            _write(folder / "keys.json.gz", dump(client))
+            write(folder / "keys.json.gz", dump(client))
         export = [*DREY, "export", folder / "backup", "--redis-url", server.redis_url]
         subprocess.run(export, check=True)
         archive = [*DREY, "archive", "--archive-dir", folder / "archive", *export[-2:]]

@@ -21,7 +21,7 @@ def schemathesis(server, *flags):
 
 @pytest.mark.slow
 def test_with_no_hooks_it_finds_only_options_that_contradict_themselves(tmp_path):
-    """A table's stream would never end, and Schemathesis reads its `schema` as no generator does."""
+    """A table's stream never ends, and Schemathesis reads its `schema` as no generator does."""
     flags = "--max-time", "240", "--continue-on-failure", "--exclude-operation-id", "stream_events"
     with Server(tmp_path, bot_delay=86400) as server:
         run = subprocess.run(
