@@ -140,9 +140,9 @@ def _saved(event: Any, line: int) -> Saved:
 
 def _items(content: bytes) -> Iterator[tuple[int, Any]]:
     """Each object with its line, and in a page's place each of its items."""
-    for line, text in scan(content, MOST_PAGE_BYTES):
-        value = msgspec.json.decode(text)
+    for each in scan(content, MOST_PAGE_BYTES):
+        value = msgspec.json.decode(each.text)
         if error := error_told(value):
-            raise Unreadable(error, line)
+            raise Unreadable(error, each.line)
         items = value.get("items")
-        yield from ((line, item) for item in (items if isinstance(items, list) else [value]))
+        yield from ((each.line, item) for item in (items if isinstance(items, list) else [value]))

@@ -3,7 +3,8 @@
 import json
 import re
 from collections.abc import Iterator
-from typing import Any, NamedTuple, NoReturn
+from itertools import count
+from typing import Any, NoReturn
 
 import msgspec
 
@@ -23,7 +24,7 @@ _AS_SHAPES = bytes.maketrans(b"123456789,[-", b"000000000:::")
 _LONG_NUMBER = b":" + b"0" * 16
 
 
-class Scanned(NamedTuple):
+class Scanned(msgspec.Struct, frozen=True, gc=False):
     """One object as compact JSON, which every parser reads alike, and the line it began on.
 
     Parsed objects can take many times the room of their text, so only one is held at a time.
@@ -36,15 +37,15 @@ class Scanned(NamedTuple):
 def scan(content: bytes, most_bytes: int = MOST_EVENT_BYTES) -> Iterator[Scanned]:
     """Takes one object or more, in a row or in arrays. Each may be `most_bytes` long."""
     if lines := _compact_lines(content, most_bytes):
-        yield from map(Scanned._make, enumerate(lines, 1))
+        yield from map(Scanned, count(1), lines)
         return
-    count = 0
-    for count, each in enumerate(_Scanner(content, most_bytes).objects(), 1):
-        if count > MOST_OBJECTS:
+    found = 0
+    for found, each in enumerate(_Scanner(content, most_bytes).objects(), 1):
+        if found > MOST_OBJECTS:
             detail = f"there are more events than the limit of {MOST_OBJECTS:,}"
             raise Unreadable(detail, each.line)
         yield each
-    if not count:
+    if not found:
         raise Unreadable("the file is empty: it holds no events", 1)
 
 

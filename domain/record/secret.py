@@ -1,11 +1,13 @@
 """A table's secret, and everything that derives from it: salts, shuffles and bots' seeds."""
 
 import hashlib
-import hmac
 import itertools
 import struct
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Self
+
+from cryptography.hazmat.primitives.hashes import SHA256
+from cryptography.hazmat.primitives.hmac import HMAC
 
 SECRET_BYTES = 32
 SALT_BYTES = 16
@@ -21,13 +23,21 @@ def framed(*parts: str | int | bytes) -> bytes:
     return whole
 
 
+_SALT = framed("drey/salt")
+
+
 class Secret:
-    __slots__ = ("value",)
+    __slots__ = ("_keyed", "value")
 
     def __init__(self, value: bytes) -> None:
         if len(value) != SECRET_BYTES:
             raise ValueError(f"a table's secret has {SECRET_BYTES} bytes, not {len(value)}")
         self.value = value
+        # Keying takes longer than hashing a salt, and every event has one.
+        self._keyed = HMAC(value, SHA256())
+
+    def __reduce__(self) -> tuple[type["Secret"], tuple[bytes]]:
+        return Secret, (self.value,)
 
     @classmethod
     def from_seed(cls, seed: int | str) -> Self:
@@ -39,7 +49,8 @@ class Secret:
         return hashlib.sha256(self.value).hexdigest()
 
     def salt(self, version: int) -> str:
-        return self._derive("drey/salt", version)[:SALT_BYTES].hex()
+        digits = b"%d" % version
+        return self._digest(_SALT + len(digits).to_bytes(4) + digits)[:SALT_BYTES].hex()
 
     def bot_seed(self, ply: int) -> bytes:
         return self._derive("drey/bot", ply)
@@ -65,4 +76,9 @@ class Secret:
             yield from struct.unpack(">8I", self._derive("drey/draw", entropy, draw, block))
 
     def _derive(self, label: str, *parts: int | bytes) -> bytes:
-        return hmac.digest(self.value, framed(label, *parts), "sha256")
+        return self._digest(framed(label, *parts))
+
+    def _digest(self, message: bytes) -> bytes:
+        keyed = self._keyed.copy()
+        keyed.update(message)
+        return keyed.finalize()

@@ -85,7 +85,7 @@ class Draft:
         position.notes = notes
         self.record(fact)
         position.notes = None
-        for consequence in self.table.game.narrate(position, notes):
+        for consequence in self.table.game.narrate(position, notes) if notes else ():
             self.record(consequence)
 
     def _next(self, fact: Fact) -> Unhashed:

@@ -11,6 +11,8 @@ from drey.domain.record.events import Event
 from drey.domain.table.state import Chair, Table
 from drey.domain.terms import HOST, Millis, Seat
 
+_TABLE_FACTS = frozenset(facts.TABLE_FACTS)
+
 
 def fold(events: Iterable[Event], onto: Table | None = None) -> Table:
     """The table after these events, which go on from `onto`. That one is left as it was."""
@@ -27,7 +29,7 @@ def evolve(table: Table | None, event: Event) -> Table:
     if table is None:
         table = _created(cast("facts.TableCreated[Any]", event.data), event.at)
     # A game's own facts only tell what a move or a shuffle has already done to the position.
-    elif type(event.data) in facts.TABLE_FACTS:
+    elif type(event.data) in _TABLE_FACTS:
         _apply(table, event)
     table.version, table.head, table.last_at = event.version, event.hash, event.at
     return table

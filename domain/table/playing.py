@@ -15,9 +15,9 @@ from drey.domain.terms import Author, Seat
 def make_move(draft: Draft, command: commands.MakeMove) -> None:
     table = draft.table
     seat = seat_held_by(table, command.by)
-    if _is_retry(table, seat, command):
-        return
     if 0 <= command.ply < table.ply:
+        if _is_retry(table, seat, command):
+            return
         # Stale even if the move that got in first ended the game.
         _require_ply(table, command.ply)
     require_status(table, "a move", "playing")
@@ -25,7 +25,7 @@ def make_move(draft: Draft, command: commands.MakeMove) -> None:
     _require_turn(table, seat)
     table.game.check_move(table.in_play, command.move)
     signature = signatures.of_move(table, seat, command.move, command.signature)
-    draft.play(facts.MoveMade(seat, table.ply, command.move, "human", signature=signature))
+    draft.play(facts.MoveMade(seat, command.ply, command.move, "human", signature=signature))
 
 
 def make_bot_move(draft: Draft, command: commands.MakeBotMove) -> None:
@@ -67,11 +67,8 @@ def chat(draft: Draft, command: commands.Chat) -> None:
 
 def _is_retry(table: Table, seat: Seat, command: commands.MakeMove) -> bool:
     # The seat is compared first, so that no answer depends on another seat's secret move.
-    return (
-        0 <= command.ply < table.ply
-        and table.movers[command.ply] == seat
-        and table.move_codes[command.ply] == table.game.known_code(command.move)
-    )
+    ply, move = command.ply, command.move
+    return table.movers[ply] == seat and table.move_codes[ply] == table.game.known_code(move)
 
 
 def _require_ply(table: Table, ply: int) -> None:
@@ -82,9 +79,10 @@ def _require_ply(table: Table, ply: int) -> None:
 def _require_turn(table: Table, seat: Seat) -> None:
     if table.to_move != seat:
         raise Refusal(Cause.NOT_YOUR_TURN, f"seat {table.to_move} is to move, not seat {seat}")
-    if table.chairs[seat].resigned:
+    chair = table.chairs[seat]
+    if chair.resigned:
         raise Refusal(Cause.SEAT_WITH_BOT, "you have resigned, so a bot plays this seat out")
-    if table.chairs[seat].controller == "bot":
+    if chair.controller == "bot":
         raise Refusal(Cause.SEAT_WITH_BOT, "a bot holds this seat until you return to it")
-    if table.chairs[seat].timed_out:
+    if chair.timed_out:
         raise Refusal(Cause.SEAT_WITH_BOT, "time ran out, so a bot is finishing this turn")

@@ -128,9 +128,10 @@ class Table(Struct):
 
     @property
     def to_move(self) -> Seat | None:
-        if self.is_over or self.position is None or self.position.to_move < 0:
+        if self.ending is not None or self.position is None:
             return None
-        return self.position.to_move
+        seat: Seat = self.position.to_move
+        return None if seat < 0 else seat
 
     @property
     def bot_to_move(self) -> Seat | None:

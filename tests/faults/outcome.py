@@ -3,7 +3,7 @@
 import json
 from collections import Counter
 from dataclasses import dataclass
-from itertools import combinations, pairwise
+from itertools import combinations
 
 import drey
 from drey.domain.ledger.entries import decode_entry, table_hash
@@ -33,15 +33,13 @@ class Outcome:
     def __str__(self):
         moves = sum(len(record.moves) for record in self.records.values())
         rated = sum(self.rated_games(handle).total() for handle in self.feeds)
-        steps = (pair for events in self.events.values() for pair in pairwise(events))
-        longest = max(b["at"] - a["at"] for a, b in steps if b["data"].get("by") == "bot") / 1000
         timeouts = sum(len(self.facts(table_id, "turn_timed_out")) for table_id in self.events)
         return (
             f"{len(self.histories)} tables verify; {moves} acknowledged moves, each there once\n"
             f"{sum(map(len, self.feeds.values()))} feed items; {rated} rated seats; "
             f"{len(self.tournaments)} tournaments\n"
             f"{len(self.checkpoints)} checkpoints agree with {len(self.entries)} ledger entries\n"
-            f"The longest wait for a bot's move was {longest:.1f} s; {timeouts} clocks ran out"
+            f"{timeouts} clocks ran out"
         )
 
     def check(self):
