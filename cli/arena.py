@@ -6,6 +6,7 @@ from typing import Any
 
 import click
 import msgspec
+from rich import box
 from rich.console import Console
 from rich.table import Column, Table
 from rich.text import Text
@@ -21,7 +22,7 @@ from drey.domain.table.local import LocalTable
 from drey.domain.voice import counted
 from drey.domain.words.lines import inert
 
-_NAME_COLUMNS = 24
+_NAME_COLUMNS = 20
 
 
 @click.command("arena")
@@ -114,6 +115,9 @@ def _table(title: str, standings: list[Standing]) -> Table:
         Column("Player", overflow="fold", min_width=min(longest, _NAME_COLUMNS)),
         *(Column(name, justify="right") for name in figures),
         title=title,
+        box=box.SIMPLE_HEAD,
+        collapse_padding=True,
+        pad_edge=False,
     )
     for standing in standings:
         low, high = standing.ci95

@@ -5,12 +5,14 @@ from collections import OrderedDict
 from msgspec import Struct
 
 from drey.ai.bot import Bot
+from drey.ai.catalog import versions_of
 from drey.ai.search.slices import Sliced
 from drey.domain.record.events import Event
 from drey.domain.table.filter import seen_by
 from drey.domain.terms import Seat
 from drey.store.tables.cache import Tables
 from drey.store.tables.entries import StoredTable
+from drey.workers.dispatcher import Dispatcher
 
 SEATED_BOTS = 1000
 _EVENTS_A_SLICE = 100
@@ -36,19 +38,24 @@ class _Seated(Struct, frozen=True):
 
 
 class SeatedBots:
-    def __init__(self, tables: Tables) -> None:
+    def __init__(self, tables: Tables, dispatcher: Dispatcher) -> None:
         self._tables = tables
+        self._dispatcher = dispatcher
         self._seated: OrderedDict[tuple[str, Seat], _Seated] = OrderedDict()
 
     async def take(self, stored: StoredTable, seat: Seat) -> Briefing:
         """The bot leaves the cache, and only one that has done its work is put back."""
         table = stored.table
-        if seated := self._seated.pop((table.id, seat), None):
+        runnable = versions_of(table.terms.game)
+        wanted = table.bot_version or self._dispatcher.bot_version
+        version = min(max(wanted, runnable[0]), runnable[-1])
+        seated = self._seated.pop((table.id, seat), None)
+        if seated and seated.bot.version == version:
             # From the last event that it saw, which after a failover may be another one.
             events = await self._tables.events(stored, seated.version - 1, table.version)
             if events and events[0].hash == seated.head:
                 return Briefing(seated.bot, events[1:])
-        return Briefing(Bot(seat), await self._tables.events(stored, 0, table.version))
+        return Briefing(Bot(seat, version), await self._tables.events(stored, 0, table.version))
 
     def put_back(self, stored: StoredTable, bot: Bot) -> None:
         table = stored.table

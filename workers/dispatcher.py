@@ -6,6 +6,7 @@ import os
 import time
 from contextlib import suppress
 
+from drey.ai.catalog import BOT_VERSION
 from drey.domain.terms import Millis
 from drey.store import clock
 from drey.store.errors import Unavailable
@@ -31,7 +32,9 @@ class Dispatcher:
     """Knows when each page is next due: at once by the news, and for certain by a sweep."""
 
     def __init__(self, store: Store) -> None:
-        self.name = os.urandom(8).hex()
+        self.name = f"{os.urandom(8).hex()}@{BOT_VERSION}"
+        self.bot_version = BOT_VERSION
+        """The newest that every live worker has, so that any of them can finish what one begins."""
         self.backlog = Backlog()
         self.is_busy = False
         """Whether it has long work in hand, and so should claim no head start."""
@@ -121,6 +124,8 @@ class Dispatcher:
         self._due = {page: due for each in found for page, due in each.items()}
         if isinstance(alive, list) and self.name in alive:
             self._workers, self._place = len(alive), alive.index(self.name)
+            # The first release's workers do not name their version.
+            self.bot_version = min(int(name.partition("@")[2] or 1) for name in alive)
         if all(isinstance(answer, Unavailable) for answer in times):
             self._sweep_at = 0.0
             raise Unavailable(str(times[0]))

@@ -35,7 +35,7 @@ class Shifts:
         self._dispatcher = dispatcher
         self._changed = asyncio.Event()
         self._shares = Shares(self._changed.set)
-        bots = SeatedBots(store.tables)
+        bots = SeatedBots(store.tables, dispatcher)
         self._turns = Turns(store, bots, self._shares)
         self._adviser = Adviser(store, bots, self._shares)
         self._tasks: set[asyncio.Task[None]] = set()

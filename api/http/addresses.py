@@ -1,4 +1,8 @@
-"""Who a caller is, as far as limits go."""
+"""Who a caller is, as far as limits go.
+
+uvicorn's own handling of proxies does not know a proxy's IPv4 address in its IPv6 form, and takes a
+hop that is no address for the caller.
+"""
 
 from collections.abc import Iterable, Sequence
 from functools import lru_cache

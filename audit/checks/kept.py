@@ -3,6 +3,8 @@
 from collections.abc import Collection, Iterable, Sequence
 from typing import Any, cast
 
+from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
+
 from drey.audit.reading.kept import Receipt, Saved
 from drey.audit.report import SeenMatch, Unsound
 from drey.domain.record.events import Event, canonical
@@ -26,9 +28,15 @@ def check_key(events: Sequence[Event], keys: Collection[str]) -> None:
 def check_player_keys(table: Table, keys: Iterable[str]) -> None:
     held = {chair.public_key for chair in table.chairs}
     for key in keys:
-        if key not in held:
-            detail = f"no seat was played under the key {key}, so it vouches for nothing here"
-            raise Unsound(table.version, "player_key", detail)
+        if key in held:
+            continue
+        public = Ed25519PrivateKey.from_private_bytes(bytes.fromhex(key)).public_key()
+        if (own := public.public_bytes_raw().hex()) in held:
+            detail = f"the key given is a player's secret one; give the public one, {own}"
+            raise Unsound(table.version, "unreadable", detail)
+        # It may be a secret all the same, and reports get passed around.
+        detail = f"no seat was played under the key {key[:8]}..., so it vouches for nothing here"
+        raise Unsound(table.version, "player_key", detail)
 
 
 def check_receipts(events: Sequence[Event], receipts: Iterable[Receipt]) -> None:

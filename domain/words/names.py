@@ -20,7 +20,7 @@ _AS_LATIN = str.maketrans(
     "abekmhopctyxsjdqwh" + "abezhkmnoptyx" + "o" + "lllllll",
 )
 # As outlines: a bot's name, what sentences call others, and a name that is already told apart.
-_MISLEADING = re.compile(r"bot[lo\d]*|you|nobody|thehost|.*\((you|[lo\d]+(st|nd|rd|th)seat)\)")
+_MISLEADING = re.compile(r"bot[lo\d]*|you|nobody|thehost|.*\((you|@.*|[lo\d]+(st|nd|rd|th)seat)\)")
 
 
 def seat_names(given: Sequence[str | None], bots: Container[Seat]) -> list[str]:
@@ -42,6 +42,11 @@ def name_at(seat: Seat, given: str, *, is_shared: bool = False) -> str:
     if is_shared or not outline or _MISLEADING.fullmatch(outline):
         return f"{name} ({nth(seat)} seat)"
     return name
+
+
+def with_handle(name: str, handle: str) -> str:
+    """A player who sits under another name cannot pass for whoever has that one."""
+    return name if name.partition(" (")[0].lower() == handle.lower() else f"{name} (@{handle})"
 
 
 @lru_cache(maxsize=4096)

@@ -9,14 +9,18 @@ from drey.domain.table.views import AnyView, Barred, SeatView, ViewText, view_of
 from drey.domain.terms import Viewer
 from drey.domain.voice import Voice, capitalised, counted
 from drey.domain.words.lines import folded, inert
-from drey.domain.words.names import seat_names
+from drey.domain.words.names import seat_names, with_handle
 from drey.domain.words.sentences import sentence, verdict
 
 
 def names_at(table: Table) -> list[str]:
     chairs = table.chairs
     bots = [seat for seat, chair in enumerate(chairs) if chair.holder is None]
-    return seat_names([chair.name for chair in chairs], bots)
+    names = seat_names([chair.name for chair in chairs], bots)
+    return [
+        with_handle(name, chair.player.handle) if chair.player else name
+        for name, chair in zip(names, chairs, strict=True)
+    ]
 
 
 class Teller:

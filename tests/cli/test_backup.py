@@ -209,7 +209,9 @@ class TestArchive:
         await caught_up(store)
 
         assert "archived" not in await drey("archive", "--archive-dir", folder, "--older-than", 1)
-        assert "1 table archived" in await drey("archive", "--archive-dir", folder)
+        said = await drey("archive", "--archive-dir", folder)
+        assert "1 table archived" in said
+        assert "only if it was started with --archive-dir" in said
         assert "2 tables already there" in await drey("import", backup, "--archive-dir", folder)
         assert raw.keys(keys.STREAM_PATTERN) == [keys.stream(in_play.id).encode()]
         assert raw.keys("*lobby") == []

@@ -276,3 +276,14 @@ def test_work_that_fails_logs_where_but_neither_its_table_nor_the_message(
     later(LEASE)
     bench.drain()
     assert bench.table(party).to_move == 0
+
+
+def test_while_an_older_worker_is_alive_new_tables_get_bots_that_it_can_play(bench):
+    def versions_at(party):
+        bench.drain()
+        return {made.bot_version for made in bench.facts(party, "move_made")}
+
+    bench.wait(bench.store.agendas.report_alive("0123456789abcdef", 10_000))
+    assert versions_at(bench.bot_table()) == {1}
+    bench.wait(bench.store.agendas.report_gone("0123456789abcdef"))
+    assert versions_at(bench.bot_table()) == {BOT_VERSION}

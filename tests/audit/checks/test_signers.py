@@ -72,3 +72,12 @@ def test_a_server_cannot_invent_a_resignation_a_leaving_or_a_wish(kind, data, bo
     borrowed = {"signature": first(events, "move_made", seat=0)["data"]["signature"]}
     version = inserted(events, events[-2], kind, seat=0, **data, **(borrowed if borrows else {}))
     assert found(verify(resealed(events, local.secret))) == ("failed", version, "seat_signature")
+
+
+def test_a_secret_key_that_is_given_by_mistake_is_never_printed():
+    secret, stranger = ANN.derive("drey/signing").hex(), "ab" * 32
+    own, other = (verify(ended().history(), player_keys=key) for key in (secret, stranger))
+    assert (own.verdict, other.verdict) == ("unreadable", "failed")
+    assert ANN.public_key in own.fault.detail
+    assert secret not in str(own)
+    assert stranger not in str(other)

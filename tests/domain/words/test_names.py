@@ -1,7 +1,12 @@
 import pytest
 
+from drey.domain.record.facts import Identity
+from drey.domain.record.secret import Secret
+from drey.domain.table import commands
+from drey.domain.table.local import LocalTable
 from drey.domain.words.lines import folded
 from drey.domain.words.names import seat_names
+from drey.domain.words.teller import names_at
 
 
 def test_plain_names_bots_and_free_seats_go_by_what_they_are():
@@ -30,3 +35,11 @@ def test_a_line_of_wide_characters_is_folded_by_its_width():
     lines = folded("栗" * 40)
     assert "".join(lines).replace(" ", "") == "栗" * 40
     assert max(len(line) + line.count("栗") for line in lines) <= 60
+
+
+def test_a_player_under_another_name_is_shown_with_their_handle():
+    local = LocalTable(commands.Create(table="t", game="nuts", seats=3), Secret.from_seed(1))
+    local.submit(commands.Join("Ann", player=Identity("Eve", "person")))
+    local.submit(commands.Join("bo", player=Identity("Bo", "person")))
+    local.submit(commands.Join("Cy (@Cy)"))
+    assert names_at(local.table) == ["Ann (@Eve)", "bo", "Cy (@Cy) (3rd seat)"]
