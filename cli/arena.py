@@ -6,7 +6,6 @@ from typing import Any
 
 import click
 import msgspec
-from rich import box
 from rich.console import Console
 from rich.table import Column, Table
 from rich.text import Text
@@ -21,8 +20,6 @@ from drey.domain.refusals import Refusal
 from drey.domain.table.local import LocalTable
 from drey.domain.voice import counted
 from drey.domain.words.lines import inert
-
-_NAME_COLUMNS = 20
 
 
 @click.command("arena")
@@ -109,15 +106,11 @@ def _check(game: str, players: tuple[str, ...], options: dict[str, Any]) -> None
 
 
 def _table(title: str, standings: list[Standing]) -> Table:
-    figures = ("Wins", "Win rate", "95% interval", "CPU ms a move", "Simulations a second")
-    longest = max(len(standing.name) for standing in standings)
+    figures = ("Wins", "Win\nrate", "95% interval", "CPU ms\na move", "Simulations\na second")
     table = Table(
-        Column("Player", overflow="fold", min_width=min(longest, _NAME_COLUMNS)),
-        *(Column(name, justify="right") for name in figures),
+        Column("Player", overflow="fold"),
+        *(Column(name, justify="right", no_wrap=True) for name in figures),
         title=title,
-        box=box.SIMPLE_HEAD,
-        collapse_padding=True,
-        pad_edge=False,
     )
     for standing in standings:
         low, high = standing.ci95

@@ -15,8 +15,8 @@ await drey.startTable(table);
 
 const { stream } = await drey.streamEvents(table);
 for await (const event of stream) {
-  // Checking `type` narrows `data`.
-  if (event.type === "table_ended") console.error(`The table has ended: ${event.data.reason}`);
+  // The generator adds `void` for the route's 204. Checking `type` narrows `data`.
+  if (event && event.type === "table_ended") console.error(`The table has ended: ${event.data.reason}`);
   const { data: view } = await drey.getTable(table);
   const move = view.legal_moves[Math.floor(Math.random() * view.legal_moves.length)];
   if (move) await drey.makeMove({ ...table, body: { ply: view.ply, move } });
