@@ -125,6 +125,7 @@ def before_load_schema(context, document):
     answer = document["paths"]["/v1/tables/{id}/stream"]["get"]["responses"]["200"]
     stream = answer["content"]["text/event-stream"]
     stream["itemSchema"] = stream["x-oai-itemSchema"]
+    del stream["schema"]  # Beside an `itemSchema`, it would be taken for that of the whole stream.
 
 
 @schemathesis.hook

@@ -18,6 +18,7 @@ LEVELS = Levels(
         "easy": replace(_PLAN, simulations=20, recall=0.25, slips=0.35),
         "medium": replace(_PLAN, simulations=30, recall=0.6, slips=0.15),
         "hard": replace(_PLAN, simulations=160, slips=0.04),
-        "master": replace(_PLAN, simulations=10_000, exploration=0.15, playout=5),
+        # Cut short by the value, a search stops gaining at a few hundred simulations.
+        "master": Plan(simulations=16_000, exploration=0.5, prior_weight=0.1, ripeness=1_000),
     },
 )
