@@ -18,10 +18,12 @@ from typing import NamedTuple
 from benchmarks.server.client import Connection, Script, cpu_seconds, request
 from drey.domain.catalog import GAMES
 from tests.server import Server, free_port
-from tests.waiting import until
+from tests.waiting import PATIENCE, until
 
 CLIENTS = 32
 MOVES_EACH = 400
+MOVES_EACH_IN_FILES = 40
+"""That store writes a match's whole log at each move, so longer ones would take minutes."""
 ROUNDS = 5
 RIVAL = Path(__file__).with_name("boardgameio")
 
@@ -49,7 +51,8 @@ async def measure(folder: Path) -> None:
         for number in range(ROUNDS + 1):
             rounds["Drey"].append(await load(port, api, await real_moves(port, scripts)))
             rounds["boardgame.io"].append(_load_rival(rival_port, rival, number))
-            rounds["boardgame.io, in files"].append(_load_rival(filed_port, filed, number))
+            in_files = _load_rival(filed_port, filed, number, MOVES_EACH_IN_FILES)
+            rounds["boardgame.io, in files"].append(in_files)
             rounds["bare route"].append(await load(bare_port, bare, _bare_moves(number)))
     # The first round only warms up.
     _report({name: measured[1:] for name, measured in rounds.items()})
@@ -99,10 +102,10 @@ async def load(port: int, pid: int, work: Iterable[list[bytes]]) -> Round:
     return Round(seconds, [*itertools.chain(*taken)], cpu_seconds(pid) - cpu)
 
 
-def _load_rival(port: int, pid: int, number: int) -> Round:
+def _load_rival(port: int, pid: int, number: int, moves: int = MOVES_EACH) -> Round:
     cpu = cpu_seconds(pid)
-    command = ["node", RIVAL / "load.cjs", *map(str, (port, CLIENTS, MOVES_EACH, number))]
-    measured = json.loads(subprocess.run(command, capture_output=True, check=True).stdout)
+    command = ["node", RIVAL / "load.cjs", *map(str, (port, CLIENTS, moves, number))]
+    measured = json.loads(subprocess.check_output(command, timeout=PATIENCE))
     return Round(measured["seconds"], measured["latencies"], cpu_seconds(pid) - cpu)
 
 

@@ -3,7 +3,7 @@
 const { io } = require("socket.io-client");
 
 const [port, clients, moves, round] = process.argv.slice(2).map(Number);
-const MOVES_A_MATCH = 200;
+const MOVES_A_MATCH = Math.min(moves, 200);
 const add = { type: "MAKE_MOVE", payload: { type: "add", args: [], playerID: "0" } };
 
 const next = (socket, event) =>

@@ -19,6 +19,8 @@ async function main() {
   const stored = dir ? { db: new FlatFile({ dir }) } : {};
   const { app, db } = Server({ games: [counter], origins: [Origins.LOCALHOST], ...stored });
   await db.connect();
+  // Its sweep for expired keys reads files while they are written, and crashes.
+  if (dir) require("node-persist").stopExpiredKeysInterval();
   app.listen(Number(port), "127.0.0.1");
 }
 
