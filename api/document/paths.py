@@ -136,7 +136,10 @@ def _text(media_type: str, answer: Success, examples: Examples) -> Schema:
         described["schema"] = {"type": "string"}
     else:
         # Generators take a stream's `schema` for that of each `data`. OpenAPI 3.2 has `itemSchema`.
-        described["schema"] = ref(answer.shape)
+        described["schema"] = {
+            "description": "Each `data`.",
+            "allOf": [ref(answer.item or answer.shape)],
+        }
         data = {
             "contentMediaType": "application/json",
             "contentSchema": ref(answer.item or answer.shape),

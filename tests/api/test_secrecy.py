@@ -162,7 +162,7 @@ def test_twin_tables_give_a_player_the_same_feed_lists_and_profile(api, server, 
             items, after = items + page["items"], {"after": page["next"]}
         sent = [items, *(ok(player.get(path)) for path in ("/me", "/me/tables"))]
         text = IDS_TIMES_AND_HASHES.sub("", json.dumps(sent, separators=(",", ":")))
-        told.append(re.sub(r'"(cursor|table_id|handle)":"[^"]*"', "", text))
+        told.append(re.sub(r'"(cursor|table_id)":"[^"]*"|Ann-[0-9a-f]{8}', "", text))
     assert told[0] == told[1]
 
 

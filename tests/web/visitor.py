@@ -15,6 +15,8 @@ from tests.waiting import PATIENCE, until
 
 AXE = Path(__file__).parents[2] / "node_modules/axe-core/axe.min.js"
 BROWSERS = ("chromium", "chromium-browser", "google-chrome")
+# Each window would load its address bar's pop-ups, which takes longer than most tests do.
+NO_TOOLBAR_PAGES = "--disable-features=WebUIOmniboxPopup,WebUIOmniboxAimPopup,PreloadTopChromeWebUI"
 LAPTOP, TALL_PHONE, PHONE, SIDEWAYS = (1366, 650), (390, 720), (360, 640), (740, 340)
 SIZES = (LAPTOP, TALL_PHONE, PHONE, SIDEWAYS)
 FINGER = 44
@@ -42,7 +44,7 @@ def chromium():
     found = next(filter(None, map(shutil.which, BROWSERS)), None)
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(
-            executable_path=os.environ.get("DREY_TEST_BROWSER") or found
+            executable_path=os.environ.get("DREY_TEST_BROWSER") or found, args=[NO_TOOLBAR_PAGES]
         )
         try:
             yield browser
