@@ -5,7 +5,7 @@ from functools import cache
 from importlib import import_module
 from importlib.util import find_spec
 
-from drey.ai.games.reason import Reason
+from drey.ai.reason import Reason
 from drey.domain.games.game import AnyGame
 from drey.domain.games.position import Position
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from drey.ai.games.nuts.v1.greedy import greedy_move
 from drey.ai.games.nuts.v1.hands import is_sure_to_win, room_in_reach
-from drey.ai.games.reason import Reason
+from drey.ai.reason import Reason
 from drey.domain.games.nuts import cards, codes
 from drey.domain.games.nuts.codes import action_of, card_used, detail_of, target_of
 from drey.domain.games.nuts.game import Nuts

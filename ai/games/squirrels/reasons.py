@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
-from drey.ai.games.reason import Reason
 from drey.ai.games.squirrels.v1.imagined import ImaginedPark
 from drey.ai.games.squirrels.v1.instincts import LAST_ROUND, TREAT, UNTOUCHED
+from drey.ai.reason import Reason
 from drey.domain.games.bits import NOTHING, holds, nth, only, size_of
 from drey.domain.games.squirrels import codes, rules
 from drey.domain.games.squirrels.codes import target_of, verb_of

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 
-from drey.ai.games.reason import Reason
 from drey.ai.games.truffles.v1.greedy import GreedyPlayer
 from drey.ai.games.truffles.v1.reach import Reach, has_a_way
 from drey.ai.games.truffles.v1.worlds import ImaginedForest
+from drey.ai.reason import Reason
 from drey.domain.games.bits import holds
 from drey.domain.games.truffles import rules
 from drey.domain.games.truffles.board import OAKS

@@ -5,7 +5,7 @@ import pytest
 from drey.ai.advice.reasons import reason_for
 from drey.ai.advice.review import review
 from drey.ai.catalog import levels_of
-from drey.ai.games.reason import Reason
+from drey.ai.reason import Reason
 from drey.ai.search.proof import LOSS, WIN
 from drey.domain.catalog import GAMES
 from drey.domain.games.nuts.moves import Discard, PlayNutCard
