@@ -9,7 +9,7 @@ from drey.ai.env.encoding import Encoding
 from drey.domain.games.nuts import cards, codes, moves, rules
 from drey.domain.games.nuts.facts import CardsTraded
 from drey.domain.games.nuts.game import Nuts
-from drey.domain.games.nuts.names import NUMBERS
+from drey.domain.games.nuts.names import NUMBERS, Card
 from drey.domain.games.nuts.spots import MOST_SPOTS
 from drey.domain.games.nuts.state import NutsPlayer, NutsState, Phase
 from drey.domain.record.facts import MoveMade
@@ -47,6 +47,8 @@ class NutsEncoding(Encoding[Nuts, NutsState]):
         self.known_cards = field("known_cards", seats, cards.KINDS, high=rules.FULL_HAND)
         self._no_cards = bytes(seats * cards.KINDS)
         self._rows: list[tuple[NutsPlayer | None, bytes]] = [(None, b"")] * seats
+        self._pile: list[Card] = []
+        self._counts = bytearray(cards.KINDS)
 
     def actions(self, seat: Seat) -> list[Move]:
         def turned(move: Move) -> list[Move]:
@@ -112,8 +114,13 @@ class NutsEncoding(Encoding[Nuts, NutsState]):
             if attack.give is not None:
                 cells[self.attack_gift + NUMBERS[attack.give]] = 1
         cells[self.draw_pile] = state.draw_pile
-        pile = bytes(map(NUMBERS.__getitem__, state.discard_pile))
-        cells[self.discards : self.discards + cards.KINDS] = map(pile.count, range(cards.KINDS))
+        if (pile := state.discard_pile) != self._pile:
+            if pile[: len(self._pile)] != self._pile:
+                self._pile, self._counts = [], bytearray(cards.KINDS)
+            for card in pile[len(self._pile) :]:
+                self._counts[NUMBERS[card]] += 1
+            self._pile = pile
+        cells[self.discards : self.discards + cards.KINDS] = self._counts
 
 
 def _nut_cards() -> list[int]:

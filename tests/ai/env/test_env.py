@@ -180,3 +180,12 @@ def test_the_manual_lists_every_field_in_order(game):
     assert ["to_move", "first_seat", *listed] == [
         *env.fields(env.observation_space("player_0")["observation"].high)
     ]
+
+
+def test_the_discards_are_counted_through_reshuffles_and_resets():
+    env = drey.env("nuts", 3)
+    for seed in (1, 2):
+        for seat, _, _ in steps(env, seed):
+            pile = list(env._now.position.discards)
+            counts = remembered(env, seat, "discards")
+            assert counts.tolist() == [pile.count(kind) for kind in range(len(counts))]

@@ -15,6 +15,7 @@ def schemathesis(server, *flags):
     return [
         *(sys.executable, "-m", "schemathesis.cli", "run", f"{server.url}/openapi.json"),
         *("--checks", "all", "--mode", "all", "--request-timeout", "120"),
+        *("--max-response-time", "120"),  # A long poll is meant to take a minute.
         *("--generation-database", "none", "--suppress-health-check", "too_slow", *flags),
     ]
 
