@@ -1,6 +1,7 @@
 """Schemathesis, with all its checks, modes and phases. DREY_TEST_FUZZ_SECONDS makes it long."""
 
 import os
+import re
 import subprocess
 import sys
 
@@ -21,7 +22,7 @@ def schemathesis(server, *flags):
 
 
 @pytest.mark.slow
-def test_with_no_hooks_it_finds_only_options_that_contradict_themselves(tmp_path):
+def test_with_no_hooks_it_finds_only_contradictory_options_and_its_own_reused_keys(tmp_path):
     """A table's stream never ends, and Schemathesis reads its `schema` as no generator does."""
     flags = "--max-time", "240", "--continue-on-failure", "--exclude-operation-id", "stream_events"
     with Server(tmp_path, bot_delay=86400) as server:
@@ -31,7 +32,7 @@ def test_with_no_hooks_it_finds_only_options_that_contradict_themselves(tmp_path
     assert "Test cases:" in run.stdout, run.stdout + run.stderr
     assert "= ERRORS =" not in run.stdout
     for finding in run.stdout.partition("= WARNINGS =")[0].split("Test Case ID")[1:]:
-        assert '"code":"invalid_options"' in finding
+        assert re.search('"code":"(invalid_options|idempotency_key_reused)"', finding), finding
 
 
 def test_schemathesis_finds_nothing_and_reaches_play_in_every_game(tmp_path):
