@@ -80,6 +80,7 @@ def test_head_is_get_without_the_body(api):
         assert (answer.status_code, answer.content) == (200, b"")
 
 
+@pytest.mark.slow
 def test_the_reference_shows_every_operation_with_no_other_host(server, page):
     asked, errors = [], []
     page.on("request", lambda request: asked.append(request.url))

@@ -147,6 +147,7 @@ def test_a_link_that_opens_only_here_says_so_and_takes_an_address_that_works(vis
         expect(link).to_have_value(f"{start}#/table/{visitor.table_id}")
 
 
+@pytest.mark.slow
 def test_a_long_talk_is_kept_whole_and_outlasts_the_game(visitor):
     visitor.sit_down("truffles")
     for line in range(201):

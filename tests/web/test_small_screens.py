@@ -12,7 +12,7 @@ pytestmark = pytest.mark.xdist_group("web")
     ("game", "seats", "options", "phases"),
     [
         ("nuts", 3, {}, ["play", "place"]),
-        ("nuts", 10, {}, ["play"]),
+        pytest.param("nuts", 10, {}, ["play"], marks=pytest.mark.slow),
         ("squirrels", 5, {}, ["place", "act", "bury"]),
         ("truffles", 4, {"clever": True}, ["place", "lift", "choose", "swap"]),
     ],

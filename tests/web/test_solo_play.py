@@ -24,6 +24,7 @@ def set_up(visitor, game, *variants, goal=None):
     visitor.press(visitor.button("Play against bots"))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("game", "variants", "goal", "device", "options"),
     [
