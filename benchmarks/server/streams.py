@@ -16,13 +16,15 @@ async def measure(folder: Path) -> None:
     limits = {"workers": 0, "stream_limit": 2 * STREAMS}
     with Server(folder / "quiet", **limits) as quiet, Server(folder / "busy", **limits) as busy:
         port, api = busy.settings["port"], busy.children()[-1]
-        connections = [await Connection.to(server.settings["port"]) for server in (quiet, busy)]
-        tables = [await scripts[0].seated(connections[1]) for _ in range(STREAMS // PER_TABLE)]
+        host = await Connection.to(port)
+        tables = [await scripts[0].seated(host) for _ in range(STREAMS // PER_TABLE)]
         before = resident_mb(api)
         listeners = [
             await _listen(port, path, token) for path, tokens in tables for token in tokens
         ]
         each = (resident_mb(api) - before) * 1024 / len(listeners)
+        # Only now, since a connection that sends nothing is soon closed.
+        connections = [await Connection.to(server.settings["port"]) for server in (quiet, busy)]
         taken: list[list[float]] = [[], []]
         for script in scripts:
             games = [await script.prepared(connection) for connection in connections]
