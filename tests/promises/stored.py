@@ -75,6 +75,14 @@ def read(path):
     return json.loads(gzip.decompress(path.read_bytes()))
 
 
+def restore(folder, source, redis_url):
+    if source == "backup":
+        subprocess.run([*DREY, "import", folder / "backup", "--redis-url", redis_url], check=True)
+    else:
+        with redis.Redis.from_url(redis_url) as client:
+            load(client, read(folder / "keys.json.gz"))
+
+
 def write(path, value):
     path.write_bytes(gzip.compress(json.dumps(value).encode(), mtime=0))
 

@@ -3,14 +3,13 @@ import shutil
 import subprocess
 
 import pytest
-import redis
 
 from tests.api.client import Api, ok
 from tests.api.players import Player
 from tests.promises.breaks import breaks
 from tests.promises.club import CLUBS, answers
 from tests.promises.interface import LATER, interface
-from tests.promises.stored import load, read
+from tests.promises.stored import read, restore
 from tests.promises.test_stored_data import covers, server_of
 from tests.server import DREY
 from tests.waiting import until
@@ -31,11 +30,7 @@ def test_nothing_that_a_later_release_added_is_broken(record):
 @pytest.mark.parametrize("folder", sorted(CLUBS.iterdir()), ids=lambda folder: folder.name)
 @pytest.mark.parametrize("source", ["raw keys", "backup"])
 def test_a_released_club_opens_as_it_was_and_its_audit_goes_on(folder, source, tmp_path, redis_url):
-    if source == "backup":
-        subprocess.run([*DREY, "import", folder / "backup", "--redis-url", redis_url], check=True)
-    else:
-        with redis.Redis.from_url(redis_url) as client:
-            load(client, read(folder / "keys.json.gz"))
+    restore(folder, source, redis_url)
     kept = read(folder / "answers.json.gz")
     cup, old = kept["cup"], lasting(kept["answers"])
     with server_of(folder, tmp_path, redis_url, workers=0) as server, Api(server.url) as api:

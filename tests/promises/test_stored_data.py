@@ -1,12 +1,9 @@
-import subprocess
-
 import pytest
-import redis
 
 import drey
 from tests.api.client import Api, Caller, ok, play
-from tests.promises.stored import RELEASED, RETRY_KEY, load, read
-from tests.server import DREY, Server
+from tests.promises.stored import RELEASED, RETRY_KEY, read, restore
+from tests.server import Server
 
 FORMATS = sorted(path for path in RELEASED.iterdir() if path.is_dir())
 every_format = pytest.mark.parametrize("folder", FORMATS, ids=lambda folder: folder.name)
@@ -36,11 +33,7 @@ def opened(api, table):
 @every_format
 @pytest.mark.parametrize("source", ["raw keys", "backup"])
 def test_released_tables_open_as_they_were_and_play_on(folder, source, tmp_path, redis_url):
-    if source == "backup":
-        subprocess.run([*DREY, "import", folder / "backup", "--redis-url", redis_url], check=True)
-    else:
-        with redis.Redis.from_url(redis_url) as client:
-            load(client, read(folder / "keys.json.gz"))
+    restore(folder, source, redis_url)
     stored = read(folder / "answers.json.gz")
     with server_of(folder, tmp_path, redis_url, workers=0) as server, Api(server.url) as api:
         tables = [opened(api, table) for table in stored]
