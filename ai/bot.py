@@ -2,9 +2,7 @@
 
 from typing import NamedTuple
 
-from msgspec import UNSET
-
-from drey.ai.catalog import BOT_VERSION, levels_of, versions_of
+from drey.ai.catalog import BOT_VERSION, levels_of
 from drey.ai.search.knowledge import Knowledge
 from drey.ai.search.levels import Levels
 from drey.ai.search.plan import Plan
@@ -15,7 +13,7 @@ from drey.domain.games.dice import Dice
 from drey.domain.games.game import AnyGame
 from drey.domain.games.position import OVER, Position
 from drey.domain.record import facts
-from drey.domain.shapes import Fact, Move
+from drey.domain.shapes import Move
 from drey.domain.table.filter import SeenEvent
 from drey.domain.terms import Level, Seat
 
@@ -29,17 +27,11 @@ class Thought(NamedTuple):
 
 
 class Bot:
-    """Its moves depend only on the game's events and a seed: never on chat, times or hashes.
+    """Its moves depend only on the game's events and a seed: never on chat, times or hashes."""
 
-    Unless it is given a `version`, it takes that of the first bot's move at its table, so that a
-    table which an older Drey began is finished by the same bots.
-    """
-
-    def __init__(self, seat: Seat, version: int | None = None) -> None:
+    def __init__(self, seat: Seat, version: int = BOT_VERSION) -> None:
         self.seat = seat
-        self.version = BOT_VERSION if version is None else version
-        # Kept until the version is certain, since each version has its own knowledge to tell.
-        self._told: list[Fact] | None = [] if version is None else None
+        self.version = version
         self._game: AnyGame | None = None
         self._knowledge: Knowledge[AnyGame] | None = None
 
@@ -56,21 +48,6 @@ class Bot:
     def observe(self, event: SeenEvent) -> None:
         """Takes each of the table's events in turn, as this seat sees it."""
         fact = event.data
-        if self._told is not None:
-            if isinstance(fact, facts.MoveMade) and fact.bot_version is not UNSET:
-                self._settle_on(fact.bot_version, self._told)
-            else:
-                self._told.append(fact)
-        self._learn(fact)
-
-    def _settle_on(self, version: int, told: list[Fact]) -> None:
-        self._told = None
-        if version != self.version and version in versions_of(self.knowledge.game.id):
-            self.version, self._knowledge = version, None
-            for fact in told:
-                self._learn(fact)
-
-    def _learn(self, fact: Fact) -> None:
         if isinstance(fact, facts.TableCreated):
             self._game = game_named(fact.game)(fact.seats, fact.options)
         elif isinstance(fact, facts.PlayBegan) and self._game is not None:

@@ -15,7 +15,6 @@ from drey.store import clock
 from drey.store.backup import journals, maintenance
 from drey.store.backup.file import BackupReader, NotABackup
 from drey.store.backup.tally import Tally
-from drey.store.redis import keys
 from drey.store.store import KeylessStore
 from drey.store.tables.archive import Archive
 
@@ -90,13 +89,7 @@ def archive_command(older_than: int, **flags: Any) -> None:
     folder, ended_by = Path(flags["archive_dir"]), clock.now() - older_than * _DAY
 
     async def archive(store: KeylessStore, tally: Tally) -> None:
-        is_first = not await store.link.call("EXISTS", keys.HAS_ARCHIVE)
         await maintenance.archive_ended(store, Archive(folder), ended_by, first_fault, tally)
-        if is_first and await store.link.call("EXISTS", keys.HAS_ARCHIVE):
-            tally.warnings.append(
-                f"a server serves these tables only if it was started with --archive-dir {folder}. "
-                "Restart any that was not: to its players and auditors they are gone until then"
-            )
 
     _run(flags, folder, archive)
 

@@ -11,7 +11,7 @@ from typing import NamedTuple
 import click
 
 from drey.domain.record.signing import KEY_BYTES
-from drey.store.tables.archive import sync_folder
+from drey.store.files import sync_folder
 
 _LONGEST_FILE = 4096
 _LET_IN = "Let this user read it and enter its folder."

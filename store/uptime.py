@@ -12,7 +12,7 @@ from drey.domain.terms import Millis
 from drey.store import clock
 from drey.store.errors import Unavailable
 from drey.store.redis import keys
-from drey.store.redis.link import Link, Script
+from drey.store.redis.link import Link, Script, pairs
 
 BEAT: Millis = 500
 OUTAGE: Millis = 1_500
@@ -86,7 +86,7 @@ class Uptime:
         return sum(max(0, min(end, until) - max(start, since)) for start, end in outages)
 
     def _learn(self, flat: list[bytes]) -> None:
-        self._spans = [(int(a), int(float(b))) for a, b in zip(flat[::2], flat[1::2], strict=True)]
+        self._spans = [(int(start), int(float(end))) for start, end in pairs(flat)]
 
     async def _beat_for_ever(self) -> None:
         while True:

@@ -1,7 +1,5 @@
 """Bots that stay seated between turns, so that each is told only what it has not yet seen."""
 
-from collections import OrderedDict
-
 from msgspec import Struct
 
 from drey.ai.bot import Bot
@@ -10,6 +8,7 @@ from drey.ai.search.slices import Sliced
 from drey.domain.record.events import Event
 from drey.domain.table.filter import seen_by
 from drey.domain.terms import Seat
+from drey.store.recent import Recent
 from drey.store.tables.cache import Tables
 from drey.store.tables.entries import StoredTable
 from drey.workers.dispatcher import Dispatcher
@@ -41,7 +40,7 @@ class SeatedBots:
     def __init__(self, tables: Tables, dispatcher: Dispatcher) -> None:
         self._tables = tables
         self._dispatcher = dispatcher
-        self._seated: OrderedDict[tuple[str, Seat], _Seated] = OrderedDict()
+        self._seated: Recent[tuple[str, Seat], _Seated] = Recent(SEATED_BOTS)
 
     async def take(self, stored: StoredTable, seat: Seat) -> Briefing:
         """The bot leaves the cache, and only one that has done its work is put back."""
@@ -59,6 +58,4 @@ class SeatedBots:
 
     def put_back(self, stored: StoredTable, bot: Bot) -> None:
         table = stored.table
-        self._seated[table.id, bot.seat] = _Seated(bot, table.version, table.head)
-        if len(self._seated) > SEATED_BOTS:
-            self._seated.popitem(last=False)
+        self._seated.put((table.id, bot.seat), _Seated(bot, table.version, table.head))

@@ -4,6 +4,7 @@ from typing import Annotated, Any, Generic, Literal, Self, TypeVar
 
 from msgspec import UNSET, Meta, UnsetType
 
+from drey.api.bodies.paging import NextCursor
 from drey.api.http.problems import KINDS
 from drey.domain.shapes import Record
 from drey.domain.table.views import SeatView
@@ -119,7 +120,7 @@ class LobbyPage(Record, Generic[T], frozen=True):
     """Listed tables, newest first."""
 
     items: list[T]
-    next: Annotated[str | None, Meta(description="The next page's `cursor`; null at the end.")]
+    next: NextCursor
 
 
 class EventPage(Record, Generic[T], frozen=True):

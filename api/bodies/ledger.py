@@ -4,6 +4,7 @@ from typing import Annotated, Self
 
 from msgspec import UNSET, Meta, UnsetType
 
+from drey.api.bodies.paging import NextCursor, cursor_like
 from drey.api.bodies.requests import count
 from drey.domain.ratings.fold import Standing
 from drey.domain.shapes import Record
@@ -36,7 +37,7 @@ class Leaderboard(Record, frozen=True):
     """Players by rating, best first."""
 
     items: list[Leader]
-    next: Annotated[str | None, Meta(description="The next page's `cursor`; null at the end.")]
+    next: NextCursor
     levels: Annotated[dict[Level, int], Meta(description="The built-in levels' fixed ratings.")]
     ledger_size: Annotated[int, Meta(description="How many entries these ratings follow from.")]
 
@@ -45,8 +46,5 @@ class LeaderboardQuery(Record, frozen=True):
     kind: Annotated[PlayerKind, Meta(description="Only people, or only programs.")] | UnsetType = (
         UNSET
     )
-    cursor: (
-        Annotated[str, Meta(description="The `next` of the page before.", pattern=CURSOR_PATTERN)]
-        | UnsetType
-    ) = UNSET
+    cursor: Annotated[str, cursor_like(CURSOR_PATTERN)] | UnsetType = UNSET
     limit: Annotated[int, count("The most players in one page.", 1, 100)] = 20

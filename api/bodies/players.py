@@ -4,21 +4,18 @@ from typing import Annotated, Generic, Literal, TypeVar, get_args
 
 from msgspec import UNSET, Meta, UnsetType
 
+from drey.api.bodies.paging import Cursor, NextCursor
 from drey.api.bodies.requests import LONGEST_WAIT, count
 from drey.domain.ratings.fold import PLOTTED_GAMES
 from drey.domain.record.facts import Result
 from drey.domain.shapes import Record
 from drey.domain.terms import Ending, Millis, PlayerKind, Status
 from drey.store.players import feeds
-from drey.store.projections import lobby
 
 T = TypeVar("T")
 
 Token = Annotated[
     str, Meta(description="Send as `Authorization: Bearer TOKEN`. It cannot be looked up later.")
-]
-PageCursor = Annotated[
-    str, Meta(description="The `next` of the page before.", pattern=lobby.CURSOR_PATTERN)
 ]
 PageLimit = Annotated[int, count("The most tables in one page.", 1, 100)]
 
@@ -40,7 +37,7 @@ class FeedQuery(Record, frozen=True):
 
 
 class PublicTablesQuery(Record, frozen=True):
-    cursor: PageCursor | UnsetType = UNSET
+    cursor: Cursor | UnsetType = UNSET
     limit: PageLimit = 20
 
 
@@ -129,7 +126,7 @@ class TablePage(Record, Generic[T], frozen=True):
     """A player's tables, newest first."""
 
     items: list[T]
-    next: Annotated[str | None, Meta(description="The next page's `cursor`; null at the end.")]
+    next: NextCursor
 
 
 class FeedItem(Record, Generic[T], frozen=True):
@@ -146,6 +143,7 @@ class FeedItem(Record, Generic[T], frozen=True):
     ) = UNSET
     ending: Ending | UnsetType = UNSET
     result: Result | UnsetType = UNSET
+    text: Annotated[str, Meta(description="With `text=true`: it in a line.")] | UnsetType = UNSET
 
 
 class FeedPage(Record, Generic[T], frozen=True):

@@ -4,6 +4,7 @@ from typing import Annotated, Literal
 
 from msgspec import UNSET, Meta, Raw, UnsetType, field
 
+from drey.api.bodies.paging import Cursor
 from drey.domain import limits
 from drey.domain.catalog import GAMES
 from drey.domain.players.decide import LABEL_LENGTH
@@ -13,7 +14,6 @@ from drey.domain.table.signatures import KEY_PATTERN, SIGNATURE_PATTERN
 from drey.domain.terms import DEFAULT_LEVEL, Level, PlayerKind, Status
 from drey.domain.tournaments.decide import ENTRANTS, ROUNDS
 from drey.store.players import seeks
-from drey.store.projections.lobby import CURSOR_PATTERN
 
 SAFE_INTEGER = 2**53 - 1
 LONGEST_WAIT = 60
@@ -266,8 +266,5 @@ class LobbyQuery(Record, frozen=True):
         | UnsetType
     ) = UNSET
     status: Annotated[Status, Meta(description="Only tables in this status.")] | UnsetType = UNSET
-    cursor: (
-        Annotated[str, Meta(description="The `next` of the page before.", pattern=CURSOR_PATTERN)]
-        | UnsetType
-    ) = UNSET
+    cursor: Cursor | UnsetType = UNSET
     limit: Annotated[int, count("The most tables in one page.", 1, 100)] = 20

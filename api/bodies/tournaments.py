@@ -4,7 +4,7 @@ from typing import Annotated, Generic, TypeVar
 
 from msgspec import UNSET, Meta, UnsetType
 
-from drey.api.bodies.players import PageCursor
+from drey.api.bodies.paging import Cursor, NextCursor, cursor_like
 from drey.api.bodies.requests import count
 from drey.domain.shapes import Record
 from drey.domain.terms import Level, Millis, PlayerKind
@@ -15,15 +15,12 @@ T = TypeVar("T")
 
 class TournamentsQuery(Record, frozen=True):
     status: Annotated[Stage, Meta(description="Only those in this status.")] | UnsetType = UNSET
-    cursor: PageCursor | UnsetType = UNSET
+    cursor: Cursor | UnsetType = UNSET
     limit: Annotated[int, count("The most tournaments in one page.", 1, 100)] = 20
 
 
 class FixturesQuery(Record, frozen=True):
-    cursor: (
-        Annotated[str, Meta(description="The `next` of the page before.", pattern="^[0-9]{1,9}$")]
-        | UnsetType
-    ) = UNSET
+    cursor: Annotated[str, cursor_like("^[0-9]{1,9}$")] | UnsetType = UNSET
     limit: Annotated[int, count("The most tables in one page.", 1, 1000)] = 200
 
 
@@ -68,7 +65,7 @@ class TournamentPage(Record, Generic[T], frozen=True):
     """Tournaments, newest first."""
 
     items: list[T]
-    next: Annotated[str | None, Meta(description="The next page's `cursor`; null at the end.")]
+    next: NextCursor
 
 
 class Fixture(Record, frozen=True):
@@ -85,4 +82,4 @@ class FixturePage(Record, frozen=True):
     """A tournament's tables so far, in the order in which they were opened."""
 
     items: list[Fixture]
-    next: Annotated[str | None, Meta(description="The next page's `cursor`; null at the end.")]
+    next: NextCursor

@@ -25,6 +25,7 @@ from drey.api.routes.viewing import players_view, shown
 from drey.domain.record.facts import Identity
 from drey.domain.table.state import Table
 from drey.domain.table.views import AnyView
+from drey.domain.words.news import headline
 from drey.store.players.feeds import CURSOR_PATTERN, Item
 from drey.store.players.lists import ListName
 
@@ -81,12 +82,14 @@ def _told(call: Call, item: Item) -> FeedItem[AnyView]:
     table, terms = item.table, item.table.terms
     told: FeedItem[AnyView] = FeedItem(item.cursor, item.type, table.id, terms.game)
     if item.type == "your_turn":
-        return replace(told, view=players_view(call, table))
-    if item.type == "ended" and table.ending is not None:
-        return replace(told, ending=table.ending.reason, result=table.ending.result or UNSET)
-    if item.type in ("invited", "rematch_offered"):
+        told = replace(told, view=players_view(call, table))
+    elif item.type == "ended" and table.ending is not None:
+        told = replace(told, ending=table.ending.reason, result=table.ending.result or UNSET)
+    elif item.type in ("invited", "rematch_offered"):
         by = terms.host.handle if terms.host else UNSET
-        return replace(told, by=by, rematch_of=terms.rematch_of)
+        told = replace(told, by=by, rematch_of=terms.rematch_of)
+    if call.wants_text:
+        told = replace(told, text=headline(item.type, table, call.required_player.handle))
     return told
 
 

@@ -11,7 +11,7 @@ import msgspec
 from msgspec import Struct
 
 from drey.domain.ledger.checkpoints import Checkpoint
-from drey.store.tables.archive import written_whole
+from drey.store.files import written_whole
 from drey.store.tables.entries import Entry
 
 BACKUP_FORMAT = 2

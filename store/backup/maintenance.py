@@ -17,9 +17,10 @@ from drey.store.backup import journals, ledger
 from drey.store.backup.file import BACKUP_FORMAT, BackupReader, Header, writing_backup
 from drey.store.backup.tally import TOO_NEW, LeftAlone, Tally
 from drey.store.errors import BadSetting, Damaged, NoSuchTable, TooNew
+from drey.store.files import sync_folder
 from drey.store.redis import keys
 from drey.store.store import KeylessStore
-from drey.store.tables.archive import Archive, sync_folder
+from drey.store.tables.archive import Archive
 from drey.store.tables.entries import Entry, StoredTable, folded
 from drey.store.tables.mint import DIGEST_BYTES
 
@@ -147,8 +148,15 @@ async def archive_ended(
         await store.streams.drop(stored.table)
         return "archived"
 
+    is_first = not await store.link.call("EXISTS", keys.HAS_ARCHIVE)
     await _each_table(store, tally, move)
     await store.ledger.tiles.move_full(archive, (await store.ledger.checkpoint()).size)
+    if is_first and await store.link.call("EXISTS", keys.HAS_ARCHIVE):
+        tally.warnings.append(
+            "a server serves these tables only if it was started with --archive-dir "
+            f"{archive.folder}. Restart any that was not: to its players and auditors they are "
+            "gone until then"
+        )
 
 
 async def reindex(store: KeylessStore, tally: Tally) -> None:

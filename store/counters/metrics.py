@@ -4,8 +4,7 @@ import asyncio
 import os
 from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping
-from typing import Any
+from collections.abc import Iterator, Mapping
 
 import msgspec
 from msgspec import Struct
@@ -16,7 +15,7 @@ from drey.domain.terms import Millis
 from drey.store import clock
 from drey.store.redis import keys
 from drey.store.redis.batching import Argument
-from drey.store.redis.link import Link, Script
+from drey.store.redis.link import Link, Script, pairs
 
 FAMILIES = {
     "drey_http_requests_total": ("counter", "HTTP requests answered."),
@@ -85,11 +84,11 @@ class Metrics:
         """Prometheus text for all processes, together with gauges that the caller `measured`."""
         await self.flush()
         values: defaultdict[Series, float] = defaultdict(float, measured)
-        for field, total in _pairs(await self._link.call("HGETALL", keys.METRIC_TOTALS)):
+        for field, total in pairs(await self._link.call("HGETALL", keys.METRIC_TOTALS)):
             name, labels, part = msgspec.json.decode(field, type=Series)
             values[name, tuple(sorted(labels)), part] += float(total)
         lapsed = []
-        for process, text in _pairs(await self._link.call("HGETALL", keys.METRIC_PROCESSES)):
+        for process, text in pairs(await self._link.call("HGETALL", keys.METRIC_PROCESSES)):
             report = msgspec.json.decode(text, type=_Report)
             if report.at < clock.now() - _GAUGES_LAST:
                 lapsed.append(process)
@@ -142,7 +141,3 @@ class _Snapshot(Collector):
             family.add_sample(f"{name}_bucket", dict(labels, le=str(bound)), count)
         family.add_sample(f"{name}_count", dict(labels), count)
         family.add_sample(f"{name}_sum", dict(labels), self._values.get((name, labels, _SUM), 0))
-
-
-def _pairs(flat: list[Any]) -> Iterable[tuple[Any, Any]]:
-    return zip(flat[::2], flat[1::2], strict=True)

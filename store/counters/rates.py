@@ -7,10 +7,10 @@ never exceeded, and what other processes hold unspent is at most a fiftieth of i
 import hashlib
 import math
 import time
-from collections import OrderedDict
 
 from msgspec import Struct
 
+from drey.store.recent import Recent
 from drey.store.redis import keys
 from drey.store.redis.link import Link, Script
 
@@ -36,7 +36,7 @@ class _Window(Struct):
 class Rates:
     def __init__(self, link: Link) -> None:
         self._link = link
-        self._windows: OrderedDict[tuple[str, str], _Window] = OrderedDict()
+        self._windows: Recent[tuple[str, str], _Window] = Recent(_REMEMBERED_CALLERS)
 
     async def take(self, name: str, caller: str, limit: int, seconds: int) -> Allowance:
         """Counts one call against the limit called `name`, of `limit` calls in `seconds`."""
@@ -73,8 +73,6 @@ class Rates:
         return window if window is not None and time.monotonic() < window.ends else None
 
     def _new_window(self, name: str, caller: str, millis: int) -> _Window:
-        window = self._windows[name, caller] = _Window(time.monotonic() + millis / 1000)
-        self._windows.move_to_end((name, caller))
-        if len(self._windows) > _REMEMBERED_CALLERS:
-            self._windows.popitem(last=False)
+        window = _Window(time.monotonic() + millis / 1000)
+        self._windows.put((name, caller), window)
         return window

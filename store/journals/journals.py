@@ -1,20 +1,19 @@
 """The journals of one kind in Redis: load, decide, append, and on a conflict decide again."""
 
 import time
-from collections import OrderedDict
 from collections.abc import Callable, Sequence
 from typing import Any, Generic
 
 from drey.store import clock
 from drey.store.errors import DamagedJournal, Unavailable
 from drey.store.journals.chain import FactT, StateT, Subject, Tip, place_of
+from drey.store.recent import Recent
 from drey.store.redis import keys
 from drey.store.redis.batching import Argument
-from drey.store.redis.link import Link, Script
+from drey.store.redis.link import CONTENTION_SECONDS, Link, Script
 
 _APPEND = Script("journal")
 _READ = Script("read")
-_CONTENTION_SECONDS = 10
 _CACHED = 10_000
 _WHOLE = 2**31
 """Bytes of a page. A journal's own limits keep it short enough to read at once."""
@@ -27,7 +26,7 @@ class Journals(Generic[StateT, FactT]):
         self._link = link
         self.subject = subject
         self.channel = keys.journal_channel(subject.name)
-        self._cache: OrderedDict[str, Tip[StateT]] = OrderedDict()
+        self._cache: Recent[str, Tip[StateT]] = Recent(_CACHED)
 
     async def load(self, id: str) -> StateT | None:
         """The state at the true tip, in one round trip that carries only the newer events."""
@@ -36,14 +35,14 @@ class Journals(Generic[StateT, FactT]):
 
     async def change(self, id: str, decide: Callable[[StateT | None], Sequence[FactT]]) -> StateT:
         """The state after the facts that `decide` gives. It must give some, or refuse, for None."""
-        deadline = time.monotonic() + _CONTENTION_SECONDS
+        deadline = time.monotonic() + CONTENTION_SECONDS
         while time.monotonic() < deadline:
             tip = await self._tip(id)
             facts = decide(None if tip is None else tip.state)
             lines = self.subject.lines(tip, facts, clock.now())
             after = self.subject.folded(id, tip, lines)
             if await self.append(id, tip, lines):
-                self._remember(id, after)
+                self._cache.put(id, after)
                 return after.state
         raise Unavailable(f"too many commands are racing for this {self.subject.name}")
 
@@ -71,7 +70,7 @@ class Journals(Generic[StateT, FactT]):
         if base is None and not lines:
             return None
         tip = self.subject.folded(id, base, lines)
-        self._remember(id, tip)
+        self._cache.put(id, tip)
         return tip
 
     async def _read(
@@ -85,12 +84,6 @@ class Journals(Generic[StateT, FactT]):
         if not length or last_id != b"%d-0" % length:
             raise DamagedJournal(self.subject.name, id, "an event is missing")
         return known if after else None, [fields[1] for _, fields in found]
-
-    def _remember(self, id: str, tip: Tip[StateT]) -> None:
-        self._cache[id] = tip
-        self._cache.move_to_end(id)
-        if len(self._cache) > _CACHED:
-            self._cache.popitem(last=False)
 
     def _key(self, id: str) -> str:
         return keys.journal(self.subject.name, id)

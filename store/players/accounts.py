@@ -3,7 +3,6 @@
 import asyncio
 import secrets
 import time
-from collections import OrderedDict
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 
@@ -16,6 +15,7 @@ from drey.domain.terms import PlayerKind
 from drey.store.errors import Unavailable
 from drey.store.journals.chain import Subject
 from drey.store.journals.journals import Journals
+from drey.store.recent import Recent
 from drey.store.redis.link import Link
 from drey.store.redis.listener import Listener
 from drey.store.tables.mint import TOKEN_PREFIX, token_hash
@@ -41,7 +41,7 @@ class Accounts:
     def __init__(self, link: Link, listener: Listener) -> None:
         self.journals = Journals(link, PLAYERS)
         self._listener = listener
-        self._trusted: OrderedDict[str, tuple[Account, float]] = OrderedDict()
+        self._trusted: Recent[str, tuple[Account, float]] = Recent(_TRUSTED_TOKENS)
         self._watchers: dict[str, set[asyncio.Event]] = {}
         self._news_heard = 0
 
@@ -65,10 +65,7 @@ class Accounts:
         account = decide.admit(await self.journals.load(owner), hash)
         # News that came meanwhile may be of a change that this reading missed.
         if heard == self._news_heard:
-            self._trusted[owner] = account, time.monotonic() + _TRUSTED_SECONDS
-            self._trusted.move_to_end(owner)
-            if len(self._trusted) > _TRUSTED_TOKENS:
-                self._trusted.popitem(last=False)
+            self._trusted.put(owner, (account, time.monotonic() + _TRUSTED_SECONDS))
         return account
 
     async def until_refused(self, token: str) -> None:

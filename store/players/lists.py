@@ -1,17 +1,17 @@
 """A player's tables, newest first. A page costs one range, however many tables there are."""
 
 import asyncio
-import re
 from collections.abc import Callable
 from typing import Literal, get_args
 
 from drey.domain.players.handles import handle_key
 from drey.domain.table.state import Table
 from drey.domain.terms import Status
-from drey.store.errors import BadCursor, Damaged, NoSuchTable
-from drey.store.projections.lobby import CURSOR_PATTERN, LobbyPage
+from drey.store.errors import Damaged, NoSuchTable
+from drey.store.projections.lobby import TablePage
 from drey.store.redis import keys
 from drey.store.redis.link import Link
+from drey.store.redis.places import id_at, newest, place_of
 from drey.store.tables.cache import Tables
 
 ListName = Status | Literal["all", "open", "invitations", "public"]
@@ -21,7 +21,7 @@ _NAMES: tuple[ListName, ...] = (*get_args(Status), "all", "open", "invitations",
 def places(table: Table, handle: str) -> tuple[list[str], list[str]]:
     """The members that a player's lists should hold for this table, and those they should not."""
     names = _lists_with(table, handle)
-    place = f"{table.created_at:013}.{table.id}"
+    place = place_of(table.created_at, table.id)
     return (
         [f"{name}:{place}" for name in names],
         [f"{name}:{place}" for name in _NAMES if name not in names],
@@ -52,24 +52,20 @@ class Lists:
         cursor: str | None,
         limit: int,
         wanted: Callable[[Table], bool] = lambda table: True,
-    ) -> LobbyPage:
+    ) -> TablePage:
         """It reads on until the page is full, so `wanted` is for lists of bounded length."""
-        if cursor is not None and not re.fullmatch(CURSOR_PATTERN, cursor):
-            raise BadCursor
-        tables: list[Table] = []
+        key, tables = keys.lists(handle_key(handle)), list[Table]()
         while True:
-            span = (f"({name}:{cursor or '~'}", f"({name}:", "BYLEX", "REV", "LIMIT", 0, limit + 1)
-            members = await self._link.call("ZRANGE", keys.lists(handle_key(handle)), *span)
-            found = [member.decode().partition(":")[2] for member in members]
+            found = await newest(self._link, key, f"{name}:", cursor, limit + 1)
             loaded = await asyncio.gather(*map(self._table_at, found[:limit]))
             for cursor, table in zip(found, loaded, strict=False):
                 # The list trails its tables by a moment, so each is asked whether it belongs.
                 if table is not None and name in _lists_with(table, handle) and wanted(table):
                     tables.append(table)
                 if len(tables) == limit:
-                    return LobbyPage(tables, None if cursor == found[-1] else cursor)
+                    return TablePage(tables, None if cursor == found[-1] else cursor)
             if len(found) <= limit:
-                return LobbyPage(tables, None)
+                return TablePage(tables, None)
 
     async def length(self, handle: str, name: ListName) -> int:
         span = f"({name}:", f"({name}:~"
@@ -81,6 +77,6 @@ class Lists:
 
     async def _table_at(self, place: str) -> Table | None:
         try:
-            return (await self._tables.load(place.partition(".")[2])).table
+            return (await self._tables.load(id_at(place))).table
         except (NoSuchTable, Damaged):
             return None

@@ -20,7 +20,7 @@ from drey.domain.table.state import Table
 from drey.store import clock
 from drey.store.errors import Damaged, KeyReused, NoSuchTable, Unavailable
 from drey.store.redis import keys
-from drey.store.redis.link import Link, Script
+from drey.store.redis.link import CONTENTION_SECONDS, Link, Script
 from drey.store.tables.cache import Tables
 from drey.store.tables.mint import Mint, content_digest
 from drey.store.tables.referee import Referee
@@ -30,7 +30,6 @@ STANDS_SECONDS = 3600
 """Whoever has waited this long with nothing happening has probably gone."""
 
 _SWAP = Script("swap")
-_CONTENTION_SECONDS = 10
 _POINTER_SECONDS = 7 * 86400
 _LOST_RACE = (Cause.WRONG_STATUS, Cause.TABLE_FULL, Cause.ALREADY_SEATED, Cause.TABLE_LIMIT)
 
@@ -80,7 +79,7 @@ class Seeks:
         # A retry must find the table that was tried, though it has filled and another is filling.
         digest = self._mint.digest(self._mint.source("seek", retry_key, player.handle))
         note, content = keys.seek_retry(digest), content_digest(join, pool.key).hex()
-        deadline = time.monotonic() + _CONTENTION_SECONDS
+        deadline = time.monotonic() + CONTENTION_SECONDS
         while time.monotonic() < deadline:
             noted = await self._value(note) if retry_key else ""
             if not noted.startswith(content) and noted:

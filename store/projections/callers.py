@@ -14,7 +14,7 @@ from drey.store import clock
 from drey.store.errors import TooManyTables
 from drey.store.projections.agendas import Page
 from drey.store.redis import keys
-from drey.store.redis.link import Link, Script
+from drey.store.redis.link import Link, Script, pairs
 from drey.store.tables.referee import Outcome
 
 RUNNING: Millis = 600_000
@@ -76,7 +76,7 @@ class Callers:
         counted = await self._link.call("ZRANGE", running, 0, -1, "WITHSCORES")
         stopped: list[str] = []
         by_shard: defaultdict[int, dict[str, float]] = defaultdict(dict)
-        for member, since in zip(map(bytes.decode, counted[::2]), counted[1::2], strict=True):
+        for member, since in ((member.decode(), since) for member, since in pairs(counted)):
             if not member.startswith(_PLACEHOLDER):
                 by_shard[keys.shard_of(member)][member] = float(since)
             elif float(since) < clock.now() - _PLACE_HELD:

@@ -2,21 +2,21 @@
 
 import asyncio
 import heapq
-import re
 from contextlib import suppress
+from itertools import chain
 
 from msgspec import Struct
 
 from drey.domain.table.state import Table
 from drey.domain.terms import Millis, Status
-from drey.store.errors import BadCursor, Damaged, NoSuchTable, TooNew, Unavailable
+from drey.store.errors import Damaged, NoSuchTable, TooNew, Unavailable
 from drey.store.redis import keys
 from drey.store.redis.link import Link, Script
+from drey.store.redis.places import id_at, newest
 from drey.store.tables.cache import Tables
 from drey.store.tables.due import lobby_changes, lobby_prefix
 from drey.store.uptime import Uptime
 
-CURSOR_PATTERN = r"^[0-9]{13}\.[A-Za-z0-9_-]{1,64}$"
 DESERTED_AFTER: Millis = 30 * 60_000
 
 _UNLIST = Script("unlist")
@@ -24,7 +24,7 @@ _CLEARINGS = 5
 """How often one call clears its page of deserted tables and reads it again."""
 
 
-class LobbyPage(Struct, frozen=True):
+class TablePage(Struct, frozen=True):
     tables: list[Table]
     next: str | None
 
@@ -42,10 +42,8 @@ class Lobby:
         status: Status | None = None,
         cursor: str | None = None,
         limit: int = 20,
-    ) -> LobbyPage:
+    ) -> TablePage:
         """A page can be short and still have a `next`, if a table changed or is unreadable."""
-        if cursor is not None and not re.fullmatch(CURSOR_PATTERN, cursor):
-            raise BadCursor
         for _ in range(_CLEARINGS):
             places = await self._places(lobby_prefix(game, status), cursor, limit + 1)
             found = filter(None, await asyncio.gather(*map(self._table_at, places[:limit])))
@@ -54,15 +52,12 @@ class Lobby:
             if not gone:
                 break
             await asyncio.gather(*map(self._unlist, gone))
-        return LobbyPage([*tables.values()], places[limit - 1] if len(places) > limit else None)
+        return TablePage([*tables.values()], places[limit - 1] if len(places) > limit else None)
 
     async def _places(self, prefix: str, cursor: str | None, most: int) -> list[str]:
-        span = (f"({prefix}{cursor or '~'}", f"({prefix}", "BYLEX", "REV", "LIMIT", 0, most)
-        shards = await asyncio.gather(
-            *(self._link.call("ZRANGE", keys.lobby(shard), *span) for shard in range(keys.SHARDS))
-        )
-        members = heapq.nlargest(most, (member for shard in shards for member in shard))
-        return [member.decode().removeprefix(prefix) for member in members]
+        shards = map(keys.lobby, range(keys.SHARDS))
+        found = await asyncio.gather(*(newest(self._link, k, prefix, cursor, most) for k in shards))
+        return heapq.nlargest(most, chain.from_iterable(found))
 
     def _is_gone(self, table: Table) -> bool:
         """Whether it waits in vain, or only for those who sat at the table before."""
@@ -82,6 +77,6 @@ class Lobby:
 
     async def _table_at(self, place: str) -> Table | None:
         try:
-            return (await self._tables.load(place.partition(".")[2])).table
+            return (await self._tables.load(id_at(place))).table
         except (NoSuchTable, Damaged, TooNew):
             return None

@@ -7,7 +7,7 @@ redis-py's own clients take a pooled connection a call, resend on their own, and
 import asyncio
 import hashlib
 import time
-from collections.abc import AsyncIterator, Sequence
+from collections.abc import AsyncIterator, Iterator, Sequence
 from importlib.resources import files
 from typing import Any
 
@@ -19,6 +19,9 @@ from drey.store.redis.keys import barrier
 from drey.store.redis.location import Node, locate
 from drey.store.redis.topology import Topology
 from drey.store.settings import StoreSettings
+
+CONTENTION_SECONDS = 10
+"""How long a command that keeps losing the race for a stream is decided again."""
 
 _PAUSE_SECONDS = 0.02
 # Redis is there but cannot take writes: a full disk, too few replicas, a script that runs long.
@@ -137,3 +140,8 @@ class Link:
             connection = self.topology.location.connection(node)
             batcher = self._batchers[node, replicas] = Batcher(connection, self.timeout, replicas)
         return batcher
+
+
+def pairs(flat: Sequence[Any]) -> Iterator[tuple[Any, Any]]:
+    """Of a reply that alternates, as fields and values do, or members and scores."""
+    return zip(flat[::2], flat[1::2], strict=True)

@@ -2,53 +2,21 @@
 
 import gzip
 import os
-import tempfile
 import zlib
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
 from pathlib import Path
-from typing import BinaryIO
 
 import msgspec
 from msgspec.structs import replace
 
 from drey.store.errors import Damaged, Unavailable
+from drey.store.files import make_folder, written_whole
 from drey.store.redis import keys
 from drey.store.tables.entries import Entry
 
 _SUFFIX = ".jsonl.gz"
 _LEDGER = ".ledger"
 """The folder of full tiles. Like the side files it is hidden from `drey verify`."""
-
-
-@contextmanager
-def written_whole(path: Path) -> Iterator[BinaryIO]:
-    """A file for its owner only, which appears under `path` complete and synced, or not at all."""
-    descriptor, draft = tempfile.mkstemp(dir=path.parent, prefix=f".{path.name}.")
-    try:
-        with os.fdopen(descriptor, "wb") as file:
-            yield file
-            file.flush()
-            os.fsync(descriptor)
-        Path(draft).replace(path)
-    finally:
-        Path(draft).unlink(missing_ok=True)
-    sync_folder(path.parent)
-
-
-def sync_folder(folder: Path) -> None:
-    descriptor = os.open(folder, os.O_RDONLY)
-    try:
-        os.fsync(descriptor)
-    finally:
-        os.close(descriptor)
-
-
-def _make_folder(folder: Path) -> None:
-    if not folder.is_dir():
-        _make_folder(folder.parent)
-        folder.mkdir(exist_ok=True)
-        sync_folder(folder.parent)
 
 
 def _read(path: Path) -> bytes | None:
@@ -61,7 +29,7 @@ def _read(path: Path) -> bytes | None:
 
 
 def _write_shared(path: Path, content: bytes) -> None:
-    _make_folder(path.parent)
+    make_folder(path.parent)
     with written_whole(path) as file:
         file.write(content)
         # Servers may run as other users. The folder's own mode says who gets this far.
@@ -72,10 +40,10 @@ class Archive:
     """Its methods block, so async callers run them in a thread."""
 
     def __init__(self, folder: str | Path) -> None:
-        self._folder = Path(folder)
+        self.folder = Path(folder)
 
     def history_path(self, table_id: str) -> Path:
-        return self._folder / str(keys.shard_of(table_id)) / f"{table_id}{_SUFFIX}"
+        return self.folder / str(keys.shard_of(table_id)) / f"{table_id}{_SUFFIX}"
 
     def read(self, table_id: str) -> list[Entry] | None:
         return list(self.entries(table_id)) if self.has(table_id) else None
@@ -117,14 +85,14 @@ class Archive:
             _write_shared(path, content)
 
     def table_ids(self, shard: int) -> list[str]:
-        histories = (self._folder / str(shard)).glob(f"[!.]*{_SUFFIX}")
+        histories = (self.folder / str(shard)).glob(f"[!.]*{_SUFFIX}")
         return [path.name.removesuffix(_SUFFIX) for path in histories]
 
     def read_tile(self, path: str) -> bytes | None:
-        return _read(self._folder / _LEDGER / path)
+        return _read(self.folder / _LEDGER / path)
 
     def write_tile(self, path: str, content: bytes) -> None:
-        _write_shared(self._folder / _LEDGER / path, content)
+        _write_shared(self.folder / _LEDGER / path, content)
 
     def _side_path(self, table_id: str) -> Path:
         # Hidden, so that `drey verify` can be pointed at the whole folder.

@@ -1,7 +1,6 @@
 """Reading tables, from Redis or the archive, through a bounded cache that is checked by hash."""
 
 import asyncio
-from collections import OrderedDict
 from collections.abc import AsyncGenerator, AsyncIterator, Iterator
 from contextlib import contextmanager
 from functools import partial
@@ -11,6 +10,7 @@ from drey.domain.record.events import Event
 from drey.domain.table.evolve import fold
 from drey.domain.table.state import Table
 from drey.store.errors import NoSuchTable, Unavailable
+from drey.store.recent import Recent
 from drey.store.redis import keys
 from drey.store.redis.listener import Listener
 from drey.store.tables.archive import Archive
@@ -28,8 +28,7 @@ class Tables:
     ) -> None:
         self._pages = Pages(streams, archive)
         self._listener = listener
-        self._capacity = capacity
-        self._cache: OrderedDict[str, StoredTable] = OrderedDict()
+        self._cache: Recent[str, StoredTable] = Recent(capacity)
         self._first_reads: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
 
     def cached(self, table_id: str) -> StoredTable | None:
@@ -37,10 +36,7 @@ class Tables:
         return self._cache.get(table_id)
 
     def remember(self, stored: StoredTable) -> None:
-        self._cache[stored.table.id] = stored
-        self._cache.move_to_end(stored.table.id)
-        if len(self._cache) > self._capacity:
-            self._cache.popitem(last=False)
+        self._cache.put(stored.table.id, stored)
 
     async def load(self, table_id: str) -> StoredTable:
         """The table at its true tip, in one round trip that carries only the newer events."""

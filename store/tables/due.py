@@ -6,6 +6,7 @@ from drey.domain.table.state import Table
 from drey.domain.terms import Millis, Status
 from drey.store import clock
 from drey.store.redis.keys import TableAgenda
+from drey.store.redis.places import place_of
 
 STATUSES: tuple[Status, ...] = get_args(Status)
 
@@ -26,7 +27,7 @@ def lobby_prefix(game: str | None, status: Status | None) -> str:
 
 def lobby_members(table: Table, status: Status | None) -> list[str]:
     """A listed table stands in the lobby once under each filter that finds it."""
-    place = f"{table.created_at:013d}.{table.id}"
+    place = place_of(table.created_at, table.id)
     return [lobby_prefix(game, status) + place for game in (None, table.terms.game)]
 
 

@@ -16,6 +16,7 @@ from drey.domain.table.evolve import fold
 from drey.domain.table.state import Table
 from drey.domain.terms import Holder
 from drey.store.errors import Damaged, TooNew, WrongToken
+from drey.store.redis.link import pairs
 from drey.store.tables.mint import DIGEST_BYTES, token_hash
 
 Credential = str | Identity
@@ -38,8 +39,7 @@ class Entry(Struct, frozen=True):
 
     @classmethod
     def from_fields(cls, flat: Sequence[bytes]) -> "Entry":
-        fields = dict(zip(flat[::2], flat[1::2], strict=True))
-        get = fields.get
+        get = dict(pairs(flat)).get
         return cls(get(b"e", b""), get(b"s", b""), get(b"t", b""), get(b"r", b""))
 
     @property

@@ -23,6 +23,7 @@ from drey.domain.terms import HOST, Holder
 from drey.store import clock
 from drey.store.counters.metrics import Metrics
 from drey.store.errors import KeyReused, NoSuchTable, Unavailable, WrongToken
+from drey.store.redis.link import CONTENTION_SECONDS
 from drey.store.tables.cache import Tables
 from drey.store.tables.entries import Answered, Credential, Entry, StoredTable, grown
 from drey.store.tables.mint import DIGEST_BYTES, Mint, content_digest, token_hash
@@ -30,8 +31,6 @@ from drey.store.tables.streams import Streams
 
 Allowance = Callable[[], Awaitable[None]]
 """Raises if the caller is past a limit. It is not asked for a retry of what was carried out."""
-
-_CONTENTION_SECONDS = 10
 
 
 class Outcome(Struct, frozen=True):
@@ -187,7 +186,7 @@ class Referee:
         if cached is not None and (outcome := await self._attempt(request, cached, is_tip=False)):
             return outcome
         # Those who lose a race within this process queue up, so as not to race all over again.
-        deadline = time.monotonic() + _CONTENTION_SECONDS
+        deadline = time.monotonic() + CONTENTION_SECONDS
         queue = self._queues.setdefault(request.table_id, asyncio.Lock())
         while time.monotonic() < deadline:
             stored = await self._tables.load(request.table_id)

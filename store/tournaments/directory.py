@@ -4,7 +4,6 @@ An index may hold too much for a while, so whoever reads one also asks the journ
 """
 
 import asyncio
-import re
 from collections import defaultdict
 from contextlib import suppress
 from typing import Literal, get_args
@@ -16,12 +15,12 @@ from drey.domain.terms import Millis
 from drey.domain.tournaments.facts import TournamentFact
 from drey.domain.tournaments.state import Stage, Tournament, evolve
 from drey.store import clock
-from drey.store.errors import BadCursor, DamagedJournal, TooNew
+from drey.store.errors import DamagedJournal, TooNew
 from drey.store.journals.chain import Subject
 from drey.store.journals.journals import Journals
-from drey.store.projections.lobby import CURSOR_PATTERN
 from drey.store.redis import keys
-from drey.store.redis.link import Link
+from drey.store.redis.link import Link, pairs
+from drey.store.redis.places import id_at, newest, place_of
 
 TOURNAMENTS = Subject[Tournament, TournamentFact](
     "tournament", TournamentFact, evolve, lambda tournament: tournament.id
@@ -52,19 +51,15 @@ class Directory:
 
     async def page(self, status: Stage | None, cursor: str | None, limit: int) -> TournamentPage:
         """Newest first. It can be short and still have a `next`."""
-        if cursor is not None and not re.fullmatch(CURSOR_PATTERN, cursor):
-            raise BadCursor
         prefix = f"{status or '*'}/"
-        span = (f"({prefix}{cursor or '~'}", f"({prefix}", "BYLEX", "REV", "LIMIT", 0, limit + 1)
-        members = await self._link.call("ZRANGE", keys.TOURNAMENT_LIST, *span)
-        places = [member.decode().removeprefix(prefix) for member in members]
-        found = await asyncio.gather(*(self._readable(p.partition(".")[2]) for p in places[:limit]))
+        places = await newest(self._link, keys.TOURNAMENT_LIST, prefix, cursor, limit + 1)
+        found = await asyncio.gather(*map(self._readable, map(id_at, places[:limit])))
         listed = [each for each in found if each and status in (None, each.status)]
         return TournamentPage(listed, places[limit - 1] if len(places) > limit else None)
 
     async def relist(self, tournament: Tournament) -> None:
         # Later stages are left alone, since whoever calls this may be behind.
-        place, stage = f"{tournament.created_at:013d}.{tournament.id}", tournament.status
+        place, stage = place_of(tournament.created_at, tournament.id), tournament.status
         members = (0, f"*/{place}", 0, f"{stage}/{place}")
         await self._link.call("ZADD", keys.TOURNAMENT_LIST, *members, durable=True)
         if earlier := [f"{each}/{place}" for each in _STAGES[: _STAGES.index(stage)]]:
@@ -76,7 +71,7 @@ class Directory:
         # The place is taken first, or requests that come together would all find room.
         await self._link.call("ZADD", key, now, id)
         flat = await self._link.call("ZRANGE", key, 0, -1, "WITHSCORES")
-        claims = {m.decode(): float(at) for m, at in zip(flat[::2], flat[1::2], strict=True)}
+        claims = {m.decode(): float(at) for m, at in pairs(flat)}
         if len(claims) <= MOST_OPEN[part]:
             return
         del claims[id]

@@ -1,16 +1,15 @@
-"""A table keeps the bots that began it, and every released version can be asked for."""
+"""Every released version can be asked for, and is proved."""
 
 import pytest
 
-from drey.ai import bot as bots
 from drey.ai import catalog
 from drey.ai.arena import arena
+from drey.ai.bot import Bot
 from drey.ai.catalog import BOT_VERSION, levels_of
 from drey.ai.players import Versioned, player_named
 from drey.audit import verify
 from drey.domain.table import commands
-from tests.ai.seats import bot_at
-from tests.audit.tables import give_up, play_until, started, step
+from tests.audit.tables import give_up, play_until, started
 from tests.conformance.setups import every_game
 
 NEXT = BOT_VERSION + 1
@@ -20,14 +19,12 @@ NEXT = BOT_VERSION + 1
 def upgraded(monkeypatch):
     """A later Drey, which has one more version."""
     monkeypatch.setattr(catalog, "BOT_VERSION", NEXT)
-    monkeypatch.setattr(bots, "BOT_VERSION", NEXT)
 
 
-def bot_moves(local, count, version=None):
-    """Plays on as workers would, whose bots are of this `version` if they are from before."""
+def bot_moves(local, count, version):
     for _ in range(count):
         play_until(local, lambda table: table.bot_to_move is not None)
-        bot = bots.Bot(local.table.to_move, version)
+        bot = Bot(local.table.to_move, version)
         for event in local.seen_by(bot.seat):
             bot.observe(event)
         move = bot.choose("easy", local.secret.bot_seed(local.table.ply))
@@ -36,21 +33,11 @@ def bot_moves(local, count, version=None):
 
 
 @every_game
-def test_a_table_begun_under_version_1_goes_on_under_it_and_is_proved(game, upgraded):
+def test_a_later_drey_proves_a_table_of_version_1(game, upgraded):
     local = started(game)
-    assert [*bot_moves(local, 2, version=1), *bot_moves(local, 6)] == [1] * 8
+    assert [*bot_moves(local, 8, version=1)] == [1] * 8
     report = verify(give_up(local).history(), bots=True)
     assert (report.verdict, report.bots.proved) == ("sound", 8)
-
-
-def test_a_table_at_which_no_bot_has_moved_gets_the_newest(upgraded):
-    assert list(bot_moves(started("truffles"), 2)) == [NEXT] * 2
-
-
-def test_a_table_begun_by_a_later_drey_is_played_on_by_todays_bots():
-    local = play_until(started("truffles"), lambda table: table.bot_to_move is not None)
-    step(local, bot_version=NEXT)
-    assert bot_at(local).version == BOT_VERSION
 
 
 def test_a_change_of_version_within_a_game_is_never_proved(upgraded):

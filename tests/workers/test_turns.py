@@ -287,3 +287,15 @@ def test_while_an_older_worker_is_alive_new_tables_get_bots_that_it_can_play(ben
     assert versions_at(bench.bot_table()) == {1}
     bench.wait(bench.store.agendas.report_gone("0123456789abcdef"))
     assert versions_at(bench.bot_table()) == {BOT_VERSION}
+
+
+@pytest.mark.parametrize(("first", "then"), [(1, 1), (BOT_VERSION + 1, BOT_VERSION)])
+def test_a_table_keeps_the_bots_that_began_it_or_gets_the_nearest(paced, later, first, then):
+    party = paced.wait(started(paced.store, people=0, name=None))
+    table = paced.table(party)
+    opening = commands.MakeBotMove(0, table.game.legal_moves(table.in_play)[0], first)
+    paced.wait(paced.store.referee.submit_own(party.id, lambda _: opening))
+    for _ in range(3):
+        later(1000)
+        paced.drain()
+    assert [made.bot_version for made in paced.facts(party, "move_made")] == [first, *[then] * 3]

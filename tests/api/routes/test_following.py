@@ -89,6 +89,22 @@ def test_a_turn_comes_in_words_if_asked(ann, bob):
     assert ok(ann.get("/me/tables", text="true"))["items"] == [view]
 
 
+def test_every_item_has_a_line_to_pass_on_if_asked(ann, bob):
+    seats = ann.against(bob)
+    ann.feed_until("your_turn", seats[0].table)
+    ok(seats[0].post("resign"))
+    bob.feed_until("rematch_offered", ok(seats[0].post("rematch"), 201)["table"]["id"])
+    assert not any("text" in item for item in ok(bob.get("/me/feed"))["items"])
+    game = f"game of {GAMES[seats[0].view()['game']].name}"
+    invited, started, ended, again = ok(bob.get("/me/feed", text="true"))["items"]
+    assert invited["text"] == f"{ann.handle} invites you to a {game}."
+    assert started["text"] == f"Your {game} has started."
+    assert ended["text"].startswith(f"Your {game} is over. You win by resignation. Scores: ")
+    assert again["text"] == f"{ann.handle} offers you another {game}."
+    turn = ok(ann.get("/me/feed", text="true"))["items"][1]
+    assert turn["text"] == f"It is your move in a {game}."
+
+
 def test_whoever_is_awaited_hears_that_the_table_was_called_off(ann, bob):
     host = ann.create(invite=[bob.handle])
     bob.comes_to_list([host.table])
