@@ -4,12 +4,9 @@ import random
 import sys
 import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from concurrent.futures import ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
 from contextlib import redirect_stdout
 from functools import partial
-from multiprocessing import active_children, get_context
-from signal import SIG_IGN, SIGINT, signal
 from typing import Any, NamedTuple
 
 from msgspec import Struct
@@ -17,6 +14,7 @@ from msgspec import Struct
 from drey.ai.own import BotError, load
 from drey.ai.players import Company, Own, Player, player_named
 from drey.ai.search.plan import Plan
+from drey.ai.spreading import spread
 from drey.domain.intervals import wilson
 from drey.domain.table.local import LocalTable
 
@@ -25,7 +23,6 @@ class Showing(NamedTuple):
     """How one player did in one game. `seconds` counts only the moves that it searched."""
 
     won: bool
-    searches: int
     simulations: int
     seconds: float
     moves: int
@@ -55,7 +52,6 @@ def play_out(local: LocalTable, players: Sequence[Player]) -> list[Showing]:
     return [
         Showing(
             won=local.table.in_play.has_won(seat),
-            searches=sum(simulations > 0 for simulations, _ in effort),
             simulations=sum(simulations for simulations, _ in effort),
             seconds=sum(seconds for simulations, seconds in effort if simulations),
             moves=len(effort),
@@ -65,10 +61,10 @@ def play_out(local: LocalTable, players: Sequence[Player]) -> list[Showing]:
     ]
 
 
-def play_game(
+def _game_of_series(
     game: str, players: Sequence[Player], options: Mapping[str, Any], seed: int, number: int
-) -> list[Showing]:
-    """One game of a series, by player. Each deal is played once from every seat."""
+) -> Iterator[list[Showing]]:
+    """By player. Each deal is played once from every seat."""
     seats = len(players)
     deal, shift = divmod(number, seats)
     local = LocalTable.started(game, seats, options, seed=f"arena/{seed}/{deal}", first_seat=0)
@@ -84,7 +80,7 @@ def play_game(
         who = f"{getattr(seated[seat], 'name', 'the bot')}, in seat {seat} at ply {ply},"
         again = f"--seed {seed} --only {number + 1}"
         raise BotError(f"{who} {error}. Repeat that game with {again}", error.trace) from None
-    return [by_seat[(index + shift) % seats] for index in range(seats)]
+    yield [by_seat[(index + shift) % seats] for index in range(seats)]
 
 
 def _prepare(bots: Sequence[Own], seed: str) -> None:
@@ -106,24 +102,11 @@ def series(
     jobs: int = 1,
 ) -> Iterator[list[Showing]]:
     """The games with these numbers, in order, whatever the number of processes."""
-    play = partial(play_game, game, players, options or {}, seed)
-    jobs = min(jobs, len(numbers))
-    if jobs <= 1:
-        yield from map(play, numbers)
-        return
-    # Spawned, since the caller may have threads. Only the caller answers Ctrl-C.
-    others = set(active_children())
-    pool = ProcessPoolExecutor(jobs, get_context("spawn"), signal, (SIGINT, SIG_IGN))
+    play = partial(_game_of_series, game, players, options or {}, seed)
     try:
-        yield from pool.map(play, numbers)
+        yield from spread(play, numbers, min(jobs, len(numbers)))
     except BrokenProcessPool:
         raise BotError("a process died in mid-game. Look for the cause with --jobs 1") from None
-    except (BotError, KeyboardInterrupt):
-        for process in set(active_children()) - others:
-            process.kill()  # Somebody's own bot may never answer.
-        raise
-    finally:
-        pool.shutdown(cancel_futures=True)
 
 
 def arena(

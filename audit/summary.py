@@ -70,7 +70,11 @@ def warnings(summary: Summary, table: Table, events: Sequence[Event]) -> Iterato
         yield f"turns that timed out by the server's own clock: {timeouts}"
     for event in events:
         if type(fact := event.data) is facts.SeatResigned and fact.reason == "idle":
-            yield f"seat {fact.seat} was resigned as idle, by the server's own clock and limit"
+            yield f"seat {fact.seat} was resigned {_after_idling(events, event.version)}"
     if table.ending and table.ending.idle_seconds is not UNSET:
-        idle = (events[-1].at - events[-2].at) // 1000
-        yield f"the server ended the table after {idle:,} s idle, by its own clock and limit"
+        yield f"the table was ended {_after_idling(events, table.version)}"
+
+
+def _after_idling(events: Sequence[Event], version: int) -> str:
+    seconds = (events[version - 1].at - events[version - 2].at) // 1000
+    return f"after {seconds:,} s idle, by the server's own clock and limit"

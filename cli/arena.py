@@ -13,7 +13,7 @@ from rich.text import Text
 from drey.ai.arena import Standing, arena
 from drey.ai.own import BotError
 from drey.ai.players import player_named
-from drey.cli.cores import cores
+from drey.cli.cores import cores, jobs_option
 from drey.cli.printing import BadInput, Progress
 from drey.domain.catalog import game_named
 from drey.domain.refusals import Refusal
@@ -34,7 +34,7 @@ from drey.domain.words.lines import inert
 )
 @click.option("--seed", type=int, default=0, show_default=True, help="Fixes every deal and move.")
 @click.option("--option", "pairs", metavar="K=V", multiple=True, help="A game option. V is JSON.")
-@click.option("--jobs", type=click.IntRange(1, 256), help="Processes.  [default: one a core]")
+@jobs_option
 @click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
 @click.option("--only", type=click.IntRange(1), metavar="N", help="Play only the series' Nth game.")
 def arena_command(

@@ -13,18 +13,9 @@ from drey.audit.server.run import Asked, audit_server
 from drey.audit.server.weighing import is_proved, read_evidence
 from drey.audit.server.wording import explained, weighed
 from drey.audit.telling.terminal import inert_json
-from drey.cli.cores import cores
+from drey.cli.cores import cores, jobs_option
 from drey.cli.printing import BadInput, say
-from drey.cli.verify import (
-    bots_option,
-    exit_by,
-    given,
-    jobs_option,
-    key_option,
-    keys_given,
-    long_run,
-    styled,
-)
+from drey.cli.verdicts import bots_option, exit_by, given, key_option, keys_given, long_run, styled
 from drey.domain.words.lines import inert
 
 
@@ -101,7 +92,7 @@ def audit_command(
 
 @click.command("evidence")
 @click.argument(
-    "paths", metavar="FILE...", nargs=-1, required=True, type=click.Path(path_type=Path)
+    "paths", metavar="FILE_OR_FOLDER...", nargs=-1, required=True, type=click.Path(path_type=Path)
 )
 @key_option
 def evidence_command(paths: tuple[Path, ...], keys: tuple[str, ...]) -> None:
@@ -112,18 +103,19 @@ def evidence_command(paths: tuple[Path, ...], keys: tuple[str, ...]) -> None:
          2: a file is no evidence, or does not show what it says.
          3: it agrees with all that is signed, but rests on the auditor's word too.
     """
-    trusted = keys_given(keys)
+    if not (trusted := keys_given(keys)):
+        raise BadInput("--key is needed: the server's, from somebody other than the auditor")
     verdicts: set[Verdict] = set()
-    for path in paths:
+    for path in (file for each in paths for file in sorted(each.glob("*.json")) or [each]):
         try:
             evidence = read_evidence(read_file(path))
-            proved = is_proved(evidence, trusted or evidence.keys, path.parent)
+            proved = is_proved(evidence, trusted, path.parent)
         except Unreadable as error:
             verdict: Verdict = "unreadable"
             lines = [inert(str(error))]
         else:
             verdict = "failed" if proved else "unproven"
-            lines = weighed(evidence, trusted, proved=proved)
+            lines = weighed(evidence, proved=proved)
         verdicts.add(verdict)
         say("\n  ".join([f"{styled(verdict)}  {inert(str(path))}", *lines]))
     exit_by(verdicts)

@@ -10,6 +10,7 @@ import click
 from drey.audit import first_fault
 from drey.cli.connecting import connected, store_flags
 from drey.cli.printing import BadInput, Progress, say
+from drey.domain.voice import counted
 from drey.domain.words.lines import inert
 from drey.store import clock
 from drey.store.backup import journals, maintenance
@@ -118,7 +119,7 @@ def _run(
         click.echo(inert(f"Warning: {warning}"), err=True)
     for fault in tally.faults:
         click.echo(inert(fault), err=True)
-    counts = [f"{n:,} {kind}{'s' * (n != 1)} {end}" for (kind, end), n in tally.counts.items()]
+    counts = [f"{counted(n, kind)} {end}" for (kind, end), n in tally.counts.items()]
     if counts or not tally.faults:
         say(f"{', '.join(counts) or 'There are no tables'}.")
     if tally.faults:

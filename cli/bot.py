@@ -49,7 +49,7 @@ _KEY_FILE = SecretFile("signing key", "--signing-key", "Name a new file, and one
 )
 @click.option(
     "--seats",
-    type=click.IntRange(1, _MOST_SEATS),
+    type=click.IntRange(2, _MOST_SEATS),
     metavar="N",
     multiple=True,
     help="Accept only tables of these sizes.",
@@ -156,7 +156,8 @@ async def _run(
     wishes: Wishes,
     key_of: Callable[[str], Ed25519PrivateKey | None],
 ) -> None:
-    asyncio.get_running_loop().add_signal_handler(signal.SIGTERM, asyncio.all_tasks().pop().cancel)
+    if task := asyncio.current_task():
+        task.get_loop().add_signal_handler(signal.SIGTERM, task.cancel)
     async with aclosing(server):
         handle = await _own_handle(server)
         account = Account(handle, server, thinker, key_of(handle), _say)
@@ -220,7 +221,7 @@ def _seek(given: str) -> Seek:
         raise BadInput(
             f"--seek: {game.id} takes {sizes[0]} to {sizes[-1]} seats, not {count[:9]!r}"
         )
-    return Seek(game.id, int(count) if colon else max(2, game.min_seats))
+    return Seek(game.id, int(count) if colon else game.min_seats)
 
 
 def _say(line: str) -> None:

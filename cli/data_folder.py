@@ -13,7 +13,7 @@ from pathlib import Path
 
 import click
 
-from drey.cli.startup import say
+from drey.cli.startup import tell
 from drey.cli.supervisor import Service, Supervisor
 from drey.store.redis.append_only import AppendOnlyFiles
 from drey.store.redis.local_server import LocalRedis, NoLocalRedis, redis_servers
@@ -67,7 +67,7 @@ def start_redis(supervisor: Supervisor, data_dir: Path) -> str:
     is_another_format = False
     try:
         # One that cannot read the folder leaves it as it is, so the next can try.
-        for program in redis_servers(say):
+        for program in redis_servers(tell):
             local = LocalRedis(program, folder)
             if supervisor.came_up(_service(local), local.is_ready):
                 return local.url
@@ -106,7 +106,7 @@ def _obstacle_in(folder: Path) -> str | None:
             if not os.access(path, os.R_OK | os.W_OK | (os.X_OK if path.is_dir() else 0)):
                 return f"this user may not write to {path}. {_TAKE_IT}"
         if kept := files.cut_zeros():
-            say(
+            tell(
                 "Redis's append-only file ended in zeros, as after a power cut, and they are cut"
                 f" off. No answered command was in them. The file as it was is kept in {kept}"
             )

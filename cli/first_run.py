@@ -13,7 +13,7 @@ from pathlib import Path
 from msgspec.structs import asdict, replace
 
 from drey.cli.settings import variable_of
-from drey.cli.startup import say
+from drey.cli.startup import tell
 from drey.cli.supervisor import Child, Service, Supervisor
 from drey.store.settings import StoreSettings
 
@@ -41,9 +41,9 @@ def build_meanwhile(
 
     def take_over(is_built: bool) -> None:
         if not is_built:
-            say("The build failed, so the server goes on from the source, with slower bots.")
+            tell("The build failed, so the server goes on from the source, with slower bots.")
             return
-        say("The build is done. Bot workers use it from now, and the API from its next start.")
+        tell("The build is done. Bot workers use it from now, and the API from its next start.")
         for worker in workers:
             worker.become(replace(worker.service, run=compiled_worker))
 

@@ -1,8 +1,11 @@
 """`drey replay`: tells a history move by move, or shows it at one version."""
 
+from itertools import islice
+
 import click
 
-from drey.audit.reading.history import read_history
+from drey.audit.reading.history import read_histories
+from drey.audit.reading.links import table_link, without_login
 from drey.audit.reading.sources import read_source
 from drey.audit.report import Fault, Unreadable
 from drey.audit.telling.retelling import Retelling
@@ -33,13 +36,18 @@ def replay_command(
     """
     # Refused here, because click would print the names as they are, escapes and all.
     if extra := click.get_current_context().args:
-        raise BadInput(f"replay takes one history, and {extra[0]} is a second")
+        raise BadInput(f"replay takes one history, and {without_login(extra[0])} is a second")
     if at is not None and ply is not None:
         raise BadInput("give --at or --ply, not both")
+    shown, link = without_login(source), table_link(source)
     try:
-        hearing = hear(read_history(read_source(source)))
+        history, *others = islice(read_histories(read_source(source)), 2)
+        hearing = hear(history).of_table(link.table) if link else hear(history)
     except Unreadable as error:
-        raise BadInput(f"{source}: {error}") from error
+        raise BadInput(f"{shown}: {error}") from error
+    if others:
+        line = others[0][0].line
+        raise BadInput(f"replay takes one history, and a second begins on line {line} of {shown}")
     events = hearing.events
     fault = hearing.outcome if isinstance(hearing.outcome, Fault) else None
     try:
@@ -50,7 +58,7 @@ def replay_command(
     else:
         _print(events[:last], seat, since, as_json=as_json)
     if fault is not None:
-        raise click.ClickException(inert(f"{source} fails its audit at {fault}"))
+        raise click.ClickException(inert(f"{shown} fails its audit at {fault}"))
 
 
 def _span(events: list[Event], at: int | None, ply: int | None) -> tuple[int | None, int]:

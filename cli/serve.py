@@ -20,9 +20,10 @@ from drey.cli.http_server import HttpServer, address_of, allow_many_connections,
 from drey.cli.key_file import KEY_NAME, data_dir_option, key_file_option, read_or_make_key
 from drey.cli.logs import log_level_option, start_logging
 from drey.cli.settings import setting, settings_from, settings_of
-from drey.cli.startup import check_store, fault_of_store, faults_as_lines, say, speed_of_bots
+from drey.cli.startup import check_store, fault_of_store, faults_as_lines, speed_of_bots, tell
 from drey.cli.supervisor import FORK, Service, Supervisor
 from drey.cli.worker import work
+from drey.domain.voice import counted
 from drey.store.settings import StoreSettings
 
 
@@ -58,7 +59,7 @@ def serve_command(
         supervisor = stack.enter_context(Supervisor())
         if store.redis_url is None:
             store = replace(store, redis_url=data_folder.start_redis(supervisor, data_dir))
-            say(f"Tables are kept in {data_dir}, by Redis at {store.redis_url}")
+            tell(f"Tables are kept in {data_dir}, by Redis at {store.redis_url}")
         key_file = key_file or data_dir / KEY_NAME
         key = read_or_make_key(key_file, store)
         check_store(store, key, workers=workers > 0)
@@ -73,8 +74,8 @@ def serve_command(
             build_meanwhile(supervisor, script, bots, store, key_file=key_file, log_level=log_level)
             speed = "bots are slower until rules and search have been compiled, in a minute or so"
         address = address_of(listener)
-        say(f"{workers} bot worker{'' if workers == 1 else 's'}; {speed}.")
-        say(
+        tell(f"{counted(workers, 'bot worker')}; {speed}.")
+        tell(
             f"Play at {address}/ or read the API at {address}/docs. Ctrl-C stops it all.", err=False
         )
         supervisor.run()

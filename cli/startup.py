@@ -12,7 +12,7 @@ from drey.store.preflight import preflight
 from drey.store.settings import StoreSettings
 
 
-def say(line: str, *, err: bool = True) -> None:
+def tell(line: str, *, err: bool = True) -> None:
     # The output may be a file on the very disk that is full.
     with suppress(OSError):
         click.echo(line, err=err)
@@ -32,7 +32,7 @@ def faults_as_lines(
 def check_store(settings: StoreSettings, key: ServerKey, *, workers: bool) -> None:
     """Stops at a Redis that is unreachable or has another key, and warns of one that is unsafe."""
     for warning in preflight(settings, key, workers=workers):
-        say(f"Warning: {warning}")
+        tell(f"Warning: {warning}")
 
 
 def fault_of_store(settings: StoreSettings, key: ServerKey, *, workers: bool) -> str | None:

@@ -17,9 +17,9 @@ from drey.audit.stats.games import studied
 from drey.audit.stats.results import Results
 from drey.audit.stats.wording import told
 from drey.audit.telling.terminal import inert_json
-from drey.cli.cores import cores
+from drey.cli.cores import cores, jobs_option
 from drey.cli.printing import BadInput, say
-from drey.cli.verify import exit_by, jobs_option, long_run
+from drey.cli.verdicts import exit_by, long_run
 from drey.domain.words.lines import inert
 
 _CSV = click.Path(dir_okay=False, path_type=Path, resolve_path=True)

@@ -15,7 +15,7 @@ from typing import Self
 
 from msgspec import Struct
 
-from drey.cli.startup import faults_as_lines, say
+from drey.cli.startup import faults_as_lines, tell
 
 STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
 STOP_SECONDS = 8.0
@@ -88,7 +88,7 @@ class Child:
 
     def _say(self, line: str) -> None:
         if line != self._said:
-            say(line)
+            tell(line)
         self._said = line
 
     def _start(self) -> None:

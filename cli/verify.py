@@ -1,12 +1,8 @@
 """`drey verify`: audits histories, with no server and no Redis."""
 
-import os
 from collections import Counter
-from collections.abc import Callable, Collection, Iterator, Sequence
-from concurrent.futures import BrokenExecutor
-from contextlib import closing, contextmanager
+from contextlib import closing
 from functools import partial
-from typing import NoReturn, TypeVar
 
 import click
 import msgspec
@@ -21,36 +17,16 @@ from drey.audit.reading.kept import (
     read_receipts,
     read_seen,
 )
-from drey.audit.reading.links import is_url, without_login
-from drey.audit.reading.sources import STDIN, expanded, read_source
+from drey.audit.reading.sources import STDIN, expanded
 from drey.audit.report import GRAVEST_FIRST, Fault, Report, Verdict
 from drey.audit.telling.terminal import inert_json
 from drey.audit.telling.wording import explained
 from drey.audit.verification import Checks, judge
-from drey.cli.cores import cores
-from drey.cli.printing import BadInput, Progress, say
+from drey.cli.cores import cores, jobs_option
+from drey.cli.printing import BadInput, say
+from drey.cli.verdicts import bots_option, exit_by, given, key_option, keys_given, long_run, styled
+from drey.domain.voice import counted
 from drey.domain.words.lines import inert
-
-T = TypeVar("T")
-
-_EXIT_CODES: dict[Verdict, int] = {"sound": 0, "failed": 1, "unreadable": 2, "unproven": 3}
-# The shell's own code. Click would give 1, which here says that somebody cheated.
-_INTERRUPTED = 130
-_COLOURS = {"failed": "red", "unreadable": "red", "unproven": "yellow", "sound": "green"}
-
-key_option = click.option(
-    "--key",
-    "keys",
-    metavar="K",
-    multiple=True,
-    help="A public key that may have signed, or a file saved from GET /v1/keys. Repeatable.",
-)
-bots_option = click.option(
-    "--bots", is_flag=True, help="Recompute each bot move from what its seat saw."
-)
-jobs_option = click.option(
-    "--jobs", type=click.IntRange(1, 256), help="Processes.  [default: one a core]"
-)
 
 
 @click.command("verify")
@@ -152,56 +128,10 @@ def verify_command(
     exit_by(tally)
 
 
-def exit_by(verdicts: Collection[Verdict]) -> NoReturn:
-    raise SystemExit(next(_EXIT_CODES[each] for each in GRAVEST_FIRST if each in verdicts))
-
-
-@contextmanager
-def long_run() -> Iterator[Progress]:
-    """One that is cut short gives no verdict."""
-    progress = Progress()
-    try:
-        yield progress
-    except BrokenExecutor as error:
-        raise BadInput("one of the command's processes died") from error
-    except KeyboardInterrupt:
-        raise SystemExit(_INTERRUPTED) from None
-    finally:
-        progress.clear()
-
-
-def keys_given(values: Sequence[str]) -> tuple[str, ...]:
-    return given("--key", values, read_keys, parse_key)
-
-
-def styled(verdict: Verdict) -> str:
-    return click.style(verdict.upper(), fg=_COLOURS[verdict], bold=True)
-
-
-def given(
-    flag: str,
-    values: Sequence[str],
-    read: Callable[[bytes], list[T]],
-    parse: Callable[[str], T] | None = None,
-    route: str = "history",
-) -> tuple[T, ...]:
-    """Each value is a source to `read`, or else is the thing itself to `parse`."""
-    found: list[T] = []
-    for value in values:
-        try:
-            if parse is None or value == STDIN or is_url(value) or os.path.lexists(value):
-                found += read(read_source(value, route))
-            else:
-                found.append(parse(value))
-        except ValueError as error:
-            raise BadInput(f"{flag} {without_login(value)[:200]}: {error}") from error
-    return tuple(found)
-
-
 def _summed_up(tally: Counter[Verdict], repeats: int) -> str:
     verdicts = ", ".join(f"{tally[each]:,} {each}" for each in GRAVEST_FIRST if tally[each])
-    histories = "1 history" if tally.total() == 1 else f"{tally.total():,} histories"
-    return f"{histories}: {verdicts}" + (f"; {repeats:,} repeated" if repeats else "")
+    repeated = f"; {repeats:,} repeated" if repeats else ""
+    return f"{counted(tally.total(), 'history')}: {verdicts}{repeated}"
 
 
 def _as_json(place: Place, report: Report, same_as: str | None) -> str:

@@ -9,7 +9,7 @@ from drey.cli.collector import calm_the_collector
 from drey.cli.key_file import KEY_NAME, data_dir_option, key_file_option, read_key
 from drey.cli.logs import log_level_option, start_logging
 from drey.cli.settings import settings_from, settings_of
-from drey.cli.startup import check_store, faults_as_lines, say, speed_of_bots
+from drey.cli.startup import check_store, faults_as_lines, speed_of_bots, tell
 from drey.domain.record.signing import ServerKey
 from drey.store.settings import StoreSettings
 from drey.workers.run import run_worker
@@ -29,7 +29,7 @@ def worker_command(data_dir: Path, key_file: Path | None, log_level: str, **flag
     key = read_key(key_file or data_dir / KEY_NAME)
     start_logging(log_level)
     check_store(store, key, workers=True)
-    say(f"One bot worker; {speed_of_bots()}. Ctrl-C stops it.")
+    tell(f"One bot worker; {speed_of_bots()}. Ctrl-C stops it.")
     work(store, key)
 
 

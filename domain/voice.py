@@ -50,7 +50,7 @@ def capitalised(text: str) -> str:
 
 
 def counted(count: int, thing: str) -> str:
-    return f"{count} {thing}{'' if count == 1 else 's'}"
+    return f"1 {thing}" if count == 1 else f"{count:,} {re.sub('(?<=[^aeiou])y$', 'ie', thing)}s"
 
 
 def a(thing: str) -> str:

@@ -12,7 +12,8 @@ from drey.store.redis.local_server import NoLocalRedis, find_redis_server
 ROOT = Path(__file__).resolve().parent.parent
 OLDEST_NODE = 20
 FETCHED_NODE = "22"
-BROWSERS = ("chromium", "chromium-browser", "google-chrome")
+# The first needs a third less CPU time than a whole browser.
+BROWSERS = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")
 
 
 def get_node() -> None:
@@ -39,10 +40,13 @@ def get_browser() -> None:
         return
     if os.geteuid() == 0 and "ID=debian" in Path("/etc/os-release").read_text():
         # Root in a bare container: the system's package also brings the browser's libraries.
-        for arguments in (["update"], ["install", "--yes", "--no-install-recommends", "chromium"]):
+        install = ["install", "--yes", "--no-install-recommends", BROWSERS[0]]
+        for arguments in (["update"], install):
             subprocess.run(["apt-get", "-qq", *arguments], check=True, stdout=subprocess.DEVNULL)
     else:
-        subprocess.run([sys.executable, "-m", "playwright", "install", "chromium"], check=True)
+        subprocess.run(
+            [sys.executable, "-m", "playwright", "install", "--only-shell", "chromium"], check=True
+        )
 
 
 if __name__ == "__main__":

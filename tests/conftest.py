@@ -5,6 +5,7 @@ import pytest
 import redis
 from hypothesis import HealthCheck, settings
 
+from drey.cli.cores import cores
 from drey.store.redis.local_server import LocalRedis, find_redis_server
 from tests.waiting import until
 
@@ -18,6 +19,11 @@ for name in [name for name in os.environ if name.startswith("DREY_")]:
     if not name.startswith("DREY_TEST_"):
         del os.environ[name]
 os.environ["LC_ALL"] = "C.UTF-8"  # Redis does not start in a locale that is not installed.
+
+
+def pytest_xdist_auto_num_workers():
+    """A core would stand idle while a test waits for a server."""
+    return cores() + 1
 
 
 @pytest.fixture(scope="session")

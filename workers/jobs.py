@@ -86,6 +86,9 @@ class _GuestWorker(SimpleWorker):
     def subscribe(self) -> None:
         """RQ's remote commands would need a thread, and a channel that Drey's user may not have."""
 
+    def check_for_suspension(self, burst: bool) -> None:
+        """`rq suspend` holds for a whole database, and may be meant for another program in it."""
+
     def request_stop(self, signum: int, frame: FrameType | None) -> None:
         self.hand_back_signals()
         signal.raise_signal(signum)

@@ -21,7 +21,7 @@ from drey.workers.bots import Briefing, SeatedBots
 from drey.workers.shares import Kind, Lane, Shares
 
 log = logging.getLogger("drey.worker")
-_LOOK_AT_DAMAGE_AGAIN: Millis = 600_000
+_LOOK_AGAIN: Millis = 600_000
 _LOOK_AT_A_CLOCK_AGAIN: Millis = 250
 
 
@@ -44,7 +44,7 @@ class Turns:
             await store.streams.unmark(mark.subject)
         except Damaged as error:
             log.error("%s", error)
-            await store.agendas.renew(mark, _LOOK_AT_DAMAGE_AGAIN)
+            await store.agendas.renew(mark, _LOOK_AGAIN)
 
     async def _play_from_memory(self, mark: Mark) -> bool:
         """With no read, if the mark is for the turn that this worker's last append led to."""
@@ -69,6 +69,8 @@ class Turns:
             await self._play(mark, stored, seat)
         elif turn is not None and turn[1] <= now:
             await self._call_time(mark, table)
+        elif is_idle and table.is_contest and table.deadline:
+            await store.agendas.renew(mark, _LOOK_AGAIN)  # Its clock is longer, and decides.
         elif is_idle and not table.is_over and now >= table.last_at + idle_seconds * 1000:
             await store.referee.submit_own(table.id, lambda _: commands.Expire(idle_seconds))
         else:

@@ -2,19 +2,14 @@
 
 from drey.ai.advice.appraisal import Appraisal, advice_budget
 from drey.ai.bot import Bot
-from drey.ai.search.slices import Sliced, finished
+from drey.ai.search.slices import Sliced
 from drey.domain.advice import RankedMove
 from drey.domain.games.dice import Dice
 from drey.domain.shapes import Move
 
 
-def ranked_moves(bot: Bot, seed: bytes) -> list[RankedMove[Move]]:
-    """Every legal move, best first."""
-    return finished(ranking(bot, seed))
-
-
 def ranking(bot: Bot, seed: bytes) -> Sliced[list[RankedMove[Move]]]:
-    """`ranked_moves` in slices. The bot must observe nothing until they are over."""
+    """Every legal move, best first. The bot must observe nothing until the slices are over."""
     appraisal = Appraisal(bot, Dice(seed))
     bot.own_turn(appraisal.present)
     values = yield from appraisal.values(advice_budget(bot))

@@ -37,7 +37,7 @@ class Spaces:
         self._actions = [{code: n for n, (_, code) in enumerate(own)} for own in self._moves]
         self.size = len(self._moves[0])
 
-    def action_space(self) -> spaces.Discrete[np.int64]:
+    def action_space(self) -> "spaces.Discrete[np.int64]":  # Generic from Gymnasium 1.2.2 on.
         return spaces.Discrete(self.size)
 
     def observation_space(self) -> spaces.Space[Any]:

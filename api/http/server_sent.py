@@ -11,7 +11,6 @@ from litestar.types import Receive, Scope, Send
 from drey.api.http.answer import NEVER_STORE, Answer, encode
 from drey.api.http.call import Call
 from drey.api.http.problems import ProblemError
-from drey.domain.record.codec import on_one_line
 from drey.domain.refusals import Refusal
 from drey.store.errors import StoreError
 
@@ -26,7 +25,7 @@ _HEADERS = (
 
 def message(identifier: int | str, data: object) -> bytes:
     """A client that reconnects sends the last `identifier` back as `Last-Event-ID`."""
-    return b"id: %s\ndata: %s\n\n" % (str(identifier).encode(), on_one_line(encode(data)))
+    return b"id: %s\ndata: %s\n\n" % (str(identifier).encode(), _on_one_line(encode(data)))
 
 
 def asks_for_stream(call: Call) -> bool:
@@ -66,3 +65,11 @@ class EventStream(Answer):
                     async for text in self._messages:
                         await write(text)
         await send({"type": "http.response.body", "body": b"", "more_body": False})
+
+
+def _on_one_line(text: bytes) -> bytes:
+    """The same JSON, without the characters at which some readers of lines would split it."""
+    if not text.isascii():
+        for separator in "\x85\u2028\u2029":
+            text = text.replace(separator.encode(), b"\\u%04x" % ord(separator))
+    return text

@@ -54,7 +54,7 @@ def check_seen(events: Sequence[Event], saved: Sequence[Saved], seat: Seat | Non
     """With no `seat`, the saved events must all be one viewer's, whichever that is."""
     seats = range(cast("TableCreated[Any]", events[0].data).seats)
     if seat is not None and seat not in seats:
-        raise Unsound(1, "seen", f"this table has no seat {seat}")
+        raise Unsound(1, "unreadable", f"this table has no seat {seat}")
     viewers: list[Viewer] = [*seats, None] if seat is None else [seat]
     for version, line, text in saved:
         if version > len(events):

@@ -1,28 +1,25 @@
 """Downloads from a server that may be slow, may lie, and may send too much."""
 
-import base64
-import http.client
 import io
 import re
+import ssl
 import threading
 import time
-import urllib.error
-import urllib.request
 from concurrent.futures import Future
 from contextlib import closing
 from functools import cache
 from typing import NamedTuple
-from urllib.parse import unquote, urlsplit
 
+import httpx
 import msgspec
 
-from drey.audit.reading.links import without_login
 from drey.audit.reading.unpacking import gunzipped, read_within_limit
 from drey.audit.report import Unreadable
 
 SILENT_SECONDS = 30.0
 DOWNLOAD_SECONDS = 300.0
 _ATTEMPTS = 4
+_MOST_REDIRECTS = 10
 _MOST_PAUSE_SECONDS = 60
 _ERROR_BYTES = 4096
 _ALLOWANCE = re.compile(r";\s*r=(\d{1,9});\s*t=(\d{1,9})")
@@ -82,7 +79,8 @@ def _ask(
 ) -> None:
     try:
         body, headers = _download(url, most_bytes, redirects, answer)
-        allowances = _ALLOWANCE.findall(headers.get("RateLimit", ""))
+        # An answer from a cache has the allowance of whoever asked first.
+        allowances = [] if "Age" in headers else _ALLOWANCE.findall(headers.get("RateLimit", ""))
         pause = max((int(reset) for left, reset in allowances if int(left) < reserve), default=0)
         if answer.set_running_or_notify_cancel():
             answer.set_result(_Answer(body, pause))
@@ -93,71 +91,53 @@ def _ask(
 
 def _download(
     url: str, most_bytes: int | None, redirects: bool, awaited: Future[_Answer]
-) -> tuple[bytes, http.client.HTTPMessage]:
+) -> tuple[bytes, httpx.Headers]:
     try:
-        with _opener(redirects).open(_request(url), timeout=SILENT_SECONDS) as answer:
+        with closing(_opened(url, _MOST_REDIRECTS * redirects)) as answer:
+            if not answer.is_success:
+                raise _refusal(answer)
+            # Raw, since httpx would unpack a piece whole, however large it becomes.
+            pieces = answer.iter_raw()
             body = read_within_limit(
-                lambda size: b"" if awaited.cancelled() else answer.read1(size), most_bytes
+                lambda _: b"" if awaited.cancelled() else next(pieces, b""), most_bytes
             )
-            if answer.length:
-                raise Unfetched(
-                    f"the download was cut short, {answer.length:,} bytes before its end"
-                )
-        if answer.headers.get("Content-Encoding", "").lower() == "gzip":
-            body = gunzipped(io.BytesIO(body), most_bytes)
-        return body, answer.headers
-    except urllib.error.HTTPError as error:
-        with closing(error):
-            raise _refusal(error) from error
-    except Unreadable:
-        raise
-    except (OSError, ValueError, http.client.HTTPException) as error:
-        raise Unfetched(f"cannot fetch it: {getattr(error, 'reason', error)}") from error
+    except (httpx.HTTPError, httpx.InvalidURL, UnicodeError) as error:
+        raise Unfetched(f"cannot fetch it: {error}") from error
+    if answer.headers.get("Content-Encoding", "").lower() == "gzip":
+        body = gunzipped(io.BytesIO(body), most_bytes)
+    return body, answer.headers
 
 
-def _request(url: str) -> urllib.request.Request:
-    request = urllib.request.Request(without_login(url), headers={"Accept-Encoding": "gzip"})
-    if login := urlsplit(url).netloc.rpartition("@")[0]:
-        encoded = base64.b64encode(unquote(login).encode()).decode()
-        request.add_unredirected_header("Authorization", f"Basic {encoded}")
-    return request
+def _opened(url: str, redirects: int) -> httpx.Response:
+    """Follows redirects itself, since httpx would read each one's body, however long it is."""
+    client = _client()
+    answer = client.send(client.build_request("GET", url, timeout=SILENT_SECONDS), stream=True)
+    for _ in range(redirects):
+        if answer.next_request is not None:
+            answer.close()
+            answer = client.send(answer.next_request, stream=True)
+    return answer
 
 
-def _refusal(error: urllib.error.HTTPError) -> Unfetched:
-    detail = f"the server answered {error.code}: {_reason(error)}"
-    if location := error.headers.get("Location"):
+def _refusal(answer: httpx.Response) -> Unfetched:
+    status = answer.status_code
+    detail = f"the server answered {status}: {_reason(answer)!s:.200}"
+    if location := answer.headers.get("Location"):
         detail += f", and points to {location:.200}"
-    pause = error.headers.get("Retry-After", "")
-    if error.code in (429, 503) and pause.isdecimal():
-        return _Busy(detail, error.code, float(pause))
-    return Unfetched(detail, error.code)
+    pause = answer.headers.get("Retry-After", "")
+    if status in (429, 503) and pause.isdecimal():
+        return _Busy(detail, status, float(pause))
+    return Unfetched(detail, status)
 
 
-def _reason(error: urllib.error.HTTPError) -> str:
+def _reason(answer: httpx.Response) -> object:
     try:
-        return f"{msgspec.json.decode(error.read(_ERROR_BYTES))['detail']!s:.200}"
-    except (OSError, ValueError, LookupError, TypeError, RecursionError, http.client.HTTPException):
-        return f"{error.reason!s:.200}"
+        return msgspec.json.decode(next(answer.iter_raw(_ERROR_BYTES), b""))["detail"]
+    except (httpx.HTTPError, ValueError, LookupError, TypeError, RecursionError):
+        return answer.reason_phrase
 
 
 @cache
-def _opener(redirects: bool) -> urllib.request.OpenerDirector:
-    """Speaks HTTP alone, so that no redirect leads to another kind of address."""
-    opener = urllib.request.OpenerDirector()
-    for handler in (
-        urllib.request.ProxyHandler,
-        urllib.request.UnknownHandler,
-        urllib.request.HTTPHandler,
-        urllib.request.HTTPSHandler,
-        urllib.request.HTTPDefaultErrorHandler,
-        urllib.request.HTTPErrorProcessor,
-        *([_Redirects] if redirects else []),
-    ):
-        opener.add_handler(handler())
-    return opener
-
-
-class _Redirects(urllib.request.HTTPRedirectHandler):
-    def redirect_request(self, req, fp, *rest):  # type: ignore[no-untyped-def]
-        fp.close()  # Or urllib would read a redirect's body whole, however long it is.
-        return super().redirect_request(req, fp, *rest)
+def _client() -> httpx.Client:
+    """Trusts the machine's certificates, as curl and a browser do."""
+    return httpx.Client(headers={"Accept-Encoding": "gzip"}, verify=ssl.create_default_context())

@@ -17,14 +17,12 @@ _FETCH = "the history is at /v1/tables/ID/history once the table is over"
 _FILTERED = f"this is a filtered event list, with no salts, which only --seen takes; {_FETCH}"
 _NO_EVENT = "an event has version, at, type, data, salt and hash"
 # Told by their first bytes, since a page may be larger than any event and a stream is not JSON.
-_PAGE = re.compile(
-    rb'(?:\xef\xbb\xbf)?[\s\[]*+\{\s*+(?:"next"[^,]*+,\s*+)?"items"[\s:\[{]*+"?(?P<member>\w*)'
-)
+_PAGE = re.compile(rb'[\s\[]*+\{\s*+(?:"next"[^,]*+,\s*+)?"items"[\s:\[{]*+"?(?P<member>\w*)')
 _PAGE_OF = {
     b"public_key": "this is a server's list of keys, which --key takes, and no history",
     **dict.fromkeys((b"version", b"at", b"data", b"type", b"hash"), _FILTERED),
 }
-STREAM = re.compile(rb"(?:\xef\xbb\xbf)?\s*+(?:id|event|data|retry|):")
+STREAM = re.compile(rb"\s*+(?:id|event|data|retry|):")
 
 
 def read_history(content: bytes) -> list[Scanned]:

@@ -78,12 +78,15 @@ def read_receipts(content: bytes) -> list[Receipt]:
 
 def read_proofs(content: bytes) -> list[Proof]:
     """Takes answers of `/v1/tables/ID/proof`. Only their form is checked here."""
-    return [_proof(item, line) for line, item in _items(content)]
+    proofs = [_proof(item, line) for line, item in _items(content)]
+    if not proofs:
+        raise Unreadable("the file holds no proofs", 1)
+    return proofs
 
 
 def read_checkpoints(content: bytes) -> list[str]:
     """Takes a signed note, with whatever ends of lines an editor gave it, or proofs."""
-    text = content.decode("utf-8-sig", "replace").strip()
+    text = content.decode(errors="replace").strip()
     if text.startswith(("{", "[")):
         return [proof.checkpoint for proof in read_proofs(content)]
     return ["".join(f"{line.rstrip()}\n" for line in text.splitlines())]

@@ -46,7 +46,7 @@ def scan(content: bytes, most_bytes: int = MOST_EVENT_BYTES) -> Iterator[Scanned
             raise Unreadable(detail, each.line)
         yield each
     if not found:
-        raise Unreadable("the file is empty: it holds no events", 1)
+        raise Unreadable("the file is empty", 1)
 
 
 def _refuse_fraction(literal: str) -> NoReturn:

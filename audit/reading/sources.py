@@ -1,11 +1,12 @@
 """Where histories come from: files, folders, URLs and standard input."""
 
 import os
+import re
 import sys
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from urllib.parse import unquote, urlsplit
+from urllib.parse import unquote
 
 from drey.audit.reading.links import is_url, table_link
 from drey.audit.reading.unpacking import read_within_limit, unpacked
@@ -53,7 +54,7 @@ def read_source(source: str, route: str = "history") -> bytes:
     if is_url(source):
         return unpacked(_download(source, route))
     if source.startswith("file://"):
-        return read_file(Path(unquote(urlsplit(source).path)))
+        return read_file(Path(unquote(re.sub("^file://[^/]*", "", source))))
     if source != STDIN:
         if not os.path.lexists(source) and table_link(f"http://{source}"):
             raise Unreadable(
@@ -76,7 +77,7 @@ def _reading() -> Iterator[None]:
     try:
         yield
     except IsADirectoryError as error:
-        raise Unreadable("this is a folder, with no history to read") from error
+        raise Unreadable("this is a folder, with no file to read") from error
     except OSError as error:
         raise Unreadable(f"cannot read it: {error.strerror}") from error
 

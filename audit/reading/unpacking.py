@@ -1,5 +1,6 @@
 """From the bytes that people bring to plain UTF-8, within a limit on size."""
 
+import codecs
 import gzip
 import io
 import json
@@ -28,7 +29,7 @@ def unpacked(stream: io.BufferedReader | bytes) -> bytes:
     # A gzip file that was sent with `Content-Encoding: gzip`, and saved as it came, has two layers.
     if content.startswith(_GZIP):
         content = gunzipped(io.BytesIO(content))
-    content = _as_utf8(content)
+    content = _as_utf8(content).removeprefix(codecs.BOM_UTF8)
     return content if b"\n" in content else content.replace(b"\r", b"\n")
 
 

@@ -11,8 +11,9 @@ import msgspec
 
 from drey.audit.report import Unreadable
 from drey.audit.server.findings import Evidence, Finding, Kind
-from drey.audit.server.state import State, write_whole
+from drey.audit.server.state import State
 from drey.audit.server.weighing import ALL_ENTRIES, NEED_ALL_ENTRIES, is_proved
+from drey.audit.writing import write_whole
 from drey.domain.ledger.proofs import Inclusion
 from drey.domain.ledger.tiles import ENTRIES, WIDTH, Tile, unbundled
 

@@ -71,7 +71,7 @@ class OpenTable(Struct, frozen=True):
     players: tuple[str, ...]
 
 
-class Tables(Struct, frozen=True):
+class TableCounts(Struct, frozen=True):
     entered: int
     closed: int
     public: int
@@ -93,10 +93,12 @@ class Audit(Struct, kw_only=True):
     key_checked: bool = False
     new_entries: int = 0
     new_histories: int = 0
-    tables: Tables | None = None
+    tables: TableCounts | None = None
     oldest_open: list[OpenTable] = []
     checkpoints: int = 0
     histories: int = 0
+    unproven_histories: int = 0
+    """Of those that were given."""
     ratings: int = 0
     tournaments: int = 0
     faults: list[Finding] = []
@@ -105,5 +107,6 @@ class Audit(Struct, kw_only=True):
 
     def settle(self, *, bots: bool) -> None:
         met = {"unreadable" if each.kind == "unreadable" else "failed" for each in self.faults}
-        met.add("unproven" if bots and self.tables and self.tables.unproven else "sound")
+        doubts = self.unproven_histories or (self.tables and self.tables.unproven)
+        met.add("unproven" if bots and doubts else "sound")
         self.verdict = next(verdict for verdict in GRAVEST_FIRST if verdict in met)

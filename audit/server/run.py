@@ -11,21 +11,18 @@ from drey.audit.reading.history import read_histories
 from drey.audit.reading.links import without_login
 from drey.audit.reading.sources import read_source
 from drey.audit.report import Unreadable
-from drey.audit.server import findings
 from drey.audit.server.docket import MOST_OF_A_KIND, Docket
-from drey.audit.server.findings import Audit, Caught, Evidence, OpenTable
+from drey.audit.server.findings import Audit, Caught, Evidence, OpenTable, TableCounts
 from drey.audit.server.following import Follower
 from drey.audit.server.ratings import Claim, Leaderboard
 from drey.audit.server.remote import Remote
 from drey.audit.server.standings import check_tournaments
 from drey.audit.server.state import State, opened_state
 from drey.audit.server.tables import WITH_BOTS, Stalled, Tables
-from drey.audit.server.visit import OnProgress, Visit
+from drey.audit.server.visit import OnProgress, Visit, readings
 from drey.domain.catalog import GAMES
 from drey.domain.ledger.entries import Opened, decode_entry
 
-PAUSES = 0.0, 0.5, 2.0
-"""Before each reading of a leaderboard, which may lag a moment behind the ledger."""
 LONG_OPEN_DAYS = 31
 _MOST_NAMED = 20
 
@@ -74,11 +71,7 @@ class _Run:
         for note in asked.checkpoints:
             self._follower.compare(note)
         for source in asked.histories:
-            try:
-                for history in read_histories(read_source(source)):
-                    self._tables.check_given(history)
-            except Unreadable as error:
-                self._docket.note(f"--history {without_login(source)}: {error}")
+            self._check_given(source)
         self._tables.check_open()
         self._tables.check_unopened()
         self._tables.check_closed()
@@ -86,11 +79,19 @@ class _Run:
         for game in GAMES:
             self._check_ratings(game)
 
+    def _check_given(self, source: str) -> None:
+        name = f"--history {without_login(source)}"
+        try:
+            for history in read_histories(read_source(source)):
+                if doubt := self._tables.check_given(history):
+                    self._docket.note(f"{name}: {doubt}")
+        except Unreadable as error:
+            self._docket.note(f"{name}: {error}")
+
     def _check_ratings(self, game: str) -> None:
         """A line is false only if it is so at every reading."""
         false: dict[str, tuple[Claim, str]] | None = None
-        for pause in PAUSES:
-            time.sleep(pause)
+        for _ in readings():
             board = Leaderboard(self._remote, self._state, game)
             self._follower.catch_up()
             earlier, false, agreed = false, {}, 0
@@ -131,16 +132,21 @@ class _Run:
             audit.warnings.append(
                 f"tables still open after {LONG_OPEN_DAYS} days, as a dropped one stays: {stale:,}"
             )
+        if timed := self._tables.ended_by_clock:
+            audit.warnings.append(
+                "rated or tournament games in which the server's own clock ended a seat or the "
+                f"game, among this run's: {len(timed):,}, such as table {timed[0]}"
+            )
         audit.faults, audit.unlisted_faults = self._docket.findings, self._docket.unlisted
         audit.settle(bots=self._asked.bots)
 
-    def _counted(self) -> findings.Tables:
+    def _counted(self) -> TableCounts:
         counts = self._state.database.execute(
             "SELECT count(*), count(closed), total(id NOT NULL AND closed NOT NULL),"
-            f" total(is_sound), total(is_sound AND checked = {WITH_BOTS}), total(doubts > 0)"
+            f" total(is_sound), total(is_sound AND checked >= {WITH_BOTS}), total(doubts > 0)"
             " FROM tables"
         )
-        return findings.Tables(*map(int, counts.fetchone()))
+        return TableCounts(*map(int, counts.fetchone()))
 
     def _oldest_open(self) -> list[OpenTable]:
         query = "SELECT opened FROM tables WHERE closed IS NULL ORDER BY opened LIMIT ?"

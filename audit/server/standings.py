@@ -16,7 +16,7 @@ from drey.audit.server.examining import history_path
 from drey.audit.server.findings import Evidence
 from drey.audit.server.ratings import PAGE
 from drey.audit.server.tournaments import Fixture, Played, Shown
-from drey.audit.server.visit import Visit
+from drey.audit.server.visit import Visit, readings
 from drey.domain.ledger.entries import table_hash
 
 _MOST_PAGES = 1000
@@ -63,15 +63,19 @@ def _all_shown(visit: Visit) -> Iterator[Shown]:
 
 def _agrees(visit: Visit, shown: Shown, catch_up: CatchUp) -> bool:
     """False too where it cannot be told: while results come in, or if a history has a fault."""
-    if len(shown.standings) > _MOST_ENTRANTS:
-        raise Unreadable(f"/v1/{_path(shown.id)}: it has more than {_MOST_ENTRANTS:,} entrants")
-    path = f"{_path(shown.id)}/tables"
-    pages = visit.remote.pages(path, Fixture, _FIXTURES_PAGE, _MOST_FIXTURE_PAGES)
-    shown = replace(shown, fixtures=[fixture for page in pages for fixture in page])
-    if shown.status == "playing" and len(shown.ended) > shown.tables_played:
+    played = _played(visit, shown.id)
+    shown, counted_before = _with_fixtures(visit, shown), 0
+    for _ in readings():
+        counted = {fixture.id for fixture in shown.ended}
+        is_whole = len(counted) == shown.tables_played and counted >= played.keys()
+        if is_whole or shown.status == "finished":
+            break
+        counted_before = len(counted)
+        shown = _with_fixtures(visit, visit.remote.json(_path(shown.id), Shown))
+    # Results may come in between any two requests, but none may be taken back.
+    if shown.status != "finished" and counted_before <= shown.tables_played < len(shown.ended):
         visit.audit.warnings.append(f"tournament {shown.id} moved on as it was read, unchecked")
         return False
-    played = _played(visit, shown.id)
     if late := [each.id for each in shown.ended if each.id not in played]:
         catch_up(late[-1])
         failed = (
@@ -81,9 +85,20 @@ def _agrees(visit: Visit, shown: Shown, catch_up: CatchUp) -> bool:
             visit.state.database.execute(failed, [table_hash(each)]).fetchall() for each in late
         ):
             return False
-    if objection := shown.objection(_played(visit, shown.id)):
+    # Tables that have ended since it was read are not yet its to count.
+    due = {*played, *late}
+    played = {table: each for table, each in _played(visit, shown.id).items() if table in due}
+    if objection := shown.objection(played):
         _accuse(visit, shown.id, objection, [msgspec.to_builtins(shown)])
     return objection is None
+
+
+def _with_fixtures(visit: Visit, shown: Shown) -> Shown:
+    if len(shown.standings) > _MOST_ENTRANTS:
+        raise Unreadable(f"/v1/{_path(shown.id)}: it has more than {_MOST_ENTRANTS:,} entrants")
+    path = f"{_path(shown.id)}/tables"
+    pages = visit.remote.pages(path, Fixture, _FIXTURES_PAGE, _MOST_FIXTURE_PAGES)
+    return replace(shown, fixtures=[fixture for page in pages for fixture in page])
 
 
 def _accuse(visit: Visit, tournament: str, objection: str, served: list[dict[str, object]]) -> None:

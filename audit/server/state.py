@@ -1,7 +1,7 @@
 """The folder in which an audit keeps its copy of the ledger, and how far it has come."""
 
 import sqlite3
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
 
@@ -10,7 +10,7 @@ from msgspec import Struct
 
 from drey.audit.server.findings import BadState
 from drey.audit.server.tree import Signed, Tree
-from drey.audit.writing import drafted
+from drey.audit.writing import write_whole
 from drey.domain.ledger.checkpoints import BadCheckpoint
 from drey.domain.ledger.entries import table_hash
 from drey.domain.ledger.tiles import Tile
@@ -139,12 +139,6 @@ def opened_state(folder: Path) -> Iterator[State]:
         if code in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_ERROR):
             raise _damaged(folder, f"{DATABASE}: {error}") from error
         raise BadState(f"cannot use {folder / DATABASE}: {error}") from error
-
-
-def write_whole(path: Path, pieces: Iterable[bytes]) -> None:
-    path.parent.mkdir(parents=True, exist_ok=True)
-    with drafted(path) as file:
-        file.writelines(pieces)
 
 
 def _begin(folder: Path) -> None:

@@ -7,10 +7,12 @@ from contextlib import closing
 from functools import partial
 from http import HTTPStatus
 from pathlib import Path
-from typing import NamedTuple, cast
+from typing import Any, NamedTuple, cast
 
 import msgspec
 
+from drey.ai.catalog import BOT_VERSION
+from drey.ai.spreading import spread
 from drey.audit.checks.chain import seal_of
 from drey.audit.reading.fetching import Unfetched
 from drey.audit.reading.history import read_history
@@ -20,15 +22,17 @@ from drey.audit.server.examining import examined, history_path, text_of
 from drey.audit.server.findings import Evidence, Kind
 from drey.audit.server.following import Follower, called
 from drey.audit.server.remote import Remote
-from drey.audit.server.state import write_whole
 from drey.audit.server.tournaments import Played
 from drey.audit.server.visit import Visit
-from drey.audit.spreading import spread
 from drey.audit.verification import hear
+from drey.audit.writing import write_whole
 from drey.domain.ledger.entries import LedgerEntry, decode_entry, entries_of, table_hash
+from drey.domain.record.events import Event
+from drey.domain.record.facts import SeatResigned, TableCreated, TableEnded
 from drey.domain.table.state import Table
 
 VERIFIED, WITH_BOTS = 1, 2
+"""How far a table is `checked`. With bots it is `VERIFIED` and the auditor's bot version."""
 MOST_STALLS = 3
 
 _GONE = HTTPStatus.NOT_FOUND, HTTPStatus.GONE
@@ -43,6 +47,7 @@ class _Outcome(NamedTuple):
     history: str | None = None
     doubts: int = 0
     played: Played | None = None
+    is_ended_by_clock: bool = False
     is_fetched: bool = True
     status: int | None = None
 
@@ -55,21 +60,27 @@ class Tables:
         self._bots = bots
         self._tried_up_to = 0
         self._stalls = 0
+        self.ended_by_clock: list[str] = []
 
-    def check_given(self, history: Sequence[Scanned]) -> None:
-        """A history that a player kept, whether or not the ledger names its table."""
-        table = hear(history).outcome
-        if isinstance(table, Fault):
-            raise Unreadable(f"it fails by itself, at {table}")
-        if seal_of([each.text for each in history])[1] not in self._state.memory.keys:
-            raise Unreadable("it is not signed by a key of this server")
-        if entries_of(table) and not self._is_closed(table.id, history):
-            return
-        report = examined(history, table.id, self._entries(table.id), bots=False)[1]
-        if report.fault:
-            self._accuse(report.fault.kind, table.id, str(report.fault), text_of(history))
-        else:
+    def check_given(self, history: Sequence[Scanned]) -> str | None:
+        """One that a player kept, listed or not. Says why, if the server does not answer for it."""
+        hearing = hear(history)
+        outcome, signer = hearing.outcome, seal_of([each.text for each in history])[1]
+        if isinstance(outcome, Fault) and not (signer and hearing.events):
+            return f"it fails by itself, at {outcome}"
+        if signer not in self._state.memory.keys:
+            return "it is not signed by a key of this server"
+        table = cast("TableCreated[Any]", hearing.events[0].data).table
+        if isinstance(outcome, Fault) or not entries_of(outcome) or self._is_closed(table, history):
+            report = examined(history, table, self._entries(table), bots=self._bots)[1]
+            if report.fault:
+                self._accuse(report.fault.kind, table, str(report.fault), text_of(history))
+                return None
             self._audit.histories += 1
+            if report.bots and report.bots.unproven:
+                self._audit.unproven_histories += 1
+                self._audit.warnings.append(f"table {table} has bot moves that are unproven")
+        return None
 
     def check_open(self) -> None:
         """A public table that is not closed must be in play."""
@@ -94,8 +105,10 @@ class Tables:
 
     def check_closed(self) -> None:
         """Those that this run has not tried yet."""
-        depth = WITH_BOTS if self._bots else VERIFIED
-        total = self._due(f"closed >= {self._tried_up_to} AND checked < {depth}")
+        depth = VERIFIED + BOT_VERSION * self._bots
+        # Newer bots may prove what older ones could not.
+        is_due = f"checked < {min(depth, WITH_BOTS)} OR (doubts AND checked < {depth})"
+        total = self._due(f"closed >= {self._tried_up_to} AND ({is_due})")
         self._tried_up_to = self._state.memory.size
         work = partial(_fetch_and_examine, self._remote, self._state.folder, self._bots)
         due = ((table, self._entries(table)) for table in self._due_ids())
@@ -141,6 +154,7 @@ class Tables:
         table, fault = outcome.table, outcome.fault
         if fault is None:
             self._audit.new_histories += 1
+            self.ended_by_clock += [table] * outcome.is_ended_by_clock
             if played := outcome.played:
                 row = played.tournament, table, msgspec.json.encode(played)
                 self._state.database.execute("REPLACE INTO results VALUES (?, ?, ?)", row)
@@ -150,7 +164,7 @@ class Tables:
         elif fault.kind == "unreadable":
             self._docket.note(f"the history of table {table}: {fault}", table)
         elif self._accuse(fault.kind, table, str(fault), outcome.history):
-            self._mark(table, f"checked = {WITH_BOTS}, is_sound = 0")
+            self._mark(table, f"checked = {WITH_BOTS}, is_sound = 0, doubts = 0")
 
     def _unfetched(self, table: str, fault: Fault, status: int | None) -> None:
         if status in _GONE or status == HTTPStatus.CONFLICT:
@@ -223,4 +237,11 @@ def _fetch_and_examine(
             return
         write_whole(history_path(folder, table), [gzip.compress(content, compresslevel=1, mtime=0)])
         doubts = len(report.bots.unproven) if report.bots else 0
-        yield _Outcome(table, doubts=doubts, played=Played.at(cast("Table", hearing.outcome)))
+        ended = cast("Table", hearing.outcome)
+        is_timed = ended.is_contest and any(map(_is_by_the_clock, hearing.events))
+        yield _Outcome(table, doubts=doubts, played=Played.at(ended), is_ended_by_clock=is_timed)
+
+
+def _is_by_the_clock(event: Event) -> bool:
+    fact = event.data
+    return isinstance(fact, SeatResigned | TableEnded) and fact.reason in ("idle", "timeout")

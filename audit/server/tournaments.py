@@ -71,7 +71,7 @@ class Shown(Struct, frozen=True):
                 return f"table {fixture.id} had another game or other entrants than it says"
             if not {*fixture.entrants} <= {*handles}:
                 return f"its standings leave out an entrant of table {fixture.id}"
-        if self.status == "finished" and (omitted := played.keys() - counted.keys()):
+        if omitted := played.keys() - counted.keys():
             return f"it does not count its table {min(omitted)}"
         games = [(fixture.entrants, played[fixture.id].ranks) for fixture in ended]
         due = {score.handle: score for score in standings(handles, games)}

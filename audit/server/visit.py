@@ -1,6 +1,7 @@
 """What all the parts of one run share."""
 
-from collections.abc import Callable
+import time
+from collections.abc import Callable, Iterator
 from typing import NamedTuple, cast
 
 from drey.audit.server.docket import Docket
@@ -10,6 +11,13 @@ from drey.audit.server.state import State
 from drey.audit.server.tree import Signed
 
 OnProgress = Callable[[int, int, str], object]
+
+PAUSES = 0.0, 0.5, 2.0
+
+
+def readings() -> Iterator[None]:
+    """The moments at which to read what may lag a little behind the ledger."""
+    return map(time.sleep, PAUSES)
 
 
 class Visit(NamedTuple):

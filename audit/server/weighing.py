@@ -33,7 +33,7 @@ ALL_ENTRIES = "entries.jsonl"
 
 def read_evidence(content: bytes) -> Evidence:
     try:
-        return msgspec.json.decode(content.decode("utf-8-sig"), type=Evidence)
+        return msgspec.json.decode(content, type=Evidence)
     except (ValueError, RecursionError) as error:
         raise Unreadable(f"this is no evidence as `drey audit` writes it: {error}") from error
 
@@ -130,6 +130,7 @@ def _check_ratings(evidence: Evidence, whole: Iterator[LedgerEntry]) -> bool:
 
 
 def _check_standings(evidence: Evidence, entries: list[LedgerEntry], folder: Path) -> bool:
+    _require(bool(entries or evidence.served), "it has no table and no standings")
     played: dict[str, Played] = {}
     for entry in entries:
         path = history_path(folder, table := entry.table or "")

@@ -1,15 +1,16 @@
 """An audit of a server, in words."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from datetime import date, timedelta
 from pathlib import Path
 
-from drey.audit.server.findings import Audit, Evidence, Finding, OpenTable, Tables
+from drey.audit.server.findings import Audit, Evidence, Finding, OpenTable, TableCounts
 from drey.audit.server.following import called
 from drey.audit.telling.wording import labelled
+from drey.domain.voice import counted, listed
 
 _PROVED = "the server's own signatures prove it"
-_UNPROVED = "it agrees with what the server signed, and rests on the auditor's word for the rest"
+_UNPROVED = "nothing that the server signed contradicts it, and it rests on the auditor's word"
 _OPEN_SHOWN = 5
 _MILLIS_A_DAY = 86_400_000
 
@@ -19,15 +20,13 @@ def explained(audit: Audit, folder: Path, *, bots: bool) -> list[str]:
     return labelled(_findings(audit, folder, bots))
 
 
-def weighed(evidence: Evidence, keys: Sequence[str], *, proved: bool) -> list[str]:
+def weighed(evidence: Evidence, *, proved: bool) -> list[str]:
     """The kind and the table have been checked. The sentence is the auditor's own."""
     fault = evidence.kind.replace("_", " ") + (
         f", at table {evidence.table}" * bool(evidence.table)
     )
     weight = _PROVED if proved else _UNPROVED
-    unpinned = f"the signer was not checked against a known key: {', '.join(evidence.keys)}"
-    lines = [("Fault", fault), ("Says", evidence.detail), ("Weight", weight)]
-    return labelled(lines if keys else [*lines, ("Warning", unpinned)])
+    return labelled([("Fault", fault), ("Says", evidence.detail), ("Weight", weight)])
 
 
 def _findings(audit: Audit, folder: Path, bots: bool) -> Iterator[tuple[str, str]]:
@@ -36,20 +35,18 @@ def _findings(audit: Audit, folder: Path, bots: bool) -> Iterator[tuple[str, str
     if audit.unlisted_faults:
         yield "Fault", f"{audit.unlisted_faults:,} more of these kinds"
     if tables := audit.tables:
-        yield "Ledger", f"{audit.origin}, {audit.size:,} entries, {audit.new_entries:,} of them new"
+        yield "Ledger", f"{audit.origin}, {counted(audit.size, 'entry')}, {audit.new_entries:,} new"
         given = ", a key that was given" if audit.key_checked else ""
         yield "Signer", f"{audit.public_key}{given}"
         yield from _tables(audit, tables, bots)
-        yield "Ratings", f"{audit.ratings:,} on the leaderboards agree with the ledger"
-    if audit.tournaments:
-        yield (
-            "Contests",
-            f"the standings of {audit.tournaments:,} tournaments agree with their games",
-        )
-    if audit.checkpoints:
-        yield "Given", f"{audit.checkpoints:,} checkpoints are of this same ledger"
-    if audit.histories:
-        yield "Given", f"{audit.histories:,} histories agree with the ledger"
+    agreed = {
+        "rating": audit.ratings,
+        "tournament": audit.tournaments,
+        "given checkpoint": audit.checkpoints,
+        "given history": audit.histories,
+    }
+    if found := [counted(count, thing) for thing, count in agreed.items() if count]:
+        yield "Agreed", f"the ledger bears out {listed(found)}"
     yield from (("Warning", warning) for warning in audit.warnings)
 
 
@@ -61,22 +58,16 @@ def _fault(finding: Finding, folder: Path) -> Iterator[tuple[str, str]]:
     yield "Evidence", f"{folder / finding.evidence}: {_PROVED if finding.proved else _UNPROVED}"
 
 
-def _tables(audit: Audit, tables: Tables, bots: bool) -> Iterator[tuple[str, str]]:
+def _tables(audit: Audit, tables: TableCounts, bots: bool) -> Iterator[tuple[str, str]]:
     still_open = tables.entered - tables.closed
     yield "Tables", f"{tables.entered:,} opened, {tables.closed:,} closed, {still_open:,} open"
     yield from (("Open", _open(each)) for each in audit.oldest_open[:_OPEN_SHOWN])
     unlisted = tables.closed - tables.public
-    yield (
-        "Verified",
-        f"{tables.verified:,} of {tables.public:,} public histories,"
-        f" {audit.new_histories:,} in this run; {unlisted:,} are unlisted",
-    )
+    public = f"{tables.verified:,} of {counted(tables.public, 'public history')}"
+    yield "Verified", f"{public}, {audit.new_histories:,} in this run; {unlisted:,} unlisted"
     if bots:
-        doubts = f", of which {tables.unproven:,} have moves that are unproven"
-        yield (
-            "Bots",
-            f"recomputed in {tables.with_bots:,} histories{doubts * bool(tables.unproven)}",
-        )
+        doubts = f", {tables.unproven:,} with moves that are unproven" * bool(tables.unproven)
+        yield "Bots", f"recomputed in {counted(tables.with_bots, 'history')}{doubts}"
 
 
 def _open(table: OpenTable) -> str:

@@ -33,7 +33,7 @@ class Record(Struct, frozen=True, kw_only=True, omit_defaults=True):
     guest: str | None = None
     games: int
     wins: int
-    share: float
+    win_rate: float
     interval: tuple[float, float]
     par: float
 
@@ -62,7 +62,7 @@ class _Count(Struct):
             game=game,
             games=self.games,
             wins=self.wins,
-            share=round(self.wins / self.games, 4),
+            win_rate=round(self.wins / self.games, 4),
             interval=wilson(self.wins, self.games),
             par=round(self.par / self.games, 4),
             **whose,  # type: ignore[arg-type]

@@ -26,7 +26,7 @@ GAME_COLUMNS = (
     *("rated", "tournament", "seeded"),
     *("created_at", "ended_at", "ending"),
     *("moves", "bot_moves", "bot_version", "first_seat"),
-    *("head", "signer"),
+    *("head", "public_key"),
     *(f"{column}_{seat}" for seat in range(_MOST_SEATS) for column in _OF_A_SEAT),
 )
 MOVE_COLUMNS = (

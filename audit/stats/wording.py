@@ -4,11 +4,12 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 
 from drey.audit.stats.results import Record, Stats
 from drey.audit.stats.shuffles import FALSE_ALARM, Aspect, Bias, Uniformity
+from drey.domain.voice import counted
 from drey.domain.words.lines import inert
 
 MOST_PLAYERS = 20
 
-_RECORD = "games", "wins", "share", "95% interval", "par"
+_RECORD = "games", "wins", "win rate", "95% interval", "par"
 _ASPECTS: dict[Aspect, str] = {"top": "on top", "depth": "depth", "clumps": "like neighbours"}
 _WHAT_IS_SEEN = """\
 Each figure is the least bias that would be caught four times in five: in the share of shuffles with
@@ -21,7 +22,7 @@ def told(stats: Stats) -> Iterator[str]:
     """Lines that are safe to print."""
     asides = {"left out": stats.left_out, "repeated": stats.repeated}
     counts = [f"{count:,} {aside}" for aside, count in asides.items() if count]
-    yield "; ".join([f"{stats.histories:,} sound histories", *counts])
+    yield "; ".join([counted(stats.histories, "sound history"), *counts])
     games = (
         (
             each.game,
@@ -48,7 +49,7 @@ def _records(
 ) -> Iterator[str]:
     rows = (
         (
-            *(each.game, whose(each), f"{each.games:,}", f"{each.wins:,}", f"{each.share:.1%}"),
+            *(each.game, whose(each), f"{each.games:,}", f"{each.wins:,}", f"{each.win_rate:.1%}"),
             *("{:.1%} to {:.1%}".format(*each.interval), f"{each.par:.1%}"),
         )
         for each in records

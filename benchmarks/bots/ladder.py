@@ -19,7 +19,7 @@ def ladder_of(game: str) -> list[Match]:
         *((upper, lower) for lower, upper in pairwise(("random", *LEVELS))),
         ("master", "greedy", "greedy", "greedy"),
         ("master", "master@1"),
-        ("master", "master@1", "master@1", "master@1"),
+        ("master", "master", "master@1", "master@1"),
     ]
     return [Match(game, players) for players in lineups]
 

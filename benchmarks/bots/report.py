@@ -30,21 +30,20 @@ def row(tally: Tally) -> str:
     variants = [
         name if value is True else f"{name}={value}" for name, value in match.options.items()
     ]
-    player, *rivals = match.players
-    against = (
-        f"{len(rivals)} × {rivals[0]}"
-        if rivals[1:] and len(set(rivals)) == 1
-        else ", ".join(rivals)
-    )
+    own = match.players.count(match.players[0])
+    sides = [slice(own), slice(own, None)]
     cells = [
         ", ".join([match.game, *variants]),
-        player,
-        against,
+        *(_side(match.players[side]) for side in sides),
         str(tally.games),
-        share(tally.wins[0], tally.games),
-        share(sum(tally.wins[1:]), tally.games * len(rivals)),
+        *(share(sum(tally.wins[side]), tally.games * len(tally.wins[side])) for side in sides),
     ]
     return f"| {' | '.join(cells)} |"
+
+
+def _side(players: Sequence[str]) -> str:
+    is_alike = len(players) > len(set(players)) == 1
+    return f"{len(players)} × {players[0]}" if is_alike else ", ".join(players)
 
 
 def write_table(tallies: Sequence[Tally]) -> None:

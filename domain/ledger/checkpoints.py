@@ -10,14 +10,15 @@ from msgspec import Struct
 
 from drey.domain.record.signing import Signer, is_signed
 
-ORIGIN_PATTERN = r"^[!-*,-~]{1,200}$"
+ORIGIN_PATTERN = r"^[!-*,-~]{1,200}\Z"
 """What a key's name may hold, within ASCII: no space and no plus."""
 
 _ED25519 = b"\x01"
 _KEY_ID_BYTES = 4
 _MOST_SIGNATURES = 100
-_TEXT = re.compile(r"([^\n]+)\n(0|[1-9][0-9]{0,18})\n([A-Za-z0-9+/]{43}=)\n([^\n]+\n)*")
-_SIGNATURE = re.compile(r"— (\S+) ([A-Za-z0-9+/]{4,}={0,2})")
+_LINE = r"[^\x00-\x1f]+"
+_TEXT = re.compile(rf"({_LINE})\n(0|[1-9][0-9]{{0,18}})\n([A-Za-z0-9+/]{{43}}=)\n({_LINE}\n)*")
+_SIGNATURE = re.compile(r"— ([^\s\x00-\x1f]+) ([A-Za-z0-9+/]{4,}={0,2})")
 
 
 class BadCheckpoint(ValueError):
@@ -74,9 +75,9 @@ def open_checkpoint(note: str, public_keys: Iterable[str]) -> tuple[Checkpoint, 
         raise BadCheckpoint("it is not a checkpoint: an origin, a size and a root, then signatures")
     checkpoint = Checkpoint(body[1], int(body[2]), b64decode(body[3]))
     trusted = {VerifierKey(checkpoint.origin, key).id: key for key in public_keys}
-    for line in lines:
-        if line is None or len(line[2]) % 4:
-            raise BadCheckpoint("one of its signature lines is malformed")
+    if any(line is None or len(line[2]) % 4 for line in lines):
+        raise BadCheckpoint("one of its signature lines is malformed")
+    for line in filter(None, lines):
         signed = b64decode(line[2])
         if line[1] == checkpoint.origin and (key := trusted.get(signed[:_KEY_ID_BYTES])):
             if not is_signed(key, signed[_KEY_ID_BYTES:].hex(), text.encode()):

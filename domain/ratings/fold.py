@@ -3,7 +3,7 @@
 from collections.abc import MutableMapping
 
 from msgspec import Struct
-from openskill.models import BradleyTerryFull
+from openskill.models import PlackettLuce
 
 from drey.domain.ledger.entries import Closed, LedgerEntry, RatedSeat
 from drey.domain.ratings.levels import level_ratings
@@ -14,8 +14,8 @@ FIRST_DEVIATION = 250.0
 PLOTTED_GAMES = 100
 
 # With this beta, a lead of 400 between two settled ratings is odds of ten to one, as in Elo's.
-# Bradley-Terry rates each pair of seats, so a game of many seats tells more than one of two.
-_MODEL = BradleyTerryFull(mu=FIRST_RATING, sigma=FIRST_DEVIATION, beta=123.0, tau=6.0)
+# A model that sums over pairs of seats would let one lucky game of ten top the leaderboard.
+_MODEL = PlackettLuce(mu=FIRST_RATING, sigma=FIRST_DEVIATION, beta=123.0, tau=6.0)
 _PLACES = 3
 """Each result is rounded, so that the last bit of a machine's `exp` is not carried forward."""
 

@@ -63,14 +63,6 @@ _decode_versions = Decoder(_Versions).decode
 _decode_data = Decoder(Data).decode
 
 
-def on_one_line(text: bytes) -> bytes:
-    """The same JSON, without the characters at which some readers of lines would split it."""
-    if not text.isascii():
-        for separator in "\x85\u2028\u2029":
-            text = text.replace(separator.encode(), b"\\u%04x" % ord(separator))
-    return text
-
-
 def union_of(types: Iterable[type]) -> Any:
     return reduce(operator.or_, types)
 

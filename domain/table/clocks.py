@@ -46,6 +46,8 @@ def expire(draft: Draft, command: commands.Expire) -> None:
     table, seat, seconds = draft.table, draft.table.to_move, command.idle_seconds
     if table.is_over or draft.now < table.last_at + seconds * 1000:
         raise Refusal(Cause.NOT_DUE, f"the table has not been idle for {seconds} s")
+    if table.is_contest and draft.now < (table.deadline or 0):
+        raise Refusal(Cause.NOT_DUE, "the seat to move has time left on its clock")
     if table.is_contest and seat is not None and table.bot_to_move is None:
         # Or walking away would be the way out of a lost game.
         parting.give_up(draft, facts.SeatResigned(seat, "idle", seconds))

@@ -134,7 +134,7 @@ class TimeOut(Struct, frozen=True):
 
 
 class Expire(Struct, frozen=True):
-    """Abandons the table, if nothing has happened at it for this long."""
+    """After so long with no event, abandons the table, or in a contest resigns the seat to move."""
 
     idle_seconds: int
 

@@ -4,33 +4,22 @@ from collections.abc import Mapping
 from copy import copy
 from typing import Any, Self, cast
 
-import msgspec
-
-from drey.domain.catalog import game_named
 from drey.domain.record.codec import encode_event
 from drey.domain.record.events import Event
-from drey.domain.record.misfits import misfit
 from drey.domain.record.secret import Secret
 from drey.domain.record.signing import KEY_BYTES, ServerKey, Signer
 from drey.domain.refusals import Cause, Refusal
-from drey.domain.shapes import Move, Options
+from drey.domain.shapes import Move
 from drey.domain.table import commands
 from drey.domain.table.decide import create, decide
 from drey.domain.table.draft import Context
 from drey.domain.table.filter import SeenEvent, seen_by
+from drey.domain.table.opening import options_from
 from drey.domain.table.views import AnyView, view_of
 from drey.domain.terms import HOST, Holder, Millis, Seat, Viewer
 
 LOCAL_KEY = ServerKey(bytes(KEY_BYTES))
 """Anyone can sign with this key, so it vouches for nothing."""
-
-
-def options_from(game_id: str, options: Mapping[str, Any]) -> Options:
-    shape = game_named(game_id).options_type
-    try:
-        return msgspec.convert(options, shape)
-    except msgspec.ValidationError as error:
-        raise Refusal(Cause.INVALID_OPTIONS, str(misfit(options, shape, error))) from error
 
 
 class LocalTable:

@@ -1,14 +1,16 @@
 """The terms that a table may be opened on."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
+import msgspec
 from msgspec import UNSET, UnsetType
 
 from drey.domain import limits
 from drey.domain.catalog import game_named
 from drey.domain.record.events import FORMAT_VERSION
 from drey.domain.record.facts import TableCreated
+from drey.domain.record.misfits import misfit
 from drey.domain.refusals import Cause, Refusal
 from drey.domain.shapes import Options
 from drey.domain.table.commands import Create
@@ -102,3 +104,11 @@ def _check_rated(command: Create, options: Options) -> None:
     else:
         return
     raise Refusal(Cause.NOT_FOR_RATED, detail)
+
+
+def options_from(game_id: str, options: Mapping[str, Any]) -> Options:
+    shape = game_named(game_id).options_type
+    try:
+        return msgspec.convert(options, shape)
+    except msgspec.ValidationError as error:
+        raise Refusal(Cause.INVALID_OPTIONS, str(misfit(options, shape, error))) from error

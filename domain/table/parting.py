@@ -61,7 +61,7 @@ def give_up(draft: Draft, resignation: facts.SeatResigned) -> None:
 
 
 def abandon(draft: Draft, command: commands.Abandon) -> None:
-    """Only a wish ends a game in play, never a leaving: whoever ends it has asked to."""
+    """Only a wish abandons a game in play, never a leaving: whoever ends it has asked to."""
     table = draft.table
     seat = table.viewer(command.by)
     require_status(table, "abandoning", "waiting", "playing")

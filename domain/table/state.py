@@ -56,7 +56,7 @@ class Chair(Struct):
 
 
 class Table(Struct):
-    """Only `evolve` changes a table, and `fold` and `decide` give it a copy to work on."""
+    """Only `evolve` changes a real table, and `fold` and `decide` give it a copy to work on."""
 
     terms: TableCreated[Any]
     game: AnyGame

@@ -3,7 +3,7 @@
 from msgspec import UNSET
 
 from drey.domain.table import commands
-from drey.domain.table.local import options_from
+from drey.domain.table.opening import options_from
 from drey.domain.table.placings import placings
 from drey.domain.table.state import Table
 from drey.domain.tournaments.facts import TablePlayed

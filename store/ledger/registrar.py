@@ -42,7 +42,7 @@ class Registrar:
         self._listener = listener
         self._signer = signer
         self._chosen_origin = origin
-        self._first_origin = f"drey/{signer.public_key[:16]}"
+        self._first_origin = origin or f"drey/{signer.public_key[:16]}"
 
     async def take(self, milestones: Sequence[Milestone]) -> None:
         # The table may have ended since it began, but only the ending's own milestone is durable.

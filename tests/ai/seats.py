@@ -5,7 +5,9 @@ from functools import cache
 
 from msgspec.structs import replace
 
+from drey.ai.advice.hints import ranking
 from drey.ai.bot import Bot
+from drey.ai.search.slices import finished
 from drey.domain.games.dice import Dice
 from tests.conformance.setups import setups_of
 from tests.conformance.twins import snapshot
@@ -58,3 +60,7 @@ def moments(setup, count):
     """Tables at which a seat is to move, spread over one game."""
     plies = greedy_game(setup)[:-1]
     return [plies[index * len(plies) // count] for index in range(count)]
+
+
+def ranked_moves(bot, seed):
+    return finished(ranking(bot, seed))

@@ -1,6 +1,6 @@
 import pytest
 
-from drey.ai.arena import arena, play_game, wilson
+from drey.ai.arena import arena, series, wilson
 from drey.ai.catalog import levels_of
 from drey.ai.players import player_named
 from drey.ai.search.plan import Plan
@@ -19,7 +19,7 @@ def test_a_seed_gives_the_same_result_on_any_number_of_cores():
 
 
 def test_each_deal_is_played_once_from_every_seat():
-    rounds = [play_game("truffles", ["greedy"] * 3, {}, 0, number) for number in range(3)]
+    rounds = series("truffles", ["greedy"] * 3, range(3))
     first, second, third = ([showing.won for showing in showings] for showings in rounds)
     assert len(set(first)) == 2
     assert (second, third) == (first[1:] + first[:1], first[2:] + first[:2])

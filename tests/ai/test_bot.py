@@ -1,10 +1,18 @@
 import pytest
 
-from drey.ai.advice.hints import ranked_moves
 from drey.ai.arena import play_out
 from drey.ai.bot import Bot
 from drey.domain.terms import LEVELS
-from tests.ai.seats import bot_at, capped, dice, greedy_game, moments, seed, some_setups
+from tests.ai.seats import (
+    bot_at,
+    capped,
+    dice,
+    greedy_game,
+    moments,
+    ranked_moves,
+    seed,
+    some_setups,
+)
 from tests.conformance.setups import every_game, every_setup, setups_of
 from tests.conformance.twins import snapshot
 

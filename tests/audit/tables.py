@@ -10,7 +10,8 @@ from drey.domain.record.facts import Invitation
 from drey.domain.record.secret import Secret
 from drey.domain.record.signing import ServerKey
 from drey.domain.table import commands
-from drey.domain.table.local import LocalTable, options_from
+from drey.domain.table.local import LocalTable
+from drey.domain.table.opening import options_from
 from drey.domain.terms import HOST
 
 KEY = ServerKey(bytes(range(32)))

@@ -14,7 +14,7 @@ from playwright.sync_api import expect, sync_playwright
 from tests.waiting import PATIENCE, until
 
 AXE = Path(__file__).parents[2] / "node_modules/axe-core/axe.min.js"
-BROWSERS = ("chromium", "chromium-browser", "google-chrome")
+BROWSERS = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")
 # Each window would load its address bar's pop-ups, which takes longer than most tests do.
 NO_TOOLBAR_PAGES = "--disable-features=WebUIOmniboxPopup,WebUIOmniboxAimPopup,PreloadTopChromeWebUI"
 LAPTOP, TALL_PHONE, PHONE, SIDEWAYS = (1366, 650), (390, 720), (360, 640), (740, 340)

@@ -8,6 +8,7 @@ import zlib
 import pytest
 from rq import Queue
 from rq.serializers import JSONSerializer
+from rq.suspension import suspend
 
 from drey.cli.logs import JsonFormatter
 
@@ -72,3 +73,10 @@ def test_no_line_of_rqs_names_a_table(bench, raw, caplog, capfd):
     assert not logging.getLogger("rq").propagate
     assert "exception raised" in lines
     assert party.id not in lines
+
+
+def test_another_program_that_suspends_rq_does_not_stop_the_bots(bench, raw):
+    suspend(raw)
+    party = bench.bot_table()
+    bench.worker.work()
+    assert bench.table(party).ply

@@ -6,6 +6,7 @@ import pytest
 from drey.ai.bot import Bot
 from drey.ai.catalog import BOT_VERSION
 from drey.cli.logs import JsonFormatter
+from drey.domain.record.facts import Identity
 from drey.domain.refusals import Cause, Refusal
 from drey.domain.table import commands
 from drey.domain.table.filter import seen_by
@@ -299,3 +300,15 @@ def test_a_table_keeps_the_bots_that_began_it_or_gets_the_nearest(paced, later, 
         later(1000)
         paced.drain()
     assert [made.bot_version for made in paced.facts(party, "move_made")] == [first, *[then] * 3]
+
+
+def test_a_rated_table_is_not_idle_while_its_clock_runs(bench_with, later):
+    bench = bench_with(idle_days=1)
+    ann = {"name": "Ann", "player": Identity("Ann", "person"), "rated": True, "start": "now"}
+    terms = commands.Create(table="", game="truffles", seats=2, turn_seconds=2 * 86400, **ann)
+    party = bench.wait(bench.store.referee.create(terms)).table
+    for status in ("playing", "playing", "finished"):
+        bench.drain()
+        assert bench.table(party).status == status
+        later(DAY + HOUR)
+    assert [fact.reason for fact in bench.facts(party, "seat_resigned")] == ["timeout"]

@@ -46,6 +46,8 @@ class Answers(BaseHTTPRequestHandler):
                 self.answer(409, b'{"status":409,"detail":"the table is playing\\u001b[2J"}')
             case "/cut":
                 self.answer(200, history[:99], {"Content-Length": len(history)})
+            case "/no-items":
+                self.answer(200, b'{"items":[]}')
             case "/vast":
                 self.answer(200, history * 4)
             case "/silent":
@@ -83,13 +85,13 @@ def test_a_history_is_fetched_from_a_url(site, path):
     [
         ("/playing", "409: the table is playing\\x1b[2J"),
         ("/down", "503: Service Unavailable"),
-        ("/cut", "download was cut short"),
+        ("/cut", "without sending complete message body"),
         ("/vast", "larger than the limit"),
         ("/loop", "answered 302"),
-        ("/to-ftp", "unknown url type"),
+        ("/to-ftp", "unsupported protocol"),
         ("/silent", "timed out"),
         ("/dripping", "took more than 0.2 s"),
-        ("/with space", "cannot fetch it"),
+        ("/with\x00nul", "cannot fetch it"),
     ],
 )
 def test_a_url_that_gives_no_history_is_unreadable(site, monkeypatch, path, words):
@@ -135,3 +137,18 @@ def test_a_login_in_a_link_is_sent_and_not_printed(site):
 
 def test_a_link_with_no_scheme_is_named():
     assert "must begin with http://" in drey("verify", "localhost/#/table/nuts-1").stdout
+
+
+def test_replay_hides_a_login_and_holds_a_server_to_the_table_in_its_link(site):
+    assert "secret" not in drey("replay", site.replace("//", "//ann:secret@") + "/locked").output
+    assert drey("replay", f"{site}/#/table/other").exit_code == 1
+    assert drey("replay", f"{site}/club/drey/#/table/nuts-1").exit_code == 0
+
+
+def test_a_server_cannot_pass_for_having_a_proof_by_sending_none(site):
+    run = drey("verify", f"{site}/history", "--proof", f"{site}/no-items")
+    assert (run.exit_code, "holds no proofs" in run.stderr) == (2, True)
+
+
+def test_a_malformed_file_link_is_unreadable():
+    assert drey("verify", "file://[x").exit_code == 2

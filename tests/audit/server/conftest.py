@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from drey.audit.server import run
+from drey.audit.server import visit
 from tests.audit.server.operator import Operator
 from tests.audit.signing import SigningTable
 from tests.cli.auditing import drey
@@ -11,7 +11,7 @@ from tests.cli.auditing import drey
 @pytest.fixture
 def operator(monkeypatch):
     monkeypatch.setenv("no_proxy", "*")
-    monkeypatch.setattr(run, "PAUSES", (0, 0))
+    monkeypatch.setattr(visit, "PAUSES", (0, 0))
     with Operator() as server:
         yield server
         server.shutdown()

@@ -8,6 +8,8 @@ from msgspec.structs import replace
 
 from drey.domain.ledger.entries import decode_entry, encode_entry
 from drey.domain.record.signing import ServerKey
+from drey.domain.refusals import Refusal
+from drey.domain.table import commands
 from tests.audit.forging import first, parsed, resealed
 from tests.audit.server.conftest import rated
 from tests.audit.server.operator import unlisted
@@ -201,6 +203,43 @@ def test_playing_for_a_bot(operator, audit, caught):
     caught("bot", PROVED, "--bots")
 
 
+def test_playing_for_a_bot_at_an_unlisted_table(operator, audit, caught, tmp_path):
+    local = play_until(started("truffles"), lambda table: table.ply == 30)
+    kept = saved(tmp_path, operator.host(give_up(local)).history())
+    assert audit("--history", kept)["verdict"] == "sound"
+    caught("bot", PROVED, "--history", kept, "--bots")
+
+
+def test_playing_for_a_bot_that_only_a_newer_auditor_has(operator, audit, caught, monkeypatch):
+    local = play_until(started("truffles", listed=True), lambda table: table.ply == 30)
+    operator.host(give_up(local))
+    with monkeypatch.context() as older:
+        for module in ("drey.ai.catalog", "drey.audit.server.tables"):
+            older.setattr(f"{module}.BOT_VERSION", 1)
+        assert audit("--bots")["verdict"] == "unproven"
+        assert audit("--bots")["new_histories"] == 0
+    caught("bot", PROVED, "--bots")
+
+
+def test_signing_an_unsound_history_of_an_unlisted_table(operator, caught, state, tmp_path):
+    events = parsed(local := SigningTable("one").played(1).resigned())
+    del first(events, "move_made")["data"]["signature"]
+    publish(operator, local, events)
+    caught("seat_signature", PROVED, "--history", saved(tmp_path, resealed(events, local.secret)))
+    assert drey("evidence", state / "evidence", "--key", KEY.public_key).exit_code == PROVED
+
+
+def test_a_game_that_the_servers_clock_decided_is_named(operator, audit):
+    local = SigningTable("slow", rated=True)
+    with pytest.raises(Refusal, match="time left"):
+        local.submit(commands.Expire(0))
+    local.now = local.table.deadline
+    local.submit(commands.Expire(0))
+    operator.host(local)
+    operator.host(rated("brisk"))
+    assert any("1, such as table slow" in warning for warning in audit()["warnings"])
+
+
 def test_a_damaged_or_swapped_download_is_a_fault_until_it_is_mended(operator, audit, caught):
     local = operator.host(rated("one"))
     operator.answers["tables/one/history"] = local.history().replace(b"dice", b"mice")
@@ -260,5 +299,6 @@ def test_an_auditor_cannot_frame_an_honest_server(operator, audit, state, tmp_pa
     for frame in frames:
         path = saved(state / "evidence", json.dumps(frame).encode())
         assert drey("evidence", path, "--key", KEY.public_key).exit_code in (2, 3), frame["kind"]
-    assert drey("evidence", path).exit_code == 2
-    assert "entries.jsonl beside it" in drey("evidence", saved(tmp_path, path.read_bytes())).stdout
+    assert "--key is needed" in drey("evidence", path).stderr
+    alone = drey("evidence", saved(tmp_path, path.read_bytes()), "--key", KEY.public_key)
+    assert "entries.jsonl beside it" in alone.stdout

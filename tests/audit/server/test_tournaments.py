@@ -68,3 +68,27 @@ def test_false_standings_are_named_with_their_evidence(audit, state, cup, words)
     [fault] = audit()["faults"]
     assert (fault["kind"], words in fault["detail"]) == ("standings", True)
     assert drey("evidence", state / fault["evidence"], "--key", KEY.public_key).exit_code == 3
+
+
+@pytest.fixture
+def running(operator, cup):
+    cup[0]["status"] = "playing"
+    operator.answers["tournaments/cup"] = cup[0]
+    return cup
+
+
+def test_a_tournament_in_play_cannot_leave_out_a_table_that_has_ended(audit, running):
+    cup, tables = running
+    assert audit()["tournaments"] == 1
+    cup["tables_played"], tables[2]["status"] = 2, "playing"
+    assert "does not count its table ca" in audit()["faults"][0]["detail"]
+
+
+def test_nor_can_it_escape_by_seeming_to_move_on(audit, running):
+    running[0]["tables_played"], running[0]["standings"][1]["points"] = 0, 2
+    assert audit()["kinds"] == ["standings"]
+
+
+def test_one_that_trails_the_ledger_is_read_again(operator, audit, running):
+    operator.answers["tournaments"] = {"items": [running[0] | {"tables_played": 2}], "next": None}
+    assert audit()["tournaments"] == 1

@@ -26,6 +26,8 @@ def test_a_witnesss_signature_is_passed_over():
         (NOTE.replace("\n12\n", "\n012\n"), "not a checkpoint"),
         (NOTE.removesuffix("\n"), "not a checkpoint"),
         (NOTE.replace("=\n\n— ", "=\n\n- "), "malformed"),
+        (NOTE + "no signature\n", "malformed"),
+        (Checkpoint("a\x1bb", 1, bytes(32)).signed(KEY), "not a checkpoint"),
         ("<html>", "not a checkpoint"),
     ],
 )

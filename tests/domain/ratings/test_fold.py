@@ -1,6 +1,7 @@
 import random
 
 import pytest
+from msgspec.structs import replace
 
 from drey.domain.catalog import GAMES
 from drey.domain.ledger.entries import Closed, RatedSeat
@@ -29,8 +30,8 @@ def after(*results, game="truffles"):
 def test_the_fold_is_a_format_since_auditors_recompute_it():
     standings = after(result(ann=1, bo=2), result(ann=2, hard=1, bo=2), result(bo=1, easy=1))
     assert [(each.rating, each.deviation) for each in standings.values()] == [
-        (1480.854, 217.752),
-        (1343.783, 208.644),
+        (1515.746, 229.533),
+        (1363.395, 218.377),
     ]
 
 
@@ -68,3 +69,12 @@ def test_every_level_stands_above_the_one_below():
     assert {game for game, _ in LEVEL_RATINGS} <= set(GAMES)
     for row in LEVEL_RATINGS.values():
         assert row["easy"] < row["medium"] < row["hard"] < row["master"]
+
+
+@pytest.mark.parametrize("seats", [2, 5, 10])
+def test_one_game_settles_nothing_however_many_seats_it_has(seats):
+    bots = [RatedSeat(2, False, level="medium", bot_version=1)] * (seats - 1)
+    won = result(ann=1)
+    ann = after(replace(won, rated=(*won.rated, *bots)))["ann"]
+    assert FIRST_RATING + 100 < ann.rating < FIRST_RATING + 150
+    assert ann.deviation > 200

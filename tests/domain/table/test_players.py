@@ -13,7 +13,7 @@ from drey.domain.table.commands import (
     TimeOut,
     Unseat,
 )
-from drey.domain.table.local import options_from
+from drey.domain.table.opening import options_from
 from drey.domain.terms import HOST
 from tests.domain.tables import refusal, types, waiting
 

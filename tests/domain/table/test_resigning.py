@@ -19,7 +19,7 @@ from drey.domain.table.commands import (
     Start,
     TimeOut,
 )
-from drey.domain.table.local import options_from
+from drey.domain.table.opening import options_from
 from drey.domain.table.placings import placings
 from drey.domain.terms import HOST
 from tests.domain.tables import move_on, playing, refusal, types, until_turn_of, waiting

@@ -8,7 +8,8 @@ from drey.domain.record.facts import Identity
 from drey.domain.record.secret import Secret
 from drey.domain.refusals import Cause, Refusal
 from drey.domain.table import commands
-from drey.domain.table.local import LocalTable, options_from
+from drey.domain.table.local import LocalTable
+from drey.domain.table.opening import options_from
 from drey.domain.tournaments import decide
 from drey.domain.tournaments.facts import TablePlayed
 from drey.domain.tournaments.standings import points, standings

@@ -197,3 +197,10 @@ async def test_a_backup_restores_the_same_ledger_and_never_replaces_another(stor
     await store.ledger.enter(results(2) + results(1, 999), "origin")
     [warning] = (await restored(store, path)).warnings
     assert "from entry 2 on" in warning
+
+
+async def test_a_ledger_keeps_the_name_that_it_began_with(open_store):
+    named = await open_store(ledger_origin="club.example/v1/ledger")
+    await started(named)
+    await caught_up(named)
+    assert (await (await open_store()).registrar.checkpoint()).origin == "club.example/v1/ledger"

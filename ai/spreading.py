@@ -33,6 +33,8 @@ def spread(
     if jobs <= 1:
         yield from itertools.chain.from_iterable(map(work, items))
         return
+    others = set(multiprocessing.active_children())
+    # Spawned, since the caller may have threads.
     pool = ProcessPoolExecutor(jobs, multiprocessing.get_context("spawn"), _follow_parent)
     pending: deque[Future[list[R]]] = deque()
     remaining = iter(items)
@@ -49,8 +51,8 @@ def spread(
             yield from pending.popleft().result()
     except BaseException:
         # Leaving would otherwise wait for each share that a process has begun, or been handed.
-        for process in multiprocessing.active_children():
-            process.terminate()
+        for process in set(multiprocessing.active_children()) - others:
+            process.kill()
         raise
     finally:
         pool.shutdown(cancel_futures=True)
