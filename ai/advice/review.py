@@ -13,6 +13,7 @@ from drey.ai.catalog import BOT_VERSION
 from drey.ai.search.proof import WIN, Proof
 from drey.ai.search.slices import Sliced, finished
 from drey.domain.advice import RankedMove, Review, ReviewedMove
+from drey.domain.build import IS_COMPILED
 from drey.domain.games.dice import Dice
 from drey.domain.record.codec import union_of
 from drey.domain.record.facts import MoveMade
@@ -29,8 +30,9 @@ _PLAINLY_COSTLY = 0.01
 """The same, for a mistake that the rules alone show."""
 _STANDARD_ERRORS = 3
 _EVENTS_A_SLICE = 100
-_MASTER_MOVES = 4
-"""A first look at the whole game costs this many moves of a master."""
+_FIRST_LOOKS = 64_000 if IS_COMPILED else 1_600
+"""Simulations for a first look at the whole game. Their noise depends on their number alone, so a
+game whose master runs few of them gets no fewer."""
 _CLOSER = 4
 """How many times as much as a first look is spent on a move that may be costly."""
 
@@ -48,8 +50,7 @@ def reviewing(events: Sequence[SeenEvent], seat: Seat) -> Sliced[Review[Move]]:
     reviewed = []
     for event in events:
         if event.version in versions:
-            master = advice_budget(bot)
-            budget = min(master * _MASTER_MOVES // len(versions), master // 2)
+            budget = min(_FIRST_LOOKS // len(versions), advice_budget(bot) // 2)
             if (move := (yield from _reviewed(bot, event, budget))) is not None:
                 reviewed.append(move)
         bot.observe(event)
