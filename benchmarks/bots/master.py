@@ -19,7 +19,8 @@ from drey.domain.games.dice import Dice
 from drey.domain.shapes import Move
 from drey.domain.table.local import LocalTable
 
-_ENDLESS = 1 << 40
+_SOLVER_STEPS = 200_000_000
+"""Fifty times a master's. With no limit, a rare position takes more than ten minutes."""
 _BLUNDER = 0.15
 _BLUNDERS_A_GAME = 4
 
@@ -63,30 +64,33 @@ def _seconds(bot: Bot, seed: bytes) -> float:
 @click.option("--decisions", type=click.IntRange(1), default=500, show_default=True)
 def exact(decisions: int) -> None:
     """How often a level gives away a win or a shared one, where truffles can be solved."""
-    gifts, mattered = Counter(), 0
-    for bot, seed, outcomes in islice(_solved(), decisions):
-        if len(set(outcomes.values())) > 1:
-            mattered += 1
-            for level in ("hard", "master"):
-                move = bot.choose(level, seed, hurry=True)
-                gifts[level] += outcomes[move] < max(outcomes.values())
+    gifts, unknown, mattered = Counter(), Counter(), 0
+    for bot, seed, least, most in islice(_solved(), decisions):
+        mattered += min(most.values()) < max(least.values())
+        for level in ("hard", "master"):
+            move = bot.choose(level, seed, hurry=True)
+            if most[move] < max(least.values()):
+                gifts[level] += 1
+            elif any(least[move] < most[other] for other in most if other != move):
+                unknown[level] += 1
     click.echo(f"In {mattered} of {decisions} decisions some move gave something away.")
-    for level, given in gifts.items():
-        click.echo(f"{level} made such a move in {given}: {share(given, decisions)}")
+    for level in ("hard", "master"):
+        click.echo(
+            f"{level} made such a move in {gifts[level]}: {share(gifts[level], decisions)}. "
+            f"The solver could not judge {unknown[level]} of its moves."
+        )
 
 
-def _solved() -> Iterator[tuple[Bot, bytes, dict[Move, int]]]:
-    """Each move's outcome by a solver with no limit, in games between `hard` players."""
+def _solved() -> Iterator[tuple[Bot, bytes, dict[Move, int], dict[Move, int]]]:
+    """The least and the most that each move is proved to get, in games between `hard` players."""
     for number in count():
         for bot, seed in turns(_table("truffles", 2, number), lambda b, s: b.choose("hard", s)):
             present = bot.knowledge.worlds(1.0, Dice(seed)).sample(Dice(seed))
-            if proof := bot.levels.tactics.proof(present, _ENDLESS, True):
+            if proof := bot.levels.tactics.proof(present, _SOLVER_STEPS, True):
                 finished(proving(proof))
-                codes, game = present.legal_moves(), bot.knowledge.game
-                if all(proof.at_least(code) == proof.at_most(code) for code in codes):
-                    yield bot, seed, {game.move_of(code): proof.at_least(code) for code in codes}
-                else:
-                    click.echo("Left out a position that lasts too long to be solved.", err=True)
+                moves = {bot.knowledge.game.move_of(code): code for code in present.legal_moves()}
+                least = {move: proof.at_least(code) for move, code in moves.items()}
+                yield bot, seed, least, {move: proof.at_most(code) for move, code in moves.items()}
 
 
 @main.command()
