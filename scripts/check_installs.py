@@ -27,7 +27,7 @@ def run(*command: str | Path, folder: Path = ROOT) -> None:
 
 
 def floors() -> str:
-    stated = (re.match(r"([\w-]+).*?[>~]=([\d.]+)", each) for each in PROJECT["dependencies"])
+    stated = (re.match(r"([\w-]+).*?[>~=]=([\d.]+)", each) for each in PROJECT["dependencies"])
     return "".join(f"{found[1]}=={found[2]}\n" for found in stated)
 
 
