@@ -1,6 +1,9 @@
 """A review at its full budget, on blunders that only counting the odds can show."""
 
+import pytest
+
 from drey.ai.advice.review import review
+from drey.domain.build import IS_COMPILED
 from drey.domain.table.local import LocalTable
 from tests.ai.seats import bot_at, ranked_moves, seed
 
@@ -17,6 +20,7 @@ def planted(name):
     return local, plies
 
 
+@pytest.mark.skipif(not IS_COMPILED, reason="Uncompiled, a review has a smaller budget.")
 def test_a_review_finds_quiet_blunders_in_the_game_whose_master_searches_least():
     local, plies = planted("blunders 6")
     costly = [move.ply for move in review(local.seen_by(0), 0).moves if move.costly]
