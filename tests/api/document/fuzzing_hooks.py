@@ -62,7 +62,8 @@ def aim(case, name):
         case.body = {"ply": view["ply"], "move": move}
         return mover
     if name == "decline_invitation":
-        return ann.at(bob.create(invite=[ann.handle]).table)
+        guest = Player.new(api)  # Refused calls leave invitations open, and a player has few.
+        return guest.at(Player.new(api).create(invite=[guest.handle]).table)
     if "review" in name:
         game, status = "truffles", "finished"
     elif name == "stream_events":
