@@ -1,4 +1,5 @@
 import os
+import signal
 import subprocess
 
 import pytest
@@ -19,8 +20,10 @@ for name in [name for name in os.environ if name.startswith("DREY_")]:
     if not name.startswith("DREY_TEST_"):
         del os.environ[name]
 os.environ["LC_ALL"] = "C.UTF-8"  # Redis does not start in a locale that is not installed.
+signal.signal(signal.SIGINT, signal.default_int_handler)  # A shell's `&` would have it ignored.
 
 
+@pytest.hookimpl(optionalhook=True)
 def pytest_xdist_auto_num_workers():
     """A core would stand idle while a test waits for a server."""
     return cores() + 1

@@ -26,8 +26,6 @@ MOST_MOVES = 200
 """Of a longer game only the seat's last moves are reviewed, which bounds the cost."""
 
 COSTLY = 0.08
-_PLAINLY_COSTLY = 0.01
-"""The same, for a mistake that the rules alone show."""
 _STANDARD_ERRORS = 3
 _EVENTS_A_SLICE = 100
 _FIRST_LOOKS = 64_000 if IS_COMPILED else 1_600
@@ -85,8 +83,8 @@ def _reviewed(bot: Bot, event: SeenEvent, budget: int) -> Sliced[ReviewedMove[Mo
             cost = round(duel.first - duel.second, DIGITS)
             proved = _proved(appraisal.proof, played, best)
             is_clear = cost >= COSTLY and cost - _STANDARD_ERRORS * duel.error >= COSTLY / 2
-            costly = is_clear or bool(proved) or (best in plain and cost >= _PLAINLY_COSTLY)
-            reason = reasons[best] if costly or best in plain else None
+            costly = is_clear or bool(proved) or best in plain
+            reason = reasons[best] if costly else None
             told = " ".join(filter(None, [reason and reason.text, proved])) or None
             better = RankedMove(game.move_of(best), duel.first)
             return ReviewedMove(made.ply, event.version, mine, better, cost, costly, told)

@@ -115,7 +115,7 @@ def test_notices_are_in_a_players_words(visitor):
     visitor.page.route("**/moves?*", from_the_future, times=1)
     visitor.click_any_target()
     expect(visitor.notice).to_have_text("The game had moved on, so that move was not played.")
-    visitor.excuse("409")
+    visitor.excuse("status of 409")
 
 
 def test_a_refusal_is_shown_in_the_servers_words_and_play_goes_on(visitor):
@@ -132,7 +132,7 @@ def test_a_refusal_is_shown_in_the_servers_words_and_play_goes_on(visitor):
     )
     visitor.play_until(lambda: visitor.ply >= 3)
     assert len(own_moves(visitor)) == 2
-    visitor.excuse("409")
+    visitor.excuse("status of 409")
 
 
 def test_a_wrong_address_leads_back_to_the_games(visitor):

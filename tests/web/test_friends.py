@@ -83,6 +83,7 @@ def test_a_guest_who_leaves_frees_the_seat_and_watches_the_game_without_a_hand(a
     expect(guest.page.locator(".board")).to_contain_text("easy bot")
     expect(guest.page.locator(".held, .target")).to_have_count(0)
     expect(host.page.locator(".held")).to_have_count(6)
+    guest.overlook("status of 401")  # Leaving ends the token of any call that is still on its way.
 
 
 def test_a_player_hands_the_seat_to_a_bot_takes_it_back_and_both_abandon(arrive):
@@ -118,7 +119,7 @@ def test_the_host_frees_a_seat_and_later_calls_the_clock_on_a_guest_who_resigns(
     expect(guest.page.get_by_role("timer")).to_contain_text(re.compile("[12]:"))
     guest.ask_for("Resign")
     expect(host.result).to_contain_text("You win by resignation.")
-    guest.excuse("401")
+    guest.excuse("status of 401")
 
 
 def test_two_tabs_agree_on_who_sits(arrive):
@@ -130,7 +131,7 @@ def test_two_tabs_agree_on_who_sits(arrive):
     expect(other.prompt).to_contain_text("You are in.")
     other.button("Leave").click()
     expect(guest.button("Sit here")).to_be_visible()
-    guest.errors[:] = [error for error in guest.errors if "401" not in error]
+    guest.overlook("status of 401")
 
 
 def test_a_link_that_opens_only_here_says_so_and_takes_an_address_that_works(visitor):

@@ -46,7 +46,7 @@ def test_what_is_remembered_is_shown_and_what_was_refused_is_not_remembered(visi
     visitor.page.get_by_label("Nuts needed to win").fill("3")
     visitor.button("Play against bots").click()
     visitor.notice.wait_for()
-    visitor.excuse("400")
+    visitor.excuse("status of 400")
     visitor.visit()
     expect(visitor.page.locator(".terms").first).to_contain_text("Nuts needed to win: 2")
 

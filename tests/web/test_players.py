@@ -45,7 +45,7 @@ def test_a_code_brings_the_handle_to_another_device_once_and_is_in_no_url(arrive
     other.get_by_role("button", name="Sign out").click()
     laptop.confirm("Sign out")
     expect(phone.notice).to_have_text("This browser has been signed out.")
-    phone.excuse("401")
+    phone.excuse("status of 401")
 
 
 def test_a_code_of_every_size_can_be_read(visitor):

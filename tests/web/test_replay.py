@@ -69,7 +69,7 @@ def test_a_review_marks_both_moves_shows_what_was_known_and_can_be_asked_for_aga
     for mark in ("Played", "Better"):
         expect(visitor.page.locator(f'.piece[data-mark="{mark}"]')).to_have_count(1)
     expect(visitor.page.locator(".pile .memo").first).to_be_visible()
-    visitor.excuse("503")
+    visitor.excuse("status of 503")
 
 
 def test_a_table_of_bots_is_watched_to_its_end(visitor):

@@ -89,11 +89,15 @@ class Visitor:
 
     def _hear(self, message):
         if message.type == "error":
-            self.errors.append(message.text)
+            self.errors.append(f"{message.text} {message.location.get('url')}")
 
     def excuse(self, text):
         """Takes back errors that a test has caused on purpose, of which there must be some."""
         assert any(text in error for error in self.errors), self.errors
+        self.overlook(text)
+
+    def overlook(self, text):
+        """Takes back errors that only some orders of events cause."""
         self.errors[:] = [error for error in self.errors if text not in error]
 
     def visit(self, fragment=""):
