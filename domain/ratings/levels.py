@@ -9,7 +9,7 @@ LEVEL_RATINGS: dict[tuple[str, int], dict[Level, int]] = {
     ("nuts", 1): {"easy": 1347, "medium": 1500, "hard": 1547, "master": 1603},
     ("squirrels", 1): {"easy": 1358, "medium": 1500, "hard": 1590, "master": 1675},
     ("truffles", 1): {"easy": 1148, "medium": 1500, "hard": 1673, "master": 1788},
-    ("nuts", 2): {"easy": 1379, "medium": 1500, "hard": 1581, "master": 1602},
+    ("nuts", 2): {"easy": 1379, "medium": 1500, "hard": 1581, "master": 1618},
     ("squirrels", 2): {"easy": 1371, "medium": 1500, "hard": 1635, "master": 1782},
     ("truffles", 2): {"easy": 988, "medium": 1500, "hard": 1745, "master": 1868},
 }
