@@ -40,6 +40,7 @@ class SteadyClock:
         if abs(booted - self._booted) >= STEP:
             if abs(booted - self._doubted) >= STEP:
                 self._doubted, self._doubted_since = booted, uptime
+                self.steady_since = self._booted + uptime
             if uptime - self._doubted_since < BELIEVED_AFTER:
                 return self._booted + uptime
             seconds = (booted - self._booted) / 1000
@@ -57,5 +58,8 @@ now = _clock.now
 
 
 def steady_since() -> Millis:
-    """When this process started, or last followed a step. Until then it cannot vouch for time."""
+    """When this process started, or last saw or followed a step.
+
+    For `BELIEVED_AFTER` from then, other processes may be on the far side of that step.
+    """
     return _clock.steady_since

@@ -90,7 +90,7 @@ class Metrics:
         lapsed = []
         for process, text in pairs(await self._link.call("HGETALL", keys.METRIC_PROCESSES)):
             report = msgspec.json.decode(text, type=_Report)
-            if report.at < clock.now() - _GAUGES_LAST:
+            if abs(clock.now() - report.at) > _GAUGES_LAST:
                 lapsed.append(process)
             else:
                 for series, value in report.gauges:

@@ -151,8 +151,10 @@ async def restore_pointer(link: Link, table: Table) -> None:
 
 
 def _is_filling(table: Table) -> bool:
+    # Across a step of the clock, another process's new table can look old.
+    now, sure_from = clock.now(), clock.steady_since() + clock.BELIEVED_AFTER
     return (
         table.status == "waiting"
         and table.seat_changes < limits.SEAT_CHANGES
-        and clock.now() < table.last_at + STANDS_SECONDS * 1000
+        and now < max(table.last_at + STANDS_SECONDS * 1000, sure_from)
     )

@@ -1,4 +1,4 @@
-"""Turns that were marked before the clock stepped back, and would wait for it to catch up."""
+"""What was marked before the clock stepped back, and would wait for it to catch up."""
 
 import asyncio
 
@@ -9,6 +9,8 @@ from drey.store.redis.link import Link, Script
 
 _REWIND = Script("rewind")
 _AGENDAS: tuple[keys.TableAgenda, ...] = ("idle", "people", "bots")
+_NEVER_FAR_AHEAD = (keys.WORKERS, *map(keys.agenda, keys.ADVICE_AGENDAS))
+_FAR: Millis = 60_000
 
 
 class Rewinder:
@@ -20,9 +22,13 @@ class Rewinder:
         """Acts once after each step, and once at the start, since a step may have come before."""
         now, steady_since = clock.now(), clock.steady_since()
         if steady_since != self._done_for:
-            await asyncio.gather(*(self._rewind(shard, now) for shard in range(keys.SHARDS)))
+            await asyncio.gather(
+                *(self._rewind(shard, now) for shard in range(keys.SHARDS)),
+                *(self._link.run(_REWIND, [key, key], now, now + _FAR) for key in _NEVER_FAR_AHEAD),
+            )
             self._done_for = steady_since
 
     async def _rewind(self, shard: int, now: Millis) -> None:
+        """The turns of tables whose last event, which the idle agenda holds, lies ahead."""
         agendas = [keys.agenda(name, shard) for name in _AGENDAS]
         await self._link.run(_REWIND, agendas, now, now + clock.STEP)

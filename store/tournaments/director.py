@@ -56,10 +56,7 @@ class Director:
         """One process at a time looks for what a crash, a failover or an import has left undone."""
         while True:
             with suppress(Unavailable, ResponseError):
-                turn = ("", "NX", "EX", _SWEEP_SECONDS)
-                if await self._link.call("EXISTS", keys.TOURNAMENT_MARKS) and await self._link.call(
-                    "SET", keys.TOURNAMENT_SWEEP, *turn
-                ):
+                if await self._link.call("EXISTS", keys.TOURNAMENT_MARKS) and await self._my_turn():
                     await self.sweep()
             await asyncio.sleep(_SWEEP_SECONDS)
 
@@ -82,6 +79,12 @@ class Director:
     async def open_tables(self, tournament: Tournament) -> None:
         unseen = (n for n in tournament.in_play if not self._tables.cached(tournament.table_id(n)))
         await asyncio.gather(*(self._table(tournament, number) for number in unseen))
+
+    async def _my_turn(self) -> bool:
+        turn = keys.TOURNAMENT_SWEEP
+        # A step back of Redis's clock would lengthen the last turn by as much.
+        await self._link.call("EXPIRE", turn, _SWEEP_SECONDS, "LT")
+        return bool(await self._link.call("SET", turn, "", "NX", "EX", _SWEEP_SECONDS))
 
     async def _attend(self, id: str, ended: Sequence[Table] | None) -> Tournament | None:
         """Takes in these tables' endings, or with None looks at all that are in play."""

@@ -28,7 +28,7 @@ def test_steps_that_do_not_last_are_never_seen_however_often_they_come(step):
     machine = Machine()
     for machine.error in [step, 0] * 3:
         assert set(machine.errors_over(BELIEVED_AFTER - 1000)) == {0}
-    assert machine.clock.steady_since == NOON
+    assert machine.clock.steady_since == NOON + 4 * (BELIEVED_AFTER - 1000)
 
 
 @pytest.mark.parametrize("step", STEPS)

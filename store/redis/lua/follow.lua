@@ -25,6 +25,8 @@ for _, id in ipairs(redis.call('HVALS', cursors)) do
 end
 redis.call('XTRIM', outbox, 'MINID', string.format('%d-%d', least_millis, least_number + 1))
 
+-- A step back of Redis's clock would lengthen the lease by as much.
+redis.call('PEXPIRE', lease, lease_millis, 'LT')
 local holder = redis.call('GET', lease)
 if holder and holder ~= me then return redis.call('PTTL', lease) end
 

@@ -27,11 +27,14 @@ async def test_any_process_reports_the_sum_of_all(store, other, open_store):
     assert await sample(third, "drey_open_streams") == 4
 
 
-async def test_a_dead_process_keeps_its_counts_and_loses_its_gauges(store, other, monkeypatch):
+@pytest.mark.parametrize("step", [60_000, -3_600_000])
+async def test_a_dead_process_keeps_its_counts_and_loses_its_gauges(
+    store, other, monkeypatch, step
+):
     other.metrics.count("drey_appends_total")
     other.metrics.adjust("drey_open_streams", 1)
     await other.close()
-    later = clock.now() + 60_000
+    later = clock.now() + step
     monkeypatch.setattr(clock, "now", lambda: later)
     assert await sample(store, "drey_open_streams") == 0
     assert await sample(store, "drey_appends_total") == 1

@@ -32,3 +32,12 @@ async def test_a_new_window_opens(store):
             pass
         while not (await store.rates.take("calls", "me", 1, 1)).allowed:
             await asyncio.sleep(0.05)
+
+
+async def test_a_step_back_of_the_clock_does_not_lengthen_a_window(store, other, raw):
+    await store.rates.take("calls", "me", 1, 60)
+    [window] = raw.keys("drey:rate:*")
+    raw.expire(window, 3660)
+    refused = await other.rates.take("calls", "me", 1, 60)
+    assert not refused.allowed
+    assert refused.reset_seconds <= 60

@@ -112,3 +112,11 @@ async def test_tables_from_before_the_outbox_are_taken_in_once_and_can_be_gone_o
     assert sorted(m.stored.table.id for m in notebook.milestones) == sorted(p.id for p in rest)
     assert set(notebook.reasons) == {Reason.BEGAN | Reason.AFRESH}
     assert not raw.exists(keys.BEING_TAKEN_IN)
+
+
+async def test_a_dead_holders_lease_is_not_lengthened_by_a_step_back_of_the_clock(store, raw):
+    notebook = followed_by(store, Notebook())
+    party = await started(store)
+    raw.set(keys.outbox_lease(keys.shard_of(party.id)), "a dead process", ex=3600)
+    await caught_up(store)
+    assert notebook.reasons == [Reason.BEGAN]

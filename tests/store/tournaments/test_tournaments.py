@@ -1,5 +1,7 @@
 """A tournament goes on from wherever a crash, a lost index or a backup left it."""
 
+import asyncio
+
 import pytest
 
 from drey.domain.record.facts import Identity
@@ -11,7 +13,7 @@ from drey.store.backup.tally import Tally
 from drey.store.errors import Unavailable
 from drey.store.redis import keys
 from drey.store.tournaments.directory import MOST_OPEN
-from tests.store.playing import caught_up, restored, terms
+from tests.store.playing import caught_up, eventually, restored, terms
 
 pytestmark = pytest.mark.anyio
 
@@ -80,6 +82,15 @@ async def test_endings_that_no_follower_heard_of_are_found_and_count_once(store)
     before = await store.tournaments.load(id)
     await caught_up(store)
     assert await store.tournaments.load(id) == before
+
+
+async def test_a_step_back_of_the_clock_does_not_put_off_the_next_sweep(store, raw):
+    await started(store)
+    raw.set(keys.TOURNAMENT_SWEEP, "", ex=3600)
+    sweeping = asyncio.create_task(store.director.run())
+    await eventually(lambda: raw.ttl(keys.TOURNAMENT_SWEEP) <= 5)
+    sweeping.cancel()
+    await asyncio.wait([sweeping])
 
 
 async def test_reindex_rebuilds_lists_limits_and_marks(store, raw):
