@@ -1,8 +1,7 @@
 """The Litestar application."""
 
 import re
-from collections.abc import AsyncIterator, Awaitable, Callable, Mapping
-from contextlib import asynccontextmanager
+from collections.abc import Awaitable, Callable, Mapping
 from functools import partial
 from typing import Any
 
@@ -31,17 +30,7 @@ Performer = Callable[[Call], Awaitable[Answer]]
 
 
 def create_app(store_settings: StoreSettings, api_settings: ApiSettings, key: ServerKey) -> Gateway:
-    store = Store(store_settings, key)
-
-    @asynccontextmanager
-    async def connected(_: Litestar) -> AsyncIterator[None]:
-        async with (
-            store,
-            store.uptime.serving(),
-            store.following.running(store.intake.run(), store.director.run()),
-        ):
-            yield
-
+    services = Services(Store(store_settings, key), api_settings)
     app = Litestar(
         [
             *map(_operations_at, {operation.path for operation in OPERATIONS}),
@@ -51,14 +40,14 @@ def create_app(store_settings: StoreSettings, api_settings: ApiSettings, key: Se
             _file("/docs/{name:str}", pages.reference_file),
             _file("/openapi.json", _document),
         ],
-        lifespan=[connected],
+        lifespan=[lambda _: services.connected()],
         exception_handlers={Exception: answer_problem},
         openapi_config=None,
         logging_config=None,
         debug=False,
         pdb_on_exception=False,  # Neither is left to a variable that another program set.
     )
-    return Gateway(app, Services(store, api_settings))
+    return Gateway(app, services)
 
 
 def _operations_at(path: str) -> ASGIRouteHandler:

@@ -4,7 +4,7 @@ import errno
 import resource
 import socket
 from collections.abc import Callable
-from contextlib import suppress
+from contextlib import AsyncExitStack, suppress
 
 import click
 import uvicorn
@@ -46,7 +46,7 @@ class HttpServer(uvicorn.Server):
     def __init__(self, app: Gateway, on_ready: Callable[[], object]) -> None:
         config = uvicorn.Config(
             app,
-            lifespan="on",
+            lifespan="off",  # It would turn an absent Redis into a traceback.
             interface="asgi3",
             http=BoundedProtocol,
             ws="none",
@@ -62,8 +62,10 @@ class HttpServer(uvicorn.Server):
         super().__init__(config)
         self._app = app
         self._on_ready = on_ready
+        self._connection = AsyncExitStack()
 
     async def startup(self, sockets: list[socket.socket] | None = None) -> None:
+        await self._connection.enter_async_context(self._app.connected())
         await super().startup(sockets)
         if self.started:
             calm_the_collector()
@@ -71,4 +73,5 @@ class HttpServer(uvicorn.Server):
 
     async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
         self._app.drain()
-        await super().shutdown(sockets)
+        async with self._connection:
+            await super().shutdown(sockets)

@@ -27,6 +27,7 @@ class Gateway:
     def __init__(self, app: Litestar, services: Services) -> None:
         self._app = app
         self._services = services
+        self.connected = services.connected
 
     def drain(self) -> None:
         """Ends every open stream and long poll, which would otherwise hold up a shutdown."""

@@ -1,5 +1,8 @@
 """What all the calls of one process share."""
 
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+
 from drey.api.http.addresses import Addresses
 from drey.api.http.rate_limits import RateLimit
 from drey.api.http.waits import Waits
@@ -17,3 +20,13 @@ class Services:
         self.new_tables = RateLimit("tables", settings.table_limit, 3600)
         self.new_players = RateLimit("players", settings.player_limit, 3600)
         self.advice = RateLimit("advice", settings.advice_limit, 60)
+
+    @asynccontextmanager
+    async def connected(self) -> AsyncIterator[None]:
+        """Opens the store, and does this process's share of the work that no call asks for."""
+        async with (
+            self.store as store,
+            store.uptime.serving(),
+            store.following.running(store.intake.run(), store.director.run()),
+        ):
+            yield
