@@ -49,12 +49,17 @@ class SteadyClock:
         self._booted = self._doubted = booted
         return wall
 
+    def is_in_doubt(self) -> bool:
+        """Whether the last reading showed a step that others may have followed already."""
+        return self._doubted != self._booted
+
 
 _clock = SteadyClock(time.time_ns, partial(time.clock_gettime_ns, _UPTIME))
 # A supervisor does not read its clock, so what a child would inherit may be months old.
 os.register_at_fork(after_in_child=_clock.restart)
 
 now = _clock.now
+is_in_doubt = _clock.is_in_doubt
 
 
 def steady_since() -> Millis:

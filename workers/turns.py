@@ -78,7 +78,8 @@ class Turns:
 
     async def _call_time(self, mark: Mark, table: Table) -> None:
         store = self._store
-        if (left := await store.uptime.time_left(table)) > 0:
+        left = await store.uptime.time_left(table)
+        if left > 0 or (table.deadline and clock.is_in_doubt()):
             due = clock.now() + max(left, _LOOK_AT_A_CLOCK_AGAIN)
             await store.agendas.give_back(replace(mark, due=due))
         else:

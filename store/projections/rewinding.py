@@ -21,14 +21,17 @@ class Rewinder:
     async def keep_up(self) -> None:
         """Acts once after each step, and once at the start, since a step may have come before."""
         now, steady_since = clock.now(), clock.steady_since()
-        if steady_since != self._done_for:
-            await asyncio.gather(
-                *(self._rewind(shard, now) for shard in range(keys.SHARDS)),
-                *(self._link.run(_REWIND, [key, key], now, now + _FAR) for key in _NEVER_FAR_AHEAD),
-            )
-            self._done_for = steady_since
-
-    async def _rewind(self, shard: int, now: Millis) -> None:
-        """The turns of tables whose last event, which the idle agenda holds, lies ahead."""
-        agendas = [keys.agenda(name, shard) for name in _AGENDAS]
-        await self._link.run(_REWIND, agendas, now, now + clock.STEP)
+        if steady_since == self._done_for:
+            return
+        rewinds = [([key, key], _FAR) for key in _NEVER_FAR_AHEAD]
+        for shard in range(keys.SHARDS):
+            idle, *turns = (keys.agenda(name, shard) for name in _AGENDAS)
+            # The idle agenda holds the time of each table's last event.
+            rewinds.append(([idle, *turns], clock.STEP))
+            if steady_since < (self._done_for or 0):
+                # While this process doubted, it marked others' new tables by its old clock.
+                rewinds += [([key, key], clock.STEP) for key in turns]
+        await asyncio.gather(
+            *(self._link.run(_REWIND, sets, now, now + ahead) for sets, ahead in rewinds)
+        )
+        self._done_for = steady_since

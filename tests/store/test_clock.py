@@ -36,7 +36,9 @@ def test_a_step_that_lasts_is_followed_and_logged_once(step, caplog):
     machine = Machine()
     machine.error = step
     assert set(machine.errors_over(BELIEVED_AFTER)) == {0}
+    assert machine.clock.is_in_doubt()
     assert set(machine.errors_over(BELIEVED_AFTER)) == {step}
+    assert not machine.clock.is_in_doubt()
     assert machine.clock.steady_since == NOON + BELIEVED_AFTER + step
     [line] = caplog.messages
     assert f"stepped by {step // 1000:+} s" in line

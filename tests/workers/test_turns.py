@@ -234,6 +234,31 @@ def test_no_table_ends_until_a_clock_that_stepped_forward_has_held(bench, later,
     assert bench.table(party).ending.reason == "idle"
 
 
+def test_a_worker_that_doubts_a_step_back_calls_no_clock_early_or_late(
+    bench, raw, later, monkeypatch
+):
+    def served_until_now():
+        raw.zadd(keys.UPTIME, {0: clock.now()})
+
+    later(-HOUR)  # Another process has followed the step already.
+    party = bench.wait(started(bench.store, turn_seconds=120))
+    later(HOUR)
+    served_until_now()
+    monkeypatch.setattr(clock, "is_in_doubt", lambda: True)
+    bench.drain()
+    assert not bench.facts(party, "turn_timed_out")
+
+    later(-HOUR + 1000)
+    followed_at = clock.now()
+    monkeypatch.setattr(clock, "is_in_doubt", lambda: False)
+    monkeypatch.setattr(clock, "steady_since", lambda: followed_at)
+    for wait, timeouts in ((0, 0), (118_000, 0), (1000, 1)):
+        later(wait)
+        served_until_now()
+        bench.drain()
+        assert len(bench.facts(party, "turn_timed_out")) == timeouts
+
+
 def test_a_damaged_or_deleted_table_does_not_hold_up_the_others(bench, raw, later, caplog):
     damaged, deleted, sound = bench.bot_table(), bench.bot_table(), bench.bot_table()
     raw.xdel(keys.stream(damaged.id), 2)
