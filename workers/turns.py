@@ -67,6 +67,8 @@ class Turns:
         # After the clock has stepped back a table's time lies ahead, and only the mark keeps pace.
         if turn is not None and seat is not None and (turn[1] <= now or table.asked_at > now):
             await self._play(mark, stored, seat)
+        elif turn is not None and table.starts_at and table.last_at > now + clock.STEP:
+            await store.referee.start_ahead(table.id)
         elif turn is not None and turn[1] <= now:
             await self._call_time(mark, table)
         elif is_idle and table.is_contest and table.deadline:

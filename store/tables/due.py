@@ -13,12 +13,13 @@ STATUSES: tuple[Status, ...] = get_args(Status)
 
 def next_turn(table: Table, bot_delay: float) -> tuple[TableAgenda, Millis] | None:
     """When the server must next act for a seat: a bot's move, a deadline or a start."""
+    # After the clock has stepped back, a table's time lies ahead of it.
     if table.bot_to_move is not None:
         agenda: TableAgenda = "people" if table.seats_of("human") else "bots"
-        # After the clock has stepped back, a table's time lies ahead of it.
         return agenda, min(table.asked_at, clock.now()) + round(bot_delay * 1000)
-    deadline = table.starts_at or table.deadline
-    return None if deadline is None else ("people", deadline)
+    if (starts_at := table.starts_at) is not None:
+        return "people", starts_at - max(0, table.last_at - clock.now())
+    return None if (deadline := table.deadline) is None else ("people", deadline)
 
 
 def lobby_prefix(game: str | None, status: Status | None) -> str:

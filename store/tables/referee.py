@@ -19,7 +19,7 @@ from drey.domain.table.decide import Decision, create, decide
 from drey.domain.table.draft import Context
 from drey.domain.table.opening import terms_of
 from drey.domain.table.state import Table
-from drey.domain.terms import HOST, Holder
+from drey.domain.terms import HOST, Holder, Millis
 from drey.store import clock
 from drey.store.counters.metrics import Metrics
 from drey.store.errors import KeyReused, NoSuchTable, Unavailable, WrongToken
@@ -54,6 +54,7 @@ class Request(Struct, frozen=True):
     key: bytes = b""
     content: bytes = b""
     """Stands for the command under `key`, where that depends on the table."""
+    not_before: Callable[[Table], Millis] = lambda _: 0
 
     @property
     def issued(self) -> str | None:
@@ -158,6 +159,15 @@ class Referee:
         """One of the server's own commands: a bot's move, a timeout or an expiry."""
         return await self.carry_out(Request(table_id, lambda stored: command(stored.table)))
 
+    async def start_ahead(self, table_id: str) -> Outcome:
+        """Ends the wait for bots at a table whose time lies ahead of a clock that stepped back."""
+        request = Request(
+            table_id,
+            lambda _: commands.TimeOut(),
+            not_before=lambda table: table.starts_at or 0,
+        )
+        return await self.carry_out(request)
+
     async def open(
         self,
         terms: commands.Create,
@@ -214,7 +224,8 @@ class Referee:
                         return None
                     table = await self._first_answer(stored, first, retry)
                     return _outcome(request, stored, table)
-            context = Context(clock.now(), stored.secret, self._key)
+            now = max(clock.now(), request.not_before(stored.table))
+            context = Context(now, stored.secret, self._key)
             decision = decide(stored.table, request.command(stored), context)
         except (Refusal, WrongToken):
             if is_tip:

@@ -3,6 +3,7 @@
 import msgspec
 import pytest
 
+import drey
 from drey.ai.bot import Bot
 from drey.ai.catalog import BOT_VERSION
 from drey.cli.logs import JsonFormatter
@@ -12,10 +13,11 @@ from drey.domain.table import commands
 from drey.domain.table.filter import seen_by
 from drey.store import clock
 from drey.store.errors import TooNew
+from drey.store.players.seeks import Pool
 from drey.store.redis import keys
 from drey.workers import turns
 from drey.workers.dispatcher import LEASE
-from tests.store.playing import events_of, started, waiting
+from tests.store.playing import events_of, history_of, started, waiting
 
 HOUR = 3_600_000
 DAY = 24 * HOUR
@@ -257,6 +259,22 @@ def test_a_worker_that_doubts_a_step_back_calls_no_clock_early_or_late(
         served_until_now()
         bench.drain()
         assert len(bench.facts(party, "turn_timed_out")) == timeouts
+
+
+def test_a_seek_from_before_a_step_back_gets_its_bots_without_waiting_for_the_clock(bench, later):
+    ann, store = Identity("Ann", "person"), bench.store
+    join = commands.Join("Ann", player=ann, bots_after=20)
+    table = bench.wait(store.seeks.seat(Pool("nuts", 2, rated=True, takes_bots=True), ann, join))
+    bench.drain()
+    later(-HOUR)
+    bench.wait(store.streams.rederive(table))
+    later(19_999)
+    assert not bench.drain()
+    later(1)
+    assert bench.drain()
+    assert bench.table(table).status == "playing"
+    bench.wait(store.referee.submit(table.id, ann, commands.Resign))
+    assert drey.verify(bench.wait(history_of(store, table.id))).verdict == "sound"
 
 
 def test_a_damaged_or_deleted_table_does_not_hold_up_the_others(bench, raw, later, caplog):
