@@ -79,13 +79,18 @@ class Turns:
             await store.streams.rederive(table)
 
     async def _call_time(self, mark: Mark, table: Table) -> None:
+        def time_out(latest: Table) -> commands.TimeOut:
+            if latest.deadline != table.deadline:
+                raise Refusal(Cause.NOT_DUE, "another clock is running by now")
+            return commands.TimeOut()
+
         store = self._store
         left = await store.uptime.time_left(table)
         if left > 0 or (table.deadline and clock.is_in_doubt()):
             due = clock.now() + max(left, _LOOK_AT_A_CLOCK_AGAIN)
             await store.agendas.give_back(replace(mark, due=due))
         else:
-            await store.referee.submit_own(table.id, lambda _: commands.TimeOut())
+            await store.referee.submit_own(table.id, time_out)
 
     async def _play(self, mark: Mark, stored: StoredTable, seat: Seat) -> None:
         table = stored.table

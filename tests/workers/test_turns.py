@@ -277,6 +277,33 @@ def test_a_seek_from_before_a_step_back_gets_its_bots_without_waiting_for_the_cl
     assert drey.verify(bench.wait(history_of(store, table.id))).verdict == "sound"
 
 
+def test_a_seek_that_fills_as_its_start_falls_due_is_not_timed_out_instead(
+    bench, later, monkeypatch
+):
+    store, pool = bench.store, Pool("nuts", 2, rated=True, takes_bots=True)
+    time_left = store.uptime.time_left
+
+    async def seek_by_a_clock_that_is_behind(handle):
+        player = Identity(handle, "person")
+        later(-HOUR)
+        join = commands.Join(handle, player=player, bots_after=20)
+        table = await store.seeks.seat(pool, player, join)
+        later(HOUR)
+        return table
+
+    async def filling_meanwhile(table):
+        if table.status == "waiting":
+            await seek_by_a_clock_that_is_behind("Bob")
+        return await time_left(table)
+
+    monkeypatch.setattr(clock, "is_in_doubt", lambda: True)
+    monkeypatch.setattr(store.uptime, "time_left", filling_meanwhile)
+    table = bench.wait(seek_by_a_clock_that_is_behind("Ann"))
+    bench.drain()
+    assert bench.table(table).status == "playing"
+    assert not bench.facts(table, "turn_timed_out")
+
+
 def test_a_damaged_or_deleted_table_does_not_hold_up_the_others(bench, raw, later, caplog):
     damaged, deleted, sound = bench.bot_table(), bench.bot_table(), bench.bot_table()
     raw.xdel(keys.stream(damaged.id), 2)
