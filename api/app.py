@@ -18,19 +18,19 @@ from drey.api.http.decoding import decode_body, decode_query, require_json
 from drey.api.http.gateway import Gateway
 from drey.api.http.problem_handler import answer_problem
 from drey.api.http.problems import ProblemError
-from drey.api.http.services import Services
+from drey.api.http.services import Resources
 from drey.api.routes.catalog import OPERATIONS
 from drey.api.routes.operation import Operation
 from drey.api.settings import ApiSettings
 from drey.domain.record.signing import ServerKey
+from drey.services.container import Services
 from drey.store.settings import StoreSettings
-from drey.store.store import Store
 
 Performer = Callable[[Call], Awaitable[Answer]]
 
 
 def create_app(store_settings: StoreSettings, api_settings: ApiSettings, key: ServerKey) -> Gateway:
-    services = Services(Store(store_settings, key), api_settings)
+    services = Resources(Services(store_settings, key), api_settings)
     app = Litestar(
         [
             *map(_operations_at, {operation.path for operation in OPERATIONS}),

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from typing import NamedTuple, TypeVar
 
-from drey.ai.spreading import share_size, spread
+from drey.ai.parallel import share_size, spread
 from drey.audit.reading.links import table_link, without_login
 from drey.audit.reading.sources import STDIN, is_inherited, read_source
 from drey.audit.report import Fault, Unreadable

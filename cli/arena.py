@@ -10,9 +10,6 @@ from rich.console import Console
 from rich.table import Column, Table
 from rich.text import Text
 
-from drey.ai.arena import Standing, arena
-from drey.ai.own import BotError
-from drey.ai.players import player_named
 from drey.cli.cores import cores, jobs_option
 from drey.cli.printing import BadInput, Progress
 from drey.domain.catalog import game_named
@@ -20,6 +17,9 @@ from drey.domain.refusals import Refusal
 from drey.domain.table.local import LocalTable
 from drey.domain.voice import counted
 from drey.domain.words.lines import inert
+from drey.kit.arena import Standing, arena
+from drey.kit.own_bots import BotError
+from drey.kit.players import player_named
 
 
 @click.command("arena")

@@ -16,7 +16,7 @@ from drey.store import clock
 from drey.store.backup import journals, maintenance
 from drey.store.backup.file import BackupReader, NotABackup
 from drey.store.backup.tally import Tally
-from drey.store.store import KeylessStore
+from drey.store.store import Store
 from drey.store.tables.archive import Archive
 
 _DAY = 86_400_000
@@ -48,7 +48,7 @@ def import_command(file: Path, skip_unsound: bool, **flags: Any) -> None:
     It can be run again, and never overwrites a different history.
     """
 
-    async def verify_and_restore(store: KeylessStore, tally: Tally) -> None:
+    async def verify_and_restore(store: Store, tally: Tally) -> None:
         with file.open("rb") as opened:
             backup = BackupReader(opened)
             total, unsound = maintenance.unsound_tables(backup, first_fault, tally)
@@ -89,7 +89,7 @@ def archive_command(older_than: int, **flags: Any) -> None:
         raise BadInput("--archive-dir is needed, and the servers must be given the same one")
     folder, ended_by = Path(flags["archive_dir"]), clock.now() - older_than * _DAY
 
-    async def archive(store: KeylessStore, tally: Tally) -> None:
+    async def archive(store: Store, tally: Tally) -> None:
         await maintenance.archive_ended(store, Archive(folder), ended_by, first_fault, tally)
 
     _run(flags, folder, archive)
@@ -103,7 +103,7 @@ def reindex_command(**flags: Any) -> None:
 
 
 def _run(
-    flags: dict[str, Any], path: Path | None, work: Callable[[KeylessStore, Tally], Awaitable[None]]
+    flags: dict[str, Any], path: Path | None, work: Callable[[Store, Tally], Awaitable[None]]
 ) -> None:
     progress = Progress()
     tally = Tally(progress.show)

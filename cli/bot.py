@@ -14,12 +14,6 @@ import click
 import httpx
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 
-from drey.ai.online.account import Account
-from drey.ai.online.program import Program
-from drey.ai.online.server import CannotPlay, Problem, Server
-from drey.ai.online.thinker import OnError, Thinker
-from drey.ai.online.wishes import Seek, Wishes
-from drey.ai.players import bot_named
 from drey.audit.reading.links import is_url, server_of
 from drey.cli.printing import BadInput, say
 from drey.cli.secret_file import SecretFile, is_missing
@@ -28,6 +22,12 @@ from drey.domain.catalog import GAMES, game_named
 from drey.domain.players.handles import HANDLE_PATTERN, handle_key
 from drey.domain.refusals import Refusal
 from drey.domain.words.lines import inert
+from drey.kit.online.account import Account
+from drey.kit.online.program import Program
+from drey.kit.online.server import CannotPlay, Problem, Server
+from drey.kit.online.thinker import OnError, Thinker
+from drey.kit.online.wishes import Seek, Wishes
+from drey.kit.players import bot_named
 
 MOST_TABLES = 500
 _FIRST_ANSWER_SECONDS = 15

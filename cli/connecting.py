@@ -10,13 +10,13 @@ from msgspec import Struct, defstruct
 from msgspec.structs import asdict, fields, replace
 
 from drey.cli.key_file import data_dir_option
+from drey.cli.local_redis.server import LocalRedis
 from drey.cli.printing import BadInput
 from drey.cli.settings import CommandT, settings_from, settings_of
 from drey.domain.words.lines import inert
 from drey.store.errors import StoreError
-from drey.store.redis.local_server import LocalRedis
 from drey.store.settings import StoreSettings
-from drey.store.store import KeylessStore
+from drey.store.store import Store
 
 T = TypeVar("T")
 
@@ -31,14 +31,14 @@ def store_flags(command: CommandT) -> CommandT:
     return settings_of(_Flags)(data_dir_option(purpose)(command))
 
 
-def connected(flags: dict[str, Any], work: Callable[[KeylessStore], Awaitable[T]]) -> T:
+def connected(flags: dict[str, Any], work: Callable[[Store], Awaitable[T]]) -> T:
     """Runs `work` on the store that `store_flags` name."""
     settings = StoreSettings(**asdict(settings_from(_Flags, flags)))
     if settings.redis_url is None:
         settings = replace(settings, redis_url=_served_from(flags["data_dir"]))
 
     async def run() -> T:
-        async with KeylessStore(settings) as store:
+        async with Store(settings) as store:
             return await work(store)
 
     try:

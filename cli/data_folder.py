@@ -13,10 +13,10 @@ from pathlib import Path
 
 import click
 
+from drey.cli.local_redis.append_only import AppendOnlyFiles
+from drey.cli.local_redis.server import LocalRedis, NoLocalRedis, redis_servers
 from drey.cli.startup import tell
 from drey.cli.supervisor import Service, Supervisor
-from drey.store.redis.append_only import AppendOnlyFiles
-from drey.store.redis.local_server import LocalRedis, NoLocalRedis, redis_servers
 
 _LOCK_SECONDS = 3.0
 _ANOTHER_FORMAT = re.compile(r"RDB format version|Wrong signature|Bad file format.*base\.rdb")

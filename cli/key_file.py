@@ -8,7 +8,7 @@ import click
 from drey.cli.secret_file import SecretFile, is_missing
 from drey.cli.settings import CommandT, setting
 from drey.domain.record.signing import ServerKey
-from drey.store.preflight import current_key
+from drey.services.preflight import current_key
 from drey.store.settings import StoreSettings
 
 DEFAULT_DATA_DIR = Path("drey-data")

@@ -7,8 +7,8 @@ import click
 
 from drey.domain.build import IS_COMPILED
 from drey.domain.record.signing import ServerKey
+from drey.services.preflight import preflight
 from drey.store.errors import StoreError, Unavailable
-from drey.store.preflight import preflight
 from drey.store.settings import StoreSettings
 
 

@@ -13,7 +13,7 @@ import tempfile
 import tomllib
 from pathlib import Path
 
-from drey.store.redis.conda import fetched
+from drey.cli.local_redis.download import fetched
 
 ROOT = Path(__file__).resolve().parent.parent
 PROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]

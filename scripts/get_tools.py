@@ -6,8 +6,8 @@ import subprocess
 import sys
 from pathlib import Path
 
-from drey.store.redis.conda import FetchFailed, fetched
-from drey.store.redis.local_server import NoLocalRedis, find_redis_server
+from drey.cli.local_redis.download import FetchFailed, fetched
+from drey.cli.local_redis.server import NoLocalRedis, find_redis_server
 
 ROOT = Path(__file__).resolve().parent.parent
 OLDEST_NODE = 20

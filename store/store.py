@@ -1,54 +1,27 @@
 """Everything that Drey keeps in Redis, behind one object for each process."""
 
-import asyncio
-from contextlib import suppress
 from typing import Self
 
 from redis.exceptions import ResponseError
 
-from drey.domain.record.signing import ServerKey
-from drey.store import clock
-from drey.store.advice import AdviceDesk
-from drey.store.counters.metrics import Metrics, Series
-from drey.store.counters.rates import Rates
 from drey.store.errors import Unavailable
-from drey.store.following.following import Following
-from drey.store.following.intake import Intake
 from drey.store.following.outboxes import Outboxes
 from drey.store.journals.journals import AnyJournals
 from drey.store.ledger.ledger import Ledger
 from drey.store.ledger.ratings import Ratings
-from drey.store.ledger.registrar import Registrar
 from drey.store.players.accounts import Accounts
-from drey.store.players.feeds import Feeds
-from drey.store.players.lists import Lists
-from drey.store.players.notifier import Notifier
-from drey.store.players.seeks import Seeks
-from drey.store.projections.agendas import Agendas
-from drey.store.projections.callers import Callers
-from drey.store.projections.lobby import Lobby
-from drey.store.projections.rewinding import Rewinder
 from drey.store.redis import health
 from drey.store.redis.link import Link
 from drey.store.redis.listener import Listener
-from drey.store.redis.outages import Outages
 from drey.store.settings import StoreSettings
 from drey.store.signers import Signers
 from drey.store.tables.archive import Archive
 from drey.store.tables.cache import Tables
-from drey.store.tables.mint import Mint
-from drey.store.tables.referee import Referee
-from drey.store.tables.rematches import Rematches
 from drey.store.tables.streams import Streams
-from drey.store.tournaments.desk import TournamentDesk
-from drey.store.tournaments.director import Director
 from drey.store.tournaments.directory import Directory
-from drey.store.uptime import Uptime
-
-_UPKEEP_SECONDS = 1.0
 
 
-class KeylessStore:
+class Store:
     """What needs no server key: reading, backing up and restoring. Use it with `async with`."""
 
     def __init__(self, settings: StoreSettings) -> None:
@@ -95,101 +68,3 @@ class KeylessStore:
     async def _start(self) -> None:
         await self.link.topology.refresh()
         await health.require_fit(self.link)
-
-
-class Store(KeylessStore):
-    """
-    async with Store(settings, key) as store:
-        made = await store.referee.create(commands.Create(table="", game="truffles", seats=2))
-        await store.referee.submit(made.table.id, made.token, commands.Start)
-        stored = await store.tables.load(made.table.id)
-    """
-
-    def __init__(self, settings: StoreSettings, key: ServerKey, *, upkeep: bool = True) -> None:
-        """Without `upkeep`, the caller must call `keep_up` about once a second."""
-        super().__init__(settings)
-        self._key = key
-        self._wants_upkeep = upkeep
-        self._upkeep: asyncio.Task[None] | None = None
-        self._rewinder = Rewinder(self.link)
-        self.metrics = Metrics(self.link)
-        self.mint = Mint(key)
-        self.referee = Referee(self.tables, self.streams, key, self.metrics)
-        self.rematches = Rematches(self.referee, self.tables, self.link, self.listener, self.mint)
-        self.feeds = Feeds(self.link, self.listener, self.tables)
-        self.lists = Lists(self.link, self.tables)
-        self.seeks = Seeks(self.link, self.tables, self.referee, self.mint)
-        self.notifier = Notifier(self.link, self.tables)
-        self.uptime = Uptime(self.link)
-        self.lobby = Lobby(self.link, self.tables, self.uptime)
-        self.rates = Rates(self.link)
-        self.agendas = Agendas(self.link, settings.idle_days)
-        self.callers = Callers(self.link, key)
-        self.advice = AdviceDesk(
-            self.link, self.listener, self.referee, self.callers, settings.advice_queue
-        )
-        self.registrar = Registrar(
-            self.ledger, self.ratings, self.outboxes, self.listener, key, settings.ledger_origin
-        )
-        self.intake = Intake(self.link, self.streams, self.archive, self.outboxes)
-        self.director = Director(
-            self.link, self.tournaments, self.tables, self.referee, self.callers
-        )
-        self.tournament_desk = TournamentDesk(self.tournaments, self.director, self.mint)
-        self.following = Following(
-            self.outboxes,
-            self.tables,
-            self.listener,
-            [self.notifier, self.registrar, self.director],
-        )
-
-    async def close(self) -> None:
-        if self._upkeep is not None:
-            self._upkeep.cancel()
-            await asyncio.wait([self._upkeep])
-        with suppress(Unavailable, ResponseError):
-            await self.metrics.flush()
-        await super().close()
-
-    async def keep_up(self) -> None:
-        """Follows a failover and the clock, even while nothing fails, and reports metrics."""
-        for chore in (self.link.topology.refresh, self._rewinder.keep_up, self.metrics.flush):
-            with suppress(Unavailable, ResponseError):
-                await chore()
-
-    async def public_keys(self) -> list[str]:
-        """The current key, and then the retired ones."""
-        current, known = await self.signers.read()
-        mine = self._key.public_key
-        return list(dict.fromkeys([current or mine, mine, *known]))
-
-    async def exposition(self) -> bytes:
-        """The metrics of all processes, as Prometheus text."""
-        depths, workers = await asyncio.gather(self.agendas.depths(), self.agendas.workers())
-        measured: dict[Series, float] = {("drey_workers", (), 0): workers}
-        for name, depth in depths.items():
-            measured["drey_queue_depth", (("queue", name),), 0] = depth
-        names = [follower.name for follower in self.following.followers]
-        for follower, lag in (await self.outboxes.lags(names, clock.now())).items():
-            measured["drey_follower_lag_seconds", (("follower", follower),), 0] = lag / 1000
-        measured["drey_ledger_entries", (), 0] = (await self.ledger.checkpoint()).size
-        return await self.metrics.exposition(measured)
-
-    async def _start(self) -> None:
-        await super()._start()
-        await health.require_channels(self.link)
-        await self.signers.enrol(self._key.public_key, self.settings.retire_key)
-        if self._wants_upkeep:
-            self._upkeep = asyncio.create_task(self._keep_up_for_ever())
-
-    async def _keep_up_for_ever(self) -> None:
-        outages = Outages()
-        while True:
-            await asyncio.sleep(_UPKEEP_SECONDS)
-            await self.keep_up()
-            try:
-                await self.link.ping()
-            except (Unavailable, ResponseError) as error:
-                outages.note_failure(error)
-            else:
-                outages.note_success()

@@ -7,7 +7,7 @@ import redis
 from hypothesis import HealthCheck, settings
 
 from drey.cli.cores import cores
-from drey.store.redis.local_server import LocalRedis, find_redis_server
+from drey.cli.local_redis.server import LocalRedis, find_redis_server
 from tests.waiting import until
 
 settings.register_profile(

@@ -11,7 +11,8 @@ ROOT = Path(__file__).parent.parent
 
 def copy_of_source(folder):
     ignored = shutil.ignore_patterns("__pycache__", "node_modules", "*.egg-info")
-    for name in (".layout", "domain", "ai", "store", "api", "workers", "audit", "cli", "tests"):
+    layers = (link.name for link in (ROOT / ".layout/drey").iterdir() if link.is_symlink())
+    for name in (".layout", "tests", *layers):
         shutil.copytree(ROOT / name, folder / name, symlinks=True, ignore=ignored)
     shutil.copy(ROOT / "pyproject.toml", folder)
     return folder

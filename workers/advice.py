@@ -12,10 +12,10 @@ from drey.domain.advice import Hints
 from drey.domain.refusals import Cause, Refusal
 from drey.domain.table.filter import seen_by
 from drey.domain.terms import Seat
+from drey.services.container import Services
 from drey.store.errors import Unavailable
 from drey.store.projections.agendas import Mark
 from drey.store.redis import keys
-from drey.store.store import Store
 from drey.store.tables.entries import StoredTable
 from drey.workers.bots import Briefing, SeatedBots
 from drey.workers.shares import HINT, REVIEW, Lane, Shares
@@ -24,7 +24,7 @@ log = logging.getLogger("drey.worker")
 
 
 class Adviser:
-    def __init__(self, store: Store, bots: SeatedBots, shares: Shares) -> None:
+    def __init__(self, store: Services, bots: SeatedBots, shares: Shares) -> None:
         self._store = store
         self._bots = bots
         self._shares = shares

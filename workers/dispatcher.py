@@ -8,11 +8,11 @@ from contextlib import suppress
 
 from drey.ai.catalog import BOT_VERSION
 from drey.domain.terms import Millis
+from drey.services.container import Services
 from drey.store import clock
 from drey.store.errors import Unavailable
 from drey.store.projections.agendas import PAGES, PAGES_BY_SLOT, Mark, Page
 from drey.store.redis.keys import ADVICE_AGENDAS, Agenda
-from drey.store.store import Store
 from drey.workers.backlog import Backlog
 
 PRIORITIES: dict[Agenda, int] = {"people": 0, "hints": 0, "bots": 1, "reviews": 1, "idle": 1}
@@ -31,7 +31,7 @@ _MARKS_A_PAGE = 4
 class Dispatcher:
     """Knows when each page is next due: at once by the news, and for certain by a sweep."""
 
-    def __init__(self, store: Store) -> None:
+    def __init__(self, store: Services) -> None:
         self.name = f"{os.urandom(8).hex()}@{BOT_VERSION}"
         self.bot_version = BOT_VERSION
         """The newest that every live worker has, so that any of them can finish what one begins."""

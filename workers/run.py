@@ -12,12 +12,12 @@ from msgspec.structs import replace
 from redis import RedisError
 
 from drey.domain.record.signing import ServerKey
+from drey.services.container import Services
 from drey.store.errors import StoreError, Unavailable
 from drey.store.redis import keys
 from drey.store.redis.job_queue import connect_queue
 from drey.store.redis.outages import Outages
 from drey.store.settings import StoreSettings
-from drey.store.store import Store
 from drey.workers.bots import SEATED_BOTS
 from drey.workers.dispatcher import Dispatcher
 from drey.workers.jobs import Jobs, keep_ids_out_of_logs
@@ -37,7 +37,7 @@ class Worker:
 
     def __init__(self, settings: StoreSettings, key: ServerKey) -> None:
         self._settings = replace(settings, cached_tables=min(settings.cached_tables, SEATED_BOTS))
-        self.store = Store(self._settings, key, upkeep=False)
+        self.store = Services(self._settings, key, upkeep=False)
         self.dispatcher = Dispatcher(self.store)
         self.shifts = Shifts(self.store, self.dispatcher)
         self.loop = uvloop.new_event_loop()

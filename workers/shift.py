@@ -10,10 +10,10 @@ import time
 from contextlib import suppress
 
 from drey.domain.terms import Millis
+from drey.services.container import Services
 from drey.store import clock
 from drey.store.errors import TooNew, Unavailable
 from drey.store.projections.agendas import Mark
-from drey.store.store import Store
 from drey.workers.advice import Adviser
 from drey.workers.bots import SeatedBots
 from drey.workers.dispatcher import LEASE, Dispatcher
@@ -30,7 +30,7 @@ _MOST_HELD = 1024
 
 
 class Shifts:
-    def __init__(self, store: Store, dispatcher: Dispatcher) -> None:
+    def __init__(self, store: Services, dispatcher: Dispatcher) -> None:
         self._agendas = store.agendas
         self._dispatcher = dispatcher
         self._changed = asyncio.Event()

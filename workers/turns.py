@@ -10,10 +10,10 @@ from drey.domain.refusals import Cause, Refusal
 from drey.domain.table import commands
 from drey.domain.table.state import Table
 from drey.domain.terms import Millis, Seat
+from drey.services.container import Services
 from drey.store import clock
 from drey.store.errors import Damaged, NoSuchTable
 from drey.store.projections.agendas import Mark
-from drey.store.store import Store
 from drey.store.tables.due import next_turn
 from drey.store.tables.entries import StoredTable
 from drey.workers import shares
@@ -26,7 +26,7 @@ _LOOK_AT_A_CLOCK_AGAIN: Millis = 250
 
 
 class Turns:
-    def __init__(self, store: Store, bots: SeatedBots, shares: Shares) -> None:
+    def __init__(self, store: Services, bots: SeatedBots, shares: Shares) -> None:
         self._store = store
         self._bots = bots
         self._shares = shares

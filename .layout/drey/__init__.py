@@ -10,19 +10,19 @@ from typing import TYPE_CHECKING
 __all__ = ["Match", "Refusal", "Report", "Turn", "env", "verify"]
 
 if TYPE_CHECKING:
-    from drey.ai.env import env
-    from drey.ai.match import Match, Turn
+    from drey.kit.env import env
+    from drey.kit.match import Match, Turn
     from drey.audit import Report
     from drey.audit import verify
     from drey.domain.refusals import Refusal
 else:
     # Found on first use: the compiled modules import this package while they are being loaded.
     _HOMES = {
-        "Match": "ai.match",
+        "Match": "kit.match",
         "Refusal": "domain.refusals",
         "Report": "audit",
-        "Turn": "ai.match",
-        "env": "ai.env",
+        "Turn": "kit.match",
+        "env": "kit.env",
         "verify": "audit",
     }
 

@@ -13,7 +13,7 @@ from drey.domain.shapes import Record
 from drey.domain.table.signatures import KEY_PATTERN, SIGNATURE_PATTERN
 from drey.domain.terms import DEFAULT_LEVEL, Level, PlayerKind, Status
 from drey.domain.tournaments.decide import ENTRANTS, ROUNDS
-from drey.store.players import seeks
+from drey.services import seeks
 
 SAFE_INTEGER = 2**53 - 1
 LONGEST_WAIT = 60

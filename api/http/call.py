@@ -17,14 +17,14 @@ from drey.api.http.credentials import bearer_token, idempotency_key, players_tok
 from drey.api.http.decoding import BODY_BYTES
 from drey.api.http.problems import ProblemError
 from drey.api.http.rate_limits import RateLimit
-from drey.api.http.services import Services
+from drey.api.http.services import Resources
 from drey.api.http.waits import Step
 from drey.domain.players.account import Account
 from drey.domain.record.facts import Identity
 from drey.domain.table.commands import Command
 from drey.domain.terms import Holder
+from drey.services.referee import Outcome
 from drey.store.tables.entries import Credential, StoredTable
-from drey.store.tables.referee import Outcome
 
 HALF_CLOSED = "half_closed"
 """Set in the scope, by the server, once the client has closed its side of the connection."""
@@ -35,7 +35,7 @@ _NO_SNIFFING = b"x-content-type-options", b"nosniff"
 
 
 class Call:
-    def __init__(self, scope: Any, receive: Receive, services: Services) -> None:
+    def __init__(self, scope: Any, receive: Receive, services: Resources) -> None:
         self.began = time.perf_counter()
         self.scope = scope
         self.receive = receive

@@ -14,7 +14,7 @@ from msgspec.json import Decoder
 
 from drey.api.http.problems import ProblemError
 from drey.domain.catalog import game_named
-from drey.domain.record.misfits import Misfit, misfit
+from drey.domain.record.validation_errors import Misfit, misfit
 from drey.domain.shapes import Options
 
 T = TypeVar("T")

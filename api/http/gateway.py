@@ -13,7 +13,7 @@ from drey.api.http.answer import Header, empty_answer
 from drey.api.http.call import Call
 from drey.api.http.problem_handler import problem_answer
 from drey.api.http.problems import ProblemError
-from drey.api.http.services import Services
+from drey.api.http.services import Resources
 from drey.api.http.waits import STOPPING
 
 log = logging.getLogger("drey.api")
@@ -24,7 +24,7 @@ _PREFIX = re.compile(rb"((?:/[A-Za-z0-9._~%-]+)+)/?")
 class Gateway:
     """The ASGI app."""
 
-    def __init__(self, app: Litestar, services: Services) -> None:
+    def __init__(self, app: Litestar, services: Resources) -> None:
         self._app = app
         self._services = services
         self.connected = services.connected

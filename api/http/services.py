@@ -7,11 +7,11 @@ from drey.api.http.addresses import Addresses
 from drey.api.http.rate_limits import RateLimit
 from drey.api.http.waits import Waits
 from drey.api.settings import ApiSettings
-from drey.store.store import Store
+from drey.services.container import Services
 
 
-class Services:
-    def __init__(self, store: Store, settings: ApiSettings) -> None:
+class Resources:
+    def __init__(self, store: Services, settings: ApiSettings) -> None:
         self.store = store
         self.settings = settings
         self.addresses = Addresses(settings.trusted_proxies)

@@ -22,7 +22,7 @@ from drey.domain.table.guards import require_status
 from drey.domain.table.state import Table
 from drey.domain.table.views import SeatView, seat_views
 from drey.domain.words.teller import names_at
-from drey.store.tables.rematches import LeftOut
+from drey.services.rematches import LeftOut
 
 _WHILE_WAITING = ("get_table", "stream_events", "send_chat", "leave_table", "abandon_table")
 

@@ -126,5 +126,5 @@ async def revoke_token(call: Call, query: Nothing) -> Answer:
 
 
 def _secret(call: Call, key: str | None, purpose: str, *scope: str) -> str:
-    mint = call.store.mint
-    return mint.secret(mint.source(purpose, key, *scope))
+    ids = call.store.ids
+    return ids.secret(ids.source(purpose, key, *scope))

@@ -1,4 +1,4 @@
-"""Sitting down, starting, and going away."""
+"""TableSession down, starting, and going away."""
 
 from functools import partial
 

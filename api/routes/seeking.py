@@ -10,7 +10,7 @@ from drey.api.http.call import Call
 from drey.api.routes.operation import Success, operation
 from drey.api.routes.viewing import location_of, players_view
 from drey.domain.table import commands
-from drey.store.players.seeks import Pool
+from drey.services.seeks import Pool
 
 
 @operation(

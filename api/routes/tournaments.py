@@ -90,7 +90,7 @@ async def create_tournament(call: Call, body: CreateTournament) -> Answer:
     )
     key = call.retry_key()
     await call.spend(call.services.new_tables)
-    made = await call.store.tournament_desk.announce(
+    made = await call.store.tournament_commands.announce(
         call.required_player, body.name, table, body.rounds, body.bots, retry_key=key
     )
     return json_answer(described(made), 201, (b"location", f"/v1/tournaments/{made.id}".encode()))
@@ -151,7 +151,7 @@ async def enter_tournament(call: Call, body: EnterTournament) -> Answer:
     Its tables are made and started for you, one at a time, and your feed tells of each. There, to
     leave or run out of time is to resign. Entering again changes nothing, even after the start.
     """
-    entered = await call.store.tournament_desk.enter(
+    entered = await call.store.tournament_commands.enter(
         call.path(_ID), call.required_player, body.public_key, retry_key=call.retry_key()
     )
     return json_answer(described(entered))
@@ -202,7 +202,7 @@ async def call_off_tournament(call: Call, body: Nothing) -> Answer:
 async def _submit(
     call: Call, command: Callable[[Tournament, str], Sequence[TournamentFact]]
 ) -> Answer:
-    after = await call.store.tournament_desk.submit(
+    after = await call.store.tournament_commands.submit(
         call.path(_ID), call.required_player, command, retry_key=call.retry_key()
     )
     return json_answer(described(after))

@@ -15,9 +15,9 @@ from drey.domain.table.state import Table
 from drey.domain.table.views import AnyView, view_of
 from drey.domain.terms import Holder, Millis, Seat, Viewer
 from drey.domain.words.teller import Teller
+from drey.services.referee import Outcome
 from drey.store import clock
 from drey.store.tables.entries import Credential, StoredTable
-from drey.store.tables.referee import Outcome
 
 
 def eyes(

@@ -20,7 +20,7 @@ _MOST_KEYS = 1000
 
 class Follower:
     def __init__(self, visit: Visit) -> None:
-        self._remote, self._state, self._docket, self._audit, self._on_progress = visit
+        self._remote, self._state, self._findings_log, self._audit, self._on_progress = visit
         self._served = lru_cache(_TILES_AT_HAND)(visit.remote.tile)
         self._pinned: list[str] = []
         self.latest: Signed
@@ -48,7 +48,7 @@ class Follower:
         try:
             other = Signed.opened(note, self._state.memory.keys)
         except BadCheckpoint as error:
-            self._docket.note(f"a checkpoint that was given is not this server's: {error}")
+            self._findings_log.note(f"a checkpoint that was given is not this server's: {error}")
             return
         latest = self.latest
         if other.size > latest.size:
@@ -63,7 +63,7 @@ class Follower:
             self._audit.checkpoints += 1
             return
         with self._state.step():
-            self._docket.file(evidence)
+            self._findings_log.file(evidence)
 
     def inclusion(self, index: int) -> Inclusion:
         return Tree(self.latest.size, self._tile).inclusion(index, self.latest)
@@ -132,7 +132,7 @@ class Follower:
         state, size = self._state, self._state.memory.size
         bundle = Tile.holding(ENTRIES, size, self.latest.size)
         contents = unbundled(self._served(bundle))[size % WIDTH :]
-        unlisted = self._docket.unlisted
+        unlisted = self._findings_log.unlisted
         with state.step():
             edge = {tile: state.tile(tile) for tile in edge_of(size)}
             state.keep_tiles(extended(size, edge, contents))
@@ -144,7 +144,7 @@ class Follower:
                 self._take(index, content)
         self._audit.new_entries += len(contents)
         # A few tiles can stand for an endless ledger of one entry.
-        if self._docket.unlisted > unlisted:
+        if self._findings_log.unlisted > unlisted:
             raise Unreadable(f"too much is wrong to go on past entry {bundle.end - 1:,}")
 
     def _take(self, index: int, content: bytes) -> None:
@@ -179,7 +179,7 @@ class Follower:
 
     def _accuse(self, kind: Kind, detail: str, table: str | None, *places: int) -> None:
         evidence = Evidence(kind=kind, detail=detail, table=table)
-        self._docket.file(evidence, map(self.inclusion, places))
+        self._findings_log.file(evidence, map(self.inclusion, places))
 
 
 def called(table: str | None, hashed: str) -> str:

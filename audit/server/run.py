@@ -11,8 +11,8 @@ from drey.audit.reading.history import read_histories
 from drey.audit.reading.links import without_login
 from drey.audit.reading.sources import read_source
 from drey.audit.report import Unreadable
-from drey.audit.server.docket import MOST_OF_A_KIND, Docket
 from drey.audit.server.findings import Audit, Caught, Evidence, OpenTable, TableCounts
+from drey.audit.server.findings_log import MOST_OF_A_KIND, FindingsLog
 from drey.audit.server.following import Follower
 from drey.audit.server.ratings import Claim, Leaderboard
 from drey.audit.server.remote import Remote
@@ -49,8 +49,8 @@ class _Run:
         self._state = state
         self._asked = asked
         self._audit = audit = Audit(server=remote.shown)
-        self._docket = docket = Docket(state, remote.shown)
-        self._visit = visit = Visit(remote, state, docket, audit, on_progress)
+        self._findings_log = findings_log = FindingsLog(state, remote.shown)
+        self._visit = visit = Visit(remote, state, findings_log, audit, on_progress)
         self._follower = Follower(visit)
         self._tables = Tables(visit, self._follower, asked.jobs, bots=asked.bots)
 
@@ -59,9 +59,9 @@ class _Run:
             self._check()
         except Caught as caught:
             with self._state.step():
-                self._docket.file(caught.evidence)
+                self._findings_log.file(caught.evidence)
         except (Unreadable, Stalled) as error:
-            self._docket.note(str(error))
+            self._findings_log.note(str(error))
         self._sum_up()
         return self._audit
 
@@ -84,9 +84,9 @@ class _Run:
         try:
             for history in read_histories(read_source(source)):
                 if doubt := self._tables.check_given(history):
-                    self._docket.note(f"{name}: {doubt}")
+                    self._findings_log.note(f"{name}: {doubt}")
         except Unreadable as error:
-            self._docket.note(f"{name}: {error}")
+            self._findings_log.note(f"{name}: {error}")
 
     def _check_ratings(self, game: str) -> None:
         """A line is false only if it is so at every reading."""
@@ -116,7 +116,7 @@ class _Run:
             served = [
                 {"game": game, **msgspec.structs.asdict(claim)} for claim, _ in false.values()
             ]
-            self._docket.file(Evidence(kind="rating", detail=detail, served=served))
+            self._findings_log.file(Evidence(kind="rating", detail=detail, served=served))
 
     def _sum_up(self) -> None:
         audit, state = self._audit, self._state
@@ -137,7 +137,10 @@ class _Run:
                 "rated or tournament games in which the server's own clock ended a seat or the "
                 f"game, among this run's: {len(timed):,}, such as table {timed[0]}"
             )
-        audit.faults, audit.unlisted_faults = self._docket.findings, self._docket.unlisted
+        audit.faults, audit.unlisted_faults = (
+            self._findings_log.findings,
+            self._findings_log.unlisted,
+        )
         audit.settle(bots=self._asked.bots)
 
     def _counted(self) -> TableCounts:

@@ -104,14 +104,16 @@ def _with_fixtures(visit: Visit, shown: Shown) -> Shown:
 def _accuse(visit: Visit, tournament: str, objection: str, served: list[dict[str, object]]) -> None:
     state, tables = visit.state, _played(visit, tournament)
     for table in tables:
-        copy = history_path(visit.docket.folder, table)
+        copy = history_path(visit.findings_log.folder, table)
         copy.parent.mkdir(parents=True, exist_ok=True)
         shutil.copyfile(history_path(state.folder, table), copy)
     closings = (index for table in tables if (index := state.places(table)[1]) is not None)
     evidence = Evidence(
         kind="standings", detail=f"tournament {tournament}: {objection}", served=served
     )
-    visit.docket.file(evidence, (state.tree.inclusion(index, visit.latest) for index in closings))
+    visit.findings_log.file(
+        evidence, (state.tree.inclusion(index, visit.latest) for index in closings)
+    )
 
 
 def _played(visit: Visit, tournament: str) -> dict[str, Played]:

@@ -12,7 +12,7 @@ from typing import Any, NamedTuple, cast
 import msgspec
 
 from drey.ai.catalog import BOT_VERSION
-from drey.ai.spreading import spread
+from drey.ai.parallel import spread
 from drey.audit.checks.chain import seal_of
 from drey.audit.reading.fetching import Unfetched
 from drey.audit.reading.history import read_history
@@ -54,7 +54,7 @@ class _Outcome(NamedTuple):
 
 class Tables:
     def __init__(self, visit: Visit, follower: Follower, jobs: int, *, bots: bool) -> None:
-        self._remote, self._state, self._docket, self._audit, self._on_progress = visit
+        self._remote, self._state, self._findings_log, self._audit, self._on_progress = visit
         self._follower = follower
         self._jobs = jobs
         self._bots = bots
@@ -93,7 +93,7 @@ class Tables:
                 if error.status != HTTPStatus.CONFLICT:
                     self._unfetched(table, error.fault, error.status)
             except Unreadable as error:
-                self._docket.note(f"the history of table {table}: {error}", table)
+                self._findings_log.note(f"the history of table {table}: {error}", table)
 
     def check_unopened(self) -> None:
         query = "SELECT id, hash, closed FROM tables WHERE opened IS NULL"
@@ -101,7 +101,7 @@ class Tables:
             detail = f"{called(table, hashed)} is closed by entry {closed:,}, and was never opened"
             evidence = Evidence(kind="unopened", detail=detail, table=table)
             with self._state.step():
-                self._docket.file(evidence, map(self._follower.inclusion, [closed]))
+                self._findings_log.file(evidence, map(self._follower.inclusion, [closed]))
 
     def check_closed(self) -> None:
         """Those that this run has not tried yet."""
@@ -162,7 +162,7 @@ class Tables:
         elif not outcome.is_fetched:
             self._unfetched(table, fault, outcome.status)
         elif fault.kind == "unreadable":
-            self._docket.note(f"the history of table {table}: {fault}", table)
+            self._findings_log.note(f"the history of table {table}: {fault}", table)
         elif self._accuse(fault.kind, table, str(fault), outcome.history):
             self._mark(table, f"checked = {WITH_BOTS}, is_sound = 0, doubts = 0")
 
@@ -170,7 +170,7 @@ class Tables:
         if status in _GONE or status == HTTPStatus.CONFLICT:
             self._accuse("vanished", table, f"it is in the ledger, and is withheld: {fault}", None)
             return
-        self._docket.note(fault.detail, table)
+        self._findings_log.note(fault.detail, table)
         # Such tables go last in the next run, so that they never keep it from the others.
         self._mark(table, "tries = tries + 1")
         self._stalls += status in _STALLED
@@ -184,7 +184,9 @@ class Tables:
         detail = f"table {table}: {detail}"
         evidence = Evidence(kind=kind, detail=detail, table=table, history=history)
         with self._state.step():
-            return self._docket.file(evidence, map(self._follower.inclusion, self._places(table)))
+            return self._findings_log.file(
+                evidence, map(self._follower.inclusion, self._places(table))
+            )
 
     def _entries(self, table: str) -> list[LedgerEntry]:
         return [decode_entry(self._state.tree.entry(index)) for index in self._places(table)]

@@ -4,8 +4,8 @@ import time
 from collections.abc import Callable, Iterator
 from typing import NamedTuple, cast
 
-from drey.audit.server.docket import Docket
 from drey.audit.server.findings import Audit
+from drey.audit.server.findings_log import FindingsLog
 from drey.audit.server.remote import Remote
 from drey.audit.server.state import State
 from drey.audit.server.tree import Signed
@@ -23,7 +23,7 @@ def readings() -> Iterator[None]:
 class Visit(NamedTuple):
     remote: Remote
     state: State
-    docket: Docket
+    findings_log: FindingsLog
     audit: Audit
     on_progress: OnProgress
 

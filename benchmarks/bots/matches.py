@@ -8,10 +8,10 @@ import msgspec
 from msgspec import Struct
 from msgspec.structs import replace
 
-from drey.ai.arena import Showing, play_out, series
-from drey.ai.players import Player, Versioned, player_named
 from drey.ai.search.plan import Plan
 from drey.domain.table.local import LocalTable
+from drey.kit.arena import Showing, play_out, series
+from drey.kit.players import Player, Versioned, player_named
 
 RESULTS = Path(__file__).with_name("results")
 SEED = 1000

@@ -18,13 +18,13 @@ from benchmarks.bots.openspiel import Effort, check_same_rules, race
 from benchmarks.bots.positions import turns
 from benchmarks.bots.speed import ROOT
 from drey.ai.advice.review import review
-from drey.ai.arena import play_out
 from drey.ai.bot import Bot
 from drey.ai.catalog import levels_of
 from drey.ai.search.plan import Plan
 from drey.domain.catalog import GAMES
 from drey.domain.table.local import LocalTable
 from drey.domain.terms import LEVELS
+from drey.kit.arena import play_out
 from tests.server import Server
 
 SEED = hashlib.sha256(b"speed").digest()

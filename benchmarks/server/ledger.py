@@ -10,7 +10,7 @@ from benchmarks.server.throughput import CLIENTS, MOVES_EACH, load, real_moves
 from benchmarks.verify import cost_of
 from drey.domain.catalog import GAMES
 from drey.store.settings import StoreSettings
-from drey.store.store import KeylessStore
+from drey.store.store import Store
 from tests.audit.server.operator import unlisted
 from tests.server import Server
 
@@ -26,7 +26,7 @@ async def measure_sequencer(folder: Path) -> None:
         for _ in ("to warm up", "to measure"):
             moving = await load(port, api, await real_moves(port, scripts))
         entries = unlisted(CLIENTS * MOVES_EACH // 2)
-        async with KeylessStore(StoreSettings(redis_url=server.redis_url)) as store:
+        async with Store(StoreSettings(redis_url=server.redis_url)) as store:
 
             async def enter_a_share() -> None:
                 for entry in entries:

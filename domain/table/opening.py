@@ -10,7 +10,7 @@ from drey.domain import limits
 from drey.domain.catalog import game_named
 from drey.domain.record.events import FORMAT_VERSION
 from drey.domain.record.facts import TableCreated
-from drey.domain.record.misfits import misfit
+from drey.domain.record.validation_errors import misfit
 from drey.domain.refusals import Cause, Refusal
 from drey.domain.shapes import Options
 from drey.domain.table.commands import Create

@@ -8,7 +8,7 @@ from drey.domain.ledger.tiles import ENTRIES, Tile, edge_of, extended
 from drey.store.backup.file import BackupReader, BackupWriter, NotABackup
 from drey.store.ledger.ledger import Ledger, place_name
 from drey.store.redis import keys
-from drey.store.store import KeylessStore
+from drey.store.store import Store
 
 
 async def save(ledger: Ledger, size: int, backup: BackupWriter) -> None:
@@ -52,7 +52,7 @@ async def restore(ledger: Ledger, origin: str, bundles: Iterable[list[bytes]]) -
     return None
 
 
-async def reindex(store: KeylessStore) -> str | None:
+async def reindex(store: Store) -> str | None:
     """Rebuilds tiles of hashes, places and ratings from the entries, unless those are damaged."""
     await store.ledger.seal()
     checkpoint, frontier = await store.ledger.checkpoint(), Frontier()

@@ -18,11 +18,11 @@ from drey.store.backup.file import BACKUP_FORMAT, BackupReader, Header, writing_
 from drey.store.backup.tally import TOO_NEW, LeftAlone, Tally
 from drey.store.errors import BadSetting, Damaged, NoSuchTable, TooNew
 from drey.store.files import sync_folder
+from drey.store.ids import DIGEST_BYTES
 from drey.store.redis import keys
-from drey.store.store import KeylessStore
+from drey.store.store import Store
 from drey.store.tables.archive import Archive
 from drey.store.tables.entries import Entry, StoredTable, folded
-from drey.store.tables.mint import DIGEST_BYTES
 
 Auditor = Callable[[list[bytes], Secret], object | None]
 """Gives the first fault in a table's lines, if there is one."""
@@ -33,7 +33,7 @@ _PAUSE_SECONDS = 0.05
 _ENDS_WITH_HASH = re.compile(rb'"hash":"[0-9a-f]{64}"}')
 
 
-async def export(store: KeylessStore, path: Path, tally: Tally) -> None:
+async def export(store: Store, path: Path, tally: Tally) -> None:
     """An earlier file may be the only sound copy of a damaged table, so then it is kept."""
     # The ledger comes first, so that it closes no table which the backup holds in play.
     checkpoint = await store.ledger.checkpoint()
@@ -72,7 +72,7 @@ def unsound_tables(
 
 
 async def restore(
-    store: KeylessStore, backup: BackupReader, total: int, skipped: Iterable[str], tally: Tally
+    store: Store, backup: BackupReader, total: int, skipped: Iterable[str], tally: Tally
 ) -> None:
     """For a backup that `unsound_tables` has been through."""
     if store.archive is None and await store.link.call("EXISTS", keys.HAS_ARCHIVE):
@@ -128,7 +128,7 @@ async def restore(
 
 
 async def archive_ended(
-    store: KeylessStore, archive: Archive, ended_by: Millis, auditor: Auditor, tally: Tally
+    store: Store, archive: Archive, ended_by: Millis, auditor: Auditor, tally: Tally
 ) -> None:
     patience = time.monotonic() + _FOLLOWERS_SECONDS
 
@@ -159,7 +159,7 @@ async def archive_ended(
         )
 
 
-async def reindex(store: KeylessStore, tally: Tally) -> None:
+async def reindex(store: Store, tally: Tally) -> None:
     signers: set[str] = set()
 
     async def rederive(table_id: str) -> str:
@@ -178,7 +178,7 @@ async def reindex(store: KeylessStore, tally: Tally) -> None:
     await store.signers.restore(None, sorted(signers))
 
 
-async def _announce_archived(store: KeylessStore, tally: Tally) -> None:
+async def _announce_archived(store: Store, tally: Tally) -> None:
     """What spans tables is also made of those that have left Redis."""
     if store.archive is None:
         return
@@ -188,15 +188,13 @@ async def _announce_archived(store: KeylessStore, tally: Tally) -> None:
         tally.show(shard + 1, keys.SHARDS, "shards of the archive")
 
 
-async def _each_table(
-    store: KeylessStore, tally: Tally, step: Callable[[str], Awaitable[str]]
-) -> None:
+async def _each_table(store: Store, tally: Tally, step: Callable[[str], Awaitable[str]]) -> None:
     table_ids = sorted({table_id async for table_id in store.streams.table_ids()})
     await tally.each(table_ids, len(table_ids), step)
 
 
 async def _whole(
-    store: KeylessStore, table_id: str, *, or_archived: bool = False
+    store: Store, table_id: str, *, or_archived: bool = False
 ) -> tuple[StoredTable, list[Entry]]:
     found = await store.streams.read(table_id, room=sys.maxsize)
     entries = None if found is None else found.entries

@@ -13,12 +13,12 @@ from drey.domain.players.handles import handle_key
 from drey.domain.refusals import Cause, Refusal
 from drey.domain.terms import PlayerKind
 from drey.store.errors import Unavailable
+from drey.store.ids import TOKEN_PREFIX, token_hash
 from drey.store.journals.chain import Subject
 from drey.store.journals.journals import Journals
 from drey.store.recent import Recent
 from drey.store.redis.link import Link
 from drey.store.redis.listener import Listener
-from drey.store.tables.mint import TOKEN_PREFIX, token_hash
 
 PLAYERS = Subject[Account, AccountFact](
     "player", AccountFact, evolve, lambda account: handle_key(account.handle)

@@ -9,7 +9,7 @@ from redis.asyncio.connection import AbstractConnection
 from redis.exceptions import ReadOnlyError, ResponseError
 
 from drey.store.errors import Unavailable
-from drey.store.redis.patience import patience
+from drey.store.redis.timeouts import patience
 
 Argument = bytes | str | int | float
 Command = tuple[Argument, ...]

@@ -11,7 +11,7 @@ from redis.exceptions import RedisError
 
 from drey.store.errors import Unavailable
 from drey.store.redis.link import Link
-from drey.store.redis.patience import patience
+from drey.store.redis.timeouts import patience
 
 Hearer = Callable[[bytes | None], object]
 """Takes a message, or None when messages may have been missed and it should look for itself."""

@@ -9,7 +9,7 @@ from redis.exceptions import AuthenticationError, RedisError, ResponseError
 
 from drey.store.errors import Unavailable
 from drey.store.redis.location import Location, Node
-from drey.store.redis.patience import patience
+from drey.store.redis.timeouts import patience
 
 
 class Topology:

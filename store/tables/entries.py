@@ -16,8 +16,8 @@ from drey.domain.table.evolve import fold
 from drey.domain.table.state import Table
 from drey.domain.terms import Holder
 from drey.store.errors import Damaged, TooNew, WrongToken
+from drey.store.ids import DIGEST_BYTES, token_hash
 from drey.store.redis.link import pairs
-from drey.store.tables.mint import DIGEST_BYTES, token_hash
 
 Credential = str | Identity
 """A table's own token, or the player whose token has been checked."""

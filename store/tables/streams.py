@@ -11,11 +11,11 @@ from drey.domain.record.codec import Undecodable, ended_at
 from drey.domain.table.state import Table
 from drey.domain.terms import Millis
 from drey.store.errors import Damaged, NoSuchTable
+from drey.store.ids import DIGEST_BYTES
 from drey.store.redis import keys
 from drey.store.redis.link import Link, Script
 from drey.store.tables import due, outbox
 from drey.store.tables.entries import Answered, Entry
-from drey.store.tables.mint import DIGEST_BYTES
 
 PAGE_BYTES = 24 * 1024
 

@@ -1,8 +1,8 @@
 import pytest
 
-from drey.ai.arena import play_out
 from drey.ai.bot import Bot
 from drey.domain.terms import LEVELS
+from drey.kit.arena import play_out
 from tests.ai.seats import (
     bot_at,
     capped,

@@ -6,9 +6,9 @@ from itertools import pairwise
 
 import pytest
 
-from drey.ai.arena import arena
-from drey.ai.players import player_named
 from drey.domain.terms import LEVELS
+from drey.kit.arena import arena
+from drey.kit.players import player_named
 from tests.ai.seats import capped
 from tests.conformance.setups import every_game
 

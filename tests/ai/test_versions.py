@@ -3,12 +3,12 @@
 import pytest
 
 from drey.ai import catalog
-from drey.ai.arena import arena
 from drey.ai.bot import Bot
 from drey.ai.catalog import BOT_VERSION, levels_of
-from drey.ai.players import Versioned, player_named
 from drey.audit import verify
 from drey.domain.table import commands
+from drey.kit.arena import arena
+from drey.kit.players import Versioned, player_named
 from tests.audit.tables import give_up, play_until, started
 from tests.conformance.setups import every_game
 

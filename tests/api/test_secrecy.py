@@ -17,10 +17,10 @@ from drey.domain.table import commands
 from drey.domain.table.local import LocalTable
 from drey.domain.terms import HOST
 from drey.store import clock
+from drey.store.ids import token_hash
 from drey.store.settings import StoreSettings
-from drey.store.store import KeylessStore
+from drey.store.store import Store
 from drey.store.tables.entries import Entry
-from drey.store.tables.mint import token_hash
 from tests.api.client import Caller, abandon, ok, play
 from tests.api.players import Player
 from tests.conformance.setups import moves_of, setups_of
@@ -69,7 +69,7 @@ def stored(api, server, local):
     ]
 
     async def write():
-        async with KeylessStore(StoreSettings(redis_url=server.redis_url)) as store:
+        async with Store(StoreSettings(redis_url=server.redis_url)) as store:
             for before, after in itertools.pairwise([None, *local.steps]):
                 new = entries[before.version if before else 0 : after.version]
                 assert await store.streams.append(before, new, after)

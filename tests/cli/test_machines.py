@@ -10,9 +10,9 @@ import pytest
 import redis
 
 from drey.cli.key_file import read_key
+from drey.cli.local_redis.download import fetched
+from drey.cli.local_redis.server import FETCHED_VERSION
 from drey.cli.serve import serve_command
-from drey.store.redis.conda import fetched
-from drey.store.redis.local_server import FETCHED_VERSION
 from tests.api.client import Api, ok, play
 from tests.server import DREY, Server
 from tests.store.servers import HALF_A_WRITE, Servers, newest_log

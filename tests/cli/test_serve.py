@@ -9,8 +9,8 @@ from pathlib import Path
 import pytest
 import redis
 
+from drey.cli.local_redis.server import NoLocalRedis, find_redis_server
 from drey.domain.build import IS_COMPILED
-from drey.store.redis.local_server import NoLocalRedis, find_redis_server
 from tests.api.client import Api, ok
 from tests.processes import is_alive
 from tests.server import DREY, Server, free_port

@@ -8,8 +8,8 @@ from contextlib import suppress
 import redis
 from redis.crc import key_slot
 
+from drey.cli.local_redis.server import find_redis_server
 from drey.store.redis import keys
-from drey.store.redis.local_server import find_redis_server
 from tests.store.servers import Servers, newest_log, tear
 from tests.waiting import PATIENCE, until
 

@@ -5,7 +5,7 @@ from contextlib import AsyncExitStack
 import pytest
 import redis
 
-from drey.store.store import Store
+from drey.services.container import Services
 from tests.store.playing import KEY, settings_for
 from tests.store.servers import Servers
 
@@ -29,7 +29,7 @@ async def open_store(redis_url):
     async with AsyncExitStack() as stack:
 
         async def opened(url=redis_url, key=KEY, **settings):
-            return await stack.enter_async_context(Store(settings_for(url, **settings), key))
+            return await stack.enter_async_context(Services(settings_for(url, **settings), key))
 
         yield opened
 

@@ -5,8 +5,8 @@ import asyncio
 import pytest
 
 from drey.domain.record.signing import ServerKey
+from drey.services.preflight import preflight
 from drey.store.errors import BadSetting, Full, StoreError, Unavailable, WrongKey
-from drey.store.preflight import preflight
 from drey.store.redis import keys
 from drey.store.redis.location import locate
 from tests.server import free_port

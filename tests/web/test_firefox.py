@@ -12,7 +12,7 @@ from selenium.webdriver.common.by import By
 from selenium.webdriver.common.keys import Keys
 from selenium.webdriver.support.wait import WebDriverWait
 
-from drey.store.redis.conda import fetched
+from drey.cli.local_redis.download import fetched
 from tests.waiting import PATIENCE
 from tests.web.visitor import LAPTOP, OUT_OF_SIGHT, SIDEWAYS
 

@@ -119,6 +119,6 @@ def searches(monkeypatch):
 
 @pytest.fixture
 def short_advice(monkeypatch):
-    monkeypatch.setattr("drey.store.advice._HINT_WAIT_SECONDS", PATIENCE)
+    monkeypatch.setattr("drey.services.advice._HINT_WAIT_SECONDS", PATIENCE)
     plans = levels_of("truffles").plans
     monkeypatch.setitem(plans, "master", replace(plans["master"], simulations=100))

@@ -11,9 +11,9 @@ from drey.domain.record.facts import Identity
 from drey.domain.refusals import Cause, Refusal
 from drey.domain.table import commands
 from drey.domain.table.filter import seen_by
+from drey.services.seeks import Pool
 from drey.store import clock
 from drey.store.errors import TooNew
-from drey.store.players.seeks import Pool
 from drey.store.redis import keys
 from drey.workers import turns
 from drey.workers.dispatcher import LEASE

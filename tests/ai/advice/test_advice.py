@@ -6,12 +6,12 @@ from msgspec.structs import replace
 from drey.ai.advice import appraisal
 from drey.ai.advice import review as reviewing
 from drey.ai.advice.review import review
-from drey.ai.arena import play_out
 from drey.ai.catalog import levels_of
 from drey.domain.catalog import GAMES
 from drey.domain.games.truffles.moves import GoAgain, LiftPile, SwapPiles
 from drey.domain.record.facts import MoveMade
 from drey.domain.table.commands import Abandon
+from drey.kit.arena import play_out
 from tests.ai.games.truffles.stories import winning_chances
 from tests.ai.seats import bot_at, capped, greedy_game, moments, ranked_moves, seed
 from tests.conformance.setups import Setup, every_game, setups_of

@@ -4,8 +4,8 @@ import subprocess
 import pytest
 import redis
 
+from drey.cli.local_redis.server import LocalRedis
 from drey.store.redis import keys
-from drey.store.redis.local_server import LocalRedis
 from tests.api.client import Api, metric, new_key, ok, refused
 from tests.server import Server
 from tests.waiting import until

@@ -9,10 +9,10 @@ from pathlib import Path
 
 import pytest
 
+from drey.cli.local_redis.download import fetched
 from drey.domain.ledger.checkpoints import VerifierKey
-from drey.store.redis.conda import fetched
 from drey.store.settings import StoreSettings
-from drey.store.store import KeylessStore
+from drey.store.store import Store
 from tests.api.client import Api, abandon, ok
 from tests.audit.server.operator import unlisted
 from tests.audit.tables import KEY
@@ -43,7 +43,7 @@ def check_ledger(tmp_path_factory):
 
 
 async def fill(redis_url, tables):
-    async with KeylessStore(StoreSettings(redis_url=redis_url)) as store:
+    async with Store(StoreSettings(redis_url=redis_url)) as store:
         for first in range(0, tables, 1000):
             await store.ledger.enter([*unlisted(1000, first)], "unused")
 

@@ -9,7 +9,7 @@ import time
 import pytest
 
 from drey.audit.reading import fetching
-from drey.audit.server import docket, ratings, remote
+from drey.audit.server import findings_log, ratings, remote
 from drey.audit.server.state import opened_state
 from drey.domain.ledger.checkpoints import Checkpoint, VerifierKey
 from drey.domain.ledger.merkle import leaf_hash, parent_hash
@@ -177,7 +177,7 @@ def test_a_stalling_server_ends_the_run_and_holds_up_no_other_table(operator, au
 
 
 def test_an_endless_ledger_of_one_entry_gets_a_verdict(operator, audit, monkeypatch):
-    monkeypatch.setattr(docket, "MOST_OF_A_KIND", 2)
+    monkeypatch.setattr(findings_log, "MOST_OF_A_KIND", 2)
     entry = next(unlisted(1))
     hashes = [leaf_hash(entry)]
     for _ in range(48):

@@ -14,8 +14,8 @@ from redis.crc import key_slot
 
 from drey.audit import first_fault
 from drey.domain.table import commands
+from drey.services.preflight import preflight
 from drey.store.errors import BadSetting, Unavailable
-from drey.store.preflight import preflight
 from drey.store.redis import keys
 from drey.store.redis.job_queue import connect_queue
 from tests.store.playing import (

@@ -9,9 +9,9 @@ from typing import Final
 
 from mypy_extensions import i64
 
-from drey.ai.games.squirrels.v1.errands import Errands, any_of
 from drey.ai.games.squirrels.v1.imagined import ImaginedPark
 from drey.ai.games.squirrels.v1.instincts import GROUNDS, TREAT, ground_of
+from drey.ai.games.squirrels.v1.pathfinding import Errands, any_of
 from drey.domain.games.bits import NOTHING, lowest, only, size_of, without_lowest
 from drey.domain.games.dice import Dice
 from drey.domain.games.squirrels.cards import bag_of

@@ -1,10 +1,8 @@
 import pytest
 
-from drey.ai.arena import play_out
 from drey.ai.catalog import levels_of
 from drey.ai.games.nuts.v1.greedy import greedy_move
 from drey.ai.games.nuts.v1.worlds import ImaginedYard, YardWorlds
-from drey.ai.players import player_named
 from drey.domain.games.bits import NOTHING, all_below
 from drey.domain.games.nuts import cards
 from drey.domain.games.nuts.moves import (
@@ -20,6 +18,8 @@ from drey.domain.games.nuts.moves import (
 )
 from drey.domain.table.local import LocalTable
 from drey.domain.terms import LEVELS
+from drey.kit.arena import play_out
+from drey.kit.players import player_named
 from tests.ai.seats import bot_at, capped, dice, seed
 from tests.domain.games.nuts.scenes import Scene, dealt, played
 

@@ -1,13 +1,13 @@
 import pytest
 from msgspec.structs import replace
 
-from drey.ai.arena import play_out
 from drey.ai.catalog import levels_of
 from drey.domain.games.squirrels import moves
 from drey.domain.games.squirrels.grid import cell_at
 from drey.domain.record.facts import MoveMade
 from drey.domain.table.evolve import evolve
 from drey.domain.table.local import LocalTable
+from drey.kit.arena import play_out
 from tests.ai.games.squirrels.tables import WatchedScene, seed
 from tests.domain.games.squirrels.parks import END_TURN, Scene, bury, dig, discard, forage, step
 

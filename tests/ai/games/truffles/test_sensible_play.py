@@ -2,12 +2,12 @@
 
 import pytest
 
-from drey.ai.arena import arena
 from drey.ai.catalog import levels_of
 from drey.domain.games.bits import only
 from drey.domain.games.truffles import rules
 from drey.domain.games.truffles.moves import MOVES, LiftPile, SwapPiles, TakeTruffle
 from drey.domain.terms import LEVELS
+from drey.kit.arena import arena
 from tests.ai.games.truffles.stories import arranged, winning_chances
 from tests.ai.seats import bot_at, capped, dice, seed
 

@@ -1,0 +1,91 @@
+"""One kind of table's actions and observations as NumPy sees them."""
+
+from collections.abc import Iterable
+from importlib import import_module
+from importlib.util import find_spec
+from operator import index
+from typing import Any, TypedDict, cast
+
+import numpy as np
+from gymnasium import spaces
+from numpy.typing import NDArray
+
+from drey.domain.games.game import AnyGame
+from drey.domain.refusals import Cause, Refusal
+from drey.domain.shapes import Move, State
+from drey.domain.terms import Seat
+from drey.kit.env.encoding import Encoding
+
+_INT8 = np.dtype(np.int8)
+
+
+class Observation(TypedDict):
+    observation: NDArray[np.int8]
+    action_mask: NDArray[np.int8]
+
+
+class Spaces:
+    def __init__(self, game: AnyGame) -> None:
+        home = f"drey.kit.env.games.{game.id}"
+        if find_spec(home) is None:
+            raise ValueError(f"{game.name} has no encoding for an environment")
+        self.encoding: Encoding[Any, Any] = import_module(home).ENCODING(game)
+        self._moves = [
+            [(move, cast("int", game.code_of(move))) for move in self.encoding.actions(seat)]
+            for seat in range(game.seats)
+        ]
+        self._actions = [{code: n for n, (_, code) in enumerate(own)} for own in self._moves]
+        self.size = len(self._moves[0])
+
+    def action_space(self) -> "spaces.Discrete[np.int64]":  # Generic from Gymnasium 1.2.2 on.
+        return spaces.Discrete(self.size)
+
+    def observation_space(self) -> spaces.Space[Any]:
+        fields = self.encoding.fields.values()
+        high = np.repeat([field.high for field in fields], [f.stop - f.start for f in fields])
+        return spaces.Dict(
+            observation=spaces.Box(0, high.astype(np.int8), dtype=np.int8),
+            action_mask=spaces.Box(0, 1, (self.size,), np.int8),
+        )
+
+    def move_of(self, action: Any, seat: Seat) -> tuple[Move, int]:
+        """With its code."""
+        try:
+            if 0 <= (number := index(action)) < self.size:
+                return self._moves[seat][number]
+        except TypeError:
+            pass
+        detail = f"an action is a whole number from 0 to {self.size - 1}, not {action!r}"
+        raise Refusal(Cause.ILLEGAL_MOVE, detail)
+
+    def action_of(self, code: int | None, seat: Seat) -> int:
+        if code is None or code not in self._actions[seat]:
+            raise Refusal(Cause.ILLEGAL_MOVE, f"no action stands for this move of seat {seat}")
+        return self._actions[seat][code]
+
+    def blank(self, seat: Seat, first_seat: Seat) -> bytearray:
+        """A seat's memory before anything has happened."""
+        encoding = self.encoding
+        memory = bytearray(encoding.size)
+        memory[encoding.first_seat + (first_seat - seat) % encoding.seats] = 1
+        return memory
+
+    def observation(
+        self,
+        memory: bytearray,
+        seat: Seat,
+        state: State,
+        to_move: Seat | None,
+        legal: Iterable[int],
+    ) -> Observation:
+        encoding, actions = self.encoding, self._actions[seat]
+        cells, mask = memory[:], bytearray(self.size)
+        encoding.show(cells, seat, state)
+        if to_move is not None:
+            cells[encoding.to_move + (to_move - seat) % encoding.seats] = 1
+        for code in legal:
+            mask[actions[code]] = 1
+        return {
+            "observation": np.frombuffer(cells, _INT8),
+            "action_mask": np.frombuffer(mask, _INT8),
+        }

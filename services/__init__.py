@@ -1,0 +1,1 @@
+"""What the server does: refereeing, seeks, tournaments, advice, and the followers."""

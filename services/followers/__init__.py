@@ -1,0 +1,1 @@
+"""The followers of the outboxes, which turn news into feeds, ledger entries and results."""
