@@ -6,11 +6,11 @@ from typing import cast
 import msgspec
 
 from drey.ai.advice.hints import ranking
-from drey.ai.advice.review import reviewing
+from drey.ai.advice.review import review
 from drey.ai.search.slices import Sliced
 from drey.domain.advice import Hints
 from drey.domain.refusals import Cause, Refusal
-from drey.domain.table.filter import seen_by
+from drey.domain.table.filter import SeenEvent, seen_by
 from drey.domain.terms import Seat
 from drey.services.container import Services
 from drey.store.errors import Unavailable
@@ -55,11 +55,15 @@ class Adviser:
         if kind == "hints":
             return self._hinting(stored, await self._bots.take(stored, cast("Seat", table.to_move)))
         seat, events = int(number), await tables.events(stored, 0, table.version)
-        return reviewing([seen_by(seat, event) for event in events], seat)
+        return self._reviewing([seen_by(seat, event) for event in events], seat)
+
+    def _reviewing(self, events: list[SeenEvent], seat: Seat) -> Sliced[object]:
+        yield
+        return review(events, seat)
 
     def _hinting(self, stored: StoredTable, briefing: Briefing) -> Sliced[object]:
         ply = stored.table.ply
         yield from briefing.informing()
-        ranked = yield from ranking(briefing.bot, stored.secret.hint_seed(ply))
+        ranked = ranking(briefing.bot, stored.secret.hint_seed(ply))
         self._bots.put_back(stored, briefing.bot)
         return Hints(ply, ranked)

@@ -14,7 +14,6 @@ from msgspec.structs import replace
 from drey.ai.bot import Bot
 from drey.ai.search.mcts import Search
 from drey.ai.search.proof import Proof
-from drey.ai.search.slices import Sliced, proving, running, running_evenly, trying
 from drey.domain.build import IS_COMPILED
 from drey.domain.games.dice import Dice
 
@@ -51,18 +50,18 @@ class Appraisal:
         self.distinct = list(dict.fromkeys(self.stand_ins.values()))
         self.proof: Proof | None = None
 
-    def values(self, budget: int) -> Sliced[dict[int, float]]:
+    def values(self, budget: int) -> dict[int, float]:
         """Every legal move, best first. Of equals, those that a bot would prefer come first."""
         if steps := self._plan.proving * budget:
             self.proof = self._tactics.proof(self.present, steps, True)
-        if self.proof is not None:
-            yield from proving(self.proof)
+        while self.proof is not None and self.proof.advance():
+            pass
         search = self._search(self.distinct, budget)
-        yield from running(search)
+        search.run(False)
         runs = max(budget // 2 // len(self.distinct), _FEWEST_TRIALS)
         means = {}
         for index, move in enumerate(self.distinct):
-            means[move] = self._value(move, (yield from trying(search, index, runs)))
+            means[move] = self._value(move, [search.trial(index, run) for run in range(runs)])
         candidates = set(self._tactics.candidates(self.present))
 
         def merit(move: int) -> tuple[float, float]:
@@ -73,13 +72,13 @@ class Appraisal:
         ranking = sorted(self.stand_ins, key=merit, reverse=True)
         return {move: means[self.stand_ins[move]] for move in ranking}
 
-    def duel(self, first: int, second: int, budget: int) -> Sliced[Duel]:
+    def duel(self, first: int, second: int, budget: int) -> Duel:
         """Compares two moves afresh, with the same effort for each."""
         search = self._search([first, second], budget)
-        yield from running_evenly(search)
+        search.advance_evenly(budget)
         runs = max(budget // 4, _FEWEST_DUEL_TRIALS)
-        firsts = yield from trying(search, 0, runs)
-        seconds = yield from trying(search, 1, runs)
+        firsts = [search.trial(0, run) for run in range(runs)]
+        seconds = [search.trial(1, run) for run in range(runs)]
         gaps = [one - other for one, other in zip(firsts, seconds, strict=True)]
         gap = fmean(gaps)
         error = sqrt(fmean([(each - gap) * (each - gap) for each in gaps]) / (len(gaps) - 1))

@@ -11,7 +11,6 @@ from drey.ai.advice.reasons import reason_for
 from drey.ai.bot import Bot
 from drey.ai.catalog import BOT_VERSION
 from drey.ai.search.proof import WIN, Proof
-from drey.ai.search.slices import Sliced, finished
 from drey.domain.advice import RankedMove, Review, ReviewedMove
 from drey.domain.build import IS_COMPILED
 from drey.domain.games.dice import Dice
@@ -27,7 +26,6 @@ MOST_MOVES = 200
 
 COSTLY = 0.08
 _STANDARD_ERRORS = 3
-_EVENTS_A_SLICE = 100
 _FIRST_LOOKS = 64_000 if IS_COMPILED else 1_600
 """Simulations for a first look at the whole game. Their noise depends on their number alone, so a
 game whose master runs few of them gets no fewer."""
@@ -37,11 +35,6 @@ _CLOSER = 4
 
 def review(events: Sequence[SeenEvent], seat: Seat) -> Review[Move]:
     """`events` are a table's from the first on, as the seat saw them."""
-    return finished(reviewing(events, seat))
-
-
-def reviewing(events: Sequence[SeenEvent], seat: Seat) -> Sliced[Review[Move]]:
-    """`review` in slices."""
     made = [e.version for e in events if isinstance(e.data, MoveMade) and e.data.seat == seat]
     versions = set(made[-MOST_MOVES:])
     bot = Bot(seat, BOT_VERSION)
@@ -49,15 +42,13 @@ def reviewing(events: Sequence[SeenEvent], seat: Seat) -> Sliced[Review[Move]]:
     for event in events:
         if event.version in versions:
             budget = min(_FIRST_LOOKS // len(versions), advice_budget(bot) // 2)
-            if (move := (yield from _reviewed(bot, event, budget))) is not None:
+            if (move := _reviewed(bot, event, budget)) is not None:
                 reviewed.append(move)
         bot.observe(event)
-        if event.version % _EVENTS_A_SLICE == 0:
-            yield
     return Review(seat, reviewed)
 
 
-def _reviewed(bot: Bot, event: SeenEvent, budget: int) -> Sliced[ReviewedMove[Move] | None]:
+def _reviewed(bot: Bot, event: SeenEvent, budget: int) -> ReviewedMove[Move] | None:
     """None where the seat had no real choice."""
     made, game = cast("MoveMade[Move]", event.data), bot.knowledge.game
     appraisal = Appraisal(bot, Dice(hashlib.sha256(framed("drey/review", made.ply)).digest()))
@@ -66,7 +57,7 @@ def _reviewed(bot: Bot, event: SeenEvent, budget: int) -> Sliced[ReviewedMove[Mo
     # An event holds a move as it was seen, and advice holds it as it can be sent.
     move = msgspec.convert(msgspec.to_builtins(made.move), union_of(game.move_types))
     played = appraisal.stand_ins[cast("int", game.code_of(move))]
-    values = yield from appraisal.values(budget)
+    values = appraisal.values(budget)
     ranking = [code for code in values if code in appraisal.distinct and code != played]
     reasons = {code: reason_for(game, appraisal.present, played, code) for code in ranking}
     plain = [code for code, reason in reasons.items() if reason and reason.is_plain]
@@ -77,7 +68,7 @@ def _reviewed(bot: Bot, event: SeenEvent, budget: int) -> Sliced[ReviewedMove[Mo
     if values[best] > values[played] or best in plain:
         # The best of many noisy values is too high, so it has to win again on fresh luck.
         is_suspect = best in plain or values[best] - values[played] >= COSTLY / 2
-        duel = yield from appraisal.duel(best, played, budget * (_CLOSER if is_suspect else 1))
+        duel = appraisal.duel(best, played, budget * (_CLOSER if is_suspect else 1))
         mine = RankedMove(move, duel.second)
         if duel.first > duel.second:
             cost = round(duel.first - duel.second, DIGITS)

@@ -113,7 +113,7 @@ def _planted(game: str, number: int) -> list[bool]:
     def choose(bot: Bot, seed: bytes) -> Move:
         dice = Dice(seed)
         if bot.seat == number % 2 and len(plies) < _BLUNDERS_A_GAME and dice.below(3) == 0:
-            values = finished(Appraisal(bot, dice).values(advice_budget(bot)))
+            values = Appraisal(bot, dice).values(advice_budget(bot))
             if blunders := [m for m in values if values[m] <= max(values.values()) - _BLUNDER]:
                 plies.append(local.table.ply)
                 return bot.knowledge.game.move_of(blunders[dice.below(len(blunders))])

@@ -7,7 +7,6 @@ from msgspec.structs import replace
 
 from drey.ai.advice.hints import ranking
 from drey.ai.bot import Bot
-from drey.ai.search.slices import finished
 from drey.domain.games.dice import Dice
 from tests.conformance.setups import setups_of
 from tests.conformance.twins import snapshot
@@ -63,4 +62,4 @@ def moments(setup, count):
 
 
 def ranked_moves(bot, seed):
-    return finished(ranking(bot, seed))
+    return ranking(bot, seed)
