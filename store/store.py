@@ -7,6 +7,7 @@ from redis.exceptions import ResponseError
 from drey.store.errors import Unavailable
 from drey.store.following.outboxes import Outboxes
 from drey.store.journals.journals import AnyJournals
+from drey.store.ledger.leaderboards import Leaderboards
 from drey.store.ledger.ledger import Ledger
 from drey.store.ledger.ratings import Ratings
 from drey.store.players.accounts import Accounts
@@ -36,6 +37,7 @@ class Store:
         self.ledger = Ledger(self.link, self.archive)
         self.ratings = Ratings(self.link, self.ledger)
         self.accounts = Accounts(self.link, self.listener)
+        self.leaderboards = Leaderboards(self.ratings, self.accounts.shown)
         self.tournaments = Directory(self.link)
         self.journals: list[AnyJournals] = [self.accounts.journals, self.tournaments.journals]
 

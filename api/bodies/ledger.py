@@ -5,11 +5,12 @@ from typing import Annotated, Self
 from msgspec import UNSET, Meta, UnsetType
 
 from drey.api.bodies.paging import NextCursor, cursor_like
+from drey.api.bodies.players import Provisional
 from drey.api.bodies.requests import count
-from drey.domain.ratings.fold import Standing
 from drey.domain.shapes import Record
 from drey.domain.terms import Level, PlayerKind
-from drey.store.ledger.ratings import CURSOR_PATTERN
+from drey.store.ledger import leaderboards
+from drey.store.ledger.leaderboards import CURSOR_PATTERN
 
 
 class LedgerIdentity(Record, frozen=True):
@@ -22,22 +23,37 @@ class LedgerIdentity(Record, frozen=True):
 class Leader(Record, frozen=True):
     """A player's rating at one game. `deviation` is how unsure it still is."""
 
+    place: Annotated[
+        int | None,
+        Meta(description="From 1, among the players asked for. Null while `provisional`."),
+    ]
     handle: str
     kind: PlayerKind
     rating: float
     deviation: float
+    provisional: Provisional
     games: int
 
     @classmethod
-    def of(cls, handle: str, standing: Standing) -> Self:
-        return cls(handle, standing.kind, standing.rating, standing.deviation, standing.games)
+    def of(cls, leader: leaderboards.Leader) -> Self:
+        standing = leader.standing
+        return cls(
+            place=leader.place,
+            handle=leader.handle,
+            kind=standing.kind,
+            rating=standing.rating,
+            deviation=standing.deviation,
+            provisional=standing.is_provisional,
+            games=standing.games,
+        )
 
 
 class Leaderboard(Record, frozen=True):
-    """Players by rating, best first."""
+    """Settled players by rating, best first, and then the provisional ones."""
 
     items: list[Leader]
     next: NextCursor
+    model: Annotated[str, Meta(description="The name of the rule that gives these ratings.")]
     levels: Annotated[dict[Level, int], Meta(description="The built-in levels' fixed ratings.")]
     ledger_size: Annotated[int, Meta(description="How many entries these ratings follow from.")]
 

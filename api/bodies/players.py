@@ -17,6 +17,10 @@ T = TypeVar("T")
 Token = Annotated[
     str, Meta(description="Send as `Authorization: Bearer TOKEN`. It cannot be looked up later.")
 ]
+Provisional = Annotated[
+    bool,
+    Meta(description="True until enough games against the levels or settled players settle it."),
+]
 PageLimit = Annotated[int, count("The most tables in one page.", 1, 100)]
 
 
@@ -69,6 +73,7 @@ class Rating(Record, frozen=True):
 
     rating: float
     deviation: Annotated[float, Meta(description="How unsure the rating is. It falls with play.")]
+    provisional: Provisional
     games: int
     record: Annotated[
         dict[str, LevelRecord], Meta(description="By each built-in level that they have played.")

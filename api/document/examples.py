@@ -18,6 +18,7 @@ from drey.domain.ledger.entries import encode_entry, entries_of
 from drey.domain.ledger.merkle import leaf_hash, root_of
 from drey.domain.ledger.proofs import Inclusion, Proof
 from drey.domain.ratings.levels import level_ratings
+from drey.domain.ratings.model import MODEL
 from drey.domain.record.facts import Identity
 from drey.domain.record.secret import Secret
 from drey.domain.refusals import Refusal
@@ -67,7 +68,7 @@ def _show_players(found: dict[str, dict[str, Any]]) -> None:
         _TOKEN, players.Profile("Hazel", "person", _NOON, {})
     )
     record = {"medium": players.LevelRecord(wins=1, ties=0, losses=0)}
-    rating = players.Rating(1612.5, 221.25, 1, record, [players.RatingPoint(_NOON, 1612)])
+    rating = players.Rating(1612.5, 221.25, True, 1, record, [players.RatingPoint(_NOON, 1612)])
     found["Profile"]["person"] = players.Profile("Hazel", "person", _NOON, {game: rating})
     found["IssueToken"]["phone"] = {"label": "Phone"}
     found["IssuedToken"]["phone"] = players.IssuedToken(_TOKEN_ID, _TOKEN)
@@ -130,8 +131,8 @@ def _show_ledger(found: dict[str, dict[str, Any]], table: Table) -> None:
     checkpoint = Checkpoint(_ORIGIN, len(entries), root_of([first, second]))
     key = str(VerifierKey(_ORIGIN, LOCAL_KEY.public_key))
     found["LedgerIdentity"]["named"] = ledger.LedgerIdentity(_ORIGIN, key)
-    leader, game = ledger.Leader("Hazel", "person", 1612.5, 221.25, 1), table.terms.game
-    found["Leaderboard"][game] = ledger.Leaderboard([leader], None, level_ratings(game), 2)
+    leader, game = ledger.Leader(1, "Hazel", "person", 1612.5, 71.25, False, 30), table.terms.game
+    found["Leaderboard"][game] = ledger.Leaderboard([leader], None, MODEL, level_ratings(game), 2)
     found["Proof"]["only_table"] = Proof(
         checkpoint.signed(LOCAL_KEY),
         key,

@@ -1,7 +1,5 @@
 """The ledger of all tables, as C2SP's `tlog-tiles` lays it out, and the ratings that it gives."""
 
-import asyncio
-
 from drey.api.bodies.ledger import Leader, Leaderboard, LeaderboardQuery, LedgerIdentity
 from drey.api.bodies.requests import Nothing
 from drey.api.http.answer import REVALIDATE, Answer, json_answer
@@ -11,6 +9,7 @@ from drey.api.routes.games import game_in_path
 from drey.api.routes.operation import Success, operation
 from drey.domain.ledger.tiles import Tile
 from drey.domain.ratings.levels import level_ratings
+from drey.domain.ratings.model import MODEL
 
 _FOR_EVER = b"cache-control", b"public, max-age=31536000, immutable"
 
@@ -90,15 +89,12 @@ async def get_proof(call: Call, query: Nothing) -> Answer:
 async def get_leaderboard(call: Call, query: LeaderboardQuery) -> Answer:
     """List a game's players by rating.
 
-    Best first. Players who have left or are barred are passed over, so a page may be short and
-    still have a `next`. Anyone can work the ratings out again from the ledger.
+    Settled players come first, and only they have a `place`. Players who have left or are barred
+    are left out. Anyone can work the ratings out again from the ledger, by the `model` named.
     """
-    game, store = game_in_path(call).id, call.store
-    page = await store.ratings.leaders(game, query.kind or None, query.cursor or None, query.limit)
-    accounts = await asyncio.gather(*map(store.accounts.shown, page.standings))
-    items = [
-        Leader.of(handle, standing)
-        for (handle, standing), account in zip(page.standings.items(), accounts, strict=True)
-        if account is not None
-    ]
-    return json_answer(Leaderboard(items, page.next, level_ratings(game), page.rated))
+    game = game_in_path(call).id
+    page = await call.store.leaderboards.page(
+        game, query.kind or None, query.cursor or None, query.limit
+    )
+    items = [Leader.of(leader) for leader in page.items]
+    return json_answer(Leaderboard(items, page.next, MODEL, level_ratings(game), page.ledger_size))

@@ -32,8 +32,15 @@ def rating(standing: Standing) -> Rating:
         level: LevelRecord(games.wins, games.ties, games.losses)
         for level, games in standing.against.items()
     }
-    history = [RatingPoint(*point) for point in standing.course]
-    return Rating(standing.rating, standing.deviation, standing.games, record, history)
+    history = [RatingPoint(*point) for point in standing.history]
+    return Rating(
+        standing.rating,
+        standing.deviation,
+        standing.is_provisional,
+        standing.games,
+        record,
+        history,
+    )
 
 
 @operation(

@@ -36,8 +36,12 @@ class Standing(Struct):
     deviation: float = FIRST_DEVIATION
     games: int = 0
     against: dict[Level, Outcomes] = {}
-    course: list[tuple[Millis, int]] = []
+    history: list[tuple[Millis, int]] = []
     """When each of the last games ended, and the rating after it."""
+
+    @property
+    def is_provisional(self) -> bool:
+        return self.deviation > 110
 
 
 Standings = MutableMapping[str, dict[str, Standing]]
@@ -62,7 +66,7 @@ def rate(standings: Standings, entry: LedgerEntry) -> None:
             standing.deviation = round(rated.sigma, _PLACES)
             standing.games += 1
             point = entry.ended_at, round(standing.rating)
-            standing.course = [*standing.course, point][-PLOTTED_GAMES:]
+            standing.history = [*standing.history, point][-PLOTTED_GAMES:]
             _count_outcomes(standing, seat.rank, entry.rated)
 
 

@@ -1,7 +1,6 @@
 """Standings and leaderboards: a projection of the ledger, which keeps its own place in it."""
 
 import asyncio
-import re
 from collections.abc import Iterable, Mapping
 
 import msgspec
@@ -10,12 +9,9 @@ from msgspec import Struct
 from drey.domain.ledger.entries import Closed, decode_entry
 from drey.domain.ratings.fold import Standing, rate
 from drey.domain.terms import PlayerKind
-from drey.store.errors import BadCursor
 from drey.store.ledger.ledger import Ledger
 from drey.store.redis import keys
 from drey.store.redis.link import Link, Script
-
-CURSOR_PATTERN = r"^[0-9]{9}\.[A-Za-z0-9_-]{1,64}$"
 
 _RATE = Script("rate")
 _RATED = ""
@@ -25,11 +21,11 @@ _TOP = 500_000_000
 _decode = msgspec.json.Decoder(dict[str, Standing]).decode
 
 
-class Leaders(Struct, frozen=True):
+class Ranked(Struct, frozen=True):
     standings: dict[str, Standing]
     """By handle, best first."""
     next: str | None
-    rated: int
+    ledger_size: int
     """How many of the ledger's entries had been rated when the standings were read."""
 
 
@@ -43,18 +39,15 @@ class Ratings:
         """By game. The handle is spelled as it was registered."""
         return (await self._read([handle]))[1][handle]
 
-    async def leaders(
-        self, game: str, kind: PlayerKind | None, cursor: str | None, limit: int
-    ) -> Leaders:
-        if cursor is not None and not re.fullmatch(CURSOR_PATTERN, cursor):
-            raise BadCursor
+    async def ranked(self, game: str, kind: PlayerKind | None, after: str, limit: int) -> Ranked:
+        """The players whose sort keys follow `after`, whether or not their accounts are shown."""
         prefix = _board(game, kind)
-        span = (f"({prefix}{cursor or ''}", f"({prefix}~", "BYLEX", "LIMIT", 0, limit + 1)
+        span = (f"({prefix}{after}", f"({prefix}~", "BYLEX", "LIMIT", 0, limit + 1)
         members = await self._link.call("ZRANGE", keys.LEADERBOARDS, *span)
-        places = [member.decode().removeprefix(prefix) for member in members]
-        rated, found = await self._read(place.partition(".")[2] for place in places[:limit])
+        sort_keys = [member.decode().removeprefix(prefix) for member in members]
+        rated, found = await self._read(key.partition(".")[2] for key in sort_keys[:limit])
         standings = {handle: games[game] for handle, games in found.items() if game in games}
-        return Leaders(standings, places[limit - 1] if len(places) > limit else None, rated)
+        return Ranked(standings, sort_keys[limit - 1] if len(sort_keys) > limit else None, rated)
 
     async def catch_up(self) -> None:
         """Rates all that the ledger has published. Any number of processes may do so at once."""
@@ -102,10 +95,14 @@ def _board(game: str, kind: PlayerKind | None) -> str:
     return f"{game}/{kind or '*'}/"
 
 
+def _sort_key(handle: str, standing: Standing) -> str:
+    return f"{standing.is_provisional:d}{_TOP - round(standing.rating * 1000):09d}.{handle}"
+
+
 def _members(standings: Mapping[str, Mapping[str, Standing]]) -> list[str]:
     """A player stands on a game's leaderboard once under each filter that finds them."""
     return [
-        f"{_board(game, kind)}{_TOP - round(standing.rating * 1000):09d}.{handle}"
+        f"{_board(game, kind)}{_sort_key(handle, standing)}"
         for handle, games in standings.items()
         for game, standing in games.items()
         for kind in (None, standing.kind)

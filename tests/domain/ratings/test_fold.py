@@ -56,8 +56,8 @@ def test_a_solo_player_settles_near_their_strength(strength):
         results.append(result(ann=2 - wins, **{level: 1 + wins}))
     ann = after(*results)["ann"]
     assert abs(ann.rating - strength) < 2 * ann.deviation < 150
-    assert (ann.games, len(ann.course)) == (200, PLOTTED_GAMES)
-    assert ann.course[-1] == (7, round(ann.rating))
+    assert (ann.games, len(ann.history)) == (200, PLOTTED_GAMES)
+    assert ann.history[-1] == (7, round(ann.rating))
 
 
 def test_the_record_against_a_level_counts_each_game_once():

@@ -49,7 +49,7 @@ async def all_entries(store):
 
 
 async def standings(store):
-    return (await store.ratings.leaders("nuts", None, None, 100)).standings
+    return (await store.ratings.ranked("nuts", None, "", 100)).standings
 
 
 async def test_a_table_is_opened_and_closed_once_and_only_a_listed_one_is_named(store):
@@ -108,13 +108,13 @@ async def test_racing_processes_publish_one_order_and_rate_each_result_once(stor
 async def test_a_leaderboard_is_paged_best_first_and_filtered(store):
     await store.ledger.enter(results(30), "origin")
     await store.ratings.catch_up()
-    first = await store.ratings.leaders("nuts", None, None, 4)
-    rest = await store.ratings.leaders("nuts", None, first.next, 4)
+    first = await store.ratings.ranked("nuts", None, "", 4)
+    rest = await store.ratings.ranked("nuts", None, first.next, 4)
     ratings = [each.rating for page in (first, rest) for each in page.standings.values()]
     assert (ratings, len(ratings), rest.next) == (sorted(ratings, reverse=True), 7, None)
-    programs = await store.ratings.leaders("nuts", "program", None, 10)
+    programs = await store.ratings.ranked("nuts", "program", "", 10)
     assert sorted(programs.standings) == ["q0", "q1", "q2", "q3"]
-    assert (await store.ratings.leaders("truffles", None, None, 10)).standings == {}
+    assert (await store.ratings.ranked("truffles", None, "", 10)).standings == {}
 
 
 async def test_a_proof_outlasts_archiving_and_a_new_key(open_store, raw, tmp_path, monkeypatch):

@@ -1,0 +1,3 @@
+"""The rule by which one result moves ratings."""
+
+MODEL = "openskill-plackett-luce"
