@@ -1,13 +1,16 @@
 """The services of one process, wired to its store."""
 
 import asyncio
-from contextlib import suppress
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager, suppress
 
 from redis.exceptions import ResponseError
 
 from drey.domain.record.signing import ServerKey
 from drey.services.advice import AdviceRequests
+from drey.services.allowances import Allowances
 from drey.services.callers import Callers
+from drey.services.deadlines import Deadlines
 from drey.services.followers.feeds import FeedFollower
 from drey.services.followers.ledger import LedgerFollower
 from drey.services.followers.runner import Following
@@ -24,6 +27,7 @@ from drey.store.following.intake import Intake
 from drey.store.ids import Ids
 from drey.store.players.feeds import Feeds
 from drey.store.players.lists import Lists
+from drey.store.players.presence import Presence
 from drey.store.projections.agendas import Agendas
 from drey.store.projections.lobby import Lobby
 from drey.store.projections.rewinding import Rewinder
@@ -62,6 +66,9 @@ class Services(Store):
         self.uptime = Uptime(self.link)
         self.lobby = Lobby(self.link, self.tables, self.uptime)
         self.rates = Rates(self.link)
+        self.presence = Presence(self.link, self.uptime)
+        self.allowances = Allowances(self.lists, self.rates)
+        self.deadlines = Deadlines(self.referee, self.streams, self.uptime, settings.idle_days)
         self.agendas = Agendas(self.link, settings.idle_days)
         self.callers = Callers(self.link, key)
         self.advice = AdviceRequests(
@@ -82,6 +89,15 @@ class Services(Store):
             [self.notifier, self.registrar, self.director],
         )
 
+    @asynccontextmanager
+    async def serving(self) -> AsyncIterator[None]:
+        """For an API process: clocks run meanwhile, and it does its share of the following."""
+        async with (
+            self.uptime.serving(),
+            self.following.running(self.intake.run(), self.director.run()),
+        ):
+            yield
+
     async def close(self) -> None:
         if self._upkeep is not None:
             self._upkeep.cancel()
@@ -92,7 +108,8 @@ class Services(Store):
 
     async def keep_up(self) -> None:
         """Follows a failover and the clock, even while nothing fails, and reports metrics."""
-        for chore in (self.link.topology.refresh, self._rewinder.keep_up, self.metrics.flush):
+        reports = self.presence.flush, self.metrics.flush
+        for chore in (self.link.topology.refresh, self._rewinder.keep_up, *reports):
             with suppress(Unavailable, ResponseError):
                 await chore()
 

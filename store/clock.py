@@ -1,6 +1,7 @@
 """The time, as events and agendas count it: the wall clock, less the steps that do not last.
 
-A history's time never runs backwards, so one event from a wrong clock marks a table for good.
+A history's time never runs backwards, so one event from a wrong clock stays in a table for good.
+Steps of the clock are known here alone. Other code asks this module whether a time has come.
 """
 
 import logging
@@ -16,6 +17,7 @@ log = logging.getLogger("drey.clock")
 STEP: Millis = 1_000
 """A smaller jump is followed at once."""
 BELIEVED_AFTER: Millis = 30_000
+_LONGEST_WAIT_AFTER_A_STEP: Millis = 600_000
 
 # Unlike the monotonic clock, this one goes on while a machine sleeps.
 _UPTIME = getattr(time, "CLOCK_BOOTTIME", time.CLOCK_MONOTONIC)
@@ -68,3 +70,29 @@ def steady_since() -> Millis:
     For `BELIEVED_AFTER` from then, other processes may be on the far side of that step.
     """
     return _clock.steady_since
+
+
+def is_due(since: Millis, span: Millis) -> bool:
+    """For work that does no harm if it is early, as it is when a step back left `since` ahead."""
+    return not since <= now() < since + span
+
+
+def due_at(since: Millis, span: Millis) -> Millis:
+    """When to look at such work."""
+    return min(since, now()) + span
+
+
+def lies_ahead(at: Millis) -> bool:
+    """Whether a stored time is from before a step back, and not just from a clock a little fast."""
+    return at > now() + STEP
+
+
+def surely_passed_at(since: Millis, span: Millis) -> Millis:
+    """For what cannot be undone. It also waits until this process has seen its clock hold."""
+    if not span:
+        return since
+    return max(since + span, steady_since() + min(span, _LONGEST_WAIT_AFTER_A_STEP))
+
+
+def has_surely_passed(since: Millis, span: Millis) -> bool:
+    return now() >= surely_passed_at(since, span)

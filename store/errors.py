@@ -32,6 +32,13 @@ class TooManyTables(StoreError):
         super().__init__(f"you have {limit} tables running, which is the limit; finish or end one")
 
 
+class TooOften(StoreError):
+    def __init__(self, what: str, limit: int, seconds: int, retry_after: int) -> None:
+        detail = f"the limit on {what} is {limit} in {seconds} s"
+        super().__init__(f"{detail}; try again in {retry_after} s")
+        self.retry_after = retry_after
+
+
 class BadCursor(StoreError):
     def __init__(self) -> None:
         super().__init__("`cursor` is not the `next` of an earlier page")
