@@ -29,6 +29,7 @@ from drey.store.players.feeds import Feeds
 from drey.store.players.lists import Lists
 from drey.store.players.presence import Presence
 from drey.store.projections.agendas import Agendas
+from drey.store.projections.callers import RunningTables, TableCallers
 from drey.store.projections.lobby import Lobby
 from drey.store.projections.rewinding import Rewinder
 from drey.store.redis import health
@@ -70,7 +71,7 @@ class Services(Store):
         self.allowances = Allowances(self.lists, self.rates)
         self.deadlines = Deadlines(self.referee, self.streams, self.uptime, settings.idle_days)
         self.agendas = Agendas(self.link, settings.idle_days)
-        self.callers = Callers(self.link, key)
+        self.callers = Callers(TableCallers(self.link), RunningTables(self.link), key)
         self.advice = AdviceRequests(
             self.link, self.listener, self.referee, self.callers, settings.advice_queue
         )

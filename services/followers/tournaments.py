@@ -126,6 +126,5 @@ class TournamentFollower:
             return None
         except NoSuchTable:
             table = await self._referee.open_unhosted(tables.table_terms(tournament, number))
-        # One share for all of an organiser's tournaments, or more of them would get more time.
-        await self._callers.assign(table_id, f"tournaments:{tournament.terms.organiser}")
+        await self._callers.assign_to_organiser(table_id, tournament.terms.organiser)
         return table

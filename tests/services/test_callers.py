@@ -4,9 +4,9 @@ from functools import partial
 import pytest
 
 from drey.domain.refusals import Refusal
-from drey.services.callers import RUNNING
 from drey.store import clock
 from drey.store.errors import TooManyTables
+from drey.store.projections.callers import RUNNING
 from drey.store.redis import keys
 from tests.store.playing import Party, terms
 
@@ -62,3 +62,16 @@ async def test_no_address_is_stored(store, raw):
     stored = raw.hgetall(keys.callers("idle", keys.shard_of(party.id)))
     assert list(stored) == [party.id.encode()]
     assert "192.0.2.7" not in str([stored, raw.keys()])
+
+
+async def test_all_that_an_address_causes_through_players_and_tournaments_is_one_callers(
+    store, raw
+):
+    for owner in ("192.0.2.1", "player:Ann", "player:Bo"):
+        await store.callers.open(owner, 1, partial(store.referee.create, terms()), "192.0.2.1")
+    for organiser in ("Ann", "Bo"):
+        await store.callers.note_organiser(organiser, "192.0.2.1")
+        made = await store.referee.create(terms())
+        await store.callers.assign_to_organiser(made.table.id, organiser)
+    callers = [caller for key in raw.keys("drey:*:callers") for caller in raw.hvals(key)]
+    assert callers == [store.callers.digest("192.0.2.1").encode()] * 5
