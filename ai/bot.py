@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from drey.ai.catalog import BOT_VERSION, levels_of
+from drey.ai.catalog import levels_of
 from drey.ai.search.knowledge import Knowledge
 from drey.ai.search.levels import Levels
 from drey.ai.search.plan import Plan
@@ -15,7 +15,7 @@ from drey.domain.games.position import OVER, Position
 from drey.domain.record import facts
 from drey.domain.shapes import Move
 from drey.domain.table.filter import SeenEvent
-from drey.domain.terms import Level, Seat
+from drey.domain.terms import BOT_VERSION, Level, Seat
 
 _TABLE_TALK = frozenset(facts.TABLE_FACTS) - {facts.MoveMade, facts.PileShuffled}
 

@@ -5,9 +5,7 @@ from functools import cache
 from importlib import import_module
 
 from drey.ai.search.levels import Levels
-
-BOT_VERSION = 2
-"""What a new table's bots play by. A released version never changes, since audits recompute it."""
+from drey.domain.terms import BOT_VERSION
 
 
 def versions_of(game_id: str) -> range:

@@ -10,6 +10,9 @@ from drey.domain.terms import Ending, Seat, Viewer
 
 Verdict = Literal["sound", "failed", "unreadable", "unproven"]
 
+Deal = Literal["proved", "cut", "unproved"]
+"""Whether nobody chose the deal: shown for some seat, known to its seats alone, or not known."""
+
 OnBotMove = Callable[[int, int], object] | None
 """Is told how many bot moves of a history have been recomputed, and of how many."""
 
@@ -22,6 +25,7 @@ FaultKind = Literal[
     "commitment",
     "signature",
     "shuffle",
+    "cut",
     "turn",
     "rule",
     "label",
@@ -117,7 +121,7 @@ class StandIn(Struct, frozen=True):
 
 
 class SignedSeat(Struct, frozen=True):
-    """A seat with a key. `acts` counts its signed leavings, resignations and wishes to abandon."""
+    """A seat with a key. `acts` counts its signed reveal, leavings, resignations and so on."""
 
     seat: Seat
     public_key: str
@@ -135,6 +139,19 @@ class Entered(Struct, frozen=True):
     public_key: str
     opened: int
     closed: int | None
+
+
+class CutReport(Struct, frozen=True):
+    """What stands behind a report's `deal`. Each list is of seats."""
+
+    reason: str
+    proved_for: Sequence[Seat] = ()
+    """Those whose receipt or signature proves it. Each proof is as good as that seat's word."""
+    seats: Sequence[Seat] = ()
+    """Those that asked to cut."""
+    unpledged: Sequence[Seat] = ()
+    unrevealed: Sequence[Seat] = ()
+    """Those that pledged and have no reveal. They, or the server, spoiled the cut."""
 
 
 class Summary(Struct, frozen=True, kw_only=True):
@@ -170,6 +187,8 @@ class Report(Struct, frozen=True, kw_only=True):
     warnings: tuple[str, ...] = ()
     player_keys: tuple[str, ...] = ()
     ledger: Entered | None = None
+    deal: Deal = "unproved"
+    cut: CutReport | None = None
 
     @classmethod
     def of(cls, fault: Fault) -> "Report":

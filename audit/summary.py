@@ -30,13 +30,13 @@ def summarised(table: Table, events: Sequence[Event]) -> Summary:
         result=ending.result,
         public_key=ending.public_key,
         seeded=table.terms.seeded,
-        entropy=_entropy(events),
+        entropy=_entropy(table, events),
         signed=signed_seats(table, events),
         called=names_at(table),
     )
 
 
-def _entropy(events: Sequence[Event]) -> list[Entropy]:
+def _entropy(table: Table, events: Sequence[Event]) -> list[Entropy]:
     given: list[Entropy] = []
     host: facts.SeatTaken | None = None
     for event in events:
@@ -52,6 +52,9 @@ def _entropy(events: Sequence[Event]) -> list[Entropy]:
                 if fact.entropy is not None:
                     seat, name = (host.seat, host.name) if host else (None, None)
                     given.append(Entropy(event.version, seat, name, stayed=True))
+            case facts.CutRevealed():
+                given.append(Entropy(event.version, fact.seat, table.names[fact.seat], stayed=True))
+            case facts.PlayBegan():
                 break
     return given
 
@@ -62,10 +65,6 @@ def warnings(summary: Summary, table: Table, events: Sequence[Event]) -> Iterato
         yield "the signing key is that of local tables, with which anyone can sign"
     if summary.seeded:
         yield "the table was seeded, so its host could know every shuffle"
-    if not summary.entropy:
-        yield "no seat gave entropy, so the server could have picked a secret that suited it"
-    elif table.draws and not summary.entropy[-1].stayed:
-        yield "the last entropy, which settles every shuffle, came from someone who did not play"
     if timeouts := sum(event.type == facts.TurnTimedOut.kind for event in events):
         yield f"turns that timed out by the server's own clock: {timeouts}"
     for event in events:

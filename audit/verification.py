@@ -1,19 +1,21 @@
 """Verifies one history: against itself, and then against what its player kept."""
 
 import os
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
+import msgspec
 from msgspec import Struct
 from msgspec.structs import replace
 
 from drey.audit.checks import kept
 from drey.audit.checks.chain import revealed_secret
+from drey.audit.checks.deal import check_deal_receipts, judge_deal
 from drey.audit.checks.decisions import Redecider
 from drey.audit.checks.entries import check_proof
 from drey.audit.reading.history import read_histories, read_history
-from drey.audit.reading.kept import Receipt, Saved, parse_key, read_proofs, read_seen
+from drey.audit.reading.kept import Receipt, Saved, parse_key, read_proofs, read_receipts, read_seen
 from drey.audit.reading.scanning import Scanned
 from drey.audit.reading.sources import read_file
 from drey.audit.reading.unpacking import unpacked
@@ -37,6 +39,7 @@ from drey.domain.table.state import Table
 from drey.domain.terms import Seat
 
 File = bytes | str | os.PathLike[str]
+KeptReceipt = File | Mapping[str, object]
 
 
 class Checks(Struct, frozen=True, kw_only=True):
@@ -75,7 +78,7 @@ def verify(
     history: File,
     *,
     keys: Iterable[str] | str = (),
-    receipts: Iterable[str] | str = (),
+    receipts: Iterable[KeptReceipt] | KeptReceipt = (),
     seen: Iterable[File] | File | None = None,
     seat: Seat | None = None,
     bots: bool = False,
@@ -84,7 +87,8 @@ def verify(
 ) -> Report:
     """Audits one history, given as a path or as the file's bytes, as `drey verify` does.
 
-    `keys` are the public keys in hex that may have signed it, and `receipts` are "VERSION:HASH".
+    `keys` are the public keys in hex that may have signed it. Each of `receipts` is "VERSION:HASH",
+    a deal receipt or a view as a dict, or a file of these.
     `seen` are files of filtered events that a player saved, and `seat` says whose they must be.
     With `bots`, every bot's move is computed again. `proof` is a file that must show the table in
     the ledger, and a seat must have signed with each of `player_keys`.
@@ -97,7 +101,7 @@ def verify(
         raise ValueError("`seat` says whose events `seen` holds, so it needs `seen`")
     checks = Checks(
         keys=tuple(map(parse_key, _each(keys))),
-        receipts=tuple(map(Receipt.parse, _each(receipts))),
+        receipts=tuple(_receipts(receipts)),
         seen=tuple(sorted(each for file in files for each in read_seen(_content(file)))),
         seat=seat,
         bots=bots,
@@ -162,6 +166,7 @@ def judge(hearing: Hearing, checks: Checks, on_bot_move: OnBotMove = None) -> Re
             kept.check_key(events, checks.keys)
         with _noted(faults):
             kept.check_receipts(events, checks.receipts)
+            check_deal_receipts(events, checks.receipts)
         with _noted(faults):
             seen = kept.check_seen(events, checks.seen, checks.seat) if checks.seen else None
     if isinstance(table, Table):
@@ -180,16 +185,22 @@ def judge(hearing: Hearing, checks: Checks, on_bot_move: OnBotMove = None) -> Re
     summary = summarised(table, events)
     unpinned = () if checks.keys else ("the signer was not checked against a known key",)
     gaps = [*_gaps(summary, checks, entered)]
+    vouching = [receipt.cut.seat for receipt in checks.receipts if receipt.cut]
+    deal, cut = judge_deal(table, vouching, checks.player_keys)
+    unproved = [f"the deal is not proved: {cut.reason}"] if deal == "unproved" else []
+    is_wanting = gaps or (vouching and unproved) or (bots and bots.unproven)
     return Report(
-        verdict="unproven" if gaps or (bots and bots.unproven) else "sound",
+        verdict="unproven" if is_wanting else "sound",
         table=summary,
         key_checked=bool(checks.keys),
         receipts=len(checks.receipts),
         seen=seen,
         bots=bots,
-        warnings=(*gaps, *unpinned, *warnings(summary, table, events)),
+        warnings=(*gaps, *unproved, *unpinned, *warnings(summary, table, events)),
         player_keys=checks.player_keys,
         ledger=entered,
+        deal=deal,
+        cut=cut,
     )
 
 
@@ -214,6 +225,18 @@ def _noted(faults: list[Fault]) -> Iterator[None]:
 
 def _content(file: File) -> bytes:
     return unpacked(file) if isinstance(file, bytes) else read_file(Path(file))
+
+
+def _receipts(given: Iterable[KeptReceipt] | KeptReceipt) -> Iterator[Receipt]:
+    if isinstance(given, Mapping):
+        yield from read_receipts(msgspec.json.encode(dict(given)))
+    elif isinstance(given, str) and not os.path.lexists(given):
+        yield Receipt.parse(given)
+    elif isinstance(given, bytes | str | os.PathLike):
+        yield from read_receipts(_content(given))
+    else:
+        for each in given:
+            yield from _receipts(each)
 
 
 def _each(given: Iterable[str] | str) -> Iterable[str]:

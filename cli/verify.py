@@ -3,6 +3,7 @@
 from collections import Counter
 from contextlib import closing
 from functools import partial
+from typing import get_args
 
 import click
 import msgspec
@@ -18,7 +19,7 @@ from drey.audit.reading.kept import (
     read_seen,
 )
 from drey.audit.reading.sources import STDIN, expanded
-from drey.audit.report import GRAVEST_FIRST, Fault, Report, Verdict
+from drey.audit.report import GRAVEST_FIRST, Deal, Fault, Report, Verdict
 from drey.audit.telling.terminal import inert_json
 from drey.audit.telling.wording import explained
 from drey.audit.verification import Checks, judge
@@ -37,7 +38,7 @@ from drey.domain.words.lines import inert
     "receipts",
     metavar="VERSION:HASH",
     multiple=True,
-    help="A version and head seen during play, or a saved view, to be in the history. Repeatable.",
+    help="A deal receipt's file, a saved view, or a version and head seen in play. Repeatable.",
 )
 @click.option(
     "--seen",
@@ -85,7 +86,8 @@ def verify_command(
     Exit 0: every history is sound.
          1: a check failed.
          2: some input was unreadable, or the usage was wrong.
-         3: nothing failed, but --bots, --proof or --player-key could not prove all.
+         3: nothing failed, but a deal receipt, --bots, --proof or --player-key
+            could not prove all.
     """
     if [*sources, *seen, *keys, *receipts, *proofs, *player_keys].count(STDIN) > 1:
         raise BadInput("standard input can be read only once")
@@ -103,6 +105,7 @@ def verify_command(
     count = sum(1 for _ in expanded(sources))
     jobs = min(jobs or cores(), count)
     tally: Counter[Verdict] = Counter()
+    deals: Counter[Deal] = Counter()
     repeats = 0
 
     def on_bot_move(done: int, total: int) -> None:
@@ -117,6 +120,7 @@ def verify_command(
                 repeats += 1
             else:
                 tally[report.verdict] += 1
+                deals[report.deal] += report.table is not None
             if not (quiet and report.verdict == "sound"):
                 progress.clear()
                 say((_as_json if as_json else _as_text)(place, report, same_as))
@@ -124,8 +128,13 @@ def verify_command(
             if count > 1:
                 progress.show(tally.total() + repeats, count, "histories")
     if count > 1 and not as_json:
+        say(_deals_summed_up(deals))
         say(_summed_up(tally, repeats))
     exit_by(tally)
+
+
+def _deals_summed_up(deals: Counter[Deal]) -> str:
+    return "Deals: " + ", ".join(f"{deals[each]:,} {each}" for each in get_args(Deal))
 
 
 def _summed_up(tally: Counter[Verdict], repeats: int) -> str:

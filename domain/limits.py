@@ -12,6 +12,11 @@ SEAT_CHANGES = 500
 REMATCHES = 20
 """How many of one table may be asked for, each after the last was called off."""
 TURN_SECONDS = 30 * 24 * 3600
+RATED_TURN_SECONDS = 24 * 3600
+SOLO_RATED_TURN_SECONDS = 3600
+"""The longest turns at a rated table, and at one against bots alone, so that no loss is put off."""
+CUT_STEP_MILLIS = 4500
+"""Both steps together, with a worker's delay, hold a table up for less than ten seconds."""
 TIMEOUTS_BEFORE_HANDOVER = 3
 CALLED_CLOCK_SECONDS = 30
 """The shortest clock that one seat may call on another."""

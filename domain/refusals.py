@@ -36,6 +36,9 @@ class Cause(StrEnum):
     NO_SUCH_TOURNAMENT = "no_such_tournament"
     TOURNAMENT_FULL = "tournament_full"
     TOO_FEW_ENTRANTS = "too_few_entrants"
+    CUT_OUT_OF_ORDER = "cut_out_of_order"
+    PLEDGE_MISMATCH = "pledge_mismatch"
+    HISTORY_CHANGED = "history_changed"
     NOT_DUE = "not_due"
 
 

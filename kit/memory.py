@@ -8,7 +8,6 @@ import msgspec
 from msgspec.structs import replace
 
 from drey.ai.bot import Bot
-from drey.ai.catalog import BOT_VERSION
 from drey.domain.catalog import game_named
 from drey.domain.games.dice import Dice
 from drey.domain.record import facts
@@ -21,7 +20,7 @@ from drey.domain.table.filter import SeenEvent
 from drey.domain.table.local import LocalTable
 from drey.domain.table.sketch import Sketch
 from drey.domain.table.state import Table
-from drey.domain.terms import Seat
+from drey.domain.terms import BOT_VERSION, Seat
 from drey.kit.plain import Json, plain
 
 

@@ -10,12 +10,12 @@ from typing import Literal, NamedTuple
 from msgspec.structs import replace
 
 from drey.ai.bot import Thought
-from drey.ai.catalog import BOT_VERSION, levels_of, versions_of
+from drey.ai.catalog import levels_of, versions_of
 from drey.ai.search.plan import Plan
 from drey.domain.catalog import GAMES
 from drey.domain.games.dice import SEED_BYTES, Dice
 from drey.domain.table.local import LocalTable
-from drey.domain.terms import LEVELS, Seat
+from drey.domain.terms import BOT_VERSION, LEVELS, Seat
 from drey.kit.match import Turn, memory_of
 from drey.kit.memory import Memory
 from drey.kit.own_bots import OwnBot, ask, load

@@ -17,9 +17,9 @@ from drey.domain.refusals import Refusal
 from drey.domain.table import commands
 from drey.domain.table.decide import Decision, create, decide
 from drey.domain.table.draft import Context
-from drey.domain.table.opening import terms_of
+from drey.domain.table.opening import check_rated_clock, terms_of
 from drey.domain.table.state import Table
-from drey.domain.terms import HOST, Holder, Millis
+from drey.domain.terms import BOT_VERSION, HOST, Holder, Millis
 from drey.store import clock
 from drey.store.counters.metrics import Metrics
 from drey.store.errors import KeyReused, NoSuchTable, Unavailable, WrongToken
@@ -85,6 +85,7 @@ class Referee:
         allow: Allowance | None = None,
     ) -> Outcome:
         """Fills in `terms.table` and `terms.seeded`, and issues the host's token."""
+        check_rated_clock(terms)
         source = self._ids.source("create", retry_key, *_scope(terms.player))
         terms = replace(terms, table=self._ids.table_id(source), seeded=seed is not None)
         token = self._ids.token(source)
@@ -177,6 +178,8 @@ class Referee:
     ) -> Table | None:
         """None if a table with this id exists."""
         secret = Secret(os.urandom(SECRET_BYTES)) if seed is None else Secret.from_seed(seed)
+        if terms.rated:
+            terms = replace(terms, bot_version=BOT_VERSION)
         decision = create(terms, Context(clock.now(), secret, self._key))
         if not is_fresh and await self._tables.is_archived(terms.table):
             return None

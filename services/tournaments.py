@@ -49,13 +49,14 @@ class TournamentCommands:
         id: str,
         player: Identity,
         public_key: str | UnsetType = UNSET,
+        cut: bool = False,
         *,
         retry_key: str | None = None,
     ) -> Tournament:
-        retry = self._retry(player, retry_key, "enter", public_key or None)
+        retry = self._retry(player, retry_key, "enter", public_key or None, *["cut"] * cut)
         claim = partial(self._directory.claim, player.handle, "enters", id)
         return await self._carry_out(
-            id, lambda found: decide.enter(existing(found), player, public_key), retry, claim
+            id, lambda found: decide.enter(existing(found), player, public_key, cut), retry, claim
         )
 
     async def submit(

@@ -57,9 +57,11 @@ class Uptime:
         if deadline is None:
             return None
         since, first = table.clock_began_at, self._known_from
+        if table.open_cut:
+            return self._cut_deadline(since, deadline, at)
         if since < first <= at:
             # A backup or an older release cannot say how long the table was out of reach.
-            turn = (table.terms.turn_seconds or 0) * 1000 or deadline - since
+            turn = (table.turn_seconds or 0) * 1000 or deadline - since
             deadline = max(deadline, first + min(turn, GRACE))
         return deadline + self._away(since, at)
 
@@ -68,7 +70,14 @@ class Uptime:
         self._learn(await self._link.call("ZRANGE", keys.UPTIME, 0, -1, "WITHSCORES"))
         seen = self._spans[-1][1] if self._spans else clock.now()
         deadline = self.deadline(table, seen)
-        return 0 if deadline is None else deadline - max(seen, table.asked_at)
+        return 0 if deadline is None else deadline - max(seen, table.asked_at, table.clock_began_at)
+
+    def _cut_deadline(self, since: Millis, deadline: Millis, at: Millis) -> Millis:
+        """After an outage the step begins again, twice as long, since clients must reconnect."""
+        back_at = max((start for start, _ in self._spans if start <= at), default=since)
+        if self._spans and at - self._spans[-1][1] > OUTAGE:
+            back_at = at
+        return deadline if back_at <= since else back_at + 2 * (deadline - since)
 
     def served_since(self, since: Millis) -> Millis:
         since, now = max(since, self._known_from), clock.now()

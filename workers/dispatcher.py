@@ -6,8 +6,7 @@ import os
 import time
 from contextlib import suppress
 
-from drey.ai.catalog import BOT_VERSION
-from drey.domain.terms import Millis
+from drey.domain.terms import BOT_VERSION, Millis
 from drey.services.container import Services
 from drey.store import clock
 from drey.store.errors import Unavailable

@@ -9,7 +9,6 @@ import msgspec
 from drey.ai.advice.appraisal import DIGITS, Appraisal, advice_budget
 from drey.ai.advice.reasons import reason_for
 from drey.ai.bot import Bot
-from drey.ai.catalog import BOT_VERSION
 from drey.ai.search.proof import WIN, Proof
 from drey.domain.advice import RankedMove, Review, ReviewedMove
 from drey.domain.build import IS_COMPILED
@@ -19,7 +18,7 @@ from drey.domain.record.facts import MoveMade
 from drey.domain.record.secret import framed
 from drey.domain.shapes import Move
 from drey.domain.table.filter import SeenEvent
-from drey.domain.terms import Seat
+from drey.domain.terms import BOT_VERSION, Seat
 
 MOST_MOVES = 200
 """Of a longer game only the seat's last moves are reviewed, which bounds the cost."""

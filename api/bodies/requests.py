@@ -10,6 +10,7 @@ from drey.domain.catalog import GAMES
 from drey.domain.players.decide import LABEL_LENGTH
 from drey.domain.players.handles import HANDLE_PATTERN
 from drey.domain.shapes import Record
+from drey.domain.table.dealing import PLEDGE_PATTERN
 from drey.domain.table.signatures import KEY_PATTERN, SIGNATURE_PATTERN
 from drey.domain.terms import DEFAULT_LEVEL, Level, PlayerKind, Status
 from drey.domain.tournaments.decide import ENTRANTS, ROUNDS
@@ -44,6 +45,13 @@ PublicKey = Annotated[
 Signature = Annotated[
     str,
     Meta(description="In hex, from a seat that has a `public_key`.", pattern=SIGNATURE_PATTERN),
+]
+Cuts = Annotated[
+    bool,
+    Meta(
+        description="Take part in the cut, by which you can prove that nobody chose the deal. "
+        "The table then waits a few seconds for your `cut_deal` calls when it starts."
+    ),
 ]
 SeatNumber = Annotated[int, count("A seat, from 0.", most=MOST_SEATS - 1)]
 Seed = (
@@ -111,6 +119,7 @@ class CreateTable(Record, frozen=True):
         Meta(description="`now`, with bots in the empty seats, or `when_full`. Null: by the host."),
     ] = None
     bot_levels: BotLevels = None
+    cut: Cuts = False
 
 
 class JoinTable(Record, frozen=True):
@@ -123,6 +132,7 @@ class JoinTable(Record, frozen=True):
     seat: SeatNumber | None = None
     entropy: Entropy | None = None
     public_key: PublicKey | UnsetType = UNSET
+    cut: Cuts = False
 
 
 class FreeSeat(Record, frozen=True):
@@ -137,6 +147,31 @@ class StartTable(Record, frozen=True):
     entropy: Entropy | None = None
     first_seat: SeatNumber | None = None
     bot_levels: BotLevels = None
+
+
+class CutDeal(Record, frozen=True):
+    """Either a `pledge`, or in the next step the `entropy` that it stood for."""
+
+    pledge: (
+        Annotated[
+            str,
+            Meta(description="The SHA-256 of your entropy as UTF-8.", pattern=PLEDGE_PATTERN),
+        ]
+        | UnsetType
+    ) = UNSET
+    entropy: Entropy | UnsetType = UNSET
+    head: (
+        Annotated[
+            str,
+            Meta(
+                description="With `entropy`: the `head` of the view that asked you to reveal. "
+                "A seat with a `public_key` must send it, and sign it.",
+                pattern="^[0-9a-f]{64}$",
+            ),
+        ]
+        | UnsetType
+    ) = UNSET
+    signature: Signature | UnsetType = UNSET
 
 
 class MakeMove(Record, frozen=True):
@@ -200,6 +235,7 @@ class Seek(Record, frozen=True):
     ) = None
     entropy: Entropy | None = None
     public_key: PublicKey | UnsetType = UNSET
+    cut: Cuts = False
 
 
 class CreateTournament(Record, frozen=True):
@@ -220,9 +256,10 @@ class CreateTournament(Record, frozen=True):
 
 
 class EnterTournament(Record, frozen=True):
-    """Empty, unless you will sign at its tables."""
+    """Whether you will sign, and cut, at its tables."""
 
     public_key: PublicKey | UnsetType = UNSET
+    cut: Cuts = False
 
 
 class Nothing(Record, frozen=True):

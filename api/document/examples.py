@@ -23,6 +23,7 @@ from drey.domain.record.facts import Identity
 from drey.domain.record.secret import Secret
 from drey.domain.refusals import Refusal
 from drey.domain.table import commands
+from drey.domain.table.cut import pledge_of
 from drey.domain.table.local import LOCAL_KEY, LocalTable
 from drey.domain.table.state import Table
 from drey.domain.table.views import view_of
@@ -50,6 +51,8 @@ def examples() -> dict[str, dict[str, Any]]:
     found["Gathering"]["one_awaited"] = answers.Gathering([1], _NOON)
     found["Parting"]["unsigned"] = {}
     found["CallClock"]["a_minute"] = {"seconds": 60}
+    found["CutDeal"]["pledge"] = {"pledge": pledge_of("fresh random text")}
+    found["CutDeal"]["reveal"] = {"entropy": "fresh random text"}
     found["AskReview"]["first_seat"] = {"seat": 0}
     found["PendingReview"]["first_seat"] = answers.PendingReview("pending", 0)
     found["KeyList"]["one_key"] = answers.KeyList([answers.Key(LOCAL_KEY.public_key)])

@@ -91,6 +91,7 @@ def schemas() -> dict[str, Schema]:
             requests.FreeSeat,
             requests.Parting,
             requests.CallClock,
+            requests.CutDeal,
         ),
         *(answers.GameList, answers.KeyList, answers.PendingReview),
         *(ledger.LedgerIdentity, ledger.Leaderboard, Proof),

@@ -46,7 +46,8 @@ from drey.store.players.lists import ListName
 async def get_feed(call: Call, query: FeedQuery) -> Answer:
     """Follow all your tables.
 
-    There is a `your_turn` for every move that you are asked for, with the view to answer it from.
+    There is a `your_turn` for every move that you are asked for, with the view to answer it from,
+    and a `your_cut` for each step of a cut.
     Go on from any `cursor` or `next` of the last 24 hours, and nothing is missed or repeated. After
     `cursor_expired`, ask with `after=now`, then read `list_my_tables`, and go on from that `next`.
 
@@ -81,7 +82,7 @@ async def _messages(call: Call, after: str, limit: int) -> AsyncGenerator[bytes]
 def _told(call: Call, item: Item) -> FeedItem[AnyView]:
     table, terms = item.table, item.table.terms
     told: FeedItem[AnyView] = FeedItem(item.cursor, item.type, table.id, terms.game)
-    if item.type == "your_turn":
+    if item.type in ("your_cut", "your_turn"):
         told = replace(told, view=players_view(call, table))
     elif item.type == "ended" and table.ending is not None:
         told = replace(told, ending=table.ending.reason, result=table.ending.result or UNSET)

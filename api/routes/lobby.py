@@ -115,6 +115,7 @@ async def create_table(call: Call, body: CreateTable) -> Answer:
         rated=body.rated or UNSET,
         start=body.start or UNSET,
         bot_levels=body.bot_levels or UNSET,
+        cut=body.cut or UNSET,
     )
     allow = partial(require_room, call, invited)
     creating = partial(call.store.referee.create, terms, seed=body.seed, retry_key=key, allow=allow)

@@ -5,7 +5,15 @@ from functools import partial
 from msgspec import UNSET
 
 from drey.api.bodies.answers import Gathering
-from drey.api.bodies.requests import CallClock, FreeSeat, JoinTable, Nothing, Parting, StartTable
+from drey.api.bodies.requests import (
+    CallClock,
+    CutDeal,
+    FreeSeat,
+    JoinTable,
+    Nothing,
+    Parting,
+    StartTable,
+)
 from drey.api.http.allowances import require_room
 from drey.api.http.answer import Answer, json_answer
 from drey.api.http.call import Call
@@ -34,9 +42,8 @@ _PARTINGS = ("leave_table", "resign", "call_clock", "abandon_table")
 async def join_table(call: Call, body: JoinTable) -> Answer:
     """Take a seat at a waiting table.
 
-    Read the view's `commitment` first and then give `entropy`, and the server cannot have chosen
-    the shuffles. With a player's token this accepts an invitation, and the answer's `token` is the
-    one that you sent.
+    With `cut`, you can prove that nobody chose the deal. With a player's token this accepts an
+    invitation, and the answer's `token` is the one that you sent.
     """
     name, player = body.name, call.player
     if name is UNSET:
@@ -45,7 +52,9 @@ async def join_table(call: Call, body: JoinTable) -> Answer:
                 "missing_field", "`$.name` is needed, unless a player's token is sent"
             )
         name = player.handle
-    command = commands.Join(name, body.seat, body.entropy, player or UNSET, body.public_key)
+    command = commands.Join(
+        name, body.seat, body.entropy, player or UNSET, body.public_key, cut=body.cut or UNSET
+    )
     key, allow = call.retry_key(is_secret=True), partial(require_room, call)
     joined = await call.store.referee.join(call.path("id"), command, retry_key=key, allow=allow)
     return admission_answer(call, joined)
@@ -104,7 +113,7 @@ async def free_seat(call: Call, body: FreeSeat) -> Answer:
         200,
         "The view, in play.",
         "TableView",
-        links=("make_move", "ask_hints", "get_table", *_PARTINGS),
+        links=("cut_deal", "make_move", "ask_hints", "get_table", *_PARTINGS),
     ),
     token="required",
     keyed=True,
@@ -119,6 +128,35 @@ async def start_table(call: Call, body: StartTable) -> Answer:
     await call.count_as_running()
     wishes = body.entropy, body.first_seat, body.bot_levels
     return view_answer(call, await call.submit(lambda by: commands.Start(by, *wishes)))
+
+
+@operation(
+    "POST /v1/tables/{id}/cut",
+    Success(200, "The view after this step.", "TableView", links=("cut_deal", "make_move")),
+    token="required",
+    keyed=True,
+    problems="missing_field not_seated wrong_status cut_out_of_order pledge_mismatch "
+    "history_changed invalid_signature",
+)
+async def cut_deal(call: Call, body: CutDeal) -> Answer:
+    """Take your seat's step of the cut.
+
+    While the view's `cut` awaits your seat, send the `pledge` of fresh random entropy, and in the
+    step `reveal` that `entropy`. Keep it with the `version` and `head` of the view that asked you
+    to reveal: they are your deal receipt. Each step waits 4.5 seconds, and is safe to repeat.
+    """
+    pledge, entropy = body.pledge, body.entropy
+    if pledge is not UNSET:
+        if body != CutDeal(pledge):
+            raise ProblemError("invalid_field", "a `pledge` is sent alone, a step before `entropy`")
+        outcome = await call.submit(lambda by: commands.Pledge(by, pledge))
+        await call.store.registrar.enter_opening(outcome.table)
+        return view_answer(call, outcome)
+    if entropy is UNSET:
+        raise ProblemError("missing_field", "`$.pledge` or `$.entropy` is needed")
+    return view_answer(
+        call, await call.submit(lambda by: commands.Reveal(by, entropy, body.head, body.signature))
+    )
 
 
 @operation(

@@ -29,7 +29,9 @@ async def seek_table(call: Call, body: Seek) -> Answer:
     player, key = call.required_player, call.retry_key()
     pool = Pool(body.game, body.seats, body.rated, takes_bots=body.bots_after is not None)
     wait = UNSET if body.bots_after is None else body.bots_after
-    join = commands.Join(player.handle, None, body.entropy, player, body.public_key, wait)
+    join = commands.Join(
+        player.handle, None, body.entropy, player, body.public_key, wait, cut=body.cut or UNSET
+    )
     await call.spend(call.services.new_tables)
     await require_room(call)
     table = await call.store.seeks.seat(pool, player, join, key)

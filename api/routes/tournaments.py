@@ -152,7 +152,7 @@ async def enter_tournament(call: Call, body: EnterTournament) -> Answer:
     leave or run out of time is to resign. Entering again changes nothing, even after the start.
     """
     entered = await call.store.tournament_commands.enter(
-        call.path(_ID), call.required_player, body.public_key, retry_key=call.retry_key()
+        call.path(_ID), call.required_player, body.public_key, body.cut, retry_key=call.retry_key()
     )
     return json_answer(described(entered))
 

@@ -39,9 +39,11 @@ def shown(
         view = Teller(table, viewer).view(host=host)
     else:
         view = view_of(table, viewer, host=host)
-    if view.deadline is None:
+    if (ends := deadline(call, table, is_past=is_past)) is None:
         return view
-    return replace(view, deadline=deadline(call, table, is_past=is_past))
+    if view.cut is not None:
+        return replace(view, cut=replace(view.cut, deadline=ends))
+    return replace(view, deadline=ends)
 
 
 def deadline(call: Call, table: Table, *, is_past: bool) -> Millis | None:

@@ -23,12 +23,16 @@ _KIND_BY_TYPE: dict[str, FaultKind] = {
     facts.PlayBegan.kind: "shuffle",
     facts.TableEnded.kind: "result",
     facts.TurnTimedOut.kind: "timeout",
+    facts.CutTimedOut.kind: "timeout",
     facts.MoveMade.kind: "label",
 }
 _KIND_BY_CAUSE: dict[Cause, FaultKind] = {
     Cause.NOT_DUE: "timeout",
     Cause.NOT_YOUR_TURN: "turn",
     Cause.INVALID_SIGNATURE: "seat_signature",
+    Cause.CUT_OUT_OF_ORDER: "cut",
+    Cause.PLEDGE_MISMATCH: "cut",
+    Cause.HISTORY_CHANGED: "cut",
 }
 _QUOTED_LENGTH = 120
 
@@ -120,6 +124,10 @@ class Redecider:
                 self._has_same_head = event.hash == due.hash
                 due = replace(due, salt=event.salt, hash=event.hash)
             self.events.append(due)
+        if (cut := decision.table.open_cut) and cut.heads:
+            # A reveal names the history's head, which may not be the referee's.
+            heads = tuple(event.hash for event in self.events[-len(cut.heads) :])
+            decision.table.cut = replace(cut, heads=heads)
         return decision.table
 
     def _compare(self, due: Event, event: Recorded) -> None:

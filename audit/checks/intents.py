@@ -35,6 +35,8 @@ def creation(terms: facts.TableCreated[Any], host: facts.SeatTaken | None) -> co
         rematch_of=terms.rematch_of,
         kept_seats=terms.kept_seats,
         bot_levels=terms.bot_levels,
+        cut=UNSET if host is None else host.cut,
+        bot_version=terms.bot_version,
     )
 
 
@@ -49,13 +51,18 @@ def command_behind(table: Table, fact: Fact) -> commands.Command:
             )
         case facts.SeatTaken():
             who = fact.name, fact.seat, fact.entropy, fact.player, fact.public_key
-            return commands.Join(*who, fact.bots_after, is_back=True)
+            return commands.Join(*who, fact.bots_after, is_back=True, cut=fact.cut)
         case facts.InvitationDeclined():
             return commands.Decline(fact.handle)
         case facts.SeatVacated(by_host=True):
             return commands.Unseat(HOST, fact.seat)
         case facts.TableStarted():
             return commands.Start(HOST, fact.entropy, fact.chosen_first_seat, fact.levels)
+        case facts.CutPledged():
+            return commands.Pledge(_holder(table, fact.seat), fact.pledge)
+        case facts.CutRevealed():
+            holder = _holder(table, fact.seat)
+            return commands.Reveal(holder, fact.entropy, fact.head, fact.signature)
         case facts.SeatVacated() | facts.SeatHandedOver(reason="left"):
             return commands.Leave(_holder(table, fact.seat), fact.signature)
         case facts.SeatResigned():
@@ -70,7 +77,7 @@ def command_behind(table: Table, fact: Fact) -> commands.Command:
             return commands.AskHint(_holder(table, fact.seat))
         case facts.AbandonAsked():
             return commands.Abandon(_holder(table, fact.seat), fact.signature)
-        case facts.TurnTimedOut():
+        case facts.TurnTimedOut() | facts.CutTimedOut():
             return commands.TimeOut()
         case facts.TableEnded():
             return _ending(table, fact)

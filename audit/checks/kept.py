@@ -40,7 +40,7 @@ def check_player_keys(table: Table, keys: Iterable[str]) -> None:
 
 
 def check_receipts(events: Sequence[Event], receipts: Iterable[Receipt]) -> None:
-    for version, head in sorted(receipts):
+    for version, head, *_ in sorted(receipts, key=lambda receipt: receipt.version):
         if version > len(events):
             detail = f"a receipt is for this version, and the history ends at {len(events)}"
             raise Unsound(version, "receipt", detail)

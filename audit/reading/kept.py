@@ -14,6 +14,7 @@ from drey.domain.ledger.entries import Closed, Opened, decode_entry
 from drey.domain.ledger.proofs import Proof
 from drey.domain.record.events import canonical
 from drey.domain.record.signing import KEY_BYTES
+from drey.domain.terms import Seat
 
 MOST_PAGE_BYTES = 8 * 2**20
 
@@ -25,11 +26,21 @@ _STREAM_FRAMING = re.compile(
 )
 
 
+class KeptCut(NamedTuple):
+    table: str
+    seat: Seat
+    entropy: str
+
+
 class Receipt(NamedTuple):
-    """The `version` and `head` of a view that was seen during play."""
+    """The `version` and `head` of a view that was seen during play.
+
+    A deal receipt is of the view that asked a seat to reveal, and has that seat's `cut`.
+    """
 
     version: int
     hash: str
+    cut: KeptCut | None = None
 
     @classmethod
     def parse(cls, text: str) -> Self:
@@ -69,11 +80,24 @@ def read_keys(content: bytes) -> list[str]:
 
 
 def read_receipts(content: bytes) -> list[Receipt]:
-    """Takes saved views, or the receipts alone."""
+    """Takes deal receipts, saved views, or VERSION:HASH alone."""
     receipts = [Receipt.parse(each) for each in _picked(content, "version", "head")]
+    if b"{" in content:
+        kept = (_kept_cut(item, line) for line, item in _items(content))
+        receipts = [each._replace(cut=cut) for each, cut in zip(receipts, kept, strict=True)]
     if not receipts:
         raise ValueError("the file holds no receipts")
     return receipts
+
+
+def _kept_cut(item: dict[str, Any], line: int) -> KeptCut | None:
+    if "entropy" not in item:
+        return None
+    table, seat, entropy = map(item.get, KeptCut._fields)
+    if type(table) is not str or type(seat) is not int or type(entropy) is not str:
+        detail = "a deal receipt has a `table` and `entropy` as text, and a `seat` as a number"
+        raise Unreadable(detail, line)
+    return KeptCut(table, seat, entropy)
 
 
 def read_proofs(content: bytes) -> list[Proof]:

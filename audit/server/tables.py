@@ -11,7 +11,6 @@ from typing import Any, NamedTuple, cast
 
 import msgspec
 
-from drey.ai.catalog import BOT_VERSION
 from drey.ai.parallel import spread
 from drey.audit.checks.chain import seal_of
 from drey.audit.reading.fetching import Unfetched
@@ -30,6 +29,7 @@ from drey.domain.ledger.entries import LedgerEntry, decode_entry, entries_of, ta
 from drey.domain.record.events import Event
 from drey.domain.record.facts import SeatResigned, TableCreated, TableEnded
 from drey.domain.table.state import Table
+from drey.domain.terms import BOT_VERSION
 
 VERIFIED, WITH_BOTS = 1, 2
 """How far a table is `checked`. With bots it is `VERIFIED` and the auditor's bot version."""

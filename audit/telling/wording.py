@@ -42,6 +42,10 @@ def _findings(report: Report, table: Summary) -> Iterator[tuple[str, str]]:
     yield "Signer", table.public_key + (", a key that was given" if report.key_checked else "")
     givers = ", then ".join(map(_giver, table.entropy))
     yield "Entropy", f"from {givers}" if givers else "none"
+    if report.cut and report.deal != "unproved":
+        yield "Deal", f"{report.deal}: {report.cut.reason}"
+    else:
+        yield "Deal", report.deal
     for signed in table.signed:
         yield from (("Signed", line) for line in _signing(signed, table, report))
     if report.ledger:

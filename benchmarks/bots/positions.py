@@ -3,9 +3,9 @@
 from collections.abc import Callable, Iterator
 
 from drey.ai.bot import Bot
-from drey.ai.catalog import BOT_VERSION
 from drey.domain.shapes import Move
 from drey.domain.table.local import LocalTable
+from drey.domain.terms import BOT_VERSION
 
 
 def bot_to_move(local: LocalTable, version: int = BOT_VERSION) -> Bot:

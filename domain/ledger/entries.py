@@ -23,6 +23,8 @@ class RatedSeat(Struct, frozen=True, omit_defaults=True):
     kind: PlayerKind | None = None
     level: Level | None = None
     bot_version: int | None = None
+    absent: bool = False
+    """Whether the player lost without making a move."""
 
 
 class _OfTable(Struct, frozen=True, omit_defaults=True, kw_only=True, tag_field="type"):
@@ -56,8 +58,8 @@ def table_hash(table_id: str) -> str:
 
 
 def entries_of(table: Table) -> list[LedgerEntry]:
-    """Those that are due so far. A table at which play never began has none."""
-    if table.position is None:
+    """Those that are due so far. A table that never started has none."""
+    if not table.has_started:
         return []
     game, hashed = table.terms.game, table_hash(table.id)
     shown = table.id if table.terms.listed or table.is_rated else None
@@ -93,8 +95,16 @@ def decode_entry(content: bytes) -> LedgerEntry:
 
 
 def _rated_seats(table: Table) -> tuple[RatedSeat, ...]:
+    # Entries never change, and those of tables that name no bot version were made without `absent`.
+    notes_absence = bool(table.terms.bot_version)
     return tuple(
-        RatedSeat(placing.rank, placing.won, placing.player.handle, placing.player.kind)
+        RatedSeat(
+            placing.rank,
+            placing.won,
+            placing.player.handle,
+            placing.player.kind,
+            absent=notes_absence and placing.absent,
+        )
         if placing.player
         else RatedSeat(
             placing.rank, placing.won, level=placing.level, bot_version=placing.bot_version

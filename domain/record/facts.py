@@ -5,7 +5,7 @@ from typing import Generic, Literal, TypeVar
 from msgspec import UNSET, UnsetType
 
 from drey.domain.shapes import Fact, Move, Options, PublicFact, Record
-from drey.domain.terms import Author, Ending, Level, PlayerKind, Seat, Viewer
+from drey.domain.terms import Author, CutStep, Ending, Level, PlayerKind, Seat, Viewer
 
 OptionsT = TypeVar("OptionsT", bound=Options)
 MoveT = TypeVar("MoveT", bound=Move)
@@ -42,7 +42,7 @@ class TableCreated(PublicFact, Generic[OptionsT], frozen=True):
     kind = "table_created"
     shown = (
         "format table game rules seats options bot_level turn_seconds hints listed "
-        "seeded commitment host invitations rated starts_when_full sought tournament"
+        "seeded commitment host invitations rated starts_when_full sought tournament bot_version"
     )
     format: int
     table: str
@@ -65,13 +65,14 @@ class TableCreated(PublicFact, Generic[OptionsT], frozen=True):
     rematch_of: str | UnsetType = UNSET
     kept_seats: list[Seat] | UnsetType = UNSET
     bot_levels: list[Level] | UnsetType = UNSET
+    bot_version: int | UnsetType = UNSET
 
 
 class SeatTaken(PublicFact, frozen=True):
     """Somebody sat down before the start: a guest, or a `player`, who may be a program."""
 
     kind = "seat_taken"
-    shown = "seat name host entropy player public_key bots_after"
+    shown = "seat name host entropy player public_key bots_after cut"
     seat: Seat
     name: str
     host: bool
@@ -79,6 +80,7 @@ class SeatTaken(PublicFact, frozen=True):
     player: Identity | UnsetType = UNSET
     public_key: str | UnsetType = UNSET
     bots_after: int | UnsetType = UNSET
+    cut: bool | UnsetType = UNSET
 
 
 class SeatVacated(PublicFact, frozen=True):
@@ -109,6 +111,35 @@ class TableStarted(PublicFact, frozen=True):
     chosen_first_seat: Seat | None
     bots: list[Seat]
     levels: list[Level]
+
+
+class CutPledged(PublicFact, frozen=True):
+    """A seat that cuts gave the SHA-256 of its entropy."""
+
+    kind = "cut_pledged"
+    shown = "seat pledge"
+    seat: Seat
+    pledge: str
+
+
+class CutRevealed(PublicFact, frozen=True):
+    """A seat revealed the entropy that it had pledged, having seen `head`."""
+
+    kind = "cut_revealed"
+    shown = "seat entropy head"
+    seat: Seat
+    entropy: str
+    head: str | UnsetType = UNSET
+    signature: str | UnsetType = UNSET
+
+
+class CutTimedOut(PublicFact, frozen=True):
+    """These seats did not answer a step of the cut in time, by the server's word."""
+
+    kind = "cut_timed_out"
+    shown = "step seats"
+    step: CutStep
+    seats: list[Seat]
 
 
 class PileShuffled(Fact, frozen=True):
@@ -265,4 +296,7 @@ TABLE_FACTS: tuple[type[Fact], ...] = (
     ClockCalled,
     SeatResigned,
     AbandonWithdrawn,
+    CutPledged,
+    CutRevealed,
+    CutTimedOut,
 )

@@ -3,7 +3,7 @@
 from drey.domain import limits
 from drey.domain.record import facts
 from drey.domain.refusals import Cause, Refusal
-from drey.domain.table import commands, parting, seating
+from drey.domain.table import commands, dealing, parting, seating
 from drey.domain.table.draft import Draft
 from drey.domain.table.guards import require_status, seat_held_by
 from drey.domain.terms import HOST
@@ -32,6 +32,10 @@ def time_out(draft: Draft) -> None:
     if starts_at is not None and draft.now >= starts_at:
         seating.start(draft, commands.Start(HOST))
         return
+    cut = table.open_cut
+    if cut and cut.step and draft.now >= cut.deadline:
+        dealing.time_out(draft, cut.step, cut.awaited)
+        return
     if seat is None or deadline is None or draft.now < deadline:
         raise Refusal(Cause.NOT_DUE, "no deadline has passed")
     was_called = table.called_deadline is not None
@@ -46,7 +50,9 @@ def expire(draft: Draft, command: commands.Expire) -> None:
     table, seat, seconds = draft.table, draft.table.to_move, command.idle_seconds
     if table.is_over or draft.now < table.last_at + seconds * 1000:
         raise Refusal(Cause.NOT_DUE, f"the table has not been idle for {seconds} s")
-    if table.is_contest and draft.now < (table.deadline or 0):
+    if table.open_cut:
+        raise Refusal(Cause.NOT_DUE, "a cut ends by its own deadline")
+    if table.is_contest and table.terms.turn_seconds and draft.now < (table.deadline or 0):
         raise Refusal(Cause.NOT_DUE, "the seat to move has time left on its clock")
     if table.is_contest and seat is not None and table.bot_to_move is None:
         # Or walking away would be the way out of a lost game.

@@ -25,6 +25,7 @@ class Join(Struct, frozen=True):
     """The table starts by itself once this seat has waited so many seconds."""
     is_back: bool | UnsetType = UNSET
     """Whether this is the guest who had `seat` at the table before."""
+    cut: bool | UnsetType = UNSET
 
 
 class Create(Struct, frozen=True, kw_only=True):
@@ -56,6 +57,10 @@ class Create(Struct, frozen=True, kw_only=True):
     rematch_of: str | UnsetType = UNSET
     kept_seats: Sequence[Seat] | UnsetType = UNSET
     """Those that are held for the guests of the table before."""
+    cut: bool | UnsetType = UNSET
+    """Whether the host's seat takes part in the cut."""
+    bot_version: int | UnsetType = UNSET
+    """Names a rated table's bots beforehand, since a game can end before any of them has moved."""
 
 
 class Decline(Struct, frozen=True):
@@ -72,6 +77,18 @@ class Start(Struct, frozen=True):
     entropy: str | None = None
     first_seat: Seat | None = None
     bot_levels: Sequence[Level | None] | None = None
+
+
+class Pledge(Struct, frozen=True):
+    by: Holder
+    pledge: str
+
+
+class Reveal(Struct, frozen=True):
+    by: Holder
+    entropy: str
+    head: str | UnsetType = UNSET
+    signature: str | UnsetType = UNSET
 
 
 class MakeMove(Struct, frozen=True):
@@ -130,7 +147,7 @@ class MakeBotMove(Struct, frozen=True):
 
 
 class TimeOut(Struct, frozen=True):
-    """Calls time on the seat to move, or on the wait for company, if that time has come."""
+    """Calls time on the seat to move, a step of the cut or the wait for company, if it is up."""
 
 
 class Expire(Struct, frozen=True):
@@ -144,6 +161,8 @@ Command = (
     | Decline
     | Unseat
     | Start
+    | Pledge
+    | Reveal
     | MakeMove
     | Chat
     | AskHint

@@ -5,7 +5,7 @@ from typing import assert_never
 from msgspec import UNSET, Struct
 
 from drey.domain.record.events import Event, Unhashed
-from drey.domain.table import clocks, commands, opening, parting, playing, seating
+from drey.domain.table import clocks, commands, dealing, opening, parting, playing, seating
 from drey.domain.table.draft import Context, Draft
 from drey.domain.table.evolve import evolve
 from drey.domain.table.state import Table
@@ -27,7 +27,9 @@ def create(command: commands.Create, context: Context) -> Decision:
     first = Unhashed(1, context.now, terms.kind, terms, context.secret.salt(1)).chained("")
     draft = Draft(evolve(None, first), context)
     if command.name is not None:
-        host = commands.Join(command.name, command.seat, None, command.player, command.public_key)
+        host = commands.Join(
+            command.name, command.seat, None, command.player, command.public_key, cut=command.cut
+        )
         seating.join(draft, host, host=True)
     for company in command.company or ():
         seating.join(draft, company)
@@ -58,6 +60,10 @@ def decide_in_place(table: Table, command: commands.Command, context: Context) -
             seating.join(draft, command)
         case commands.Start():
             seating.start(draft, command)
+        case commands.Pledge():
+            dealing.pledge(draft, command)
+        case commands.Reveal():
+            dealing.reveal(draft, command)
         case commands.Decline():
             seating.decline(draft, command)
         case commands.Unseat():

@@ -4,10 +4,12 @@ from collections.abc import Iterable
 from typing import Any, cast
 
 from msgspec import UNSET, UnsetType
+from msgspec.structs import replace
 
 from drey.domain.catalog import game_named
 from drey.domain.record import facts
 from drey.domain.record.events import Event
+from drey.domain.table.cut import Cut
 from drey.domain.table.state import Chair, Table
 from drey.domain.terms import HOST, Millis, Seat
 
@@ -32,6 +34,8 @@ def evolve(table: Table | None, event: Event) -> Table:
     elif type(event.data) in _TABLE_FACTS:
         _apply(table, event)
     table.version, table.head, table.last_at = event.version, event.hash, event.at
+    if table.cut is not None and table.cut.step == "reveal":
+        table.cut = replace(table.cut, heads=(*table.cut.heads, event.hash))
     return table
 
 
@@ -40,7 +44,7 @@ def _created(terms: facts.TableCreated[Any], at: Millis) -> Table:
     chairs = [Chair(level) for level in terms.bot_levels or [terms.bot_level] * terms.seats]
     for seat in terms.kept_seats or ():
         chairs[seat].is_kept = True
-    table = Table(terms, game, chairs, at, host_seen_at=at)
+    table = Table(terms, game, chairs, at, host_seen_at=at, bot_version=terms.bot_version or None)
     if terms.host:
         _add_player(table, terms.host.handle)
     for invitation in terms.invitations or ():
@@ -62,7 +66,9 @@ def _apply(table: Table, event: Event) -> None:
         case facts.InvitationDeclined():
             table.chairs[fact.seat].invited = None
         case facts.TableStarted():
-            _started(table, fact)
+            _started(table, fact, event.at)
+        case facts.CutPledged() | facts.CutRevealed() | facts.CutTimedOut():
+            _cut(table, fact, event.at)
         case facts.PlayBegan():
             table.position = table.game.setup(fact.first_seat)
             table.asked_at = table.turn_began_at = event.at
@@ -83,7 +89,7 @@ def _apply(table: Table, event: Event) -> None:
             _count_signature(table, fact.seat, fact.signature)
         case facts.SeatResigned():
             _handed_over(table, fact.seat, event.at)
-            table.chairs[fact.seat].resigned = True
+            table.chairs[fact.seat].resignation = fact.reason
             _count_signature(table, fact.seat, fact.signature)
         case facts.SeatTakenBack():
             _taken_back(table, fact, event.at)
@@ -108,6 +114,7 @@ def _seated(table: Table, fact: facts.SeatTaken, event: Event) -> None:
         public_key=fact.public_key or None,
         seated_at=event.at,
         bots_after=None if fact.bots_after is UNSET else fact.bots_after,
+        cuts=fact.cut is True,
     )
     table.seat_changes += 1
     _add_entropy(table, fact.entropy)
@@ -142,14 +149,31 @@ def _add_entropy(table: Table, entropy: str | None) -> None:
         table.entropy += (entropy,)
 
 
-def _started(table: Table, fact: facts.TableStarted) -> None:
-    table.status = "playing"
+def _started(table: Table, fact: facts.TableStarted, at: Millis) -> None:
+    table.status, table.chosen_first_seat = "playing", fact.chosen_first_seat
+    if cutting := tuple(seat for seat, chair in enumerate(table.chairs) if chair.cuts):
+        table.cut = Cut(cutting, at)
     _add_entropy(table, fact.entropy)
     for chair, level in zip(table.chairs, fact.levels, strict=True):
         chair.level, chair.invited, chair.is_kept = level, None, False
     for seat in fact.bots:
         table.chairs[seat].controller = "bot"
         table.chairs[seat].name = f"Bot {seat}"
+
+
+def _cut(
+    table: Table, fact: facts.CutPledged | facts.CutRevealed | facts.CutTimedOut, at: Millis
+) -> None:
+    cut = cast("Cut", table.cut)
+    if isinstance(fact, facts.CutPledged):
+        cut = replace(cut, pledges={**cut.pledges, fact.seat: fact.pledge})
+    elif isinstance(fact, facts.CutRevealed):
+        cut = replace(cut, reveals={**cut.reveals, fact.seat: fact.entropy})
+    if isinstance(fact, facts.CutTimedOut) or not cut.awaited:
+        cut = cut.next_step(at)
+    if cut.step is None:
+        table.entropy += cut.entropy
+    table.cut = cut
 
 
 def _handed_over(table: Table, seat: Seat, at: Millis) -> None:

@@ -58,7 +58,15 @@ def terms_of(command: Create, commitment: str) -> TableCreated[Any]:
         rematch_of=command.rematch_of,
         kept_seats=list(command.kept_seats or ()) or UNSET,
         bot_levels=UNSET if levels == usual else levels,
+        bot_version=command.bot_version,
     )
+
+
+def check_rated_clock(command: Create) -> None:
+    """For new terms alone. Stored tables may name a longer clock, which their deadlines cap."""
+    if command.rated and (command.turn_seconds or 0) > limits.RATED_TURN_SECONDS:
+        detail = f"a rated table's `turn_seconds` is {limits.RATED_TURN_SECONDS} at most"
+        raise Refusal(Cause.NOT_FOR_RATED, detail)
 
 
 def bot_levels(
@@ -88,6 +96,8 @@ def _check_company(command: Create) -> None:
         raise Refusal(Cause.INVALID_OPTIONS, detail)
     if command.public_key is not UNSET and command.name is None:
         raise Refusal(Cause.INVALID_OPTIONS, "`public_key` is for a seat, so it needs a `name`")
+    if command.cut and command.name is None:
+        raise Refusal(Cause.INVALID_OPTIONS, "`cut` is for a seat, so it needs a `name`")
 
 
 def _check_rated(command: Create, options: Options) -> None:

@@ -52,8 +52,14 @@ def resign(draft: Draft, command: commands.Resign) -> None:
 
 
 def give_up(draft: Draft, resignation: facts.SeatResigned) -> None:
-    """The game goes on only while two seats can still win, and a person has one of them."""
+    """In mid-cut the game ends only after its deal, so that no cut is hidden by a resignation."""
     draft.record(resignation)
+    if draft.table.open_cut is None:
+        end_if_conceded(draft)
+
+
+def end_if_conceded(draft: Draft) -> None:
+    """The game goes on only while two seats can still win, and a person has one of them."""
     chairs = draft.table.chairs
     rest = [chair for chair in chairs if not chair.resigned]
     if len(rest) < 2 or not any(chair.is_in_contention for chair in rest):
@@ -91,7 +97,7 @@ def play_on(draft: Draft, command: commands.PlayOn) -> None:
 
 
 def _is_home(table: Table, seat: Seat) -> bool:
-    return table.game.has_finished(table.in_play, seat)
+    return table.position is not None and table.game.has_finished(table.position, seat)
 
 
 def _require_rivals_to_agree(table: Table) -> None:

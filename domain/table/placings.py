@@ -17,10 +17,12 @@ class Placing(Struct, frozen=True):
     resigned: bool
     stood_in: bool
     """Whether a bot moved in the person's place. Such a seat's win is nobody's."""
+    absent: bool
+    """Whether its person lost without making a move."""
     player: Identity | None
     level: Level | None
     bot_version: int | None
-    """A built-in level's, unless the game ended before any bot had moved."""
+    """A built-in level's, unless the terms name none and no bot has moved."""
 
 
 def placings(table: Table) -> list[Placing]:
@@ -41,6 +43,7 @@ def placings(table: Table) -> list[Placing]:
             won=won[seat],
             resigned=chair.resigned,
             stood_in=chair.stood_in,
+            absent=chair.is_absent,
             player=chair.player,
             level=chair.level if chair.holder is None else None,
             bot_version=table.bot_version if chair.holder is None else None,

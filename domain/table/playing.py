@@ -34,6 +34,8 @@ def make_bot_move(draft: Draft, command: commands.MakeBotMove) -> None:
     seat = table.bot_to_move
     if seat is None:
         raise Refusal(Cause.NOT_DUE, "it is no bot's turn")
+    if (version := table.terms.bot_version) not in (UNSET, command.bot_version):
+        raise Refusal(Cause.NOT_FOR_RATED, f"this table's bots are of version {version}")
     table.game.check_move(table.in_play, command.move)
     author: Author = "timeout" if table.chairs[seat].timed_out else "bot"
     fallback = command.fallback or UNSET
@@ -77,6 +79,8 @@ def _require_ply(table: Table, ply: int) -> None:
 
 
 def _require_turn(table: Table, seat: Seat) -> None:
+    if table.open_cut:
+        raise Refusal(Cause.NOT_YOUR_TURN, "no seat is to move until the cut is over")
     if table.to_move != seat:
         raise Refusal(Cause.NOT_YOUR_TURN, f"seat {table.to_move} is to move, not seat {seat}")
     chair = table.chairs[seat]

@@ -30,6 +30,7 @@ def terms_after(old: Table, holder: Holder, table_id: str) -> commands.Create:
         seeded=was.seeded,
         player=player_of(old, holder),
         public_key=UNSET if chair is None else chair.public_key or UNSET,
+        cut=(chair is not None and chair.cuts) or UNSET,
         invitations=invitations,
         rated=was.rated,
         start="when_full" if was.starts_when_full and not had_bots else UNSET,
@@ -53,6 +54,7 @@ def way_back(old: Table, holder: Holder, new: Table) -> commands.Join:
         player=chair.player or UNSET,
         public_key=chair.public_key or UNSET,
         is_back=True,
+        cut=chair.cuts or UNSET,
     )
 
 

@@ -1,13 +1,11 @@
 """Deciding who sits where, and when play starts."""
 
-from typing import cast
-
 from msgspec import UNSET
 
 from drey.domain import limits
 from drey.domain.record import facts
 from drey.domain.refusals import Cause, Refusal
-from drey.domain.table import commands, signatures
+from drey.domain.table import commands, dealing, signatures
 from drey.domain.table.draft import Draft
 from drey.domain.table.guards import (
     require_host,
@@ -34,7 +32,14 @@ def join(draft: Draft, command: commands.Join, *, host: bool = False) -> None:
     require_seat_changes_left(table)
     draft.record(
         facts.SeatTaken(
-            seat, command.name, host, command.entropy, player, public_key, command.bots_after
+            seat,
+            command.name,
+            host,
+            command.entropy,
+            player,
+            public_key,
+            command.bots_after,
+            command.cut or UNSET,
         )
     )
     if table.terms.starts_when_full and not table.seats_of("empty"):
@@ -69,7 +74,7 @@ def start(draft: Draft, command: commands.Start) -> None:
         require_host(table, command.by, "start the table")
     check_entropy(command.entropy)
     require_status(table, "starting", "waiting")
-    first_seat, seats = command.first_seat, len(table.chairs)
+    first_seat = command.first_seat
     if first_seat is not None:
         require_seat_exists(table, "first_seat", first_seat)
     if table.is_rated and first_seat is not None:
@@ -78,12 +83,7 @@ def start(draft: Draft, command: commands.Start) -> None:
         raise Refusal(Cause.NOT_FOR_RATED, "a rated table needs a player in a seat")
     levels = bot_levels(command.bot_levels, [chair.level for chair in table.chairs])
     draft.record(facts.TableStarted(command.entropy, first_seat, table.seats_of("empty"), levels))
-    if first_seat is None:
-        draw = draft.shuffle(facts.SEATS_PILE, [str(seat) for seat in range(seats)])
-        draft.record(draw)
-        first_seat = int(cast("list[str]", draw.order)[0])
-    draft.record(facts.PlayBegan(first_seat))
-    draft.run_on()
+    dealing.deal_if_ready(draft)
 
 
 def _seat_for(table: Table, command: commands.Join) -> Seat:

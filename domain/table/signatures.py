@@ -36,6 +36,16 @@ def of_act(table: Table, seat: Seat, act: Act, signature: str | UnsetType) -> st
     return _checked(table, seat, signature, act, signed_acts=table.signed_acts.count(seat))
 
 
+def of_reveal(
+    table: Table, seat: Seat, entropy: str, head: str | UnsetType, signature: str | UnsetType
+) -> str | UnsetType:
+    """With the head that the seat saw, so that it is a deal receipt which anyone can check."""
+    if head is UNSET and table.chairs[seat].public_key:
+        detail = f"seat {seat} has a `public_key`, so it signs its reveal with the view's `head`"
+        raise Refusal(Cause.INVALID_SIGNATURE, detail)
+    return _checked(table, seat, signature, "cut", entropy=entropy, head=head)
+
+
 def message(what: str, table_id: str, commitment: str, seat: Seat, **fields: object) -> bytes:
     place = {"table": table_id, "commitment": commitment, "seat": seat}
     return canonical({"label": f"drey {what} 1", **place, **fields})

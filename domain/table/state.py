@@ -9,8 +9,9 @@ from msgspec.structs import replace
 from drey.domain import limits
 from drey.domain.games.game import AnyGame
 from drey.domain.games.position import Position
-from drey.domain.record.facts import Identity, TableCreated, TableEnded
+from drey.domain.record.facts import Identity, Resignation, TableCreated, TableEnded
 from drey.domain.refusals import Cause, Refusal
+from drey.domain.table.cut import Cut
 from drey.domain.terms import HOST, Controller, Holder, Level, Millis, Seat, Status, Viewer
 
 
@@ -29,7 +30,8 @@ class Chair(Struct):
     """Whether an empty seat is held for the guest who had it at the table before."""
     seated_at: Millis = 0
     bots_after: int | None = None
-    resigned: bool = False
+    cuts: bool = False
+    resignation: Resignation | None = None
     has_played: bool = False
     """Whether its person has made a move."""
     stood_in: bool = False
@@ -40,6 +42,15 @@ class Chair(Struct):
     spent: Millis = 0
     moved: bool = False
     timed_out: bool = False
+
+    @property
+    def resigned(self) -> bool:
+        return self.resignation is not None
+
+    @property
+    def is_absent(self) -> bool:
+        """Whether its person lost the game without making a move."""
+        return self.resigned and not self.has_played
 
     @property
     def is_played_by_bot(self) -> bool:
@@ -69,6 +80,8 @@ class Table(Struct):
     position: Position | None = None
     ending: TableEnded | None = None
     entropy: tuple[str, ...] = ()
+    chosen_first_seat: Seat | None = None
+    cut: Cut | None = None
     draws: int = 0
     # Who made each move and its code, by ply: enough to recognise a retry.
     movers: bytearray = field(default_factory=bytearray)
@@ -81,7 +94,7 @@ class Table(Struct):
     ever_players: tuple[str, ...] = ()
     """The handles of all who ever hosted, sat or was invited."""
     bot_version: int | None = None
-    """That of the first move by a bot."""
+    """The one that the terms name, or else that of the first move by a bot."""
     called_at: Millis = 0
     called_deadline: Millis | None = None
     turn_began_at: Millis = 0
@@ -112,6 +125,17 @@ class Table(Struct):
         return self.ending is not None
 
     @property
+    def has_started(self) -> bool:
+        """Whether its seats were fixed. It may have been abandoned in mid-cut, before any deal."""
+        return self.position is not None or self.cut is not None
+
+    @property
+    def open_cut(self) -> Cut | None:
+        """The cut, while the deal waits for it."""
+        cut = self.cut
+        return None if cut is None or cut.step is None or self.is_over else cut
+
+    @property
     def is_rated(self) -> bool:
         return self.terms.rated is True
 
@@ -139,19 +163,40 @@ class Table(Struct):
         return seat if seat is not None and self.chairs[seat].is_played_by_bot else None
 
     @property
+    def turn_seconds(self) -> int | None:
+        """The clock in force. A rated table always has one, whatever its terms say."""
+        seconds = self.terms.turn_seconds
+        if not self.is_rated:
+            return seconds
+        most = limits.SOLO_RATED_TURN_SECONDS if self.is_solo else limits.RATED_TURN_SECONDS
+        return min(seconds or most, most)
+
+    @property
+    def is_solo(self) -> bool:
+        """Whether one person has chosen to sit with bots alone, which no tournament's has."""
+        people = sum(chair.holder is not None for chair in self.chairs)
+        return people == 1 and not self.terms.tournament
+
+    @property
     def deadline(self) -> Millis | None:
-        """When the person to move runs out of time. Their clock stops while another answers."""
-        seat, seconds = self.to_move, self.terms.turn_seconds
-        if seat is None or self.chairs[seat].is_played_by_bot:
+        """When a step of the cut ends, or the person to move runs out of time.
+
+        Their clock stops while another seat answers.
+        """
+        if (seat := self.to_move) is None:
+            return None if (cut := self.open_cut) is None else cut.deadline
+        if self.chairs[seat].is_played_by_bot:
             return None
-        if seconds is None:
+        if (seconds := self.turn_seconds) is None:
             return self.called_deadline
         return self.asked_at + seconds * 1000 - self.chairs[seat].spent
 
     @property
     def clock_began_at(self) -> Millis:
         """Since when the time has been counted that leads to `deadline`."""
-        if self.terms.turn_seconds is None:
+        if cut := self.open_cut:
+            return cut.step_began_at
+        if self.turn_seconds is None:
             return self.called_at
         return self.turn_began_at if self.chairs[self.in_play.to_move].spent else self.asked_at
 

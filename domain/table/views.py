@@ -4,10 +4,10 @@ from typing import Annotated, Generic, TypeVar
 
 from msgspec import UNSET, Meta, UnsetType
 
-from drey.domain.record.facts import Identity, Result
+from drey.domain.record.facts import Identity, Resignation, Result
 from drey.domain.shapes import Move, Options, Record, State
 from drey.domain.table.state import Table
-from drey.domain.terms import Controller, Ending, Level, Millis, Seat, Status, Viewer
+from drey.domain.terms import Controller, CutStep, Ending, Level, Millis, Seat, Status, Viewer
 
 OptionsT = TypeVar("OptionsT", bound=Options)
 StateT = TypeVar("StateT", bound=State)
@@ -29,6 +29,16 @@ class SeatView(Record, frozen=True):
     resigned: bool | UnsetType = UNSET
     public_key: str | UnsetType = UNSET
     signed_acts: int | UnsetType = UNSET
+    resignation: Resignation | UnsetType = UNSET
+    cuts: bool = False
+
+
+class CutView(Record, frozen=True):
+    """The step of the cut that the deal waits for, and the seats that have yet to take it."""
+
+    step: CutStep
+    awaited: list[Seat]
+    deadline: Millis
 
 
 class Barred(Record, frozen=True):
@@ -79,6 +89,7 @@ class View(Record, Generic[OptionsT, StateT, MoveT], frozen=True):
     commitment: str
     created_at: Millis
     updated_at: Millis
+    cut: CutView | None
     host_player: Identity | UnsetType = UNSET
     rated: bool | UnsetType = UNSET
     starts_when_full: bool | UnsetType = UNSET
@@ -105,6 +116,8 @@ def seat_views(table: Table) -> list[SeatView]:
             resigned=chair.resigned or UNSET,
             public_key=chair.public_key or UNSET,
             signed_acts=table.signed_acts.count(seat) if chair.public_key else UNSET,
+            resignation=chair.resignation or UNSET,
+            cuts=chair.cuts,
         )
         for seat, chair in enumerate(table.chairs)
     ]
@@ -112,6 +125,7 @@ def seat_views(table: Table) -> list[SeatView]:
 
 def view_of(table: Table, viewer: Viewer, *, host: bool = False) -> AnyView:
     terms, position, ending = table.terms, table.position, table.ending
+    cut = table.open_cut
     may_move = viewer is not None and viewer == table.to_move and table.bot_to_move is None
     return View(
         id=table.id,
@@ -132,7 +146,7 @@ def view_of(table: Table, viewer: Viewer, *, host: bool = False) -> AnyView:
         first_seat=None if position is None else position.first_seat,
         bot_level=terms.bot_level,
         turn_seconds=terms.turn_seconds,
-        deadline=table.deadline,
+        deadline=None if cut else table.deadline,
         hints=terms.hints,
         may_ask_hints=viewer is not None and table.allows_hints(viewer),
         listed=terms.listed,
@@ -140,6 +154,7 @@ def view_of(table: Table, viewer: Viewer, *, host: bool = False) -> AnyView:
         commitment=terms.commitment,
         created_at=table.created_at,
         updated_at=table.last_at,
+        cut=CutView(cut.step, cut.awaited, cut.deadline) if cut and cut.step else None,
         host_player=terms.host,
         rated=terms.rated,
         starts_when_full=terms.starts_when_full,

@@ -9,7 +9,7 @@ from drey.domain import limits
 from drey.domain.record.facts import Identity
 from drey.domain.refusals import Cause, Refusal
 from drey.domain.table import commands
-from drey.domain.table.opening import terms_of
+from drey.domain.table.opening import check_rated_clock, terms_of
 from drey.domain.table.signatures import checked_key
 from drey.domain.terms import Level
 from drey.domain.tournaments import facts, schedule
@@ -30,6 +30,7 @@ def announce(
     """`table` holds the terms that all its tables share."""
     limits.check_text("name", name, limits.NAME_LENGTH)
     terms = terms_of(table, "")
+    check_rated_clock(table)
     if terms.turn_seconds is None:
         raise Refusal(Cause.INVALID_OPTIONS, "a tournament needs `turn_seconds`")
     if not 1 <= rounds <= ROUNDS:
@@ -51,17 +52,19 @@ def announce(
 
 
 def enter(
-    tournament: Tournament, player: Identity, public_key: str | UnsetType = UNSET
+    tournament: Tournament, player: Identity, public_key: str | UnsetType = UNSET, cut: bool = False
 ) -> list[TournamentFact]:
     key, entered = checked_key(public_key) or None, tournament.entrant(player.handle)
-    if entered is not None and entered.public_key == key:
+    is_back = entered is not None and entered.public_key == key
+    # After the start, whoever enters again goes on cutting or not, as they first chose.
+    if entered and is_back and (entered.cuts == cut or tournament.status != "waiting"):
         return []
     _require_waiting(tournament, "changing your `public_key`" if entered else "entering")
     _require_room(tournament.terms, len(tournament.entrants) + (entered is None))
     if tournament.entries >= ENTRIES_EVER:
         detail = f"a tournament is entered at most {ENTRIES_EVER} times, withdrawals and all"
         raise Refusal(Cause.TOURNAMENT_FULL, detail)
-    return [facts.Entered(player.handle, player.kind, key)]
+    return [facts.Entered(player.handle, player.kind, key, cut or UNSET)]
 
 
 def withdraw(tournament: Tournament, handle: str) -> list[TournamentFact]:

@@ -2,6 +2,8 @@
 
 from typing import Any
 
+from msgspec import UNSET, UnsetType
+
 from drey.domain.shapes import Record
 from drey.domain.terms import Level, PlayerKind
 from drey.domain.tournaments.schedule import Plan
@@ -27,11 +29,12 @@ class Announced(_Tagged, frozen=True, tag="announced"):
 
 
 class Entered(_Tagged, frozen=True, tag="entered"):
-    """A player entered, or changed the key with which they will sign."""
+    """A player entered, or changed the key with which they will sign, or whether they cut."""
 
     handle: str
     kind: PlayerKind
     public_key: str | None
+    cut: bool | UnsetType = UNSET
 
 
 class Withdrew(_Tagged, frozen=True, tag="withdrew"):

@@ -26,6 +26,7 @@ class Entrant(Struct, frozen=True):
     player: Identity | None = None
     level: Level | None = None
     public_key: str | None = None
+    cuts: bool = False
 
 
 class Tournament(Struct, frozen=True, dict=True):
@@ -96,7 +97,8 @@ def evolve(before: Tournament | None, fact: facts.TournamentFact, at: Millis) ->
     now = replace(before, version=before.version + 1)
     match fact:
         case facts.Entered():
-            entrant = Entrant(fact.handle, Identity(fact.handle, fact.kind), None, fact.public_key)
+            player = Identity(fact.handle, fact.kind)
+            entrant = Entrant(fact.handle, player, None, fact.public_key, fact.cut is True)
             entrants = (*_without(now, fact.handle), entrant)
             return replace(now, entrants=entrants, entries=now.entries + 1)
         case facts.Withdrew():

@@ -13,7 +13,13 @@ from drey.domain.tournaments.state import Tournament
 def table_terms(tournament: Tournament, number: int) -> commands.Create:
     terms, seated = tournament.terms, tournament.seated(number)
     company = [
-        commands.Join(each.handle, seat, player=each.player, public_key=each.public_key or UNSET)
+        commands.Join(
+            each.handle,
+            seat,
+            player=each.player,
+            public_key=each.public_key or UNSET,
+            cut=each.cuts or UNSET,
+        )
         for seat, each in enumerate(seated)
         if each.player
     ]
@@ -41,6 +47,6 @@ def played(number: int, table: Table) -> TablePlayed:
         number,
         table.head,
         ranks=tuple(placing.rank for placing in placings(table)),
-        absent=tuple(seat for seat, chair in chairs if chair.resigned and not chair.has_played),
+        absent=tuple(seat for seat, chair in chairs if chair.is_absent),
         present=tuple(seat for seat, chair in chairs if chair.has_played),
     )

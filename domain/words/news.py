@@ -13,5 +13,6 @@ def headline(type: str, table: Table, handle: str) -> str:
     return {
         "invited": f"{by} invites you to a {game}.",
         "rematch_offered": f"{by} offers you another {game}.",
+        "your_cut": f"Your {game} waits for your cut.",
         "started": f"Your {game} has started.",
     }.get(type, f"It is your move in a {game}.")

@@ -1,5 +1,6 @@
 """What happens at any table, in words."""
 
+from collections.abc import Sequence
 from typing import Any
 
 from msgspec import UNSET
@@ -8,6 +9,7 @@ from drey.domain.catalog import GAMES
 from drey.domain.games.words import Words
 from drey.domain.record import facts
 from drey.domain.shapes import Fact
+from drey.domain.table.state import Chair
 from drey.domain.terms import Ending, Seat
 from drey.domain.voice import Voice, counted, listed, nth
 from drey.domain.words.names import name_at
@@ -21,13 +23,12 @@ _RESIGNATIONS = {
 }
 
 
-def sentence(fact: Fact, words: Words[Any, Any], given: list[str | None]) -> str:
-    """`given` is each seat's name as its person gave it."""
+def sentence(fact: Fact, words: Words[Any, Any], chairs: Sequence[Chair]) -> str:
     voice = words.voice
 
     def called(seat: Seat, name: str) -> str:
         # Before the start, somebody else may have had the seat.
-        return voice.names[seat] if name == given[seat] else name_at(seat, name)
+        return voice.names[seat] if name == chairs[seat].name else name_at(seat, name)
 
     match fact:
         case facts.MoveMade():
@@ -48,13 +49,16 @@ def sentence(fact: Fact, words: Words[Any, Any], given: list[str | None]) -> str
         case facts.TableStarted():
             bots = listed(f"{voice.names[seat]} ({fact.levels[seat]})" for seat in fact.bots)
             return f"The game starts{f', with {bots}' if bots else ''}."
+        case facts.CutTimedOut(step, seats):
+            late = listed(map(voice.whom, seats))
+            return f"The cut goes on without a {step} from {late}."
         case facts.PileShuffled():
             order = "" if fact.order is UNSET else f": {', '.join(fact.order)}"
             return f"The {fact.pile.replace('_', ' ')} pile of {fact.size} is shuffled{order}."
         case facts.ChatSent(seat, name, text):
             return f"{'The host' if seat is None else called(seat, name or '')} says: {text}"
         case facts.TableEnded():
-            return _last_word(fact, voice)
+            return _last_word(fact, voice, chairs)
     return _of_a_seat(fact, voice) or words.sentence(fact)
 
 
@@ -62,6 +66,10 @@ def _of_a_seat(fact: Fact, voice: Voice) -> str | None:
     match fact:
         case facts.PlayBegan(seat):
             return voice.does(seat, "go first")
+        case facts.CutPledged(seat):
+            return voice.does(seat, "pledge a cut")
+        case facts.CutRevealed(seat):
+            return voice.does(seat, "cut the cards")
         case facts.HintAsked(seat):
             return voice.does(seat, "ask for a hint")
         case facts.TurnTimedOut(seat):
@@ -82,10 +90,15 @@ def _of_a_seat(fact: Fact, voice: Voice) -> str | None:
     return None
 
 
-def verdict(result: facts.Result | None, ending: Ending, voice: Voice) -> str:
+def verdict(
+    result: facts.Result | None, ending: Ending, voice: Voice, chairs: Sequence[Chair]
+) -> str:
     if result is None:
         return f"The table is abandoned {_ABANDONED[ending]}."
-    win = "win by resignation" if ending == "resigned" else "win"
+    win = "win"
+    if ending == "resigned":
+        given_up = {chair.resignation for chair in chairs if chair.resigned}
+        win = "win on time" if given_up == {"timeout"} else "win by resignation"
     match sorted(result.winners, key=lambda seat: seat != voice.you):
         case []:
             return "Nobody wins."
@@ -95,8 +108,8 @@ def verdict(result: facts.Result | None, ending: Ending, voice: Voice) -> str:
             return f"{listed(map(voice.who, winners))} {win}."
 
 
-def _last_word(fact: facts.TableEnded, voice: Voice) -> str:
-    said = verdict(fact.result, fact.reason, voice)
+def _last_word(fact: facts.TableEnded, voice: Voice, chairs: Sequence[Chair]) -> str:
+    said = verdict(fact.result, fact.reason, voice, chairs)
     if fact.result is None:
         return said
     scores = (f"{score} for {voice.whom(seat)}" for seat, score in enumerate(fact.result.scores))

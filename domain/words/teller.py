@@ -7,7 +7,7 @@ from drey.domain.table.filter import SeenEvent
 from drey.domain.table.state import Table
 from drey.domain.table.views import AnyView, Barred, SeatView, ViewText, view_of
 from drey.domain.terms import Viewer
-from drey.domain.voice import Voice, capitalised, counted
+from drey.domain.voice import Voice, capitalised, counted, listed
 from drey.domain.words.lines import folded, inert
 from drey.domain.words.names import seat_names, with_handle
 from drey.domain.words.sentences import sentence, verdict
@@ -28,12 +28,11 @@ class Teller:
 
     def __init__(self, table: Table, viewer: Viewer) -> None:
         self._table = table
-        self._given = [chair.name for chair in table.chairs]
         self.voice = Voice(names_at(table), viewer)
         self._words = table.game.words(table.terms.options, self.voice)
 
     def sentence(self, fact: Fact) -> str:
-        return inert(sentence(fact, self._words, self._given))
+        return inert(sentence(fact, self._words, self._table.chairs))
 
     def event(self, event: SeenEvent) -> SeenEvent:
         return replace(event, text=self.sentence(event.data))
@@ -81,7 +80,7 @@ class Teller:
     def _awaited(self, view: AnyView) -> str:
         """The prompt of a viewer who has nothing to play."""
         if view.ending is not None:
-            return verdict(view.result, view.ending, self.voice)
+            return verdict(view.result, view.ending, self.voice, self._table.chairs)
         if view.status == "waiting":
             free = sum(seat.name is None for seat in view.seats)
             if view.starts_when_full:
@@ -89,6 +88,10 @@ class Teller:
             if self._table.host_has_left and view.you is not None:
                 return "The host has left. Start when all are here."
             return "Start when all are here." if view.host else "Waiting for the host to start."
+        if view.cut is not None:
+            if view.you in view.cut.awaited:
+                return f"The deal waits for you to {view.cut.step} your cut."
+            return f"Waiting for {listed(self.voice.names[s] for s in view.cut.awaited)} to cut."
         if view.to_move is None:
             return "Waiting for a shuffle."
         if view.to_move != view.you:

@@ -26,7 +26,7 @@ _NOTIFY = Script("notify")
 
 class FeedFollower:
     name = "players"
-    follows = Reason.BEGAN | Reason.ENDED | Reason.SEATS | Reason.TURN
+    follows = Reason.BEGAN | Reason.ENDED | Reason.SEATS | Reason.TURN | Reason.CUT
 
     def __init__(self, link: Link, tables: Tables) -> None:
         self._link = link
@@ -49,7 +49,8 @@ class FeedFollower:
         if Reason.AFRESH in milestone.reasons:
             # Chat since a turn was told of does not make it another turn.
             table = await self._tables.at(milestone.stored, milestone.version)
-            return 0, max(table.asked_at, table.created_at)
+            step_began_at = table.cut.step_began_at if table.cut else 0
+            return 0, max(table.asked_at, step_began_at, table.created_at)
         (event,) = await self._tables.events(milestone.stored, milestone.version - 1, 1)
         return milestone.version, event.at
 
@@ -77,12 +78,23 @@ def _mover(milestone: Milestone) -> str | None:
     return None if player is None else player.handle
 
 
+def _cutters(milestone: Milestone) -> list[str]:
+    """The players whom the step that began at this milestone asked. The table may have gone on."""
+    table = milestone.stored.table
+    if (cut := table.cut) is None:
+        return []
+    seats = cut.pledges if milestone.head in cut.heads else cut.seats
+    return [player.handle for seat in seats if (player := table.chairs[seat].player)]
+
+
 def _plan(milestone: Milestone, mark: Mark, handle: str) -> tuple[object, ...]:
     """What the script is to do for one player."""
     table, reasons = milestone.stored.table, milestone.reasons
     takes_part = table.holder_of(handle) is not None
     began = takes_part and Reason.BEGAN in reasons
     news: list[ItemType] = ["your_turn"] if _mover(milestone) == handle else []
+    if Reason.CUT in reasons and handle in _cutters(milestone):
+        news.append("your_cut")
     if Reason.AFRESH in reasons:  # The past is not news, but what is still awaited may be.
         is_offered = handle in table.invited
     else:

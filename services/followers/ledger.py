@@ -57,6 +57,11 @@ class LedgerFollower:
             await self._ledger.enter(entries, self._first_origin)
             await self._ratings.catch_up()
 
+    async def enter_opening(self, table: Table) -> None:
+        """Without waiting for the outbox, so that a table is on record before its cut is known."""
+        if table.has_started:
+            await self._ledger.enter([encode_entry(entries_of(table)[0])], self._first_origin)
+
     async def checkpoint(self) -> Checkpoint:
         found = await self._ledger.checkpoint(self._first_origin)
         return replace(found, origin=self._chosen_origin or found.origin)
@@ -69,8 +74,8 @@ class LedgerFollower:
 
     async def proof(self, table: Table) -> Proof:
         """Waits a little for entries that are due, so that it can be asked for at once."""
-        if table.position is None:
-            detail = "a table enters the ledger when play begins, which it has not at this one"
+        if not table.has_started:
+            detail = "a table enters the ledger when it starts, which this one has not"
             raise Refusal(Cause.WRONG_STATUS, detail)
         grown = asyncio.Event()
         with self._listener.hearing(keys.LEDGER_CHANNEL, lambda _: grown.set()):

@@ -20,7 +20,7 @@ from drey.store.tables.cache import Tables
 KEPT_HOURS = 24
 CURSOR_PATTERN = r"^(now|[0-9]{1,15}-[0-9]{1,9})$"
 
-ItemType = Literal["invited", "started", "your_turn", "ended", "rematch_offered"]
+ItemType = Literal["invited", "started", "your_cut", "your_turn", "ended", "rematch_offered"]
 
 _READ = Script("feed")
 _HEAD_LENGTH = 16
@@ -49,7 +49,7 @@ class Item(Struct, frozen=True):
     cursor: str
     type: str
     table: Table
-    """For a turn, as it was then. Otherwise as it was then or later."""
+    """For a turn or a cut, as it was then. Otherwise as it was then or later."""
 
 
 class FeedPage(Struct, frozen=True):
@@ -135,7 +135,7 @@ class Feeds:
                 return None
             if not (await self._tables.head(stored, note.version)).startswith(note.head):
                 return None
-            if note.type != "your_turn" or note.version == stored.table.version:
+            if note.type not in ("your_cut", "your_turn") or note.version == stored.table.version:
                 return stored.table
             earlier = turns.get(note.table_id)
             known = 0 if earlier is None else earlier.version

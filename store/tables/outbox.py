@@ -20,6 +20,8 @@ class Reason(IntFlag):
     """A player is to move."""
     AFRESH = 16
     """The table was imported or reindexed, so what it has passed is told again."""
+    CUT = 32
+    """A step of the cut began, at a table that players have to do with."""
 
 
 class OutboxEntry(Struct, frozen=True, array_like=True):
@@ -46,7 +48,7 @@ def entry_for(before: Table | None, after: Table, *, is_retold: bool) -> str:
 def reasons_for(before: Table | None, after: Table) -> Reason:
     """With no `before`, all that the table has passed."""
     reasons = 0
-    if after.position is not None and (before is None or before.position is None):
+    if after.has_started and not (before and before.has_started):
         reasons |= Reason.BEGAN
     if after.is_over and not (before and before.is_over):
         reasons |= Reason.ENDED
@@ -55,6 +57,8 @@ def reasons_for(before: Table | None, after: Table) -> Reason:
             reasons |= Reason.SEATS
         if (turn := _players_turn(after)) and (before is None or turn != _players_turn(before)):
             reasons |= Reason.TURN
+        if (cut := after.open_cut) and not (before and before.cut and before.cut.step == cut.step):
+            reasons |= Reason.CUT
     return Reason(reasons)
 
 

@@ -4,9 +4,10 @@ import pytest
 
 from drey.ai import catalog
 from drey.ai.bot import Bot
-from drey.ai.catalog import BOT_VERSION, levels_of
+from drey.ai.catalog import levels_of
 from drey.audit import verify
 from drey.domain.table import commands
+from drey.domain.terms import BOT_VERSION
 from drey.kit.arena import arena
 from drey.kit.players import Versioned, player_named
 from tests.audit.tables import give_up, play_until, started

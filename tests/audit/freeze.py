@@ -10,7 +10,6 @@ from pathlib import Path
 
 import msgspec
 
-from drey.ai.catalog import BOT_VERSION
 from drey.audit import verify
 from drey.audit.reading.history import read_history
 from drey.audit.reading.sources import read_file
@@ -21,7 +20,7 @@ from drey.domain.record.secret import Secret
 from drey.domain.table import commands
 from drey.domain.table.evolve import fold
 from drey.domain.table.local import LocalTable
-from drey.domain.terms import HOST, LEVELS
+from drey.domain.terms import BOT_VERSION, HOST, LEVELS
 from tests.audit.tables import DAWN, KEY, play_out, play_until, started, stir
 
 FOLDER = Path(__file__).parent / "frozen"

@@ -4,7 +4,6 @@ import random
 from functools import cache
 
 from drey.ai.bot import Bot
-from drey.ai.catalog import BOT_VERSION
 from drey.domain.catalog import GAMES
 from drey.domain.record.facts import Invitation
 from drey.domain.record.secret import Secret
@@ -12,7 +11,8 @@ from drey.domain.record.signing import ServerKey
 from drey.domain.table import commands
 from drey.domain.table.local import LocalTable
 from drey.domain.table.opening import options_from
-from drey.domain.terms import HOST
+from drey.domain.terms import BOT_VERSION, HOST
+from tests.domain.tables import pledge, reveal
 
 KEY = ServerKey(bytes(range(32)))
 DAWN = 1_800_000_000_000
@@ -109,12 +109,18 @@ def eventful(game):
 
 
 def parted(game):
-    """What `eventful` has no room for: a refusal to come, a called clock, and a resignation."""
+    """What `eventful` has no room for: a decline, a cut, a called clock and a resignation."""
     invited = [Invitation(1, "Cy")]
-    create = commands.Create(table=game, game=game, seats=2, name="Ann", invitations=invited)
+    create = commands.Create(
+        table=game, game=game, seats=2, name="Ann", invitations=invited, cut=True
+    )
     local = LocalTable(create, Secret.from_seed(1), KEY, DAWN)
-    for command in (commands.Decline("Cy"), commands.Join("Bo"), commands.Start(HOST)):
+    for command in (commands.Decline("Cy"), commands.Join("Bo", cut=True), commands.Start(HOST)):
         local.submit(command)
+    pledge(local, 0)
+    local.now = local.table.deadline
+    local.submit(commands.TimeOut())
+    reveal(local, 0)
     waiting = local.holder(1 - local.table.to_move)
     local.submit(commands.Abandon(waiting))
     local.submit(commands.PlayOn(waiting))

@@ -44,7 +44,9 @@ def test_a_table_with_every_kind_of_event_is_sound(game):
     assert report.table.head == local.table.head
     assert report.table.result == local.table.ending.result
     assert report.table.moves == local.table.ply
-    assert report.warnings == ("turns that timed out by the server's own clock: 3",)
+    unproved, timeouts = report.warnings
+    assert unproved.startswith("the deal is not proved")
+    assert timeouts == "turns that timed out by the server's own clock: 3"
 
 
 def any_command(local, dice):
@@ -128,18 +130,18 @@ def test_the_report_says_who_gave_entropy_and_in_which_order():
     ]
 
 
-def test_the_report_warns_of_a_seed_no_entropy_and_an_unknown_signer():
+def test_the_report_warns_of_a_seed_no_cut_and_an_unknown_signer():
     warnings = " ".join(verify(give_up(LocalTable.started("nuts", 2, seed=1)).history()).warnings)
-    for words in ("seeded", "no seat gave entropy", "not checked against a known key", "anyone"):
+    for words in ("seeded", "no seat cut", "not checked against a known key", "anyone"):
         assert words in warnings
 
 
-def test_the_report_warns_when_a_passer_by_had_the_last_word_on_the_shuffle():
+def test_a_deal_on_which_a_passer_by_had_the_last_word_is_unproved():
     local = seated("nuts")
     local.submit(commands.Join("Puppet", entropy="ground out"))
     local.submit(commands.Leave(local.holder(2)))
     local.submit(commands.Start(HOST))
-    assert "someone who did not play" in verify(give_up(local).history()).warnings[-1]
+    assert verify(give_up(local).history()).deal == "unproved"
 
 
 def test_a_table_in_play_passes_with_its_secret_after_any_whole_command_and_only_then():

@@ -70,7 +70,7 @@ def test_every_kind_of_evidence_is_checked_and_reported(tmp_path):
     flags = ["--key", KEY.public_key, "--receipt", f"9:{head}", "--seen", seen, "--seat", 1]
     text = drey("verify", path, *flags).stdout
     assert all(words in text for words in ("a key that was given", "1 found", "shows seat 1"))
-    assert "Warning" not in text
+    assert text.count("Warning") == text.count("Warning:  the deal is not proved") == 1
     for flag in (["--key", "0" * 64], ["--receipt", f"8:{head}"], ["--seen", seen, "--seat", 0]):
         run = drey("verify", path, "--json", *flag)
         assert (run.exit_code, reports(run)[0]["fault"]["kind"]) == (1, flag[0][2:])
@@ -104,7 +104,10 @@ def test_folders_files_and_standard_input_are_reported_in_order_by_several_proce
     assert [report["source"] for report in reports(run)] == [*map(str, paths), "-"]
     assert [n for n, report in enumerate(reports(run)) if report["verdict"] != "sound"] == [17]
     quiet = drey("verify", folder, "--quiet", "--jobs", 1)
-    assert quiet.stdout.splitlines()[2:] == ["2 histories: 1 failed, 1 sound; 38 repeated"]
+    assert quiet.stdout.splitlines()[2:] == [
+        "Deals: 0 proved, 0 cut, 1 unproved",
+        "2 histories: 1 failed, 1 sound; 38 repeated",
+    ]
 
 
 @pytest.mark.parametrize("name", ["", "absent"])

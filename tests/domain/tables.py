@@ -4,7 +4,8 @@ import pytest
 
 from drey.domain.record.secret import Secret
 from drey.domain.refusals import Refusal
-from drey.domain.table.commands import Create, Join, MakeBotMove, Start
+from drey.domain.table.commands import Create, Join, MakeBotMove, Pledge, Reveal, Start
+from drey.domain.table.cut import pledge_of
 from drey.domain.table.local import LocalTable
 from drey.domain.terms import HOST
 
@@ -55,3 +56,20 @@ def to_the_end(local):
         moves = local.legal_moves()
         local.play(moves[0] if len(moves) < 5 else moves[local.table.ply * 7 % len(moves)])
     return local
+
+
+def cutting(cutters, first_seat=None, **terms):
+    """A table that has started, and waits for the pledges of its first seats."""
+    local = waiting("Player 0", cut=True, **terms)
+    for seat in range(1, cutters):
+        local.submit(Join(f"Player {seat}", cut=True))
+    local.submit(Start(HOST, first_seat=first_seat))
+    return local
+
+
+def pledge(local, seat, entropy=None):
+    return local.submit(Pledge(local.holder(seat), pledge_of(entropy or f"entropy of {seat}")))
+
+
+def reveal(local, seat, entropy=None):
+    return local.submit(Reveal(local.holder(seat), entropy or f"entropy of {seat}"))

@@ -5,12 +5,12 @@ import pytest
 
 import drey
 from drey.ai.bot import Bot
-from drey.ai.catalog import BOT_VERSION
 from drey.cli.logs import JsonFormatter
 from drey.domain.record.facts import Identity
 from drey.domain.refusals import Cause, Refusal
 from drey.domain.table import commands
 from drey.domain.table.filter import seen_by
+from drey.domain.terms import BOT_VERSION
 from drey.services.seeks import Pool
 from drey.store import clock
 from drey.store.errors import TooNew

@@ -3,9 +3,9 @@
 import pytest
 
 from drey.ai.bot import Bot
-from drey.ai.catalog import BOT_VERSION
 from drey.audit import verify
 from drey.domain.table import commands
+from drey.domain.terms import BOT_VERSION
 from tests.audit import tables
 from tests.audit.forging import first, found, parsed, resealed
 from tests.audit.tables import EVERY_GAME, give_up, play_until, searched_move, started, step

@@ -21,6 +21,9 @@ SENTENCES = [
     (facts.SeatTakenBack(1), "Seat 1 is back."),
     (facts.SeatResigned(1, "timeout"), "Seat 1 loses on time."),
     (facts.AbandonAsked(0), "You ask to abandon the game."),
+    (facts.CutPledged(0, ""), "You pledge a cut."),
+    (facts.CutRevealed(0, "x"), "You cut the cards."),
+    (facts.CutTimedOut("reveal", [0]), "The cut goes on without a reveal from you."),
     (facts.AbandonWithdrawn(1), "Seat 1 wants to play on after all."),
     (RESIGNED, "You win by resignation. Scores: 3 for you, 1 for Seat 1."),
 ]
