@@ -1,97 +1,120 @@
 """The files that a browser loads: the page to play on, and the API's reference."""
 
 import hashlib
-from functools import lru_cache
+import mimetypes
 from importlib.metadata import distribution
 from pathlib import Path
+from typing import Any
 
-from drey.api.http.answer import REVALIDATE, Answer, Header, empty_answer, is_current
-from drey.api.http.call import Call
-from drey.api.http.problems import ProblemError
+from litestar import Request, Response, Router, get
+from litestar.config.compression import CompressionConfig
+from litestar.connection import ASGIConnection
+from litestar.datastructures import Headers, MutableScopeHeaders
+from litestar.exceptions import InternalServerException, NotFoundException
+from litestar.handlers import BaseRouteHandler
+from litestar.middleware import DefineMiddleware
+from litestar.middleware.compression import CompressionMiddleware
+from litestar.response import File, Redirect
+from litestar.static_files import create_static_files_router
+from litestar.types import ASGIApp, Receive, Scope, Send
+
+from drey.api.http.exception_handler import answer_problem
+from drey.api.http.headers import is_current
 
 WEB = Path(__file__).parent / "web"
 
 _STATIC = Path(__file__).parent / "static"
 _SWAGGER_UI = Path(str(distribution("swagger-ui-py").locate_file("swagger_ui/static")))
-_REFERENCE = {
-    "start.js": _STATIC,
-    "swagger-ui.css": _SWAGGER_UI,
-    "swagger-ui-bundle.js": _SWAGGER_UI,
-    "favicon-32x32.png": _SWAGGER_UI,
-}
-# Our own table, because the standard library's follows whatever the machine has registered.
-_MEDIA_TYPES = {
-    ".css": b"text/css; charset=utf-8",
-    ".html": b"text/html; charset=utf-8",
-    ".ico": b"image/x-icon",
-    ".js": b"text/javascript; charset=utf-8",
-    ".json": b"application/json",
-    ".png": b"image/png",
-    ".svg": b"image/svg+xml",
-    ".webmanifest": b"application/manifest+json",
-    ".woff2": b"font/woff2",
-}
-_PAGE_HEADERS: tuple[Header, ...] = (
-    (
-        b"content-security-policy",
-        b"default-src 'self'; img-src 'self' data:; object-src 'none'; base-uri 'none'; "
-        b"form-action 'self'; frame-ancestors 'none'",
-    ),
+_REFERENCE_FILES = "/start.js", "/swagger-ui.css", "/swagger-ui-bundle.js", "/favicon-32x32.png"
+_PAGE_HEADERS = {
+    "Cache-Control": "no-cache",
+    "Content-Security-Policy": "default-src 'self'; img-src 'self' data:; object-src 'none'; "
+    "base-uri 'none'; form-action 'self'; frame-ancestors 'none'",
     # A page's address may hold a table's id, which is its invitation.
-    (b"referrer-policy", b"no-referrer"),
+    "Referrer-Policy": "no-referrer",
+}
+
+# Left to itself, the standard library follows whatever the machine has registered.
+mimetypes.add_type("text/javascript", ".js")
+mimetypes.add_type("application/manifest+json", ".webmanifest")
+
+# Only for files. In an answer that holds secrets, the compressed length could give them away.
+COMPRESSED = DefineMiddleware(
+    CompressionMiddleware, config=CompressionConfig("gzip", gzip_compress_level=3)
 )
 
 
-async def web_page(call: Call) -> Answer:
-    return _file_answer(call, WEB / "index.html")
+def pages() -> Router:
+    web = create_static_files_router("/web", [WEB], name="web", middleware=[COMPRESSED])
+    reference = create_static_files_router(
+        "/docs", [_STATIC, _SWAGGER_UI], name="reference", guards=[_is_reference_file]
+    )
+    return Router(
+        "/",
+        route_handlers=[_web_page, web, _reference_page, reference],
+        middleware=[revalidated],
+        # What a file system says of a name that no file could have.
+        exception_handlers={ValueError: _no_such_file, InternalServerException: _no_such_file},
+        include_in_schema=False,
+    )
 
 
-async def web_file(call: Call) -> Answer:
-    parts = call.path("name").strip("/").split("/")
-    if any(part.startswith(".") or "\\" in part for part in parts):
-        raise _not_found()
-    return _file_answer(call, WEB.joinpath(*parts))
+@get("/")
+async def _web_page() -> File:
+    return _page(WEB / "index.html")
 
 
-async def reference_page(call: Call) -> Answer:
-    if call.scope["raw_path"].endswith(b"/"):  # Its files are named from where it stands.
-        return empty_answer(308, (b"location", b"../docs"))
-    return _file_answer(call, _STATIC / "docs.html")
+@get("/docs")
+async def _reference_page(request: Request[Any, Any, Any]) -> File | Redirect:
+    if request.scope["raw_path"].endswith(b"/"):  # Its files are named from where it stands.
+        return Redirect("../docs", status_code=308)
+    return _page(_STATIC / "docs.html")
 
 
-async def reference_file(call: Call) -> Answer:
-    name = call.path("name")
-    if name not in _REFERENCE:
-        raise _not_found()
-    return _file_answer(call, _REFERENCE[name] / name)
+def _page(path: Path) -> File:
+    return File(path, filename=path.name, media_type="text/html", content_disposition_type="inline")
 
 
-def revalidated(call: Call, body: bytes, media_type: bytes, *headers: Header) -> Answer:
-    etag = _etag(body)
-    headers = (REVALIDATE, (b"etag", etag), *headers)
-    if is_current(etag, call.headers.get(b"if-none-match")):
-        return empty_answer(304, *headers)
-    return Answer(200, body, media_type, headers)
+async def _is_reference_file(
+    connection: ASGIConnection[Any, Any, Any, Any], handler: BaseRouteHandler
+) -> None:
+    if connection.path_params["file_path"] not in _REFERENCE_FILES:
+        raise NotFoundException
 
 
-def _file_answer(call: Call, path: Path) -> Answer:
-    try:
-        media_type = _MEDIA_TYPES[path.suffix]
-        body = _contents(path, path.stat().st_mtime_ns)
-    except (KeyError, OSError, ValueError):
-        raise _not_found() from None
-    return revalidated(call, body, media_type, *_PAGE_HEADERS)
+def _no_such_file(request: Request[Any, Any, Any], error: Exception) -> Response[Any]:
+    return answer_problem(request, NotFoundException())
 
 
-@lru_cache(maxsize=256)
-def _contents(path: Path, _modified: int) -> bytes:
-    return path.read_bytes()
+def revalidated(app: ASGIApp) -> ASGIApp:
+    """A middleware that adds the page's headers and answers `If-None-Match`, as Litestar does not.
 
+    The tag is a hash of the body, since an installed file's time and size may outlast a change.
+    """
 
-@lru_cache(maxsize=256)
-def _etag(body: bytes) -> bytes:
-    return b'"%s"' % hashlib.sha256(body).hexdigest()[:32].encode()
+    async def serve(scope: Scope, receive: Receive, send: Send) -> None:
+        messages: list[Any] = []
 
+        async def collect(message: Any) -> None:
+            messages.append(message)
+            if message["type"] == "http.response.body" and not message.get("more_body"):
+                await respond(messages[0], b"".join(each["body"] for each in messages[1:]))
 
-def _not_found() -> ProblemError:
-    return ProblemError("not_found", "there is no such file")
+        async def respond(start: Any, body: bytes) -> None:
+            if start["status"] == 200:
+                headers = MutableScopeHeaders(start)
+                # A gzip header holds the time of compression.
+                content = body[10:] if "content-encoding" in headers else body
+                headers.update(
+                    _PAGE_HEADERS, etag=f'W/"{hashlib.sha256(content).hexdigest()[:32]}"'
+                )
+                headers.pop("last-modified", None)
+                if is_current(headers["etag"], Headers.from_scope(scope).get("if-none-match")):
+                    start["status"], body = 304, b""
+                    headers.pop("content-length", None)
+            await send(start)
+            await send({"type": "http.response.body", "body": body, "more_body": False})
+
+        await app(scope, receive, collect)
+
+    return serve

@@ -1,18 +1,17 @@
-"""What uvicorn's httptools protocol leaves undone: bounds, and a few of HTTP/1.1's corners."""
+"""What real clients need and uvicorn's httptools protocol leaves undone.
+
+Java's client and `curl --http2` offer an `Upgrade`, which makes uvicorn lose the request's body.
+Nor does it bound the size of a request's head, or the time that a request takes to arrive.
+This leans on uvicorn's internals, so pyproject.toml allows only the minor version that is tested.
+"""
 
 import asyncio
 import os
-from typing import Any
 
 import httptools
-from uvicorn.protocols.http.httptools_impl import (
-    STATUS_LINE,
-    HttpToolsProtocol,
-    RequestResponseCycle,
-)
+from msgspec.json import encode
+from uvicorn.protocols.http.httptools_impl import STATUS_LINE, HttpToolsProtocol
 
-from drey.api.http.answer import encode
-from drey.api.http.call import HALF_CLOSED
 from drey.api.http.problems import MEDIA_TYPE, ProblemError
 
 HEAD_BYTES = 65_536
@@ -38,15 +37,6 @@ class BoundedProtocol(HttpToolsProtocol):
     def connection_lost(self, exc: Exception | None) -> None:
         self._stop_clock()
         super().connection_lost(exc)
-
-    def eof_received(self) -> bool:  # type: ignore[override]
-        """Stays open to answer a client that has sent its request and closed only its own side."""
-        if self._is_arriving or self._is_refused or not self._is_answering:
-            return False
-        self.cycle.keep_alive = False
-        self.cycle.scope[HALF_CLOSED] = True  # type: ignore[literal-required]
-        self.cycle.message_event.set()
-        return True
 
     def data_received(self, data: bytes) -> None:
         if self._is_refused:
@@ -79,20 +69,12 @@ class BoundedProtocol(HttpToolsProtocol):
             self._declined = self._head_without_upgrade()
             return
         super().on_headers_complete()
-        if self.scope["http_version"] == "1.0":
-            _send_unchunked(self.cycle)
-        elif self.scope["method"] != "HEAD" and not self.expect_100_continue:
-            self.cycle.transport = _OneWrite(self.transport)  # type: ignore[assignment]
 
     def on_message_complete(self) -> None:
         if not self._declined:
             self._is_arriving = False
             self._stop_clock()
             super().on_message_complete()
-
-    @property
-    def _is_answering(self) -> bool:
-        return self.cycle is not None and not self.cycle.response_complete
 
     def _parse(self, data: bytes) -> None:
         while data:
@@ -122,7 +104,7 @@ class BoundedProtocol(HttpToolsProtocol):
             raise ProblemError(code, f"the target and headers may have {HEAD_BYTES} bytes in all")
 
     def _refuse(self, error: ProblemError) -> None:
-        if self._is_answering:
+        if self.cycle is not None and not self.cycle.response_complete:
             self.cycle.disconnected = True
             self.cycle.message_event.set()
             if self.cycle.response_started or self.pipeline:
@@ -151,31 +133,3 @@ class BoundedProtocol(HttpToolsProtocol):
         if self._cut_off is not None:
             self._cut_off.cancel()
             self._cut_off = None
-
-
-class _OneWrite:
-    """Sends an answer's head together with its body, which saves a system call."""
-
-    def __init__(self, transport: asyncio.Transport) -> None:
-        self._transport = transport
-        self._head: bytes | None = None
-        self.close = transport.close
-
-    def write(self, data: bytes) -> None:
-        if self._head is None:
-            self._head = data
-        else:
-            self._transport.write(self._head + data)
-            self._head = b""
-
-
-def _send_unchunked(cycle: RequestResponseCycle) -> None:
-    """HTTP/1.0 has no chunks. A body of unknown length ends when the connection does."""
-    send = cycle.send
-
-    async def unchunked(message: Any) -> None:
-        cycle.expected_content_length = len(message.get("body", b""))
-        await send(message)
-
-    cycle.chunked_encoding = False
-    cycle.send = unchunked  # type: ignore[method-assign]

@@ -8,8 +8,9 @@ from contextlib import AsyncExitStack, suppress
 
 import click
 import uvicorn
+from litestar import Litestar
 
-from drey.api.http.gateway import Gateway
+from drey.api.app import connected
 from drey.cli.collector import calm_the_collector
 from drey.cli.http_protocol import BoundedProtocol
 
@@ -43,7 +44,7 @@ def allow_many_connections() -> None:
 
 
 class HttpServer(uvicorn.Server):
-    def __init__(self, app: Gateway, on_ready: Callable[[], object]) -> None:
+    def __init__(self, app: Litestar, on_ready: Callable[[], object]) -> None:
         config = uvicorn.Config(
             app,
             lifespan="off",  # It would turn an absent Redis into a traceback.
@@ -65,13 +66,13 @@ class HttpServer(uvicorn.Server):
         self._connection = AsyncExitStack()
 
     async def startup(self, sockets: list[socket.socket] | None = None) -> None:
-        await self._connection.enter_async_context(self._app.connected())
+        await self._connection.enter_async_context(connected(self._app))
         await super().startup(sockets)
         if self.started:
             calm_the_collector()
             self._on_ready()
 
     async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
-        self._app.drain()
+        self._app.state.waits.end_all()  # Open streams and long polls would hold it up.
         async with self._connection:
             await super().shutdown(sockets)

@@ -9,10 +9,10 @@ from socket import socket
 from typing import Any
 
 import click
+from litestar import Litestar
 from msgspec.structs import replace
 
 from drey.api.app import create_app
-from drey.api.http.gateway import Gateway
 from drey.api.settings import ApiSettings
 from drey.cli import data_folder
 from drey.cli.first_run import build_meanwhile, build_script
@@ -84,7 +84,7 @@ def serve_command(
 def _start_api(
     supervisor: Supervisor,
     listener: socket,
-    make_app: Callable[[], Gateway],
+    make_app: Callable[[], Litestar],
     obstacle: Callable[[], str | None],
 ) -> None:
     ready = FORK.RawValue(c_bool, False)

@@ -1,16 +1,16 @@
 """What the API sends, beside the domain's own views, events and advice."""
 
-from typing import Annotated, Any, Generic, Literal, Self, TypeVar
+from typing import Annotated, Any, Literal, Self
 
 from msgspec import UNSET, Meta, UnsetType
 
-from drey.api.bodies.paging import NextCursor
 from drey.api.http.problems import KINDS
-from drey.domain.shapes import Record
-from drey.domain.table.views import SeatView
+from drey.domain.shapes import Options, Record
+from drey.domain.table.filter import SeenEvent
+from drey.domain.table.views import AnyView, SeatView
 from drey.domain.terms import Millis, Seat, Status
 
-T = TypeVar("T")
+NextCursor = Annotated[str | None, Meta(description="The next page's `cursor`; null at the end.")]
 
 
 class OptionSchema(Record, frozen=True, rename="camel"):
@@ -68,11 +68,11 @@ class KeyList(Record, frozen=True):
     items: list[Key]
 
 
-class Admission(Record, Generic[T], frozen=True):
+class Admission(Record, frozen=True):
     """A token for one table, and its holder's view. The token cannot be looked up later."""
 
     token: Annotated[str, Meta(description="Send as `Authorization: Bearer TOKEN`.")]
-    table: T
+    table: AnyView
 
 
 class ListingText(Record, frozen=True):
@@ -81,10 +81,10 @@ class ListingText(Record, frozen=True):
     names: list[str]
 
 
-class RematchOffer(Record, Generic[T], frozen=True):
+class RematchOffer(Record, frozen=True):
     """The next table as a spectator sees it; null if nobody has asked, or it was called off."""
 
-    table: T | None
+    table: AnyView | None
 
 
 class Gathering(Record, frozen=True):
@@ -99,34 +99,34 @@ class Gathering(Record, frozen=True):
     ]
 
 
-class Listing(Record, Generic[T], frozen=True):
+class Listing(Record, frozen=True):
     """A table in the lobby."""
 
     id: str
     game: str
-    options: T
+    options: Options
     status: Status
     seats: list[SeatView]
     turn_seconds: int | None
     hints: bool
     seeded: bool
     created_at: Millis
-    text: ListingText | UnsetType = UNSET
-    rated: bool | UnsetType = UNSET
+    rated: bool
     tournament: str | UnsetType = UNSET
+    text: ListingText | UnsetType = UNSET
 
 
-class LobbyPage(Record, Generic[T], frozen=True):
+class LobbyPage(Record, frozen=True):
     """Listed tables, newest first."""
 
-    items: list[T]
+    items: list[Listing]
     next: NextCursor
 
 
-class EventPage(Record, Generic[T], frozen=True):
+class EventPage(Record, frozen=True):
     """Events in order of version, with no gaps."""
 
-    items: list[T]
+    items: list[SeenEvent]
     next: Annotated[int | None, Meta(description="The next page's `after`; null if none is left.")]
 
 

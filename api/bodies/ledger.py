@@ -2,15 +2,13 @@
 
 from typing import Annotated, Self
 
-from msgspec import UNSET, Meta, UnsetType
+from msgspec import Meta
 
-from drey.api.bodies.paging import NextCursor, cursor_like
+from drey.api.bodies.answers import NextCursor
 from drey.api.bodies.players import Provisional
-from drey.api.bodies.requests import count
 from drey.domain.shapes import Record
 from drey.domain.terms import Level, PlayerKind
 from drey.store.ledger import leaderboards
-from drey.store.ledger.leaderboards import CURSOR_PATTERN
 
 
 class LedgerIdentity(Record, frozen=True):
@@ -56,11 +54,3 @@ class Leaderboard(Record, frozen=True):
     model: Annotated[str, Meta(description="The name of the rule that gives these ratings.")]
     levels: Annotated[dict[Level, int], Meta(description="The built-in levels' fixed ratings.")]
     ledger_size: Annotated[int, Meta(description="How many entries these ratings follow from.")]
-
-
-class LeaderboardQuery(Record, frozen=True):
-    kind: Annotated[PlayerKind, Meta(description="Only people, or only programs.")] | UnsetType = (
-        UNSET
-    )
-    cursor: Annotated[str, cursor_like(CURSOR_PATTERN)] | UnsetType = UNSET
-    limit: Annotated[int, count("The most players in one page.", 1, 100)] = 20

@@ -1,18 +1,16 @@
-"""What the routes for players take and give."""
+"""What the routes for players give."""
 
-from typing import Annotated, Generic, Literal, TypeVar, get_args
+from typing import Annotated, get_args
 
 from msgspec import UNSET, Meta, UnsetType
 
-from drey.api.bodies.paging import Cursor, NextCursor
-from drey.api.bodies.requests import LONGEST_WAIT, count
+from drey.api.bodies.answers import NextCursor
 from drey.domain.ratings.fold import PLOTTED_GAMES
 from drey.domain.record.facts import Result
 from drey.domain.shapes import Record
-from drey.domain.terms import Ending, Millis, PlayerKind, Status
+from drey.domain.table.views import AnyView
+from drey.domain.terms import Ending, Millis, PlayerKind
 from drey.store.players import feeds
-
-T = TypeVar("T")
 
 Token = Annotated[
     str, Meta(description="Send as `Authorization: Bearer TOKEN`. It cannot be looked up later.")
@@ -21,36 +19,6 @@ Provisional = Annotated[
     bool,
     Meta(description="True until enough games against the levels or settled players settle it."),
 ]
-PageLimit = Annotated[int, count("The most tables in one page.", 1, 100)]
-
-
-class FeedQuery(Record, frozen=True):
-    after: (
-        Annotated[
-            str,
-            Meta(
-                description="An item's `cursor`, a page's `next`, or `now`. Without it, the feed "
-                "begins with the oldest item that is kept.",
-                pattern=feeds.CURSOR_PATTERN,
-            ),
-        ]
-        | UnsetType
-    ) = UNSET
-    wait: Annotated[int, count("The most seconds to wait for an item.", 0, LONGEST_WAIT)] = 0
-    limit: Annotated[int, count("The most items in one page.", 1, 100)] = 100
-
-
-class PublicTablesQuery(Record, frozen=True):
-    cursor: Cursor | UnsetType = UNSET
-    limit: PageLimit = 20
-
-
-class OwnTablesQuery(PublicTablesQuery, frozen=True):
-    status: Annotated[Status, Meta(description="Only tables in this status.")] | UnsetType = UNSET
-    turn: (
-        Annotated[Literal["mine"], Meta(description="Only tables at which you are to move.")]
-        | UnsetType
-    ) = UNSET
 
 
 class LevelRecord(Record, frozen=True):
@@ -121,27 +89,30 @@ class TokenList(Record, frozen=True):
     items: list[HeldToken]
 
 
-class Seating(Record, Generic[T], frozen=True):
+class Seating(Record, frozen=True):
     """The table at which a seek was seated."""
 
-    table: T
+    table: AnyView
 
 
-class TablePage(Record, Generic[T], frozen=True):
+class TablePage(Record, frozen=True):
     """A player's tables, newest first."""
 
-    items: list[T]
+    items: list[AnyView]
     next: NextCursor
 
 
-class FeedItem(Record, Generic[T], frozen=True):
+class FeedItem(Record, frozen=True):
     """Something that happened at one of a player's tables."""
 
     cursor: Annotated[str, Meta(description="Send as `after` to go on from this item.")]
     type: Annotated[str, Meta(extra_json_schema={"enum": [*get_args(feeds.ItemType)]})]
     table_id: str
     game: str
-    view: Annotated[T, Meta(description="With `your_turn`: your view then.")] | UnsetType = UNSET
+    view: (
+        Annotated[AnyView, Meta(description="With `your_turn` or `your_cut`: your view then.")]
+        | UnsetType
+    ) = UNSET
     by: Annotated[str, Meta(description="With an offer: the host's handle.")] | UnsetType = UNSET
     rematch_of: (
         Annotated[str, Meta(description="With `rematch_offered`: the old table's id.")] | UnsetType
@@ -151,8 +122,8 @@ class FeedItem(Record, Generic[T], frozen=True):
     text: Annotated[str, Meta(description="With `text=true`: it in a line.")] | UnsetType = UNSET
 
 
-class FeedPage(Record, Generic[T], frozen=True):
+class FeedPage(Record, frozen=True):
     """Items in their order, with no gaps."""
 
-    items: list[T]
+    items: list[FeedItem]
     next: Annotated[str, Meta(description="The `after` to go on from, even with no items.")]

@@ -1,10 +1,9 @@
-"""What callers send: bodies and query strings."""
+"""The bodies that callers send."""
 
 from typing import Annotated, Literal
 
 from msgspec import UNSET, Meta, Raw, UnsetType, field
 
-from drey.api.bodies.paging import Cursor
 from drey.domain import limits
 from drey.domain.catalog import GAMES
 from drey.domain.players.decide import LABEL_LENGTH
@@ -12,12 +11,11 @@ from drey.domain.players.handles import HANDLE_PATTERN
 from drey.domain.shapes import Record
 from drey.domain.table.dealing import PLEDGE_PATTERN
 from drey.domain.table.signatures import KEY_PATTERN, SIGNATURE_PATTERN
-from drey.domain.terms import DEFAULT_LEVEL, Level, PlayerKind, Status
+from drey.domain.terms import DEFAULT_LEVEL, Level, PlayerKind
 from drey.domain.tournaments.decide import ENTRANTS, ROUNDS
 from drey.services import seeks
 
 SAFE_INTEGER = 2**53 - 1
-LONGEST_WAIT = 60
 MOST_SEATS = max(game.max_seats for game in GAMES.values())
 
 
@@ -62,17 +60,6 @@ Handle = Annotated[str, Meta(extra_json_schema={"pattern": HANDLE_PATTERN})]
 BotLevels = Annotated[
     Annotated[list[Level | None], Meta(max_length=MOST_SEATS)] | None,
     Meta(description="By seat. Where it is null or runs out, the table's `bot_level`."),
-]
-After = Annotated[int, count("The last version that you have.")]
-Head = Annotated[
-    str,
-    Meta(
-        description="The hash of the last event that you have. 409 if the table has lost it.",
-        pattern="^[0-9a-f]{64}$",
-    ),
-]
-AsSeat = Annotated[
-    int, count("Once the table is over: see it as this seat did.", most=MOST_SEATS - 1)
 ]
 
 
@@ -260,48 +247,3 @@ class EnterTournament(Record, frozen=True):
 
     public_key: PublicKey | UnsetType = UNSET
     cut: Cuts = False
-
-
-class Nothing(Record, frozen=True):
-    """The body or the query of a call that takes none."""
-
-
-class TextQuery(Record, frozen=True):
-    """Joins the query of every call that answers with tables or events."""
-
-    text: Annotated[bool, Meta(description="Add `text`: all of it in words, for people.")] = False
-
-
-class ViewQuery(Record, frozen=True):
-    at: Annotated[int, count("Show the table as it was at this version.", 1)] | UnsetType = UNSET
-    after: Annotated[int, count("Long poll: wait for a version above this.")] | UnsetType = UNSET
-    wait: Annotated[int, count("With `after`: the most seconds to wait.", 0, LONGEST_WAIT)] = 25
-    seat: AsSeat | UnsetType = UNSET
-    head: Head | UnsetType = UNSET
-
-
-class EventsQuery(Record, frozen=True):
-    after: After = 0
-    limit: Annotated[int, count("The most events in one page.", 1, 1000)] = 200
-    seat: AsSeat | UnsetType = UNSET
-    head: Head | UnsetType = UNSET
-
-
-class StreamQuery(Record, frozen=True):
-    after: After = 0
-    seat: AsSeat | UnsetType = UNSET
-    head: Head | UnsetType = UNSET
-
-
-class RematchQuery(Record, frozen=True):
-    wait: Annotated[int, count("The most seconds to wait for one.", 0, LONGEST_WAIT)] = 0
-
-
-class LobbyQuery(Record, frozen=True):
-    game: (
-        Annotated[str, Meta(description="Only this game.", extra_json_schema={"enum": list(GAMES)})]
-        | UnsetType
-    ) = UNSET
-    status: Annotated[Status, Meta(description="Only tables in this status.")] | UnsetType = UNSET
-    cursor: Cursor | UnsetType = UNSET
-    limit: Annotated[int, count("The most tables in one page.", 1, 100)] = 20

@@ -1,27 +1,13 @@
-"""What the routes for tournaments give, and their queries."""
+"""What the routes for tournaments give."""
 
-from typing import Annotated, Generic, TypeVar
+from typing import Annotated, Any
 
 from msgspec import UNSET, Meta, UnsetType
 
-from drey.api.bodies.paging import Cursor, NextCursor, cursor_like
-from drey.api.bodies.requests import count
+from drey.api.bodies.answers import NextCursor
 from drey.domain.shapes import Record
 from drey.domain.terms import Level, Millis, PlayerKind
 from drey.domain.tournaments.state import Stage
-
-T = TypeVar("T")
-
-
-class TournamentsQuery(Record, frozen=True):
-    status: Annotated[Stage, Meta(description="Only those in this status.")] | UnsetType = UNSET
-    cursor: Cursor | UnsetType = UNSET
-    limit: Annotated[int, count("The most tournaments in one page.", 1, 100)] = 20
-
-
-class FixturesQuery(Record, frozen=True):
-    cursor: Annotated[str, cursor_like("^[0-9]{1,9}$")] | UnsetType = UNSET
-    limit: Annotated[int, count("The most tables in one page.", 1, 1000)] = 200
 
 
 class Standing(Record, frozen=True):
@@ -41,7 +27,7 @@ class Standing(Record, frozen=True):
     level: Level | UnsetType = UNSET
 
 
-class Tournament(Record, Generic[T], frozen=True):
+class Tournament(Record, frozen=True):
     """A tournament's terms, its progress, and its entrants with the most points first."""
 
     id: str
@@ -52,7 +38,7 @@ class Tournament(Record, Generic[T], frozen=True):
     seats: int
     rounds: int
     turn_seconds: int
-    options: T
+    options: dict[str, Any]
     rated: bool
     called_off: bool
     tables: Annotated[int, Meta(description="How many it has in all; 0 before the start.")]
@@ -61,10 +47,10 @@ class Tournament(Record, Generic[T], frozen=True):
     created_at: Millis
 
 
-class TournamentPage(Record, Generic[T], frozen=True):
+class TournamentPage(Record, frozen=True):
     """Tournaments, newest first."""
 
-    items: list[T]
+    items: list[Tournament]
     next: NextCursor
 
 

@@ -1,1 +1,1 @@
-"""The OpenAPI document, made from the operations and the catalog of games."""
+"""The OpenAPI document: Litestar's, with Drey's schemas, problems, links and examples."""

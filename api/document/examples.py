@@ -7,8 +7,8 @@ import msgspec
 
 from drey.api.bodies import answers, ledger, players, tournaments
 from drey.api.http.problems import ProblemError
+from drey.api.http.streams import message
 from drey.api.routes import tournaments as tournament_routes
-from drey.api.routes.event_stream import framed
 from drey.api.routes.games import described
 from drey.api.routes.lobby import listing
 from drey.domain.advice import Hints, RankedMove, Review, ReviewedMove
@@ -151,7 +151,7 @@ def _show_play(found: dict[str, dict[str, Any]], game: str, local: LocalTable) -
     found["TableView"][game] = view_of(table, seat, host=seat == 0)
     found["MakeMove"][game] = {"ply": table.ply, "move": moves[0]}
     found["EventPage"][game] = answers.EventPage(events, None)
-    found["event-stream"][game] = framed(events).decode()
+    found["event-stream"][game] = b"".join(message(e.version, e).encode() for e in events).decode()
     # The moves are real. Their values only show the form, since the API runs no search.
     ranked = [RankedMove(move, 0.5 / place) for place, move in enumerate(moves, 1)]
     best, worst = ranked[0], ranked[-1]

@@ -4,11 +4,11 @@ uvicorn's own handling of proxies does not know a proxy's IPv4 address in its IP
 hop that is no address for the caller.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from functools import lru_cache
 from ipaddress import IPv4Address, IPv6Address, IPv6Network, ip_address, ip_network
 
-from drey.api.http.answer import Header
+from litestar.types import Scope
 
 Address = IPv4Address | IPv6Address
 
@@ -20,7 +20,7 @@ class Addresses:
     def __init__(self, trusted_proxies: Iterable[str]) -> None:
         self._proxies = [ip_network(proxy, strict=False) for proxy in trusted_proxies]
 
-    def caller(self, peer: str, headers: Sequence[Header]) -> str:
+    def caller(self, peer: str, headers: Iterable[tuple[bytes, bytes]]) -> str:
         """The nearest address that is not a trusted proxy's. Anything before it may be forged."""
         if self._proxies and self._is_proxy(peer):
             forwarded = b",".join(value for name, value in headers if name == b"x-forwarded-for")
@@ -35,6 +35,12 @@ class Addresses:
     def _is_proxy(self, text: str) -> bool:
         address = _parsed(text)
         return address is not None and any(address in proxy for proxy in self._proxies)
+
+
+def address_of(scope: Scope) -> str:
+    addresses: Addresses = scope["litestar_app"].state.addresses
+    peer = scope.get("client")
+    return addresses.caller(peer[0] if peer else "", scope["headers"])
 
 
 def _parsed(text: str) -> Address | None:

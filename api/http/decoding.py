@@ -1,15 +1,12 @@
-"""Bodies and query strings to typed values, strictly, with a problem that names what is wrong."""
+"""JSON bodies to typed values, strictly, with a problem that names what is wrong."""
 
 import json
 import re
 import sys
-from collections.abc import Callable
 from functools import cache
 from typing import Any, TypeVar
-from urllib.parse import parse_qsl
 
 import msgspec
-from msgspec import Struct
 from msgspec.json import Decoder
 
 from drey.api.http.problems import ProblemError
@@ -18,7 +15,6 @@ from drey.domain.record.validation_errors import Misfit, misfit
 from drey.domain.shapes import Options
 
 T = TypeVar("T")
-QueryT = TypeVar("QueryT", bound=Struct)
 
 BODY_BYTES = 64 * 1024
 NESTING = 16
@@ -26,13 +22,6 @@ NESTING = 16
 _BYTE_ORDER_MARK = b"\xef\xbb\xbf"
 _ALL_BUT_BRACKETS = re.compile(rb'"(?:[^"\\]|\\.)*+"?|[^\[\]{}"]+', re.DOTALL)
 _SURROGATE = re.compile("[\ud800-\udfff]")
-_WHOLE_NUMBER = re.compile(r"([0-9]{1,18})(?:\.0+)?")
-
-
-def require_json(content_type: bytes) -> None:
-    """JSON is UTF-8 whatever a `charset` parameter says, so parameters are passed over."""
-    if content_type.partition(b";")[0].strip().lower() != b"application/json":
-        raise ProblemError("unsupported_media_type", "send `Content-Type: application/json`")
 
 
 def decode_body(body: bytes, shape: type[T]) -> T:
@@ -59,39 +48,6 @@ def decode_options(game_id: str, options: msgspec.Raw) -> Options:
     return chosen
 
 
-def decode_query(query: bytes, shape: type[QueryT]) -> QueryT:
-    """Refuses unknown names, so that a misspelt filter or a token in the URL is not ignored."""
-    values: dict[str, object] = {}
-    for name, text in parse_qsl(query.decode("latin-1"), keep_blank_values=True):
-        if name not in shape.__struct_fields__:
-            known = ", ".join(f"`{field}`" for field in shape.__struct_fields__) or "none"
-            detail = f"there is no parameter {name[:40]!r}; this call takes {known}"
-            raise ProblemError("invalid_parameter", detail)
-        if name in values:
-            raise ProblemError("invalid_parameter", f"`{name}` is given more than once")
-        values[name] = _readers(shape)[name](name, text)
-    try:
-        return msgspec.convert(values, shape)
-    except msgspec.ValidationError as error:
-        found = misfit(values, shape, error)
-        detail = str(found._replace(path=found.path.removeprefix("$.")))
-        raise ProblemError("invalid_parameter", detail) from None
-
-
-def whole_number(name: str, text: str) -> int:
-    """As in a body, 3.0 is 3."""
-    if not (found := _WHOLE_NUMBER.fullmatch(text)):
-        raise ProblemError("invalid_parameter", f"`{name}` must be a whole number, from 0")
-    return int(found[1])
-
-
-def _truth(name: str, text: str) -> bool:
-    try:
-        return msgspec.convert(text, bool, strict=False)
-    except msgspec.ValidationError:
-        raise ProblemError("invalid_parameter", f"`{name}` takes `true` or `false`") from None
-
-
 def _decode(text: bytes | msgspec.Raw, shape: Any) -> Any:
     try:
         return _decoder(shape).decode(text)
@@ -110,16 +66,6 @@ def _number(text: str) -> int | float:
 @cache
 def _decoder(shape: Any) -> Decoder[Any]:
     return Decoder(shape)
-
-
-@cache
-def _readers(shape: Any) -> dict[str, Callable[[str, str], object]]:
-    properties = msgspec.json.schema(shape)["$defs"][shape.__name__]["properties"]
-    by_type = {"integer": whole_number, "boolean": _truth}
-    return {
-        name: by_type.get(schema.get("type"), lambda _, text: text)
-        for name, schema in properties.items()
-    }
 
 
 def _check_nesting(body: bytes) -> None:

@@ -7,6 +7,7 @@ from msgspec import Meta
 from drey.domain.shapes import Record
 
 MEDIA_TYPE = "application/problem+json"
+STOPPING = "this server is stopping"
 
 
 class Kind(NamedTuple):

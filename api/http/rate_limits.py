@@ -1,25 +1,47 @@
-"""Rate limits, in the words of the IETF's RateLimit header fields."""
+"""Limits on an address over all processes, told in the IETF's RateLimit header fields."""
 
-from drey.api.http.answer import Header
-from drey.api.http.problems import ProblemError
-from drey.store.counters.rates import Rates
+from collections.abc import Callable
+from typing import NamedTuple
+
+from litestar.types import ASGIApp, Receive, Scope, Send
+
+from drey.api.http.addresses import address_of
+from drey.api.http.middleware import exchange_of
+from drey.api.settings import ApiSettings
+from drey.store.errors import TooOften
 
 
-class RateLimit:
-    """So many calls for each caller in each window, over all processes."""
+class RateLimit(NamedTuple):
+    name: str
+    seconds: int
+    quota: Callable[[ApiSettings], int]
 
-    def __init__(self, name: str, limit: int, seconds: int) -> None:
-        self._name = name
-        self._limit = limit
-        self._seconds = seconds
-        self._policy = b"ratelimit-policy", f'"{name}";q={limit};w={seconds}'.encode()
+    async def spend(self, scope: Scope) -> None:
+        """Counts this request. Its response says what is left, whether or not it is refused."""
+        state = scope["litestar_app"].state
+        if not state.settings.rate_limit:
+            return
+        quota = self.quota(state.settings)
+        left = await state.services.rates.take(self.name, address_of(scope), quota, self.seconds)
+        exchange_of(scope).headers += (
+            (b"ratelimit-policy", f'"{self.name}";q={quota};w={self.seconds}'.encode()),
+            (b"ratelimit", f'"{self.name}";r={left.remaining};t={left.reset_seconds}'.encode()),
+        )
+        if not left.allowed:
+            raise TooOften(self.name, quota, self.seconds, left.reset_seconds)
 
-    async def spend(self, rates: Rates, caller: str, headers: list[Header]) -> None:
-        """Counts one call, and adds what is left to `headers` whether or not it is refused."""
-        allowance = await rates.take(self._name, caller, self._limit, self._seconds)
-        wait = allowance.reset_seconds
-        left = f'"{self._name}";r={allowance.remaining};t={wait}'
-        headers += self._policy, (b"ratelimit", left.encode())
-        if not allowance.allowed:
-            detail = f"the limit on {self._name} is {self._limit} in {self._seconds} s"
-            raise ProblemError("rate_limited", f"{detail}; try again in {wait} s", retry_after=wait)
+
+REQUESTS = RateLimit("requests", 60, lambda settings: settings.rate_limit)
+NEW_TABLES = RateLimit("tables", 3600, lambda settings: settings.table_limit)
+NEW_PLAYERS = RateLimit("players", 3600, lambda settings: settings.player_limit)
+ADVICE = RateLimit("advice", 60, lambda settings: settings.advice_limit)
+
+
+def limit_requests(app: ASGIApp) -> ASGIApp:
+    """A middleware. Litestar's own sends no `Retry-After`, and counts with a read and a write."""
+
+    async def limited(scope: Scope, receive: Receive, send: Send) -> None:
+        await REQUESTS.spend(scope)
+        await app(scope, receive, send)
+
+    return limited

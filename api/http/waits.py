@@ -2,21 +2,63 @@
 
 import asyncio
 from collections import Counter
-from collections.abc import AsyncIterator, Awaitable, Callable
-from contextlib import asynccontextmanager
+from collections.abc import AsyncIterator, Callable, Coroutine, Iterable
+from contextlib import ExitStack, asynccontextmanager, suppress
+from functools import partial
+from typing import Any
 
-from drey.api.http.problems import ProblemError
+from litestar import Request
+
+from drey.api.http.authentication import Caller
+from drey.api.http.problems import STOPPING, ProblemError
 from drey.api.settings import ApiSettings
+from drey.services.container import Services
 from drey.store.counters.metrics import Metrics
 
-Step = Callable[[], Awaitable[None]]
-
-STOPPING = "this server is stopping"
+Watcher = Callable[[], Coroutine[Any, Any, None]]
+"""Runs beside a wait, and ends it by returning."""
 
 _RETRY_SECONDS = 5
 
 
+@asynccontextmanager
+async def held_open(request: Request[Any, Caller, Any], *watchers: Watcher) -> AsyncIterator[None]:
+    """Counts as an open stream. Cut short, with no error, if the token or the server goes."""
+    caller, services, waits = request.auth, request.app.state.services, request.app.state.waits
+    with ExitStack() as stack:
+        if caller.account is not None:
+            watchers += (partial(services.accounts.until_refused, caller.token),)
+            stack.enter_context(services.presence.connected(caller.account.handle))
+        async with waits.held(caller.address, watchers):
+            yield
+
+
+@asynccontextmanager
+async def long_poll(
+    request: Request[Any, Caller, Any], seconds: int | None = None
+) -> AsyncIterator[None]:
+    """Is `held_open`, and also cut short after `seconds` or when the client goes."""
+
+    async def until_gone() -> None:
+        while (await request.receive())["type"] != "http.disconnect":
+            pass
+        note_hang_up(request)
+
+    async with held_open(request, until_gone):
+        with suppress(TimeoutError):
+            async with asyncio.timeout(seconds):
+                yield
+
+
+def note_hang_up(request: Request[Any, Caller, Any]) -> None:
+    services: Services = request.app.state.services
+    if account := request.auth.account:
+        services.presence.hung_up(account.handle)
+
+
 class Waits:
+    """All those of one process."""
+
     def __init__(self, settings: ApiSettings, metrics: Metrics) -> None:
         self._settings = settings
         self._metrics = metrics
@@ -31,21 +73,17 @@ class Waits:
             _end(wait)
 
     @asynccontextmanager
-    async def held(
-        self, caller: str, gone: Step, pulse: Step | None, refused: Step | None = None
-    ) -> AsyncIterator[None]:
-        """Cut short, with no error, when `gone` or `refused` returns, or the server stops."""
+    async def held(self, caller: str, watchers: Iterable[Watcher]) -> AsyncIterator[None]:
+        """Cut short, with no error, when a watcher returns or the server stops."""
         async with self._until_stopped() as wait:
             self._admit(caller)
-            watchers = [asyncio.create_task(self._watch(wait, gone, pulse))]
-            if refused is not None:
-                watchers.append(asyncio.create_task(_end_after(wait, refused)))
+            tasks = [asyncio.create_task(_end_after(wait, watcher)) for watcher in watchers]
             self._count(caller, 1)
             try:
                 yield
             finally:
-                for watcher in watchers:
-                    watcher.cancel()
+                for task in tasks:
+                    task.cancel()
                 self._count(caller, -1)
 
     @asynccontextmanager
@@ -87,19 +125,9 @@ class Waits:
         if not self._by_caller[caller]:
             del self._by_caller[caller]
 
-    async def _watch(self, wait: asyncio.Timeout, gone: Step, pulse: Step | None) -> None:
-        while True:
-            try:
-                async with asyncio.timeout(self._settings.keep_alive):
-                    await gone()
-                return _end(wait)
-            except TimeoutError:
-                if pulse is not None:
-                    await pulse()
 
-
-async def _end_after(wait: asyncio.Timeout, step: Step) -> None:
-    await step()
+async def _end_after(wait: asyncio.Timeout, watcher: Watcher) -> None:
+    await watcher()
     _end(wait)
 
 

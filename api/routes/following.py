@@ -1,135 +1,158 @@
-"""All of a player's tables at once: the feed, and lists."""
+"""A player's feed, and lists of players' tables."""
 
-import asyncio
-import re
 from collections.abc import AsyncGenerator
-from contextlib import aclosing, suppress
+from contextlib import aclosing
+from typing import Annotated, Literal
 
+from litestar import Controller, get
+from litestar.params import HeaderParameter, QueryParameter
 from msgspec import UNSET
 from msgspec.structs import replace
 
-from drey.api.bodies.players import (
-    FeedItem,
-    FeedPage,
-    FeedQuery,
-    OwnTablesQuery,
-    PublicTablesQuery,
-    TablePage,
-)
-from drey.api.http import server_sent
-from drey.api.http.answer import Answer, json_answer
-from drey.api.http.call import Call
-from drey.api.http.problems import ProblemError
-from drey.api.routes.operation import Success, operation
-from drey.api.routes.viewing import players_view, shown
+from drey.api.bodies.players import FeedItem, FeedPage, TablePage
+from drey.api.http.authentication import PLAYER
+from drey.api.http.request import ApiRequest
+from drey.api.http.streams import EventStream, asks_for_stream
+from drey.api.http.waits import long_poll
+from drey.api.routes.dependencies import Injected
+from drey.api.routes.parameters import Cursor, Handle, InStatus, PageLimit, Wait
+from drey.api.routes.views import Views
 from drey.domain.record.facts import Identity
 from drey.domain.table.state import Table
-from drey.domain.table.views import AnyView
 from drey.domain.words.news import headline
-from drey.store.players.feeds import CURSOR_PATTERN, Item
+from drey.services.container import Services
+from drey.store.players import feeds
 from drey.store.players.lists import ListName
 
-
-@operation(
-    "GET /v1/me/feed",
-    Success(
-        200,
-        "A page, or with `Accept: text/event-stream` a stream of items.",
-        "FeedPage",
-        media_types=(*Success.JSON, server_sent.MEDIA_TYPE),
-        item="FeedItem",
+AfterCursor = Annotated[
+    str | None,
+    QueryParameter(
+        description="An item's `cursor`, a page's `next`, or `now`. Without it, the feed begins "
+        "with the oldest item that is kept.",
+        pattern=feeds.CURSOR_PATTERN,
     ),
-    token="player",
-    headers=("Last cursor",),
-    problems="cursor_expired too_many_streams",
-)
-async def get_feed(call: Call, query: FeedQuery) -> Answer:
-    """Follow all your tables.
-
-    There is a `your_turn` for every move that you are asked for, with the view to answer it from,
-    and a `your_cut` for each step of a cut.
-    Go on from any `cursor` or `next` of the last 24 hours, and nothing is missed or repeated. After
-    `cursor_expired`, ask with `after=now`, then read `list_my_tables`, and go on from that `next`.
-
-    As server-sent events, `id` is the cursor, `data` is one `FeedItem`, and there is no end.
-    """
-    feeds, player = call.store.feeds, call.required_player
-    last = server_sent.last_event_id(call)
-    after = last or query.after or None
-    if after and not re.fullmatch(CURSOR_PATTERN, after):
-        name = "Last-Event-ID" if last else "after"
-        raise ProblemError("invalid_parameter", f"`{name}` is not a cursor of this feed")
-    if server_sent.asks_for_stream(call):
-        start = await feeds.start(player.handle, after)
-        return server_sent.EventStream(call, _messages(call, start, query.limit))
-    page = await feeds.page(player.handle, after, query.limit)
-    if query.wait and not page.items:
-        following = feeds.following(player.handle, page.next, query.limit)
-        async with call.waiting(), aclosing(following) as pages:
-            with suppress(TimeoutError):
-                async with asyncio.timeout(query.wait):
-                    page = await anext(pages)
-    return json_answer(FeedPage([_told(call, item) for item in page.items], page.next))
+]
+LastCursor = Annotated[
+    str | None,
+    HeaderParameter(
+        name="Last-Event-ID",
+        description="The last cursor that you have. It goes before `after`.",
+        pattern=f"^$|{feeds.CURSOR_PATTERN}",
+    ),
+]
+Turn = Annotated[
+    Literal["mine"] | None, QueryParameter(description="Only tables at which you are to move.")
+]
 
 
-async def _messages(call: Call, after: str, limit: int) -> AsyncGenerator[bytes]:
-    following = call.store.feeds.following(call.required_player.handle, after, limit)
-    async with aclosing(following) as pages:
+class Following(Controller):
+    """All of a player's tables at once: the feed, and lists."""
+
+    tags = ("following",)
+
+    @get(
+        "/me/feed",
+        guards=[PLAYER],
+        response_description="A page, or with `Accept: text/event-stream` a stream of items.",
+        problems="cursor_expired too_many_streams",
+    )
+    async def get_feed(
+        self,
+        request: ApiRequest,
+        services: Injected[Services],
+        views: Injected[Views],
+        after: AfterCursor = None,
+        wait: Wait = 0,
+        limit: PageLimit = 100,
+        last_event_id: LastCursor = None,
+    ) -> FeedPage | EventStream[FeedItem]:
+        """Follow all your tables.
+
+        There is a `your_turn` for every move that you are asked for, with the view to answer it
+        from, and a `your_cut` for each step of a cut. Go on from any `cursor` or `next` of the last
+        24 hours, and nothing is missed or repeated. After `cursor_expired`, ask with `after=now`,
+        then read `list_my_tables`, and go on from that `next`.
+
+        As server-sent events, `id` is the cursor, `data` is one `FeedItem`, and there is no end.
+        """
+        handle, after = request.auth.required_player.handle, last_event_id or after
+        if asks_for_stream(request):
+            start = await services.feeds.start(handle, after)
+            return EventStream(_live_items(services, views, handle, start, limit))
+        page = await services.feeds.page(handle, after, limit)
+        if wait and not page.items:
+            following = services.feeds.following(handle, page.next, limit)
+            async with aclosing(following) as pages, long_poll(request, wait):
+                page = await anext(pages)
+        return FeedPage([_feed_item(views, handle, item) for item in page.items], page.next)
+
+    @get("/me/tables", guards=[PLAYER], response_description="A page.")
+    async def list_my_tables(
+        self,
+        request: ApiRequest,
+        services: Injected[Services],
+        views: Injected[Views],
+        cursor: Cursor = None,
+        limit: PageLimit = 20,
+        status: InStatus = None,
+        turn: Turn = None,
+    ) -> TablePage:
+        """List the tables at which you sit, that you host, or to which you are invited.
+
+        Newest first, each as you see it now. At an invitation `you` is null, and a seat is
+        `invited`.
+        """
+        player = request.auth.required_player
+        if turn and status not in (None, "playing"):
+            return TablePage([], None)
+
+        def is_wanted(table: Table) -> bool:
+            return turn is None or _is_to_move(player, table)
+
+        name: ListName = "playing" if turn else status or "all"
+        page = await services.lists.page(player.handle, name, cursor, limit, is_wanted)
+        return TablePage([views.for_player(each, player.handle) for each in page.tables], page.next)
+
+    @get("/players/{handle:str}/tables", response_description="A page.")
+    async def list_player_tables(
+        self,
+        services: Injected[Services],
+        views: Injected[Views],
+        handle: Handle,
+        cursor: Cursor = None,
+        limit: PageLimit = 20,
+    ) -> TablePage:
+        """List a player's listed tables, and rated ones at which play has begun.
+
+        Newest first, each as a spectator sees it.
+        """
+        account = await services.accounts.named(handle)
+        page = await services.lists.page(account.handle, "public", cursor, limit)
+        return TablePage([views.for_viewer(table, None) for table in page.tables], page.next)
+
+
+async def _live_items(
+    services: Services, views: Views, handle: str, after: str, limit: int
+) -> AsyncGenerator[tuple[str, FeedItem]]:
+    async with aclosing(services.feeds.following(handle, after, limit)) as pages:
         async for page in pages:
-            yield b"".join([server_sent.message(i.cursor, _told(call, i)) for i in page.items])
+            for item in page.items:
+                yield item.cursor, _feed_item(views, handle, item)
 
 
-def _told(call: Call, item: Item) -> FeedItem[AnyView]:
+def _feed_item(views: Views, handle: str, item: feeds.Item) -> FeedItem:
     table, terms = item.table, item.table.terms
-    told: FeedItem[AnyView] = FeedItem(item.cursor, item.type, table.id, terms.game)
+    told = FeedItem(item.cursor, item.type, table.id, terms.game)
     if item.type in ("your_cut", "your_turn"):
-        told = replace(told, view=players_view(call, table))
+        told = replace(told, view=views.for_player(table, handle))
     elif item.type == "ended" and table.ending is not None:
         told = replace(told, ending=table.ending.reason, result=table.ending.result or UNSET)
     elif item.type in ("invited", "rematch_offered"):
         by = terms.host.handle if terms.host else UNSET
         told = replace(told, by=by, rematch_of=terms.rematch_of)
-    if call.wants_text:
-        told = replace(told, text=headline(item.type, table, call.required_player.handle))
-    return told
-
-
-@operation("GET /v1/me/tables", Success(200, "A page.", "TablePage"), token="player")
-async def list_my_tables(call: Call, query: OwnTablesQuery) -> Answer:
-    """List the tables at which you sit, that you host, or to which you are invited.
-
-    Newest first, each as you see it now. At an invitation `you` is null, and a seat is `invited`.
-    """
-    player = call.required_player
-
-    def is_wanted(table: Table) -> bool:
-        return query.turn is UNSET or _is_to_move(player, table)
-
-    name: ListName = query.status or "all"
-    if query.turn is not UNSET:
-        if name not in ("all", "playing"):
-            return json_answer(TablePage([], None))
-        name = "playing"
-    page = await call.store.lists.page(
-        player.handle, name, query.cursor or None, query.limit, is_wanted
-    )
-    return json_answer(TablePage([players_view(call, table) for table in page.tables], page.next))
+    return replace(told, text=headline(item.type, table, handle)) if views.text else told
 
 
 def _is_to_move(player: Identity, table: Table) -> bool:
     seat = table.to_move
     return seat is not None and table.bot_to_move is None and table.chairs[seat].player == player
-
-
-@operation(
-    "GET /v1/players/{handle}/tables",
-    Success(200, "A page.", "TablePage"),
-)
-async def list_player_tables(call: Call, query: PublicTablesQuery) -> Answer:
-    """List a player's listed tables, and rated ones at which play has begun.
-
-    Newest first, each as a spectator sees it.
-    """
-    account = await call.store.accounts.named(call.path("handle"))
-    page = await call.store.lists.page(account.handle, "public", query.cursor or None, query.limit)
-    return json_answer(TablePage([shown(call, table, None) for table in page.tables], page.next))

@@ -1,20 +1,56 @@
-"""What can be played, and the keys that vouch for it afterwards."""
+"""The games, their rules, and the server's public keys."""
 
 from functools import cache
 from importlib.resources import files
 
 import msgspec
+from litestar import Controller, get
 
 from drey.api.bodies.answers import Game, GameList, Key, KeyList, OptionSchema
 from drey.api.bodies.json_schema import options_schema
-from drey.api.bodies.requests import Nothing
-from drey.api.http.answer import REVALIDATE, Answer, json_answer
-from drey.api.http.call import Call
+from drey.api.http.headers import REVALIDATE
 from drey.api.http.problems import ProblemError
-from drey.api.routes.operation import Success, operation
+from drey.api.routes.dependencies import Injected
+from drey.api.routes.parameters import GameId
 from drey.domain.catalog import GAMES, game_named
 from drey.domain.games.game import AnyGame
 from drey.domain.refusals import Refusal
+from drey.services.container import Services
+
+
+class Games(Controller):
+    """What can be played, and the keys that vouch for it afterwards."""
+
+    tags = ("games",)
+
+    @get("/games", response_description="The games.")
+    async def list_games(self) -> GameList:
+        """List the games.
+
+        Each comes with its options as JSON Schema, defaults included.
+        """
+        return GameList([described(game) for game in GAMES.values()])
+
+    @get(
+        "/games/{game:str}/rules",
+        media_type="text/markdown",
+        response_description="The rules, as Markdown.",
+        response_headers=[REVALIDATE],
+    )
+    async def get_rules(self, game: GameId) -> bytes:
+        """Read a game's rules.
+
+        They are written for players, in headings, paragraphs, lists and tables.
+        """
+        return _rules_of(game_in_path(game))
+
+    @get("/keys", response_description="The keys.")
+    async def list_keys(self, services: Injected[Services]) -> KeyList:
+        """List the keys that sign histories.
+
+        They are in the form that `drey verify --key` takes.
+        """
+        return KeyList([Key(key) for key in await services.public_keys()])
 
 
 @cache
@@ -23,45 +59,13 @@ def described(game: type[AnyGame]) -> Game:
     return Game(game.id, game.name, game.credit, game.min_seats, game.max_seats, options)
 
 
-@operation("GET /v1/games", Success(200, "The games.", "GameList"))
-async def list_games(call: Call, query: Nothing) -> Answer:
-    """List the games.
-
-    Each comes with its options as JSON Schema, defaults included.
-    """
-    return json_answer(GameList([described(game) for game in GAMES.values()]))
-
-
-def game_in_path(call: Call) -> type[AnyGame]:
+def game_in_path(game_id: str) -> type[AnyGame]:
     try:
-        return game_named(call.path("game"))
+        return game_named(game_id)
     except Refusal as refusal:
         raise ProblemError("no_such_game", refusal.detail) from None
-
-
-@operation(
-    "GET /v1/games/{game}/rules",
-    Success(200, "The rules, as Markdown.", media_types=("text/markdown",)),
-    problems="no_such_game",
-)
-async def get_rules(call: Call, query: Nothing) -> Answer:
-    """Read a game's rules.
-
-    They are written for players, in headings, paragraphs, lists and tables.
-    """
-    rules = _rules_of(game_in_path(call))
-    return Answer(200, rules, b"text/markdown; charset=utf-8", [REVALIDATE])
 
 
 @cache
 def _rules_of(game: type[AnyGame]) -> bytes:
     return files(game.__module__.rpartition(".")[0]).joinpath("rules.md").read_bytes()
-
-
-@operation("GET /v1/keys", Success(200, "The keys.", "KeyList"))
-async def list_keys(call: Call, query: Nothing) -> Answer:
-    """List the keys that sign histories.
-
-    They are in the form that `drey verify --key` takes.
-    """
-    return json_answer(KeyList([Key(key) for key in await call.store.public_keys()]))

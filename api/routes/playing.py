@@ -1,46 +1,64 @@
-"""Moves and table talk."""
+"""Commands at a table in play."""
+
+from litestar import Controller, post
+from litestar.params import JSONBody
 
 from drey.api.bodies.moves import decode_move
 from drey.api.bodies.requests import MakeMove, SendChat
-from drey.api.http.answer import Answer
-from drey.api.http.call import Call
-from drey.api.routes.operation import Success, operation
-from drey.api.routes.viewing import view_answer
+from drey.api.http.authentication import AT_TABLE
+from drey.api.http.request import ApiRequest
+from drey.api.routes.dependencies import Injected, TableCommands
+from drey.api.routes.parameters import TableId
+from drey.api.routes.views import load_table
 from drey.domain.table import commands
+from drey.domain.table.views import AnyView
+from drey.services.container import Services
 
 
-@operation(
-    "POST /v1/tables/{id}/moves",
-    Success(200, "The view after the move.", "TableView", links=("make_move", "get_table")),
-    token="required",
-    keyed=True,
-    problems="not_seated wrong_status stale_ply not_your_turn seat_with_bot illegal_move "
-    "invalid_signature",
-)
-async def make_move(call: Call, body: MakeMove) -> Answer:
-    """Make a move.
+class Playing(Controller):
+    """Moves and table talk."""
 
-    Safe to repeat: the same move by the same seat at the same `ply` gets 200 with the current view,
-    and changes nothing. Chat and seat changes never make a move stale.
-    """
-    # A table's game never changes, so whatever is cached knows it without asking Redis.
-    stored = call.store.tables.cached(call.path("id")) or await call.load()
-    move = decode_move(type(stored.table.game), body.move)
-    return view_answer(
-        call, await call.submit(lambda by: commands.MakeMove(by, body.ply, move, body.signature))
+    path = "/tables/{id:str}"
+    tags = ("playing",)
+
+    @post(
+        "/moves",
+        status_code=200,
+        guards=[AT_TABLE],
+        response_description="The view after the move.",
+        links="make_move get_table",
+        problems="wrong_status stale_ply not_your_turn seat_with_bot illegal_move "
+        "invalid_signature",
     )
+    async def make_move(
+        self,
+        request: ApiRequest,
+        services: Injected[Services],
+        table: Injected[TableCommands],
+        id: TableId,
+        data: JSONBody[MakeMove],
+    ) -> AnyView:
+        """Make a move.
 
+        Safe to repeat: the same move by the same seat at the same `ply` gets 200 with the current
+        view, and changes nothing. Chat and seat changes never make a move stale.
+        """
+        # A table's game never changes, so whatever is cached knows it without asking Redis.
+        stored = services.tables.cached(id) or await load_table(services, id, request.auth)
+        move = decode_move(type(stored.table.game), data.move)
+        return await table.submit(lambda by: commands.MakeMove(by, data.ply, move, data.signature))
 
-@operation(
-    "POST /v1/tables/{id}/chat",
-    Success(200, "The view after the message.", "TableView", links=("list_events",)),
-    token="required",
-    keyed=True,
-    problems="wrong_status table_limit",
-)
-async def send_chat(call: Call, body: SendChat) -> Answer:
-    """Say something to the table.
+    @post(
+        "/chat",
+        status_code=200,
+        guards=[AT_TABLE],
+        response_description="The view after the message.",
+        links="list_events",
+        problems="wrong_status table_limit",
+    )
+    async def send_chat(self, table: Injected[TableCommands], data: JSONBody[SendChat]) -> AnyView:
+        """Say something to the table.
 
-    For players and the host, until the table is over. It becomes a `chat_sent` event.
-    """
-    return view_answer(call, await call.submit(lambda by: commands.Chat(by, body.text)))
+        For players and the host, until the table is over. It becomes a `chat_sent` event.
+        """
+        return await table.submit(lambda by: commands.Chat(by, data.text))

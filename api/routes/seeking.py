@@ -1,39 +1,55 @@
-"""Finding company."""
+"""Seeks: asking for a seat beside whoever else wants a game."""
 
+from litestar import Controller, Response, post
+from litestar.params import JSONBody
 from msgspec import UNSET
 
 from drey.api.bodies.players import Seating
 from drey.api.bodies.requests import Seek
-from drey.api.http.allowances import require_room
-from drey.api.http.answer import Answer, json_answer
-from drey.api.http.call import Call
-from drey.api.routes.operation import Success, operation
-from drey.api.routes.viewing import location_of, players_view
+from drey.api.http.authentication import PLAYER
+from drey.api.http.headers import LOCATION
+from drey.api.http.rate_limits import NEW_TABLES
+from drey.api.http.request import ApiRequest
+from drey.api.routes.dependencies import Injected
+from drey.api.routes.views import Views, location
 from drey.domain.table import commands
+from drey.services.container import Services
 from drey.services.seeks import Pool
 
 
-@operation(
-    "POST /v1/seeks",
-    Success(201, "Your view of the table.", "Seating", headers=("Location",)),
-    token="player",
-    keyed=True,
-    problems="unknown_game invalid_seats player_limit",
-)
-async def seek_table(call: Call, body: Seek) -> Answer:
-    """Take a seat with whoever else wants this game.
+class Seeking(Controller):
+    """Finding company."""
 
-    The table has no host and a clock of 120 seconds a turn. It starts when it is full, or with
-    bots after `bots_after`. To withdraw, leave it. While you wait, a repeat gets the same seat.
-    """
-    player, key = call.required_player, call.retry_key()
-    pool = Pool(body.game, body.seats, body.rated, takes_bots=body.bots_after is not None)
-    wait = UNSET if body.bots_after is None else body.bots_after
-    join = commands.Join(
-        player.handle, None, body.entropy, player, body.public_key, wait, cut=body.cut or UNSET
+    tags = ("seeking",)
+
+    @post(
+        "/seeks",
+        guards=[PLAYER],
+        response_description="Your view of the table.",
+        response_headers=[LOCATION],
+        problems="unknown_game invalid_seats player_limit",
     )
-    await call.spend(call.services.new_tables)
-    await require_room(call)
-    table = await call.store.seeks.seat(pool, player, join, key)
-    await call.store.callers.assign(table.id, call.caller)
-    return json_answer(Seating(players_view(call, table)), 201, location_of(table.id))
+    async def seek_table(
+        self,
+        request: ApiRequest,
+        services: Injected[Services],
+        views: Injected[Views],
+        retry_key: Injected[str | None],
+        data: JSONBody[Seek],
+    ) -> Response[Seating]:
+        """Take a seat with whoever else wants this game.
+
+        The table has no host and a clock of 120 seconds a turn. It starts when it is full, or with
+        bots after `bots_after`. To withdraw, leave it. While you wait, a repeat gets the same seat.
+        """
+        player = request.auth.required_player
+        pool = Pool(data.game, data.seats, data.rated, takes_bots=data.bots_after is not None)
+        wait = UNSET if data.bots_after is None else data.bots_after
+        join = commands.Join(
+            player.handle, None, data.entropy, player, data.public_key, wait, cut=data.cut or UNSET
+        )
+        await NEW_TABLES.spend(request.scope)
+        await services.allowances.require_room(player.handle)
+        table = await services.seeks.seat(pool, player, join, retry_key)
+        await services.callers.assign(table.id, request.auth.address)
+        return Response(Seating(views.for_player(table, player.handle)), headers=location(table))

@@ -1,40 +1,47 @@
-"""The server itself: health, metrics and what its problem types mean."""
+"""The routes outside /v1, which count against no limit."""
+
+from typing import Annotated
+
+from litestar import Controller, Response, get
+from litestar.params import PathParameter
 
 from drey.api.bodies.answers import Health, ProblemType
-from drey.api.bodies.requests import Nothing
-from drey.api.http.answer import NEVER_STORE, Answer, json_answer
-from drey.api.http.call import Call
 from drey.api.http.problems import KINDS, ProblemError
-from drey.api.routes.operation import Success, operation
+from drey.api.routes.dependencies import Injected
+from drey.services.container import Services
+
+Code = Annotated[str, PathParameter(description="A problem's `code`.", enum=list(KINDS))]
 
 
-@operation("GET /healthz", Success(200, "Alive.", "Health"))
-async def check_alive(call: Call, query: Nothing) -> Answer:
-    """Check that this process is alive."""
-    return json_answer(Health("ok"))
+class Server(Controller):
+    """The server itself: health, metrics and what its problem types mean."""
 
+    tags = ("server",)
 
-@operation("GET /readyz", Success(200, "Ready.", "Health"), problems="store_unavailable")
-async def check_ready(call: Call, query: Nothing) -> Answer:
-    """Check that Redis answers."""
-    await call.store.link.ping()
-    return json_answer(Health("ok"))
+    @get("/healthz", response_description="Alive.")
+    async def check_alive(self) -> Health:
+        """Check that this process is alive."""
+        return Health("ok")
 
+    @get("/readyz", response_description="Ready.", problems="store_unavailable")
+    async def check_ready(self, services: Injected[Services]) -> Health:
+        """Check that Redis answers."""
+        await services.link.ping()
+        return Health("ok")
 
-@operation(
-    "GET /metrics",
-    Success(200, "Prometheus text.", media_types=("text/plain",)),
-    problems="store_unavailable",
-)
-async def get_metrics(call: Call, query: Nothing) -> Answer:
-    """Read the metrics of all API processes and workers together."""
-    media_type = b"text/plain; version=0.0.4; charset=utf-8"
-    return Answer(200, await call.store.exposition(), media_type, [NEVER_STORE])
+    @get(
+        "/metrics",
+        media_type="text/plain",
+        response_description="Prometheus text.",
+        problems="store_unavailable",
+    )
+    async def get_metrics(self, services: Injected[Services]) -> Response[bytes]:
+        """Read the metrics of all API processes and workers together."""
+        return Response(await services.exposition(), media_type="text/plain; version=0.0.4")
 
-
-@operation("GET /problems/{code}", Success(200, "The type.", "ProblemType"), problems="not_found")
-async def get_problem_type(call: Call, query: Nothing) -> Answer:
-    """Look up a problem's `type`."""
-    if call.path("code") not in KINDS:
-        raise ProblemError("not_found", "there is no problem with this code")
-    return json_answer(ProblemType.of(call.path("code")))
+    @get("/problems/{code:str}", response_description="The type.", problems="not_found")
+    async def get_problem_type(self, code: Code) -> ProblemType:
+        """Look up a problem's `type`."""
+        if code not in KINDS:
+            raise ProblemError("not_found", "there is no problem with this code")
+        return ProblemType.of(code)

@@ -7,8 +7,6 @@ from pathlib import Path
 
 import jsonschema_rs
 
-from drey.api.document.schemas import LATER_WORD
-
 ROOT = Path(__file__).parents[2]
 COMMITTED = ROOT / "openapi" / "openapi.json"
 DOCUMENT = json.loads(COMMITTED.read_text(encoding="utf-8"))
@@ -22,7 +20,7 @@ OPERATIONS = {
 def closed(node):
     """A client passes over what the document does not name, but the server must send none of it."""
     if isinstance(node, list):
-        return [closed(item) for item in node if item != LATER_WORD]
+        return [closed(item) for item in node]
     if not isinstance(node, dict):
         return node
     node = {key: closed(value) for key, value in node.items()}

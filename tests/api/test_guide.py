@@ -3,12 +3,13 @@ import re
 
 import pytest
 
-from drey.api.http import allowances
 from drey.api.http.decoding import BODY_BYTES, NESTING
 from drey.api.http.problems import KINDS
 from drey.api.settings import ApiSettings
+from drey.cli.http_protocol import HEAD_BYTES
 from drey.domain import limits
 from drey.domain.players.decide import TOKENS, TOKENS_EVER
+from drey.services import allowances
 from tests.api.contract import ROOT
 
 GUIDE = (ROOT / "docs" / "api.md").read_text(encoding="utf-8")
@@ -27,7 +28,14 @@ def test_the_stated_limits_are_the_real_ones():
     rows = re.findall(r"^\| .+ \| ([\d,]+) \|(?: `--(.+)`)? \| `(\w+)` \|$", GUIDE, re.MULTILINE)
     stated = [(int(limit.replace(",", "")), flag.replace("-", "_")) for limit, flag, _ in rows]
     assert [limit for limit, setting in stated if not setting] == [
-        *(BODY_BYTES, NESTING, limits.NAME_LENGTH, limits.CHAT_LENGTH, limits.ENTROPY_LENGTH),
+        *(
+            BODY_BYTES,
+            HEAD_BYTES,
+            NESTING,
+            limits.NAME_LENGTH,
+            limits.CHAT_LENGTH,
+            limits.ENTROPY_LENGTH,
+        ),
         *(limits.CHATS, limits.SEAT_CHANGES, TOKENS, TOKENS_EVER, allowances.OPEN_TABLES),
         *(allowances.OPEN_INVITATIONS, allowances.OPEN_TO_STRANGERS),
         *(allowances.FROM_ONE_STRANGER, allowances.FROM_ALL_STRANGERS),

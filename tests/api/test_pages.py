@@ -1,15 +1,16 @@
 import pytest
 
-from drey.api.http.cors import cors_headers
 from drey.api.pages import WEB
-from tests.api.client import refused
+from tests.api.client import Api, refused
 from tests.api.contract import OPERATIONS
+from tests.server import Server
 from tests.waiting import PATIENCE
 from tests.web.visitor import chromium
 
 pytestmark = pytest.mark.xdist_group("api pages")
 
 MEDIA_TYPES = {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
+LONGEST = max(WEB.rglob("*.js"), key=lambda path: path.stat().st_size)
 FROM_ANOTHER_ORIGIN = """async (drey) => {
   const made = await fetch(`${drey}/v1/tables`, {
     method: "POST",
@@ -67,7 +68,12 @@ def test_a_page_may_load_only_from_this_server_and_nothing_inline(api, path):
 
 
 @pytest.mark.parametrize(
-    "path", ["/web/%2e%2e/static/start.js", "/web/x%00.js", "/web/none.js", "/docs/docs.html"]
+    "path",
+    [
+        *("/web/%2e%2e/static/start.js", "/web/x%00.js", "/web/none.js", "/web/index.html/x"),
+        *(f"/web/{'x' * 300}.js", "/web", "/docs/docs.html"),
+    ],
+    ids=lambda path: path[:30],
 )
 def test_no_other_file_is_served(api, path):
     assert refused(api.get(path)) == (404, "not_found")
@@ -102,8 +108,25 @@ def test_a_page_on_another_origin_can_play_and_an_event_source_stops(api, other_
     assert seen == [304, ["id: 2", "id: 3"], "token_required", [1, 2, 3]]
 
 
-def test_origins_can_be_narrowed():
-    allowed = ["https://club.example"]
-    granted = b"access-control-allow-origin"
-    assert dict(cors_headers(b"https://club.example", allowed))[granted] == b"https://club.example"
-    assert granted not in dict(cors_headers(b"https://other.example", allowed))
+def test_origins_can_be_narrowed(server, tmp_path):
+    club, granted = {"Origin": "https://club.example"}, "access-control-allow-origin"
+    shared = {"redis_url": server.redis_url, "key_file": server.key_file, "workers": 0}
+    with Server(tmp_path, **shared, cors_origins=club["Origin"]) as own, Api(own.url) as api:
+        table = api.create().path
+        answer = api.get(table, headers=club)
+        assert answer.headers[granted] == club["Origin"]
+        assert set(answer.headers["vary"].split(", ")) == {"Origin", "Authorization"}
+        assert granted not in api.get(table, headers={"Origin": "https://other.example"}).headers
+        assert "Origin" in api.get("/v1/games").headers["vary"]
+
+
+@pytest.mark.parametrize("path", ["/openapi.json", f"/web/{LONGEST.relative_to(WEB).as_posix()}"])
+def test_files_are_compressed_for_whoever_asks(api, path):
+    packed, plain = api.get(path), api.get(path, headers={"Accept-Encoding": "identity"})
+    assert packed.headers["content-encoding"] == "gzip"
+    assert "content-encoding" not in plain.headers
+    assert packed.content == plain.content
+
+
+def test_a_view_is_never_compressed(api):
+    assert "content-encoding" not in api.people()[0].get(text=True).headers

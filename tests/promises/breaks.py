@@ -77,6 +77,7 @@ class _Http:
             yield from self._schema(where, _content(answer), _content(kept), is_request=False)
 
     def _schema(self, where, was, now, is_request):
+        was = was if is_request else _without_room_for_values(was)
         if is_request and "default" in was and now.get("default") != was["default"]:
             yield f"{where} has another default"
         if "$ref" in was:
@@ -140,6 +141,14 @@ def _resolved(schema, document):
     if "$ref" not in schema:
         return schema
     return document["components"]["schemas"].get(schema["$ref"].rpartition("/")[2], {})
+
+
+def _without_room_for_values(schema):
+    """The record of 0.2 has "or any string" beside some enums, which no answer ever held."""
+    members = [one for one in schema.get("anyOf", ()) if one != {"type": "string"}]
+    if not members or "$ref" not in members[0]:
+        return schema
+    return {"anyOf": members} if members[1:] else members[0]
 
 
 def _members(schema):

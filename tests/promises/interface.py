@@ -1,8 +1,6 @@
 """The routes, flags and Python names as data. To record those of another release:
 
 python -m tests.promises.interface NUMBER
-
-The first release's record stays as it is, since the strict client is made of it.
 """
 
 import inspect

@@ -2,7 +2,6 @@ import json
 
 import pytest
 
-from drey.api.document.schemas import LATER_WORD
 from drey.api.http.problems import KINDS
 from drey.domain.catalog import GAMES
 from drey.domain.record.facts import TABLE_FACTS
@@ -51,8 +50,9 @@ def test_answers_may_grow_and_requests_are_strict():
         assert "additionalProperties" not in SCHEMAS[name]
     for name in ("NutsCreateTable", "PartialNutsOptions", "MakeMove", "LiftPile"):
         assert SCHEMAS[name]["additionalProperties"] is False
-    for name, field in (("NutsView", "ending"), ("Problem", "code"), ("FeedItem", "type")):
-        assert LATER_WORD in SCHEMAS[name]["properties"][field]["anyOf"]
+    assert (
+        "Answers may gain fields, values of an `enum` and types" in DOCUMENT["info"]["description"]
+    )
 
 
 def test_every_union_of_objects_is_discriminated():

@@ -21,6 +21,7 @@ BODIES = {
     "make_move": {"ply": 0, "move": {"type": "place_pig", "oak": 0}},
     "send_chat": {"text": "hello"},
     "ask_review": {"seat": 0},
+    "cut_deal": {"pledge": "0" * 64},
     "free_seat": {"seat": 0},
     "create_table": TABLE,
 }
@@ -170,9 +171,9 @@ def test_chat_that_is_not_one_line_of_text_is_refused(host, text):
 
 @pytest.mark.parametrize("name", WITH_TOKENS)
 def test_a_wrong_token_is_never_taken_for_a_spectator(api, host, name):
-    headers = [f"Bearer {host.token}x"]
-    if name not in ("create_table", "join_table"):  # These have always passed over any other.
-        headers += [f"Bearer {api.create().token}", "Bearer x", host.token, "Bearer", ""]
+    headers = [f"Bearer {host.token}x", host.token, "Bearer", ""]
+    if name not in ("create_table", "join_table"):  # A guest may still hold another table's token.
+        headers += [f"Bearer {api.create().token}", "Bearer x"]
     for header in headers:
         answer = send(host, name, headers={"Authorization": header})
         assert refused(answer) == (401, "invalid_token")
@@ -198,7 +199,12 @@ def test_a_token_in_the_url_is_refused_and_not_repeated(host, name):
 
 
 @pytest.mark.parametrize(
-    "query", ["at=0", "at=-1", "at=1.5", "at=", "at=1&at=1", "after=x", "wait=61", "at=%D9%A1"]
+    "query",
+    [
+        *("at=0", "at=-1", "at=1.5", "at=", "at=1&at=1", "after=x", "wait=61", "at=%D9%A1"),
+        *("at=null", "at=1e0", "text=null", "head=null", f"head={'0' * 64}%0A", "head=%FF"),
+    ],
+    ids=lambda query: query[:12],
 )
 def test_a_bad_parameter_is_named(api, host, query):
     answer = api.get(f"{host.path}?{query}")

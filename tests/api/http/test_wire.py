@@ -6,9 +6,9 @@ import socket
 import pytest
 
 from drey.cli.http_protocol import HEAD_BYTES
-from tests.api.client import ok, open_streams
+from tests.api.client import ok
 from tests.api.contract import conforming
-from tests.waiting import PATIENCE, until
+from tests.waiting import PATIENCE
 
 TERMS = b'{"game": "nuts", "seats": 3}'
 CREATE = b"POST /v1/tables HTTP/1.1\r\nHost: x\r\nContent-Type: application/json\r\n"
@@ -17,18 +17,16 @@ CHUNKED = b"Transfer-Encoding: chunked\r\n\r\n%x\r\n%s\r\n0\r\n\r\n" % (len(TERM
 LAST = b"GET /healthz HTTP/1.1\r\nHost: x\r\nConnection: close\r\n\r\n"
 
 
-def exchange(api, sent, *, half_close=False):
+def exchange(api, sent):
     """The head of the first answer, and all that follows until the server closes."""
     with socket.create_connection((api.base_url.host, api.base_url.port), PATIENCE) as line:
         line.sendall(sent)
-        if half_close:
-            line.shutdown(socket.SHUT_WR)
         head, _, rest = line.makefile("rb").read().partition(b"\r\n\r\n")
     return head, rest
 
 
-def get(path, version="1.1"):
-    return f"GET {path} HTTP/{version}\r\nHost: x\r\n\r\n".encode()
+def get(path):
+    return f"GET {path} HTTP/1.1\r\nHost: x\r\n\r\n".encode()
 
 
 @pytest.mark.parametrize("body", [SIZED, CHUNKED], ids=["sized", "chunked"])
@@ -82,24 +80,3 @@ def test_headers_just_inside_the_limit_are_taken(api):
 def test_allow_names_just_the_methods_that_a_path_takes(api, path, allowed):
     for answer in (api.delete(path), api.options(path)):
         assert set(answer.headers["allow"].split(", ")) == allowed
-
-
-def test_a_stream_has_no_chunks_in_http_1_0(api):
-    host = api.create()
-    ok(host.post("abandon"))
-    head, body = exchange(api, get(f"{host.path}/stream", "1.0"))
-    assert b"chunked" not in head
-    assert body == host.spectator.get("stream").content
-    _, history = exchange(api, get(f"{host.path}/history", "1.0"))
-    assert history == host.get("history").content
-
-
-def test_a_client_that_half_closes_gets_what_is_ready_and_holds_nothing(api):
-    head, body = exchange(api, CREATE + SIZED, half_close=True)
-    assert head.startswith(b"HTTP/1.1 201 ")
-    path = f"/v1/tables/{json.loads(body)['table']['id']}"
-    _, view = exchange(api, get(f"{path}?after=1&wait=60"), half_close=True)
-    assert json.loads(view)["version"] == 1
-    _, events = exchange(api, get(f"{path}/stream"), half_close=True)
-    assert events.endswith(b"0\r\n\r\n")
-    until(lambda: not open_streams(api))

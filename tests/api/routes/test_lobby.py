@@ -4,7 +4,6 @@ import pytest
 from drey.domain.catalog import GAMES
 from tests.api.client import abandon, ok, play, refused
 from tests.api.players import Player
-from tests.promises.strict import as_released
 
 
 def lobby(api, **query):
@@ -86,7 +85,7 @@ def test_a_seed_repeats_the_shuffles_and_everyone_is_told(api, seed):
     assert story(seed=seed) == story(seed=seed) != story()
 
 
-def test_an_item_keeps_its_released_shape_unless_text_is_asked_for(api):
+def test_an_item_is_the_same_with_text_but_for_its_words(api):
     ann, bob = Player.new(api), Player.new(api)
     table = ann.create(listed=True, rated=True, turn_seconds=600, invite=[bob.handle]).table
 
@@ -94,6 +93,7 @@ def test_an_item_keeps_its_released_shape_unless_text_is_asked_for(api):
         items = ok(api.get("/v1/tables", params={"status": "waiting", **query}))["items"]
         return next(each for each in items if each["id"] == table)
 
-    as_released("Listing", item())
-    told = item(text=True)
-    assert (told["rated"], told["seats"][1]["invited"]) == (True, bob.handle)
+    plain, told = item(), item(text=True)
+    assert (plain["rated"], plain["seats"][1]["invited"]) == (True, bob.handle)
+    assert told.pop("text")["names"][0] == ann.handle
+    assert told == plain

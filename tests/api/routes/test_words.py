@@ -75,7 +75,7 @@ def test_text_is_a_parameter_of_the_calls_that_have_any_and_takes_true_or_false(
 def test_no_route_makes_a_view_or_an_event_by_itself_and_so_forgets_the_words():
     sources = (ROOT / "api/routes").glob("*.py")
     making = [s.name for s in sources if re.search(r"\b(view_of|seen_by)\(", s.read_text("utf-8"))]
-    assert making == ["viewing.py"]
+    assert making == ["views.py"]
 
 
 def test_each_games_rules_come_as_markdown(api):
