@@ -12,6 +12,9 @@ from drey.domain.catalog import GAMES
 from drey.domain.ledger.entries import Closed, LedgerEntry, decode_entry, table_hash
 from drey.domain.record.events import canonical
 
+_MOST_SEATS = 50
+"""Far more than any game has, and few enough to be rated at once."""
+
 
 def entry_in(content: bytes) -> LedgerEntry | str:
     """The entry, or what is wrong with it."""
@@ -29,6 +32,8 @@ def entry_in(content: bytes) -> LedgerEntry | str:
         return "is of a rated table, and withholds its id" if is_rated else entry
     if not re.fullmatch(TABLE_ID, entry.table) or table_hash(entry.table) != entry.table_hash:
         return "names a table that is not the one of its `table_hash`"
+    if len(rated) > _MOST_SEATS:
+        return "has more seats than any table"
     handles = [seat.handle for seat in rated if seat.handle]
     if len(set(handles)) < len(handles) or any(seat.rank > len(rated) for seat in rated):
         return "seats a player twice, or ranks one below the last"
@@ -39,7 +44,7 @@ def require_known(entry: LedgerEntry, index: int) -> None:
     """Ratings from a level that this Drey cannot place would be wrong from here on."""
     for seat in entry.rated if isinstance(entry, Closed) else ():
         if seat.level and (
-            entry.game not in GAMES or (seat.bot_version or 1) > versions_of(entry.game)[-1]
+            entry.game not in GAMES or (seat.bot_version or 0) > versions_of(entry.game)[-1]
         ):
             detail = f"entry {index:,} rates a game or a bot that is newer than this Drey"
             raise Unreadable(f"{detail}; upgrade Drey to go on")

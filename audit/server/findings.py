@@ -5,6 +5,7 @@ from typing import Any, Literal
 from msgspec import Struct
 
 from drey.audit.report import GRAVEST_FIRST, FaultKind, Verdict
+from drey.audit.telling.deals import DealTotals
 from drey.domain.ledger.proofs import Inclusion
 from drey.domain.terms import Millis
 
@@ -40,6 +41,8 @@ class Evidence(Struct, kw_only=True, omit_defaults=True, tag="drey_evidence"):
     history: str | None = None
     served: list[dict[str, Any]] = []
     """What the server said without signing it."""
+    model: str | None = None
+    """The rating model that the server named."""
 
 
 class Caught(Exception):
@@ -81,7 +84,23 @@ class TableCounts(Struct, frozen=True):
     unproven: int
 
 
-class Audit(Struct, kw_only=True):
+class Farming(Struct, frozen=True):
+    """A player whose rated wins at one game look arranged. The counts are of games."""
+
+    handle: str
+    game: str
+    rating: float
+    provisional: bool
+    games: int
+    given_up: int
+    """Won from a player who resigned, left or ran out of time in their first few moves."""
+    fed: int
+    """Won from a player who does next to nothing but lose to this one."""
+    rivals: dict[str, int]
+    """Those who lost the most of these games."""
+
+
+class Audit(DealTotals, Struct, kw_only=True):
     """How a server stands after a run. The counts of `new` things are of that run alone."""
 
     server: str
@@ -100,6 +119,7 @@ class Audit(Struct, kw_only=True):
     unproven_histories: int = 0
     """Of those that were given."""
     ratings: int = 0
+    farming: list[Farming] = []
     tournaments: int = 0
     faults: list[Finding] = []
     unlisted_faults: int = 0

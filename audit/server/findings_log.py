@@ -15,7 +15,6 @@ from drey.audit.server.state import State
 from drey.audit.server.weighing import ALL_ENTRIES, NEED_ALL_ENTRIES, is_proved
 from drey.audit.writing import write_whole
 from drey.domain.ledger.proofs import Inclusion
-from drey.domain.ledger.tiles import ENTRIES, WIDTH, Tile, unbundled
 
 MOST_OF_A_KIND = 50
 
@@ -79,8 +78,7 @@ class FindingsLog:
         """A longer copy serves older evidence too, since the ledger that is kept only grows."""
         size = self._state.memory.size
         if self._copied != size:
-            bundles = (Tile.holding(ENTRIES, index, size) for index in range(0, size, WIDTH))
-            entries = (entry for tile in bundles for entry in unbundled(self._state.tile(tile)))
+            entries = self._state.entries()
             lines = (msgspec.json.encode(entry.decode()) + b"\n" for entry in entries)
             write_whole(self.folder / ALL_ENTRIES, lines)
             self._copied = size

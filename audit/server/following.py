@@ -6,7 +6,7 @@ from functools import lru_cache
 from drey.audit.report import Unreadable
 from drey.audit.server.entries import entry_in, require_known
 from drey.audit.server.findings import BadState, Caught, Evidence, Kind
-from drey.audit.server.ratings import take_result
+from drey.audit.server.ratings import take_result, use_current_model
 from drey.audit.server.tree import Signed, Tree, false_tiles, root_up_to
 from drey.audit.server.visit import Visit
 from drey.domain.ledger.checkpoints import BadCheckpoint
@@ -29,6 +29,7 @@ class Follower:
         """Keys that are given stay pinned. With none, the server's own list is taken on trust."""
         self._pinned = list(keys) or self._state.memory.pinned
         self._audit.key_checked = bool(self._pinned)
+        use_current_model(self._state)
         self.catch_up()
 
     def catch_up(self) -> None:

@@ -4,22 +4,22 @@ import time
 from collections.abc import Iterable
 from pathlib import Path
 
-import msgspec
 from msgspec import Struct
 
 from drey.audit.reading.history import read_histories
 from drey.audit.reading.links import without_login
 from drey.audit.reading.sources import read_source
 from drey.audit.report import Unreadable
-from drey.audit.server.findings import Audit, Caught, Evidence, OpenTable, TableCounts
-from drey.audit.server.findings_log import MOST_OF_A_KIND, FindingsLog
+from drey.audit.server.findings import Audit, Caught, OpenTable, TableCounts
+from drey.audit.server.findings_log import FindingsLog
 from drey.audit.server.following import Follower
-from drey.audit.server.ratings import Claim, Leaderboard
+from drey.audit.server.leaderboards import UnknownModel, check_leaderboard
 from drey.audit.server.remote import Remote
 from drey.audit.server.standings import check_tournaments
 from drey.audit.server.state import State, opened_state
 from drey.audit.server.tables import WITH_BOTS, Stalled, Tables
-from drey.audit.server.visit import OnProgress, Visit, readings
+from drey.audit.server.totals import add_totals
+from drey.audit.server.visit import OnProgress, Visit
 from drey.domain.catalog import GAMES
 from drey.domain.ledger.entries import Opened, decode_entry
 
@@ -67,6 +67,7 @@ class _Run:
 
     def _check(self) -> None:
         asked = self._asked
+        self._tables.recount_kept()
         self._follower.begin(asked.keys)
         for note in asked.checkpoints:
             self._follower.compare(note)
@@ -77,7 +78,11 @@ class _Run:
         self._tables.check_closed()
         check_tournaments(self._visit, self._tables.check_up_to)
         for game in GAMES:
-            self._check_ratings(game)
+            try:
+                check_leaderboard(self._visit, game, self._follower.catch_up)
+            except UnknownModel as unknown:
+                if str(unknown) not in self._audit.warnings:
+                    self._audit.warnings.append(str(unknown))
 
     def _check_given(self, source: str) -> None:
         name = f"--history {without_login(source)}"
@@ -87,36 +92,6 @@ class _Run:
                     self._findings_log.note(f"{name}: {doubt}")
         except Unreadable as error:
             self._findings_log.note(f"{name}: {error}")
-
-    def _check_ratings(self, game: str) -> None:
-        """A line is false only if it is so at every reading."""
-        false: dict[str, tuple[Claim, str]] | None = None
-        for _ in readings():
-            board = Leaderboard(self._remote, self._state, game)
-            self._follower.catch_up()
-            earlier, false, agreed = false, {}, 0
-            for claim, objection in board.compared():
-                agreed += objection is None
-                is_still = earlier is None or claim.handle in earlier
-                if objection and is_still and len(false) < MOST_OF_A_KIND:
-                    false[claim.handle] = claim, objection
-            if not false:
-                break
-        self._audit.ratings += agreed
-        if absent := [
-            handle for handle, _ in zip(board.absent(), range(_MOST_NAMED), strict=False)
-        ]:
-            self._audit.warnings.append(
-                f"the leaderboard of {game} leaves out {', '.join(absent)}"
-                f"{' and maybe more' if len(absent) == _MOST_NAMED else ''},"
-                " as it does players who deleted themselves"
-            )
-        if false:
-            detail = f"at {game}, {'; '.join(objection for _, objection in false.values())}"
-            served = [
-                {"game": game, **msgspec.structs.asdict(claim)} for claim, _ in false.values()
-            ]
-            self._findings_log.file(Evidence(kind="rating", detail=detail, served=served))
 
     def _sum_up(self) -> None:
         audit, state = self._audit, self._state
@@ -132,11 +107,7 @@ class _Run:
             audit.warnings.append(
                 f"tables still open after {LONG_OPEN_DAYS} days, as a dropped one stays: {stale:,}"
             )
-        if timed := self._tables.ended_by_clock:
-            audit.warnings.append(
-                "rated or tournament games in which the server's own clock ended a seat or the "
-                f"game, among this run's: {len(timed):,}, such as table {timed[0]}"
-            )
+        add_totals(state, audit)
         audit.faults, audit.unlisted_faults = (
             self._findings_log.findings,
             self._findings_log.unlisted,

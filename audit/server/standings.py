@@ -14,11 +14,11 @@ from drey.audit.reading.links import TABLE_ID
 from drey.audit.report import Unreadable
 from drey.audit.server.examining import history_path
 from drey.audit.server.findings import Evidence
-from drey.audit.server.ratings import PAGE
 from drey.audit.server.tournaments import Fixture, Played, Shown
 from drey.audit.server.visit import Visit, readings
 from drey.domain.ledger.entries import table_hash
 
+_PAGE = 100
 _MOST_PAGES = 1000
 _FIXTURES_PAGE = 1000
 _MOST_FIXTURE_PAGES = 20
@@ -47,7 +47,7 @@ def check_tournaments(visit: Visit, catch_up: CatchUp) -> None:
 
 def _all_shown(visit: Visit) -> Iterator[Shown]:
     """Those that are listed, and then any other that a history names."""
-    for page in visit.remote.pages("tournaments", Shown, PAGE, _MOST_PAGES):
+    for page in visit.remote.pages("tournaments", Shown, _PAGE, _MOST_PAGES):
         yield from page
     query = "SELECT DISTINCT tournament FROM results WHERE tournament NOT IN met"
     for (named,) in visit.state.database.execute(query).fetchall():

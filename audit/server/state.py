@@ -13,25 +13,32 @@ from drey.audit.server.tree import Signed, Tree
 from drey.audit.writing import write_whole
 from drey.domain.ledger.checkpoints import BadCheckpoint
 from drey.domain.ledger.entries import table_hash
-from drey.domain.ledger.tiles import Tile
+from drey.domain.ledger.tiles import ENTRIES, WIDTH, Tile, unbundled
 
 DATABASE = "audit.sqlite"
 CHECKPOINT = "checkpoint"
-_FORMAT = 1
-_SCHEMA = f"""
-PRAGMA user_version = {_FORMAT};
-CREATE TABLE memory (json);
-INSERT INTO memory VALUES ('{{}}');
-CREATE TABLE tiles (path PRIMARY KEY, content);
-CREATE TABLE tables (
-    hash PRIMARY KEY, id, opened, closed, created_at,
-    checked DEFAULT 0, is_sound DEFAULT 0, doubts DEFAULT 0, tries DEFAULT 0
-) WITHOUT ROWID;
-CREATE TABLE standings (handle, game, json, entry, PRIMARY KEY (game, handle)) WITHOUT ROWID;
-CREATE TABLE results (tournament, id, json, PRIMARY KEY (tournament, id)) WITHOUT ROWID;
-CREATE TABLE tournaments (id PRIMARY KEY, digest) WITHOUT ROWID;
-CREATE TABLE findings (name PRIMARY KEY, json);
-"""
+_MIGRATIONS = (
+    """
+    CREATE TABLE memory (json);
+    INSERT INTO memory VALUES ('{}');
+    CREATE TABLE tiles (path PRIMARY KEY, content);
+    CREATE TABLE tables (
+        hash PRIMARY KEY, id, opened, closed, created_at,
+        checked DEFAULT 0, is_sound DEFAULT 0, doubts DEFAULT 0, tries DEFAULT 0
+    ) WITHOUT ROWID;
+    CREATE TABLE standings (handle, game, json, entry, PRIMARY KEY (game, handle)) WITHOUT ROWID;
+    CREATE TABLE results (tournament, id, json, PRIMARY KEY (tournament, id)) WITHOUT ROWID;
+    CREATE TABLE tournaments (id PRIMARY KEY, digest) WITHOUT ROWID;
+    CREATE TABLE findings (name PRIMARY KEY, json);
+    """,
+    """
+    CREATE TABLE histories (id PRIMARY KEY, deal, is_ended_by_clock) WITHOUT ROWID;
+    CREATE TABLE defeats (
+        game, winner, loser, id, gave_up, PRIMARY KEY (game, winner, loser, id)
+    ) WITHOUT ROWID;
+    """,
+)
+"""The database's `user_version` is how many of these it has had."""
 _REMEDY = "restore it from a copy, or give a new folder and this one's checkpoint as --checkpoint"
 
 
@@ -43,6 +50,8 @@ class Memory(Struct):
     """Those last given with `--key`."""
     size: int = 0
     """How many entries have been copied. Each is under the saved checkpoint."""
+    model: str | None = None
+    """The rating model by which the table `standings` was worked out."""
 
 
 class State:
@@ -50,10 +59,11 @@ class State:
         self.folder = folder
         self.database = database
         [(version,)] = database.execute("PRAGMA user_version")
-        if version > _FORMAT:
+        if version > len(_MIGRATIONS):
             raise BadState(f"{folder} was written by a newer Drey; upgrade to go on with it")
-        if version != _FORMAT or database.execute("PRAGMA quick_check").fetchone() != ("ok",):
+        if version < 1 or database.execute("PRAGMA quick_check").fetchone() != ("ok",):
             raise self.damaged(f"{DATABASE} is not whole")
+        _migrate(database, version)
         self.recall()
         self.signed = self._saved_checkpoint()
 
@@ -90,6 +100,12 @@ class State:
         for (content,) in self.database.execute(query, [tile.full.path]):
             return tile.cut_from(content)
         raise self.damaged(f"{DATABASE} lacks {tile.path}")
+
+    def entries(self) -> Iterator[bytes]:
+        """All that have been copied, in order."""
+        size = self.memory.size
+        for index in range(0, size, WIDTH):
+            yield from unbundled(self.tile(Tile.holding(ENTRIES, index, size)))
 
     def keep_tiles(self, tiles: dict[Tile, bytes]) -> None:
         rows = ((tile.full.path, content) for tile, content in tiles.items())
@@ -146,8 +162,13 @@ def _begin(folder: Path) -> None:
     if other := next(folder.glob("[!.]*"), None):
         raise _damaged(folder, f"it holds `{other.name}` and no {DATABASE}")
     with closing(sqlite3.connect(":memory:")) as empty:
-        empty.executescript(_SCHEMA)
+        _migrate(empty, 0)
         write_whole(folder / DATABASE, [empty.serialize()])
+
+
+def _migrate(database: sqlite3.Connection, version: int) -> None:
+    for reached, script in enumerate(_MIGRATIONS[version:], version + 1):
+        database.executescript(f"BEGIN; {script} PRAGMA user_version = {reached}; COMMIT")
 
 
 def _damaged(folder: Path, how: str) -> BadState:

@@ -3,31 +3,29 @@
 import gzip
 import itertools
 from collections.abc import Iterator, Sequence
-from contextlib import closing
+from contextlib import closing, suppress
 from functools import partial
 from http import HTTPStatus
 from pathlib import Path
 from typing import Any, NamedTuple, cast
-
-import msgspec
 
 from drey.ai.parallel import spread
 from drey.audit.checks.chain import seal_of
 from drey.audit.reading.fetching import Unfetched
 from drey.audit.reading.history import read_history
 from drey.audit.reading.scanning import Scanned
+from drey.audit.reading.sources import read_file
 from drey.audit.report import Fault, Unreadable
 from drey.audit.server.examining import examined, history_path, text_of
 from drey.audit.server.findings import Evidence, Kind
 from drey.audit.server.following import Follower, called
 from drey.audit.server.remote import Remote
-from drey.audit.server.tournaments import Played
+from drey.audit.server.totals import HistoryFacts
 from drey.audit.server.visit import Visit
 from drey.audit.verification import hear
 from drey.audit.writing import write_whole
 from drey.domain.ledger.entries import LedgerEntry, decode_entry, entries_of, table_hash
-from drey.domain.record.events import Event
-from drey.domain.record.facts import SeatResigned, TableCreated, TableEnded
+from drey.domain.record.facts import TableCreated
 from drey.domain.table.state import Table
 from drey.domain.terms import BOT_VERSION
 
@@ -46,8 +44,7 @@ class _Outcome(NamedTuple):
     fault: Fault | None = None
     history: str | None = None
     doubts: int = 0
-    played: Played | None = None
-    is_ended_by_clock: bool = False
+    facts: HistoryFacts | None = None
     is_fetched: bool = True
     status: int | None = None
 
@@ -60,7 +57,6 @@ class Tables:
         self._bots = bots
         self._tried_up_to = 0
         self._stalls = 0
-        self.ended_by_clock: list[str] = []
 
     def check_given(self, history: Sequence[Scanned]) -> str | None:
         """One that a player kept, listed or not. Says why, if the server does not answer for it."""
@@ -72,15 +68,32 @@ class Tables:
             return "it is not signed by a key of this server"
         table = cast("TableCreated[Any]", hearing.events[0].data).table
         if isinstance(outcome, Fault) or not entries_of(outcome) or self._is_closed(table, history):
-            report = examined(history, table, self._entries(table), bots=self._bots)[1]
+            hearing, report = examined(history, table, self._entries(table), bots=self._bots)
             if report.fault:
                 self._accuse(report.fault.kind, table, str(report.fault), text_of(history))
                 return None
             self._audit.histories += 1
+            if entries_of(ended := cast("Table", hearing.outcome)):
+                with self._state.step():
+                    HistoryFacts.of(ended, hearing.events, report).keep(self._state)
             if report.bots and report.bots.unproven:
                 self._audit.unproven_histories += 1
                 self._audit.warnings.append(f"table {table} has bot moves that are unproven")
         return None
+
+    def recount_kept(self) -> None:
+        """Reads again the kept histories of which the totals hold nothing, as after an upgrade."""
+        total = self._due("is_sound AND id NOT IN (SELECT id FROM histories)")
+        work = partial(_examine_kept, self._state.folder)
+        due = ((table, self._entries(table)) for table in self._due_ids())
+        with closing(spread(work, due, min(self._jobs, total))) as outcomes:
+            for done, outcome in enumerate(outcomes, 1):
+                self._on_progress(done, total, "kept histories")
+                if outcome.facts is None:
+                    self._update(outcome.table, "checked = 0, is_sound = 0")
+                    continue
+                with self._state.step():
+                    outcome.facts.keep(self._state)
 
     def check_open(self) -> None:
         """A public table that is not closed must be in play."""
@@ -154,17 +167,14 @@ class Tables:
         table, fault = outcome.table, outcome.fault
         if fault is None:
             self._audit.new_histories += 1
-            self.ended_by_clock += [table] * outcome.is_ended_by_clock
-            if played := outcome.played:
-                row = played.tournament, table, msgspec.json.encode(played)
-                self._state.database.execute("REPLACE INTO results VALUES (?, ?, ?)", row)
-            self._mark(table, f"checked = {depth}, is_sound = 1, doubts = {outcome.doubts}")
+            cast("HistoryFacts", outcome.facts).keep(self._state)
+            self._update(table, f"checked = {depth}, is_sound = 1, doubts = {outcome.doubts}")
         elif not outcome.is_fetched:
             self._unfetched(table, fault, outcome.status)
         elif fault.kind == "unreadable":
             self._findings_log.note(f"the history of table {table}: {fault}", table)
         elif self._accuse(fault.kind, table, str(fault), outcome.history):
-            self._mark(table, f"checked = {WITH_BOTS}, is_sound = 0, doubts = 0")
+            self._update(table, f"checked = {WITH_BOTS}, is_sound = 0, doubts = 0")
 
     def _unfetched(self, table: str, fault: Fault, status: int | None) -> None:
         if status in _GONE or status == HTTPStatus.CONFLICT:
@@ -172,7 +182,7 @@ class Tables:
             return
         self._findings_log.note(fault.detail, table)
         # Such tables go last in the next run, so that they never keep it from the others.
-        self._mark(table, "tries = tries + 1")
+        self._update(table, "tries = tries + 1")
         self._stalls += status in _STALLED
         self._require_patience()
 
@@ -194,7 +204,7 @@ class Tables:
     def _places(self, table: str) -> list[int]:
         return [index for index in self._state.places(table) if index is not None]
 
-    def _mark(self, table: str, change: str) -> None:
+    def _update(self, table: str, change: str) -> None:
         with self._state.step():
             update = f"UPDATE tables SET {change} WHERE hash = ?"
             self._state.database.execute(update, [table_hash(table)])
@@ -239,11 +249,17 @@ def _fetch_and_examine(
             return
         write_whole(history_path(folder, table), [gzip.compress(content, compresslevel=1, mtime=0)])
         doubts = len(report.bots.unproven) if report.bots else 0
-        ended = cast("Table", hearing.outcome)
-        is_timed = ended.is_contest and any(map(_is_by_the_clock, hearing.events))
-        yield _Outcome(table, doubts=doubts, played=Played.at(ended), is_ended_by_clock=is_timed)
+        facts = HistoryFacts.of(cast("Table", hearing.outcome), hearing.events, report)
+        yield _Outcome(table, doubts=doubts, facts=facts)
 
 
-def _is_by_the_clock(event: Event) -> bool:
-    fact = event.data
-    return isinstance(fact, SeatResigned | TableEnded) and fact.reason in ("idle", "timeout")
+def _examine_kept(folder: Path, due: tuple[str, list[LedgerEntry]]) -> Iterator[_Outcome]:
+    """Without `facts` if the copy is lost or damaged, which is no fault of the server's."""
+    table, entries = due
+    facts = None
+    with suppress(Unreadable):
+        history = read_history(read_file(history_path(folder, table)))
+        hearing, report = examined(history, table, entries, bots=False)
+        if report.fault is None:
+            facts = HistoryFacts.of(cast("Table", hearing.outcome), hearing.events, report)
+    yield _Outcome(table, facts=facts)

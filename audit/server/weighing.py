@@ -14,13 +14,14 @@ from drey.audit.report import Unreadable
 from drey.audit.server.entries import entry_in
 from drey.audit.server.examining import examined, history_path
 from drey.audit.server.findings import Evidence, Kind
-from drey.audit.server.ratings import Claim
+from drey.audit.server.ratings import Line, misplaced
 from drey.audit.server.tournaments import Played, Shown
 from drey.audit.server.tree import Signed, root_up_to
 from drey.domain.ledger.checkpoints import BadCheckpoint, Checkpoint
 from drey.domain.ledger.entries import Closed, LedgerEntry, Opened, table_hash
 from drey.domain.ledger.merkle import Frontier, leaf_hash
 from drey.domain.ratings.fold import Standings, rate
+from drey.domain.ratings.model import MODEL
 from drey.domain.table.state import Table
 
 T = TypeVar("T")
@@ -117,15 +118,22 @@ def _is_fault_of_table(
     return is_entered or (signer in keys and evidence.kind != "link")
 
 
+def is_of_another_model(evidence: Evidence) -> bool:
+    return evidence.kind == "rating" and evidence.model != MODEL
+
+
 def _check_ratings(evidence: Evidence, whole: Iterator[LedgerEntry]) -> bool:
     standings: Standings = {}
     for entry in whole:
         rate(standings, entry)
     _require(bool(evidence.served), "it has no line of a leaderboard")
-    for line in evidence.served:
-        claim = _served(line, Claim)
-        standing = standings.get(claim.handle, {}).get(str(line.get("game")))
-        _require(claim.objection(standing) is not None, f"the rating of {claim.handle} is right")
+    if is_of_another_model(evidence):
+        return False
+    lines = [(str(each.get("game")), _served(each, Line)) for each in evidence.served]
+    if len({game for game, _ in lines}) > 1 or not misplaced([line for _, line in lines]):
+        for game, line in lines:
+            objection = line.objection(standings.get(line.handle, {}).get(game))
+            _require(objection is not None, f"the rating of {line.handle} is right")
     return False  # A leaderboard is not signed.
 
 

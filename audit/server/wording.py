@@ -6,11 +6,13 @@ from pathlib import Path
 
 from drey.audit.server.findings import Audit, Evidence, Finding, OpenTable, TableCounts
 from drey.audit.server.following import called
+from drey.audit.server.weighing import is_of_another_model
 from drey.audit.telling.wording import labelled
 from drey.domain.voice import counted, listed
 
 _PROVED = "the server's own signatures prove it"
 _UNPROVED = "nothing that the server signed contradicts it, and it rests on the auditor's word"
+_OTHER_MODEL = "none: its figures are of another rating model than this Drey's, so were not checked"
 _OPEN_SHOWN = 5
 _MILLIS_A_DAY = 86_400_000
 
@@ -26,6 +28,8 @@ def weighed(evidence: Evidence, *, proved: bool) -> list[str]:
         f", at table {evidence.table}" * bool(evidence.table)
     )
     weight = _PROVED if proved else _UNPROVED
+    if is_of_another_model(evidence):
+        weight = _OTHER_MODEL
     return labelled([("Fault", fault), ("Says", evidence.detail), ("Weight", weight)])
 
 
@@ -65,6 +69,8 @@ def _tables(audit: Audit, tables: TableCounts, bots: bool) -> Iterator[tuple[str
     unlisted = tables.closed - tables.public
     public = f"{tables.verified:,} of {counted(tables.public, 'public history')}"
     yield "Verified", f"{public}, {audit.new_histories:,} in this run; {unlisted:,} unlisted"
+    if tables.verified or audit.histories:
+        yield "Deals", audit.deals_in_words()
     if bots:
         doubts = f", {tables.unproven:,} with moves that are unproven" * bool(tables.unproven)
         yield "Bots", f"recomputed in {counted(tables.with_bots, 'history')}{doubts}"

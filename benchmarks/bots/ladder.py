@@ -7,7 +7,7 @@ import click
 import msgspec
 
 from benchmarks.bots.matches import Match, Tally, kept_tallies
-from benchmarks.bots.report import PLOT, draw, ratings, row, write_table
+from benchmarks.bots.report import PLOT, draw, row, write_table
 from drey.domain.catalog import GAMES
 from drey.domain.terms import LEVELS
 
@@ -61,11 +61,6 @@ def _publish() -> None:
     write_table(tallies)
     draw(tallies)
     click.echo(f"Wrote {len(tallies)} rows, and {PLOT.name}.")
-    for game in GAMES:
-        try:
-            click.echo(f"Ratings in {game}: {ratings(tallies, game)}")
-        except KeyError as missing:
-            click.echo(f"No ratings in {game}, which lacks the row {missing}", err=True)
 
 
 if __name__ == "__main__":

@@ -2,8 +2,6 @@
 
 import re
 from collections.abc import Sequence
-from itertools import pairwise
-from math import log10
 from pathlib import Path
 
 from matplotlib import rc_context
@@ -21,7 +19,6 @@ _HEADING = """\
 | Game | Player | Against | Games | Among the winners | Its rivals |
 |---|---|---|--:|--:|--:|
 """
-_MEDIUM = 1500
 _ORDER = [*LEVELS, "greedy", "random"]
 
 
@@ -50,18 +47,6 @@ def write_table(tallies: Sequence[Tally]) -> None:
     table = _HEADING + "".join(row(tally) + "\n" for tally in sorted(tallies, key=_place))
     between_marks = r"(?s)(?<=<!-- ladder -->\n).*(?=<!-- /ladder -->)"
     PAGE.write_text(re.sub(between_marks, f"\n{table}\n", PAGE.read_text("utf-8")), "utf-8")
-
-
-def ratings(tallies: Sequence[Tally], game: str) -> dict[str, int]:
-    """Elo ratings about `medium`, from each level's lead over the one below. A tie counts half."""
-    rows = {t.match.players: t for t in tallies if t.match.game == game and not t.match.options}
-    rungs = [0.0]
-    for lower, upper in pairwise(LEVELS):
-        tally = rows[upper, lower]
-        lead = tally.wins[0] - tally.wins[1]
-        rungs.append(rungs[-1] + 400 * log10((tally.games + lead) / (tally.games - lead)))
-    shift = _MEDIUM - rungs[LEVELS.index("medium")]
-    return {level: round(rung + shift) for level, rung in zip(LEVELS, rungs, strict=True)}
 
 
 def draw(tallies: Sequence[Tally]) -> None:

@@ -1,17 +1,20 @@
-"""Where the built-in levels stand. A row never changes, or old ratings could not be recomputed.
+"""The built-in levels' ratings, as `python -m benchmarks.ratings` fits them to real games.
 
-The rows are fitted from the ladder's two-seat matches: see docs/ratings.md.
+A row is part of the model: changing one changes old ratings, and so needs a new `MODEL`.
 """
 
 from drey.domain.terms import Level
 
+FIRST_RATED_BOTS = 2
+"""Ratings began with this version, so an entry that names none was played against it."""
+
 LEVEL_RATINGS: dict[tuple[str, int], dict[Level, int]] = {
     ("nuts", 1): {"easy": 1347, "medium": 1500, "hard": 1547, "master": 1603},
-    ("squirrels", 1): {"easy": 1358, "medium": 1500, "hard": 1590, "master": 1675},
-    ("truffles", 1): {"easy": 1148, "medium": 1500, "hard": 1673, "master": 1788},
-    ("nuts", 2): {"easy": 1379, "medium": 1500, "hard": 1581, "master": 1618},
-    ("squirrels", 2): {"easy": 1371, "medium": 1500, "hard": 1635, "master": 1782},
-    ("truffles", 2): {"easy": 988, "medium": 1500, "hard": 1745, "master": 1868},
+    ("squirrels", 1): {"easy": 1179, "medium": 1500, "hard": 1776, "master": 1988},
+    ("truffles", 1): {"easy": 1108, "medium": 1500, "hard": 1728, "master": 1894},
+    ("nuts", 2): {"easy": 1385, "medium": 1500, "hard": 1588, "master": 1623},
+    ("squirrels", 2): {"easy": 1276, "medium": 1500, "hard": 1763, "master": 2028},
+    ("truffles", 2): {"easy": 938, "medium": 1500, "hard": 1814, "master": 2001},
 }
 """By game and bot version."""
 

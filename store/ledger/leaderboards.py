@@ -13,7 +13,7 @@ from drey.domain.terms import PlayerKind
 from drey.store.errors import BadCursor, DamagedJournal
 from drey.store.ledger.ratings import Ratings
 
-CURSOR_PATTERN = r"^[0-9]{1,9}\.[01][0-9]{9}\.[A-Za-z0-9_-]{1,64}$"
+CURSOR_PATTERN = r"^[0-9]{9}\.[A-Za-z0-9_-]{1,64}$"
 """The places given on earlier pages, and then the sort key of the last player that was read."""
 
 _MOST_READS = 10
@@ -68,7 +68,7 @@ class Leaderboards:
             after = found.next
             if len(items) == limit:
                 break
-        return LeaderboardPage(items, f"{places}.{after}", found.ledger_size)
+        return LeaderboardPage(items, f"{places:09d}.{after}", found.ledger_size)
 
     async def _is_shown(self, handle: str) -> bool:
         try:

@@ -16,9 +16,10 @@ from tests.waiting import until
 
 
 def lasting(node):
-    """Deadlines move by the time that the server was away, and `levels` are the newest bots'."""
+    """Deadlines move by the time that the server was away, and ratings follow the current model."""
     if isinstance(node, dict):
-        return {key: lasting(node[key]) for key in node.keys() - {"deadline", "levels"}}
+        moving = {"deadline", "levels", "rating", "deviation"}
+        return {key: lasting(node[key]) for key in node.keys() - moving}
     return [*map(lasting, node)] if isinstance(node, list) else node
 
 
@@ -42,3 +43,5 @@ def test_a_released_club_opens_as_it_was_and_its_audit_goes_on(folder, source, t
         audit = [*DREY, "audit", server.url, "--state", state, "--json"]
         report = json.loads(subprocess.run(audit, capture_output=True).stdout)
     assert (report["verdict"], report["new_entries"], report["tournaments"]) == ("sound", 1, 1)
+    assert report["deals"] == {"proved": 0, "cut": 0, "unproved": report["tables"]["public"]}
+    assert report["ratings"] == 2

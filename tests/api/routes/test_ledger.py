@@ -87,7 +87,8 @@ def test_a_rated_game_puts_its_players_on_the_leaderboard_until_they_leave(api):
 
     winner, loser = until(ours)
     assert (winner["handle"], loser["handle"]) == (ann.handle, robot.handle)
-    assert winner["rating"] == ok(ann.get("/me"))["ratings"]["squirrels"]["rating"] > 1500
+    assert winner["rating"] == ok(ann.get("/me"))["ratings"]["squirrels"]["rating"]
+    assert (winner["place"], winner["provisional"], loser["rating"] < 1500) == (None, True, True)
     assert ours(kind="program") == [loser]
     ann.delete("/me")
     assert ours() == [loser]

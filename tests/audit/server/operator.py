@@ -14,6 +14,7 @@ from urllib.parse import parse_qs, urlsplit
 from drey.domain.ledger.checkpoints import Checkpoint
 from drey.domain.ledger.entries import decode_entry, encode_entry, entries_of
 from drey.domain.ratings.fold import rate
+from drey.domain.ratings.model import MODEL
 from tests.audit.tables import KEY
 
 
@@ -44,6 +45,7 @@ class Operator(ThreadingHTTPServer):
         self.url = f"http://127.0.0.1:{self.server_port}/club"
         self.key, self.origin = KEY, "club.example/ledger"
         self.entries, self.answers, self.asked, self.headers = [], {}, [], {}
+        self.model = MODEL
         self.edit_leaderboard = lambda items: items
         threading.Thread(target=self.serve_forever, args=[0.01], daemon=True).start()
 
@@ -74,7 +76,7 @@ class Operator(ThreadingHTTPServer):
             start, limit = int(query.get("cursor", [0])[0]), int(query["limit"][0])
             items = self.edit_leaderboard(self._leaders(found[1]))
             after = str(start + limit) if items[start + limit :] else None
-            return {"items": items[start : start + limit], "next": after}
+            return {"items": items[start : start + limit], "next": after, "model": self.model}
         return 404
 
     def _tile(self, level, number, width):
@@ -91,10 +93,12 @@ class Operator(ThreadingHTTPServer):
         for entry in self.entries:
             with suppress(ValueError):
                 rate(standings, decode_entry(entry))
+        found = [(handle, games[game]) for handle, games in standings.items() if game in games]
+        found.sort(key=lambda pair: (pair[1].is_provisional, -pair[1].rating))
         return [
             {"handle": handle, "rating": at.rating, "deviation": at.deviation, "games": at.games}
-            for handle, games in standings.items()
-            if (at := games.get(game))
+            | {"provisional": at.is_provisional, "place": None if at.is_provisional else place}
+            for place, (handle, at) in enumerate(found, 1)
         ]
 
 

@@ -147,7 +147,11 @@ def test_replaying_signatures_at_another_table(operator, caught):
 
 
 @pytest.mark.parametrize(
-    "nudge", [{"rating": 1500.0}, {"deviation": 30.0}, {"games": 2}, {"handle": "Nobody"}]
+    "nudge",
+    [
+        *({"rating": 1500.0}, {"deviation": 30.0}, {"games": 2}, {"handle": "Nobody"}),
+        *({"provisional": False}, {"place": 1}),
+    ],
 )
 def test_nudging_a_rating(operator, caught, nudge):
     operator.host(rated("one"))

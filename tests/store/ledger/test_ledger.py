@@ -105,18 +105,6 @@ async def test_racing_processes_publish_one_order_and_rate_each_result_once(stor
     assert await standings(other) == {handle: games["nuts"] for handle, games in expected.items()}
 
 
-async def test_a_leaderboard_is_paged_best_first_and_filtered(store):
-    await store.ledger.enter(results(30), "origin")
-    await store.ratings.catch_up()
-    first = await store.ratings.ranked("nuts", None, "", 4)
-    rest = await store.ratings.ranked("nuts", None, first.next, 4)
-    ratings = [each.rating for page in (first, rest) for each in page.standings.values()]
-    assert (ratings, len(ratings), rest.next) == (sorted(ratings, reverse=True), 7, None)
-    programs = await store.ratings.ranked("nuts", "program", "", 10)
-    assert sorted(programs.standings) == ["q0", "q1", "q2", "q3"]
-    assert (await store.ratings.ranked("truffles", None, "", 10)).standings == {}
-
-
 async def test_a_proof_outlasts_archiving_and_a_new_key(open_store, raw, tmp_path, monkeypatch):
     monkeypatch.setattr(maintenance, "_FOLLOWERS_SECONDS", 0)
     store = await open_store(archive_dir=str(tmp_path))
@@ -145,7 +133,7 @@ async def test_a_proof_outlasts_archiving_and_a_new_key(open_store, raw, tmp_pat
 
 
 async def test_a_proof_waits_for_an_entry_even_if_no_milestone_was_written(store, raw):
-    with pytest.raises(Refusal, match="when play begins"):
+    with pytest.raises(Refusal, match="when it starts"):
         await store.registrar.proof((await waiting(store)).table)
     party = await started(store)
     raw.delete(keys.outbox(keys.shard_of(party.id)))

@@ -1,0 +1,63 @@
+"""What is kept of each sound history, so that a report's totals are of all runs."""
+
+from collections.abc import Sequence
+from typing import NamedTuple, Self
+
+import msgspec
+
+from drey.audit.report import Report
+from drey.audit.server.farming import Defeat, defeats_at, farming_warning, find_farming
+from drey.audit.server.findings import Audit
+from drey.audit.server.state import State
+from drey.audit.server.tournaments import Played
+from drey.audit.telling.deals import DealRecord
+from drey.domain.record.events import Event
+from drey.domain.record.facts import SeatResigned, TableEnded
+from drey.domain.table.state import Table
+
+
+class HistoryFacts(NamedTuple):
+    table: str
+    deal: DealRecord
+    is_ended_by_clock: bool
+    """Whether the server's clock ended a seat or the game, at a rated or tournament table."""
+    defeats: list[Defeat]
+    tournament_game: Played | None
+
+    @classmethod
+    def of(cls, table: Table, events: Sequence[Event], report: Report) -> Self:
+        is_timed = table.is_contest and any(map(_is_by_the_clock, events))
+        deal = DealRecord.of(table, report)
+        return cls(table.id, deal, is_timed, defeats_at(table), Played.at(table))
+
+    def keep(self, state: State) -> None:
+        """Inside a step of the state. Keeping them again changes nothing."""
+        database = state.database
+        row = self.table, msgspec.json.encode(self.deal), self.is_ended_by_clock
+        database.execute("REPLACE INTO histories VALUES (?, ?, ?)", row)
+        database.executemany("REPLACE INTO defeats VALUES (?, ?, ?, ?, ?)", self.defeats)
+        if game := self.tournament_game:
+            result = game.tournament, self.table, msgspec.json.encode(game)
+            database.execute("REPLACE INTO results VALUES (?, ?, ?)", result)
+
+
+def add_totals(state: State, audit: Audit) -> None:
+    """Adds the deals, the games that the clock decided and any farming, each with its warnings."""
+    query = "SELECT deal, min(id), count(*) FROM histories GROUP BY deal"
+    for deal, example, tables in state.database.execute(query):
+        audit.count_deal(msgspec.json.decode(deal, type=DealRecord), example, tables)
+    audit.warnings += audit.deal_warnings()
+    query = "SELECT count(*), min(id) FROM histories WHERE is_ended_by_clock"
+    timed, example = state.database.execute(query).fetchone()
+    if timed:
+        audit.warnings.append(
+            "rated or tournament games in which the server's own clock ended a seat or the "
+            f"game: {timed:,}, such as table {example}"
+        )
+    audit.farming = [*find_farming(state)]
+    audit.warnings += map(farming_warning, audit.farming)
+
+
+def _is_by_the_clock(event: Event) -> bool:
+    fact = event.data
+    return isinstance(fact, SeatResigned | TableEnded) and fact.reason in ("idle", "timeout")

@@ -1,0 +1,1 @@
+"""How well ratings find the strength of players whose strength is known."""
