@@ -13,9 +13,9 @@ from drey.audit.checks.forks import Heads
 from drey.audit.reading.sources import expanded
 from drey.audit.report import Fault, Report, Verdict
 from drey.audit.stats import sheets
-from drey.audit.stats.games import studied
+from drey.audit.stats.games import verified_game
 from drey.audit.stats.results import Results
-from drey.audit.stats.wording import told
+from drey.audit.stats.wording import stats_lines
 from drey.audit.telling.terminal import inert_json
 from drey.cli.cores import cores, jobs_option
 from drey.cli.printing import BadInput, say
@@ -57,7 +57,7 @@ def stats_command(
     def histories() -> Iterator[str]:
         return (source for source in expanded(sources) if not _is_among(source, written))
 
-    count, work = sum(1 for _ in histories()), partial(studied, with_moves=moves is not None)
+    count, work = sum(1 for _ in histories()), partial(verified_game, with_moves=moves is not None)
     results, tally, repeats = Results(), Counter[Verdict](), 0
     with long_run() as progress, closing(Heads()) as heads, _writing(), ExitStack() as files:
         writers = [
@@ -81,7 +81,7 @@ def stats_command(
             click.echo("There is no sound history to count, so nothing is written.", err=True)
             exit_by([*+tally, "unreadable"])
     stats = results.stats(tally.total() - tally["sound"], repeats)
-    say(inert_json(stats) if as_json else "\n".join(told(stats)))
+    say(inert_json(stats) if as_json else "\n".join(stats_lines(stats)))
     exit_by(+tally)
 
 

@@ -7,7 +7,8 @@ import msgspec
 from msgspec import Struct
 
 from drey.audit.report import Report, Summary
-from drey.audit.stats.shuffles import Measures, measured
+from drey.audit.stats.measures import Measures, measured
+from drey.audit.telling.deals import DealRecord
 from drey.audit.verification import Checks, Hearing, judge
 from drey.domain.record import facts
 from drey.domain.record.events import Event
@@ -52,13 +53,15 @@ class Game(Struct, frozen=True, kw_only=True):
     seats: list[SeatPlayed]
     moves: list[MovePlayed]
     measures: Measures
+    deal: DealRecord | None
+    """None for a table that never started."""
 
 
-def studied(hearing: Hearing, *, with_moves: bool) -> tuple[Report, Game | None]:
+def verified_game(hearing: Hearing, *, with_moves: bool) -> tuple[Report, Game | None]:
     report, table, events = judge(hearing, Checks()), hearing.outcome, hearing.events
     if report.table is None or not isinstance(table, Table):
         return report, None
-    told = [event.data for event in events]
+    recorded = [event.data for event in events]
     return report, Game(
         summary=report.table,
         options=msgspec.json.encode(table.terms.options).decode(),
@@ -67,13 +70,14 @@ def studied(hearing: Hearing, *, with_moves: bool) -> tuple[Report, Game | None]
         tournament=table.terms.tournament or None,
         created_at=table.created_at,
         ended_at=table.last_at,
-        first_seat=next((f.first_seat for f in told if type(f) is facts.PlayBegan), None),
+        first_seat=next((f.first_seat for f in recorded if type(f) is facts.PlayBegan), None),
         bot_version=table.bot_version,
         seats=[*_seats(table, report.table)],
         moves=[*_moves(events)] if with_moves else [],
+        deal=DealRecord.of(table, report) if table.has_started else None,
         measures=measured(
             (fact.pile, cast("list[str]", fact.order))
-            for fact in told
+            for fact in recorded
             if type(fact) is facts.PileShuffled
         ),
     )

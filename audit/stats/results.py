@@ -4,14 +4,16 @@ from collections import defaultdict
 from typing import get_args
 
 from msgspec import Struct
+from msgspec.structs import asdict
 
 from drey.audit.stats.games import Game
 from drey.audit.stats.shuffles import Shuffles, Uniformity
+from drey.audit.telling.deals import DealTotals
 from drey.domain.intervals import wilson
 from drey.domain.terms import Ending, Level
 
 
-class OfGame(Struct):
+class GameTotals(Struct):
     game: str
     games: int = 0
     moves: int = 0
@@ -21,7 +23,9 @@ class OfGame(Struct):
 class Record(Struct, frozen=True, kw_only=True, omit_defaults=True):
     """The games of one `order` among so many `seats`, or of one `level`, `player` or `guest`.
 
-    `par` is the share of them that an average seat at the same tables won.
+    A level can hold several seats in one game. So `wins` and `win_rate` are of `seats_held`, while
+    `interval` counts each game once, as its seats' results hang together. `par` is the share that
+    an average seat at the same tables won.
     """
 
     game: str
@@ -32,17 +36,18 @@ class Record(Struct, frozen=True, kw_only=True, omit_defaults=True):
     player: str | None = None
     guest: str | None = None
     games: int
+    seats_held: int
     wins: int
     win_rate: float
     interval: tuple[float, float]
     par: float
 
 
-class Stats(Struct, frozen=True):
+class Stats(DealTotals):
     histories: int
     left_out: int
     repeated: int
-    games: list[OfGame]
+    games: list[GameTotals]
     orders: list[Record]
     levels: list[Record]
     players: list[Record]
@@ -51,39 +56,49 @@ class Stats(Struct, frozen=True):
 
 class _Count(Struct):
     games: int = 0
+    seats: int = 0
     wins: int = 0
     par: float = 0.0
+    last_game: int = 0
 
-    def add(self, won: bool, par: float) -> None:
-        self.games, self.wins, self.par = self.games + 1, self.wins + won, self.par + par
+    def add_seat(self, game_number: int, won: bool, par: float) -> None:
+        self.games += game_number != self.last_game
+        self.last_game = game_number
+        self.seats += 1
+        self.wins += won
+        self.par += par
 
     def record(self, game: str, **whose: object) -> Record:
         return Record(
             game=game,
             games=self.games,
+            seats_held=self.seats,
             wins=self.wins,
-            win_rate=round(self.wins / self.games, 4),
-            interval=wilson(self.wins, self.games),
-            par=round(self.par / self.games, 4),
+            win_rate=round(self.wins / self.seats, 4),
+            interval=wilson(self.wins * self.games / self.seats, self.games),
+            par=round(self.par / self.seats, 4),
             **whose,  # type: ignore[arg-type]
         )
 
 
 class Results:
     def __init__(self) -> None:
-        self._games: dict[str, OfGame] = {}
+        self._games: dict[str, GameTotals] = {}
         self._orders: dict[tuple[str, int, int], _Count] = defaultdict(_Count)
         self._levels: dict[tuple[str, int, int], _Count] = defaultdict(_Count)
         self._players: dict[tuple[str, str, str], _Count] = defaultdict(_Count)
         self._shuffles = Shuffles()
+        self._deals = DealTotals()
 
     def add(self, game: Game) -> None:
         summary, name, seats = game.summary, game.summary.game, len(game.seats)
-        of_game = self._games.setdefault(name, OfGame(name))
-        of_game.games += 1
-        of_game.moves += summary.moves
-        of_game.endings[summary.ending] = of_game.endings.get(summary.ending, 0) + 1
-        self._shuffles.add(name, game.commitment, game.measures)
+        totals = self._games.setdefault(name, GameTotals(name))
+        totals.games += 1
+        totals.moves += summary.moves
+        totals.endings[summary.ending] = totals.endings.get(summary.ending, 0) + 1
+        self._shuffles.add(name, game.commitment, game.measures, seeded=summary.seeded)
+        if game.deal:
+            self._deals.count_deal(game.deal, summary.id)
         if summary.result is None or game.first_seat is None:
             return
         par = len(summary.result.winners) / seats
@@ -91,14 +106,15 @@ class Results:
             # A resignation says nothing of what going first is worth.
             if summary.ending == "played_out":
                 order = (seat - game.first_seat) % seats + 1
-                self._orders[name, seats, order].add(seat in summary.result.winners, par)
+                won = seat in summary.result.winners
+                self._orders[name, seats, order].add_seat(totals.games, won, par)
             if played.level:
                 strength = get_args(Level).index(played.level)
                 count = self._levels[name, game.bot_version or 0, strength]
             else:
                 kind = "player" if played.player else "guest"
                 count = self._players[name, kind, played.player or played.name]
-            count.add(bool(played.won), par)
+            count.add_seat(totals.games, bool(played.won), par)
 
     def stats(self, left_out: int, repeated: int) -> Stats:
         games = [self._games[name] for name in sorted(self._games)]
@@ -117,4 +133,7 @@ class Results:
         players.sort(key=lambda record: -record.games)
         histories = sum(each.games for each in games)
         uniformity = self._shuffles.judged()
-        return Stats(histories, left_out, repeated, games, orders, levels, players, uniformity)
+        deals = asdict(self._deals)
+        return Stats(
+            histories, left_out, repeated, games, orders, levels, players, uniformity, **deals
+        )

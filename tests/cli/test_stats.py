@@ -91,19 +91,43 @@ def test_only_text_that_would_be_misread_gets_an_apostrophe():
     assert [as_text(text) for text in plain] == plain
 
 
-def test_a_server_that_picks_its_secrets_shows_in_the_shuffles():
-    def history(seed):
-        create = commands.Create(table=f"t{seed}", game="truffles", seats=2, start="now")
-        local = LocalTable(create, Secret.from_seed(seed))
-        is_first = local.table.to_move == 0
-        local.submit(commands.Abandon(HOST))
-        return is_first, local.history()
+def dealt(seed, **terms):
+    """Whether seat 0 goes first, and the history."""
+    create = commands.Create(table=f"t{seed}", game="truffles", seats=2, start="now", **terms)
+    local = LocalTable(create, Secret.from_seed(seed))
+    is_first = local.table.to_move == 0
+    local.submit(commands.Abandon(HOST))
+    return is_first, local.history()
 
-    tried = [history(seed) for seed in range(120)]
-    fair = drey("stats", "-", stdin=b"".join(text for _, text in tried)).stdout
-    picked = drey("stats", "-", stdin=b"".join(text for is_first, text in tried if is_first)).stdout
-    assert "no bias found" in fair
-    assert "pile seats, on top of item 0: 100.0%, where 50.0% is fair" in picked
+
+def stats_of(histories, *flags):
+    return drey("stats", "-", *flags, stdin=b"".join(histories)).stdout
+
+
+def test_a_server_that_picks_its_secrets_shows_in_the_shuffles():
+    tried = [dealt(seed) for seed in range(200)]
+    fair = [history for _, history in tried]
+    picked = [history for is_first, history in tried if is_first]
+    assert "Shuffles: no sign, in 200 tables, of a bias as large as those below" in stats_of(fair)
+    assert "pile seats, on top of item 0: 100.0%, where 50.0% is fair" in stats_of(picked)
+    assert "Shuffles: too few to tell, in 12 tables" in stats_of(picked[:12])
+
+
+def test_hosts_who_pick_their_seeds_cannot_make_a_server_look_biased():
+    tried = (dealt(seed, seeded=True) for seed in range(80))
+    picked = [history for is_first, history in tried if is_first]
+    shuffles = json.loads(stats_of([*picked, dealt(99)[1]], "--json"))["shuffles"]
+    assert (shuffles["uniform"], shuffles["tables"], shuffles["seeded"]) == (True, 1, len(picked))
+    assert f"none to test\n  Left out: {len(picked)} seeded tables" in stats_of(picked)
+
+
+def test_a_game_counts_once_for_a_level_that_holds_several_of_its_seats():
+    create = commands.Create(table="t", game="nuts", seats=4, name="Ann", start="now")
+    local = LocalTable(create, Secret.from_seed(1))
+    local.submit(commands.Resign(local.holder(0)))
+    [level] = json.loads(stats_of([local.history()], "--json"))["levels"]
+    assert (level["games"], level["seats_held"], level["wins"]) == (1, 3, 3)
+    assert level["interval"] == [0.2065, 1.0]
 
 
 def test_what_is_not_sound_is_named_and_left_out_and_a_repeat_counts_once(folder):
