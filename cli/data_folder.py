@@ -58,8 +58,8 @@ def _locked(descriptor: int) -> bool:
     return True
 
 
-def start_redis(supervisor: Supervisor, data_dir: Path) -> str:
-    """Returns its URL, once it has loaded its data."""
+def start_redis(supervisor: Supervisor, data_dir: Path) -> LocalRedis:
+    """Returns once it has loaded its data."""
     folder = data_dir / "redis"
     if obstacle := _obstacle_in(folder):
         raise click.ClickException(obstacle)
@@ -70,7 +70,7 @@ def start_redis(supervisor: Supervisor, data_dir: Path) -> str:
         for program in redis_servers(tell):
             local = LocalRedis(program, folder)
             if supervisor.came_up(_service(local), local.is_ready):
-                return local.url
+                return local
             words = local.last_words()
             is_another_format = _ANOTHER_FORMAT.search(words) is not None
             if not is_another_format:
@@ -85,6 +85,15 @@ def start_redis(supervisor: Supervisor, data_dir: Path) -> str:
         f"no Redis here can read {files.folder}, which {files.writer_version() or 'another one'}"
         " wrote. Put that version, or a later one, on PATH"
     )
+
+
+def start_queue(supervisor: Supervisor, data_dir: Path, program: Path) -> LocalRedis:
+    """A second Redis, which keeps nothing, so that jobs and heartbeats wait for no disk."""
+    local = LocalRedis(program, data_dir / "queue", is_durable=False)
+    service = Service("job queue", local.run, last_words=local.last_words, gentle=True)
+    if not supervisor.came_up(service, local.is_ready):
+        raise click.ClickException(f"the job queue's Redis did not start: {local.last_words()}")
+    return local
 
 
 def _service(local: LocalRedis) -> Service:

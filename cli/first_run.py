@@ -10,7 +10,7 @@ import sys
 from functools import partial
 from pathlib import Path
 
-from msgspec.structs import asdict, replace
+from msgspec.structs import asdict
 
 from drey.cli.settings import variable_of
 from drey.cli.startup import tell
@@ -44,8 +44,9 @@ def build_meanwhile(
             tell("The build failed, so the server goes on from the source, with slower bots.")
             return
         tell("The build is done. Bot workers use it from now, and the API from its next start.")
-        for worker in workers:
-            worker.become(replace(worker.service, run=compiled_worker))
+        if workers:
+            supervisor.stop(workers)
+            supervisor.start(Service("worker", compiled_worker, workers[0].service.obstacle))
 
     supervisor.start(Service("build", partial(_build, script), gentle=True, then=take_over))
 

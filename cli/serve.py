@@ -22,16 +22,22 @@ from drey.cli.logs import log_level_option, start_logging
 from drey.cli.settings import setting, settings_from, settings_of
 from drey.cli.startup import check_store, fault_of_store, faults_as_lines, speed_of_bots, tell
 from drey.cli.supervisor import FORK, Service, Supervisor
-from drey.cli.worker import work
+from drey.cli.worker import start_workers
 from drey.domain.voice import counted
 from drey.store.settings import StoreSettings
+from drey.workers.queues import QUEUE_NAMES
 
 
 @click.command("serve")
 @setting("host", default="127.0.0.1", help="The address to listen on.")
 @setting("port", type=click.IntRange(0, 65535), default=8000, help="0 takes any free port.")
 @data_dir_option("Where the server key and the server's own Redis are kept.")
-@setting("workers", type=click.IntRange(0), default=2, help="Bot workers to start.")
+@setting(
+    "workers",
+    type=click.IntRange(0),
+    default=2,
+    help="Bot workers to start: one for each core that bots may use.",
+)
 @setting("api_processes", type=click.IntRange(1), default=1, help="API processes to start.")
 @key_file_option
 @log_level_option
@@ -58,20 +64,19 @@ def serve_command(
         listener = stack.enter_context(listen(host, port))
         supervisor = stack.enter_context(Supervisor())
         if store.redis_url is None:
-            store = replace(store, redis_url=data_folder.start_redis(supervisor, data_dir))
-            tell(f"Tables are kept in {data_dir}, by Redis at {store.redis_url}")
+            store = _start_own_redis(supervisor, data_dir, store, with_queue=workers > 0)
         key_file = key_file or data_dir / KEY_NAME
         key = read_or_make_key(key_file, store)
         check_store(store, key, workers=workers > 0)
-        obstacle = partial(fault_of_store, store, key, workers=workers > 0)
-        worker = Service("worker", partial(work, store, key), obstacle)
-        bots = [supervisor.start(worker) for _ in range(workers)]
+        bots = start_workers(supervisor, store, key, QUEUE_NAMES, workers) if workers else []
+        obstacle = partial(fault_of_store, store, key, workers=False)
         for _ in range(api_processes):
             make_app = partial(create_app, store, api, key)
-            _start_api(supervisor, listener, make_app, partial(obstacle, workers=False))
+            _start_api(supervisor, listener, make_app, obstacle)
         speed = speed_of_bots()
         if script := build_script():
-            build_meanwhile(supervisor, script, bots, store, key_file=key_file, log_level=log_level)
+            worker_flags = {"key_file": key_file, "log_level": log_level, "cores": workers}
+            build_meanwhile(supervisor, script, bots, store, **worker_flags)
             speed = "bots are slower until rules and search have been compiled, in a minute or so"
         address = address_of(listener)
         tell(f"{counted(workers, 'bot worker')}; {speed}.")
@@ -79,6 +84,18 @@ def serve_command(
             f"Play at {address}/ or read the API at {address}/docs. Ctrl-C stops it all.", err=False
         )
         supervisor.run()
+
+
+def _start_own_redis(
+    supervisor: Supervisor, data_dir: Path, store: StoreSettings, *, with_queue: bool
+) -> StoreSettings:
+    own = data_folder.start_redis(supervisor, data_dir)
+    tell(f"Tables are kept in {data_dir}, by Redis at {own.url}")
+    queue_url = store.queue_url
+    if with_queue and queue_url is None:
+        queue_url = data_folder.start_queue(supervisor, data_dir, own.program).url
+        tell(f"Jobs are queued at {queue_url}")
+    return replace(store, redis_url=own.url, queue_url=queue_url)
 
 
 def _start_api(

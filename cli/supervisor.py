@@ -81,11 +81,6 @@ class Child:
         self._is_held_up = False
         self._start()
 
-    def become(self, service: Service) -> None:
-        _stop([self])
-        self.service = service
-        self._start()
-
     def _say(self, line: str) -> None:
         if line != self._said:
             tell(line)
@@ -108,7 +103,10 @@ class Child:
         for number in STOP_SIGNALS:
             signal.signal(number, signal.SIG_DFL)
         signal.pthread_sigmask(signal.SIG_UNBLOCK, STOP_SIGNALS)
-        os.setsid()  # Ctrl-C reaches the parent alone, which stops its children in order.
+        # Ctrl-C reaches the parent alone, which stops its children in order. They stay in its
+        # session, since Linux may weigh a process's niceness only against others in the same one.
+        os.setpgid(0, 0)
+        signal.signal(signal.SIGTTOU, signal.SIG_IGN)
         if sys.platform == "linux":
             last_word = signal.SIGTERM if self.service.gentle else signal.SIGKILL
             ctypes.CDLL(None).prctl(_PR_SET_PDEATHSIG, int(last_word))
@@ -144,6 +142,10 @@ class Supervisor:
         child = Child(service)
         self._children.append(child)
         return child
+
+    def stop(self, children: list[Child]) -> None:
+        _stop(children)
+        self._children = [child for child in self._children if child not in children]
 
     def came_up(self, service: Service, is_ready: Callable[[], bool]) -> bool:
         """Starts it, and waits until it is ready or has died."""

@@ -29,9 +29,11 @@ from drey.store.players.feeds import Feeds
 from drey.store.players.lists import Lists
 from drey.store.players.presence import Presence
 from drey.store.projections.agendas import Agendas
+from drey.store.projections.answers import Answers
 from drey.store.projections.callers import RunningTables, TableCallers
 from drey.store.projections.lobby import Lobby
 from drey.store.projections.rewinding import Rewinder
+from drey.store.projections.workers import LiveWorkers
 from drey.store.redis import health
 from drey.store.redis.outages import Outages
 from drey.store.settings import StoreSettings
@@ -72,9 +74,9 @@ class Services(Store):
         self.deadlines = Deadlines(self.referee, self.streams, self.uptime, settings.idle_days)
         self.agendas = Agendas(self.link, settings.idle_days)
         self.callers = Callers(TableCallers(self.link), RunningTables(self.link), key)
-        self.advice = AdviceRequests(
-            self.link, self.listener, self.referee, self.callers, settings.advice_queue
-        )
+        self.workers = LiveWorkers(self.link, self.listener)
+        self.answers = Answers(self.link, self.listener, self.workers, settings.advice_queue)
+        self.advice = AdviceRequests(self.link, self.answers, self.referee, self.callers)
         self.registrar = LedgerFollower(
             self.ledger, self.ratings, self.outboxes, self.listener, key, settings.ledger_origin
         )
@@ -122,7 +124,7 @@ class Services(Store):
 
     async def exposition(self) -> bytes:
         """The metrics of all processes, as Prometheus text."""
-        depths, workers = await asyncio.gather(self.agendas.depths(), self.agendas.workers())
+        depths, workers = await asyncio.gather(self.agendas.depths(), self.workers.count())
         measured: dict[Series, float] = {("drey_workers", (), 0): workers}
         for name, depth in depths.items():
             measured["drey_queue_depth", (("queue", name),), 0] = depth

@@ -10,5 +10,10 @@ def state_of(pid):
         return None
 
 
+def children_of(pid):
+    """In the order in which they were started."""
+    return [int(n) for n in Path(f"/proc/{pid}/task/{pid}/children").read_text().split()]
+
+
 def is_alive(pid):
     return state_of(pid) not in (None, "Z", "X")

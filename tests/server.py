@@ -8,6 +8,7 @@ import subprocess
 import sys
 from pathlib import Path
 
+from tests.processes import children_of
 from tests.waiting import PATIENCE, until
 
 DREY = [sys.executable, "-m", "drey"]
@@ -96,5 +97,4 @@ class Server:
 
     def children(self):
         """The ids of the processes that it started."""
-        pid = self.process.pid
-        return [int(n) for n in Path(f"/proc/{pid}/task/{pid}/children").read_text().split()]
+        return children_of(self.process.pid)

@@ -1,1 +1,1 @@
-"""Workers: RQ jobs that lease what is due, and share their time between callers."""
+"""A dispatcher that turns due entries into RQ jobs, those jobs, and the workers that run them."""

@@ -1,69 +1,71 @@
 """Working out the hints and reviews that have been asked for."""
 
 import logging
+from collections.abc import Awaitable, Callable
 from typing import cast
 
 import msgspec
 
 from drey.ai.advice.hints import ranking
 from drey.ai.advice.review import review
-from drey.ai.search.slices import Sliced
 from drey.domain.advice import Hints
 from drey.domain.refusals import Cause, Refusal
-from drey.domain.table.filter import SeenEvent, seen_by
+from drey.domain.table.filter import seen_by
+from drey.domain.table.state import Table
 from drey.domain.terms import Seat
-from drey.services.container import Services
 from drey.store.errors import Unavailable
-from drey.store.projections.agendas import Mark
+from drey.store.projections.agendas import DueEntry
 from drey.store.redis import keys
 from drey.store.tables.entries import StoredTable
-from drey.workers.bots import Briefing, SeatedBots
-from drey.workers.shares import HINT, REVIEW, Lane, Shares
+from drey.workers.context import JobContext
 
 log = logging.getLogger("drey.worker")
 
+_Advise = Callable[[JobContext, StoredTable, int, str], Awaitable[object]]
+"""Takes the parts of a request's subject: a table, a version or a seat, and a head."""
 
-class Adviser:
-    def __init__(self, store: Services, bots: SeatedBots, shares: Shares) -> None:
-        self._store = store
-        self._bots = bots
-        self._shares = shares
 
-    async def answer(self, kind: keys.Advice, mark: Mark) -> None:
-        """Raises `NoRoom` if this worker has none."""
-        lane = Lane(mark.caller, HINT if kind == "hints" else REVIEW)
-        with self._shares.place(lane):
-            try:
-                advice, _ = await self._shares.do(lane, await self._work_on(kind, mark.subject))
-                text = msgspec.json.encode(advice)
-            except Unavailable:
-                raise
-            except Exception:
-                log.exception("work on %s failed", kind)
-                text = None
-        await self._store.advice.answer(kind, mark.subject, text)
+async def give_hints(context: JobContext, entry: DueEntry) -> None:
+    await _answer(context, "hints", entry.subject, _hints)
 
-    async def _work_on(self, kind: keys.Advice, subject: str) -> Sliced[object]:
-        tables = self._store.tables
+
+async def review_game(context: JobContext, entry: DueEntry) -> None:
+    await _answer(context, "reviews", entry.subject, _review)
+
+
+async def _answer(context: JobContext, kind: keys.Advice, subject: str, advise: _Advise) -> None:
+    services = context.services
+    if not await services.answers.is_pending(kind, subject):
+        return
+    try:
         table_id, number, head = subject.split(":")
-        stored = await tables.load(table_id)
-        if kind == "hints":
-            stored = stored.as_of(await tables.at(stored, int(number)))
-        table = stored.table
-        if table.head != head:
-            raise Refusal(Cause.STALE_PLY, "the game has changed since the asking")
-        if kind == "hints":
-            return self._hinting(stored, await self._bots.take(stored, cast("Seat", table.to_move)))
-        seat, events = int(number), await tables.events(stored, 0, table.version)
-        return self._reviewing([seen_by(seat, event) for event in events], seat)
+        stored = await services.tables.load(table_id)
+        text = msgspec.json.encode(await advise(context, stored, int(number), head))
+    except Unavailable:
+        raise
+    except Exception:
+        log.exception("work on %s failed", kind)
+        text = None
+    await services.answers.give(kind, subject, text)
 
-    def _reviewing(self, events: list[SeenEvent], seat: Seat) -> Sliced[object]:
-        yield
-        return review(events, seat)
 
-    def _hinting(self, stored: StoredTable, briefing: Briefing) -> Sliced[object]:
-        ply = stored.table.ply
-        yield from briefing.informing()
-        ranked = ranking(briefing.bot, stored.secret.hint_seed(ply))
-        self._bots.put_back(stored, briefing.bot)
-        return Hints(ply, ranked)
+async def _hints(context: JobContext, stored: StoredTable, version: int, head: str) -> object:
+    stored = stored.as_of(await context.services.tables.at(stored, version))
+    table = stored.table
+    _require_head(table, head)
+    briefing = await context.bots.take(stored, cast("Seat", table.to_move))
+    briefing.inform()
+    ranked = ranking(briefing.bot, stored.secret.hint_seed(table.ply))
+    context.bots.put_back(stored, briefing.bot)
+    return Hints(table.ply, ranked)
+
+
+async def _review(context: JobContext, stored: StoredTable, seat: Seat, head: str) -> object:
+    _require_head(stored.table, head)
+    events = await context.services.tables.events(stored, 0, stored.table.version)
+    return review([seen_by(seat, event) for event in events], seat)
+
+
+def _require_head(table: Table, head: str) -> None:
+    if table.head != head:
+        raise Refusal(Cause.STALE_PLY, "the game has changed since the asking")

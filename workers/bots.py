@@ -4,17 +4,14 @@ from msgspec import Struct
 
 from drey.ai.bot import Bot
 from drey.ai.catalog import versions_of
-from drey.ai.search.slices import Sliced
 from drey.domain.record.events import Event
 from drey.domain.table.filter import seen_by
 from drey.domain.terms import Seat
 from drey.store.recent import Recent
 from drey.store.tables.cache import Tables
 from drey.store.tables.entries import StoredTable
-from drey.workers.dispatcher import Dispatcher
 
 SEATED_BOTS = 1000
-_EVENTS_A_SLICE = 100
 
 
 class Briefing(Struct, frozen=True):
@@ -23,11 +20,9 @@ class Briefing(Struct, frozen=True):
     bot: Bot
     news: list[Event]
 
-    def informing(self) -> Sliced[None]:
-        for count, event in enumerate(self.news, 1):
+    def inform(self) -> None:
+        for event in self.news:
             self.bot.observe(seen_by(self.bot.seat, event))
-            if count % _EVENTS_A_SLICE == 0:
-                yield
 
 
 class _Seated(Struct, frozen=True):
@@ -37,17 +32,14 @@ class _Seated(Struct, frozen=True):
 
 
 class SeatedBots:
-    def __init__(self, tables: Tables, dispatcher: Dispatcher) -> None:
+    def __init__(self, tables: Tables) -> None:
         self._tables = tables
-        self._dispatcher = dispatcher
         self._seated: Recent[tuple[str, Seat], _Seated] = Recent(SEATED_BOTS)
 
     async def take(self, stored: StoredTable, seat: Seat) -> Briefing:
         """The bot leaves the cache, and only one that has done its work is put back."""
         table = stored.table
-        runnable = versions_of(table.terms.game)
-        wanted = table.bot_version or self._dispatcher.bot_version
-        version = min(max(wanted, runnable[0]), runnable[-1])
+        version = table.bot_version or versions_of(table.terms.game)[-1]
         seated = self._seated.pop((table.id, seat), None)
         if seated and seated.bot.version == version:
             # From the last event that it saw, which after a failover may be another one.

@@ -1,134 +1,159 @@
-"""Finding what is due, and leasing it: many marks at a time, in one round trip."""
+"""The process that leases what is due, and enqueues an RQ job for it."""
 
 import asyncio
-import heapq
-import os
-import time
+import signal
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterator
 from contextlib import suppress
 
-from drey.domain.terms import BOT_VERSION, Millis
+import msgspec
+import uvloop
+from msgspec.structs import replace
+from redis import Redis, RedisError
+from rq import Worker
+from rq.rate_limit import RateLimit
+
+from drey.domain.record.signing import ServerKey
+from drey.domain.table.state import Table
 from drey.services.container import Services
-from drey.store import clock
-from drey.store.errors import Unavailable
-from drey.store.projections.agendas import PAGES, PAGES_BY_SLOT, Mark, Page
-from drey.store.redis.keys import ADVICE_AGENDAS, Agenda
-from drey.workers.backlog import Backlog
+from drey.store.errors import StoreError
+from drey.store.projections.agendas import DueEntry
+from drey.store.redis import keys
+from drey.store.redis.job_queue import connect_queue
+from drey.store.redis.outages import Outages
+from drey.store.settings import StoreSettings
+from drey.workers.bots import SEATED_BOTS
+from drey.workers.job_monitor import JobMonitor
+from drey.workers.jobs import KINDS, MASTER_KINDS, JobKind, kind_of
+from drey.workers.queues import QUEUE_NAMES, QueueName, rq_queue
+from drey.workers.timetable import Timetable
 
-PRIORITIES: dict[Agenda, int] = {"people": 0, "hints": 0, "bots": 1, "reviews": 1, "idle": 1}
-"""Where more is due than one lease takes, what a person waits for goes first, then the oldest."""
+FEW_TABLES = 8
+"""A caller with no more tables at work shares its quick jobs with others, and is not held back."""
 
-LEASE: Millis = 6_000
-HEAD_START: Millis = 50
-"""So long a turn is left to its shard's worker, which has the table and its bots in memory."""
+_GATHER_SECONDS = 0.03
+"""The pause after enqueuing, in which turns fall due that can then share a job."""
+_CHECK_SECONDS = 1.0
+_STOP_SECONDS = 0.5
+_JOB_SECONDS = 600
+_FAILURE_KEPT_SECONDS = 3600
 
-_ALIVE: Millis = 10_000
-_SWEEP_SECONDS = 1.0
-_PAGES_AT_ONCE = 32
-_MARKS_A_PAGE = 4
+_Batch = tuple[JobKind, str | None, list[DueEntry]]
+"""One job's entries, and the caller against whose limit it counts, if any."""
 
 
 class Dispatcher:
-    """Knows when each page is next due: at once by the news, and for certain by a sweep."""
+    """It leases from the agendas that feed `queues`. Any number can run: a lease goes to one."""
 
-    def __init__(self, store: Services) -> None:
-        self.name = f"{os.urandom(8).hex()}@{BOT_VERSION}"
-        self.bot_version = BOT_VERSION
-        """The newest that every live worker has, so that any of them can finish what one begins."""
-        self.backlog = Backlog()
-        self.is_busy = False
-        """Whether it has long work in hand, and so should claim no head start."""
-        self._store = store
-        self._workers, self._place = 1, 0
-        self._due: dict[Page, Millis] = {}
-        self._heard: dict[Page, Millis] = {}
-        self._sweep_at = 0.0
-        self._nudged = asyncio.Event()
+    def __init__(
+        self, services: Services, connection: Redis, queues: Collection[QueueName]
+    ) -> None:
+        self._services = services
+        self._connection = connection
+        self._queues = {name: rq_queue(name, connection) for name in QUEUE_NAMES}
+        self._agendas = [agenda for agenda, kind in KINDS.items() if kind.queue in queues]
+        self.timetable = Timetable(services.agendas, self._agendas)
+        self.monitor = JobMonitor(services, connection)
 
-    def hear(self, news: bytes | None) -> None:
-        name, _, due = (news or b"").rpartition(b" ")
-        page = _PAGES_BY_NAME.get(name)
-        if page is None or not due.isdigit():
-            self._sweep_at = 0.0
-            self.wake()
-        else:
-            self.expect(page, int(due))
+    def announce(self, workers: int) -> None:
+        self._services.listener.hear(keys.DUE_CHANNEL, self.timetable.hear)
+        self._services.workers.announce(self._agendas, workers)
 
-    def expect(self, page: Page, due: Millis) -> None:
-        self._heard[page] = min(due, self._heard.get(page, due))
-        if page not in self._due or due < self._due[page]:
-            self.wake()
+    async def run(self) -> None:
+        """Until it is cancelled. It outlasts any absence of either Redis."""
+        outages = Outages()
+        while True:
+            try:
+                await self.monitor.check()
+                if await self.dispatch():
+                    outages.note_success()
+                    await asyncio.sleep(_GATHER_SECONDS)
+            except (StoreError, RedisError) as error:
+                outages.note_failure(error)
+                # After a failover the same address may lead to another server.
+                self._connection.connection_pool.disconnect()
+                await asyncio.sleep(_CHECK_SECONDS / 4)
+            await self.timetable.wait(_CHECK_SECONDS)
 
-    def wake(self) -> None:
-        self._nudged.set()
+    async def dispatch(self) -> bool:
+        """Says whether anything was due."""
+        entries = await self.timetable.lease_due()
+        tables = await asyncio.gather(*map(self._table_for, entries))
+        try:
+            for batch in self._batches(entries, tables):
+                self._enqueue(*batch)
+        except RedisError:
+            await self.monitor.give_back_unless_watched(entries)
+            raise
+        return bool(entries)
 
-    async def due_pages(self) -> list[Page]:
-        """The most urgent of them. Calling this is also what shows the worker to be alive."""
-        self._nudged.clear()
-        if time.monotonic() >= self._sweep_at:
-            await self._sweep()
-        # News is kept apart until here, where no older answer from Redis can overwrite it.
-        while self._heard:
-            page, due = self._heard.popitem()
-            self._due[page] = min(due, self._due.get(page, due))
-        now = clock.now()
-        times = (
-            (due + self._deference(page), page) for page, due in self._due.items() if due <= now
+    async def _table_for(self, entry: DueEntry) -> Table | None:
+        """None if it cannot be a master's turn, or if the job will have to find out."""
+        if entry.agenda not in MASTER_KINDS:
+            return None
+        tables = self._services.tables
+        known = tables.cached(entry.subject)
+        # Levels are fixed at the start, so a table with no master is read only once.
+        if known and known.table.status == "playing" and not _has_master(known.table):
+            return None
+        try:
+            return (await tables.load(entry.subject)).table
+        except Exception:
+            return None  # The job meets the same fault, and deals with it.
+
+    def _batches(self, entries: list[DueEntry], tables: list[Table | None]) -> Iterator[_Batch]:
+        at_work = {(entry.caller, entry.subject) for entry in (*self.monitor.entries, *entries)}
+        counts = Counter(caller for caller, _ in at_work)
+        groups: defaultdict[tuple[JobKind, str | None], list[DueEntry]] = defaultdict(list)
+        for entry, table in zip(entries, tables, strict=True):
+            kind = kind_of(entry.agenda, table)
+            is_limited = kind.batch == 1 or counts[entry.caller] > FEW_TABLES
+            groups[kind, entry.caller if is_limited else None].append(entry)
+        for (kind, caller), group in groups.items():
+            for first in range(0, len(group), kind.batch):
+                yield kind, caller, group[first : first + kind.batch]
+
+    def _enqueue(self, kind: JobKind, caller: str | None, entries: list[DueEntry]) -> None:
+        queue, limit = self._queues[kind.queue], None
+        if caller is not None:
+            # A caller's next job joins the back of the queue as one ends, so callers take turns.
+            # Where there are several workers, one is left for the others.
+            concurrency = max(1, Worker.count(queue=queue) - 1)
+            limit = RateLimit(f"{queue.name}:{caller}", concurrency)
+        # Each job gets a new id from RQ: one that is reused inherits its forerunner's state.
+        job = queue.enqueue_call(
+            kind.function,
+            args=msgspec.to_builtins(entries),
+            rate_limit=limit,
+            timeout=_JOB_SECONDS,
+            ttl=_JOB_SECONDS,
+            result_ttl=0,
+            failure_ttl=_FAILURE_KEPT_SECONDS,
         )
-        ready = [(PRIORITIES[page[0]], due, page) for due, page in times if due <= now]
-        return [page for _, _, page in heapq.nsmallest(_PAGES_AT_ONCE, ready)]
-
-    async def lease(self, pages: list[Page]) -> list[Mark]:
-        """What is due on these pages, oldest first, now leased to the caller."""
-        found = await asyncio.gather(*map(self._lease, pages))
-        return sorted((mark for marks in found for mark in marks), key=lambda mark: mark.due)
-
-    async def rest(self, at_most: float = _SWEEP_SECONDS) -> None:
-        """Returns when something may have become due."""
-        seconds = min(at_most, self._sweep_at - time.monotonic())
-        if self._due:
-            first = min(due + self._deference(page) for page, due in self._due.items())
-            seconds = min(seconds, (first - clock.now()) / 1000)
-        with suppress(TimeoutError):
-            async with asyncio.timeout(seconds):
-                await self._nudged.wait()
-
-    def _deference(self, page: Page) -> Millis:
-        """How long it leaves what is due on this page to others."""
-        (agenda, shard), workers = page, self._workers
-        is_first = shard % workers == self._place and not self.is_busy
-        return 0 if is_first or workers == 1 or agenda in ADVICE_AGENDAS else HEAD_START
-
-    async def _lease(self, page: Page) -> list[Mark]:
-        # Forgotten first, so that a shard which is away is left alone until the next sweep.
-        del self._due[page]
-        with suppress(Unavailable):
-            terms = LEASE, _MARKS_A_PAGE, self.backlog.passed(page), self._deference(page)
-            marks, due = await self._store.agendas.lease(page, *terms)
-            if due is not None:
-                self._due[page] = due
-            return marks
-        return []
-
-    async def _sweep(self) -> None:
-        agendas = self._store.agendas
-        # News that is missed from here on asks for another sweep.
-        self._sweep_at = float("inf")
-        *times, alive, _ = await asyncio.gather(
-            *(agendas.next_due(*pages) for pages in PAGES_BY_SLOT),
-            agendas.report_alive(self.name, _ALIVE),
-            self._store.keep_up(),
-            return_exceptions=True,
-        )
-        found = (each for each in times if isinstance(each, dict))
-        self._due = {page: due for each in found for page, due in each.items()}
-        if isinstance(alive, list) and self.name in alive:
-            self._workers, self._place = len(alive), alive.index(self.name)
-            # The first release's workers do not name their version.
-            self.bot_version = min(int(name.partition("@")[2] or 1) for name in alive)
-        if all(isinstance(answer, Unavailable) for answer in times):
-            self._sweep_at = 0.0
-            raise Unavailable(str(times[0]))
-        self._sweep_at = min(self._sweep_at, time.monotonic() + _SWEEP_SECONDS)
+        self.monitor.watch(job, entries)
 
 
-_PAGES_BY_NAME = {f"{agenda} {shard}".encode(): (agenda, shard) for agenda, shard in PAGES}
+def _has_master(table: Table) -> bool:
+    return any(chair.level == "master" for chair in table.chairs)
+
+
+def run_dispatcher(
+    settings: StoreSettings, key: ServerKey, queues: Collection[QueueName], workers: int
+) -> None:
+    """Blocks until SIGTERM or SIGINT. Raises a `StoreError` of one line if it cannot start."""
+    settings = replace(settings, cached_tables=min(settings.cached_tables, SEATED_BOTS))
+
+    async def run(connection: Redis) -> None:
+        async with Services(settings, key) as services:
+            dispatcher = Dispatcher(services, connection, queues)
+            dispatcher.announce(workers)
+            running = asyncio.create_task(dispatcher.run())
+            for number in (signal.SIGTERM, signal.SIGINT):
+                asyncio.get_running_loop().add_signal_handler(number, running.cancel)
+            with suppress(asyncio.CancelledError):
+                await running
+            with suppress(TimeoutError):
+                await asyncio.wait_for(dispatcher.monitor.give_all_back(), _STOP_SECONDS)
+
+    with connect_queue(settings) as connection:
+        uvloop.run(run(connection))

@@ -1,119 +1,60 @@
-"""The functions of RQ's jobs, and the RQ worker that performs them. Their names are stored."""
+"""The kinds of job: the functions that RQ calls, and which of them takes a due entry.
 
-import logging
-import re
-import signal
-import sys
+A job's arguments are its due entries. They hold only ids, and the table says what is still to be
+done, so a job that runs late or twice does no harm.
+"""
+
 from collections.abc import Callable
-from contextvars import ContextVar
-from types import FrameType
-from typing import Any
+from typing import NamedTuple
 
-from redis import Redis, RedisError
-from rq import Queue, SimpleWorker
-from rq.serializers import JSONSerializer
-
-from drey.store.redis import keys
-
-log = logging.getLogger("drey.worker")
-
-Shift = Callable[[tuple[keys.Agenda, str] | None], None]
-"""Works one shift, beginning with the agenda and subject that a job has named, if any."""
-
-_SHIFT: ContextVar[Shift] = ContextVar("shift")
-"""RQ finds a job's function by name, so this is how that function finds its worker."""
-
-_SHIFTS = "drey-shifts"
-_QUEUES = [*(f"drey-{name}" for name in (*keys.TABLE_AGENDAS, *keys.ADVICE_AGENDAS)), _SHIFTS]
-_JOB_SECONDS = 300
-_KEPT_SECONDS = 60
+from drey.domain.table.state import Table
+from drey.store.redis.keys import Agenda
+from drey.workers import advice, turns
+from drey.workers.context import perform
+from drey.workers.queues import QueueName
 
 
-def work_shift() -> None:
-    _SHIFT.get()(None)
+def play_turns(*entries: object) -> None:
+    """Turns of the bots below `master`, and deadlines."""
+    perform(turns.take_turn, entries)
 
 
-def attend(agenda: keys.Agenda, subject: str) -> None:
-    """Drey 0.1 queued one of these for each mark that it leased, in a queue for each agenda."""
-    _SHIFT.get()((agenda, subject))
+def play_master_turn(entry: object) -> None:
+    perform(turns.take_turn, [entry])
 
 
-class Jobs:
-    """The job queue, as one worker uses it."""
-
-    def __init__(self, connection: Redis, timeout: float, shift: Shift) -> None:
-        self._connection = connection
-        self._timeout = timeout
-        self._shift = shift
-        self._queue = Queue(_SHIFTS, connection=connection, serializer=JSONSerializer)
-
-    def enqueue_shift(self) -> None:
-        # Each job gets a new id from RQ: one that is reused inherits its forerunner's state.
-        self._queue.enqueue_call(
-            work_shift,
-            timeout=_JOB_SECONDS,
-            ttl=_KEPT_SECONDS,
-            result_ttl=0,
-            failure_ttl=_KEPT_SECONDS,
-        )
-
-    def perform(self) -> None:
-        """Performs jobs until the queues are empty, whichever worker enqueued them."""
-        _SHIFT.set(self._shift)
-        # A new one each time, since RQ refuses a name whose last worker could not sign off.
-        worker = _GuestWorker(self._connection, self._timeout)
-        try:
-            worker.work(burst=True)
-        finally:
-            worker.hand_back_signals()
+def end_idle_tables(*entries: object) -> None:
+    perform(turns.end_if_idle, entries)
 
 
-class _GuestWorker(SimpleWorker):
-    """An RQ worker that leaves signals, and the length of Redis's silences, to its process."""
-
-    max_connection_wait_time = 0.25
-
-    def __init__(self, connection: Redis, timeout: float) -> None:
-        self._timeout = timeout
-        self._handlers = {each: signal.getsignal(each) for each in (signal.SIGTERM, signal.SIGINT)}
-        super().__init__(_QUEUES, connection=connection, serializer=JSONSerializer)
-
-    @property
-    def connection_timeout(self) -> Any:
-        # RQ allows minutes for its blocking reads, and a burst has none.
-        return self._timeout
-
-    def subscribe(self) -> None:
-        """RQ's remote commands would need a thread, and a channel that Drey's user may not have."""
-
-    def check_for_suspension(self, burst: bool) -> None:
-        """`rq suspend` holds for a whole database, and may be meant for another program in it."""
-
-    def request_stop(self, signum: int, frame: FrameType | None) -> None:
-        self.hand_back_signals()
-        signal.raise_signal(signum)
-
-    def hand_back_signals(self) -> None:
-        for number, handler in self._handlers.items():
-            signal.signal(number, handler)
+def give_hints(entry: object) -> None:
+    perform(advice.give_hints, [entry])
 
 
-class _Discreet(logging.Handler):
-    """Passes on RQ's lines without their values, among which are a job's arguments."""
-
-    _last: object = None
-
-    def emit(self, record: logging.LogRecord) -> None:
-        # RQ takes an outage for a crash. The worker meets it next, and says what is true.
-        if record.msg != self._last and not isinstance(sys.exception(), RedisError):
-            log.warning(
-                "RQ: %s", re.sub(r"\s*%\w", " _", str(record.msg)), exc_info=record.exc_info
-            )
-        self._last = record.msg
+def review_game(entry: object) -> None:
+    perform(advice.review_game, [entry])
 
 
-def keep_ids_out_of_logs() -> None:
-    """A table's id is its invitation."""
-    logger = logging.getLogger("rq")
-    logger.handlers = [_Discreet(logging.WARNING)]
-    logger.propagate = False
+class JobKind(NamedTuple):
+    function: Callable[..., None]
+    queue: QueueName
+    batch: int = 1
+    """How many entries may share a job. RQ spends more on a job than a quick turn takes."""
+
+
+KINDS: dict[Agenda, JobKind] = {
+    "people": JobKind(play_turns, "turns", batch=16),
+    "hints": JobKind(give_hints, "hints"),
+    "reviews": JobKind(review_game, "reviews"),
+    "bots": JobKind(play_turns, "bots", batch=16),
+    "idle": JobKind(end_idle_tables, "bots", batch=16),
+}
+MASTER_KINDS: dict[Agenda, JobKind] = {
+    "people": JobKind(play_master_turn, "masters"),
+    "bots": JobKind(play_master_turn, "bots"),
+}
+
+
+def kind_of(agenda: Agenda, table: Table | None) -> JobKind:
+    """`table` is needed for the agendas in `MASTER_KINDS`."""
+    return (MASTER_KINDS if table and turns.is_masters_turn(table) else KINDS)[agenda]

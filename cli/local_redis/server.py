@@ -60,11 +60,12 @@ def _version(program: str) -> tuple[int, ...]:
 
 
 class LocalRedis:
-    """Keeps its data in `folder`, syncs before it answers, and listens to its owner alone."""
+    """Listens to its owner alone. If durable, it syncs its data to `folder` before it answers."""
 
-    def __init__(self, program: Path, folder: Path) -> None:
+    def __init__(self, program: Path, folder: Path, *, is_durable: bool = True) -> None:
         folder.mkdir(mode=0o700, parents=True, exist_ok=True)
         self.program = program
+        self.is_durable = is_durable
         self.folder = folder.resolve()
         self.log = self.folder / "redis.log"
         self._log_read = self.log.stat().st_size if self.log.exists() else 0
@@ -78,7 +79,7 @@ class LocalRedis:
             "port": 0,
             "unixsocket": self.socket,
             "unixsocketperm": 700,
-            "appendonly": "yes",
+            "appendonly": "yes" if self.is_durable else "no",
             "appendfsync": "always",
             # A crash can tear the last write, which by then had not been acknowledged.
             "aof-load-truncated": "yes",

@@ -1,40 +1,49 @@
-"""What is due, and leases on it. Only the write that settles a mark removes it."""
+"""Due entries, which say what a worker must do and when, and the leases on them.
+
+An agenda is a sorted set of them in each shard. Only the write that settles an entry removes it.
+"""
 
 import asyncio
-from collections.abc import Iterable
-from typing import Literal, cast
+from collections.abc import Collection
 
 from msgspec import Struct
 
 from drey.domain.terms import Millis
 from drey.store import clock
+from drey.store.errors import Unavailable
 from drey.store.redis import keys
 from drey.store.redis.link import Link, Script
 
 Page = tuple[keys.Agenda, int]
 """One shard's part of an agenda."""
 
-PAGES_BY_SLOT: list[list[Page]] = [
+LEASE: Millis = 6_000
+
+_PAGES_BY_SLOT: list[list[Page]] = [
     [(name, shard) for name in keys.TABLE_AGENDAS] for shard in range(keys.SHARDS)
 ]
-PAGES_BY_SLOT.append([(name, 0) for name in keys.ADVICE_AGENDAS])
-PAGES = [page for pages in PAGES_BY_SLOT for page in pages]
+_PAGES_BY_SLOT.append([(name, 0) for name in keys.ADVICE_AGENDAS])
+_PAGES = {f"{page[0]} {page[1]}".encode(): page for pages in _PAGES_BY_SLOT for page in pages}
 _FIRSTS = Script("firsts")
 _LEASE = Script("lease")
 _MOVE = Script("move")
-_LONGEST_DOUBT: Millis = 600_000
-
-Renewal = Literal["moved", "lost", "settled"]
+_LEASED_AT_ONCE = 32
 
 
-class Mark(Struct):
-    """A table's turn, or a request for advice, as a worker has leased it."""
+class DueEntry(Struct):
+    """A table's id or a request for advice, as a dispatcher has leased it."""
 
-    page: Page
+    agenda: keys.Agenda
     subject: str
     caller: str
     due: Millis
     lease_end: Millis
+
+
+def read_news(news: bytes | None) -> tuple[Page, Millis] | None:
+    """The page and the time that a message on `keys.DUE_CHANNEL` names."""
+    name, _, due = (news or b"").rpartition(b" ")
+    return (_PAGES[name], int(due)) if name in _PAGES and due.isdigit() else None
 
 
 class Agendas:
@@ -48,92 +57,82 @@ class Agendas:
         times = zip(pages, map(self._due_time, pages, scores), strict=True)
         return {page: time for page, time in times if time is not None}
 
-    async def lease(
-        self,
-        page: Page,
-        millis: Millis,
-        most: int,
-        passed: Iterable[tuple[str, Millis]],
-        overdue: Millis,
-    ) -> tuple[list[Mark], Millis | None]:
-        """The oldest marks that are so long `overdue`, and when the page is next due.
+    async def due_times(self, agendas: Collection[keys.Agenda]) -> dict[Page, Millis]:
+        """For all of their pages that are not empty. One that cannot be read counts as due now."""
 
-        Those that are `passed`, each by its subject and due time, count for neither.
-        """
-        lag, now = self._lag(page), clock.now()
+        async def read(pages: list[Page]) -> dict[Page, Millis]:
+            try:
+                return await self.next_due(*pages)
+            except Unavailable:
+                return {page: self._due_time(page, 0) or 0 for page in pages}
+
+        slots = ([page for page in pages if page[0] in agendas] for pages in _PAGES_BY_SLOT)
+        found = await asyncio.gather(*map(read, filter(None, slots)))
+        return {page: due for times in found for page, due in times.items()}
+
+    async def lease(self, page: Page) -> tuple[list[DueEntry], Millis | None]:
+        """The oldest entries that are due, and when the page is next due."""
+        lag, now = self._lag(page[0]), clock.now()
         touched = [keys.agenda(*page), keys.callers(*page)]
-        known = (f"{subject} {due - lag}" for subject, due in passed)
         score, *taken = await self._link.run(
-            _LEASE, touched, now - lag - overdue, now - lag + millis, most, *known
+            _LEASE, touched, now - lag, now - lag + LEASE, _LEASED_AT_ONCE
         )
-        marks = [
-            Mark(page, subject.decode(), caller.decode(), due + lag, now + millis)
+        entries = [
+            DueEntry(page[0], subject.decode(), caller.decode(), due + lag, now + LEASE)
             for subject, due, caller in taken
         ]
-        return marks, self._due_time(page, score)
+        return entries, self._due_time(page, score)
 
-    async def renew(self, mark: Mark, millis: Millis) -> Renewal:
-        """It is `lost` to another worker or a later turn, or `settled` if nothing is due now."""
-        return await self._move(mark, clock.now() + millis)
+    async def renew(self, entry: DueEntry) -> None:
+        """This and the next two do nothing to an entry that has been written since its lease."""
+        lease_end = clock.now() + LEASE
+        if await self._move(entry.agenda, entry.subject, entry.lease_end, lease_end):
+            entry.lease_end = lease_end
 
-    async def give_back(self, mark: Mark) -> None:
-        """Ends a lease. The mark keeps its place in line, and other workers hear of it."""
-        await self._move(mark, mark.due, "{} {} {}".format(*mark.page, mark.due))
+    async def put_off(self, entry: DueEntry, by: Millis) -> None:
+        await self._move(entry.agenda, entry.subject, entry.lease_end, clock.now() + by)
 
-    async def end_lease(self, name: keys.Agenda, subject: str) -> None:
-        """Whoever holds it. The mark is due now, and the workers hear of it."""
-        page = name, 0 if name in keys.ADVICE_AGENDAS else keys.shard_of(subject)
-        score = await self._link.call("ZSCORE", keys.agenda(*page), subject)
-        if score is not None:
-            lease_end = int(float(score)) + self._lag(page)
-            await self.give_back(Mark(page, subject, "", clock.now(), lease_end))
+    async def give_back(self, entry: DueEntry) -> None:
+        """Ends a lease. The entry keeps its place in line."""
+        await self._move(entry.agenda, entry.subject, entry.lease_end, entry.due)
+
+    async def bring_forward(self, agenda: keys.Agenda, subject: str) -> None:
+        """Makes an entry due now, whoever has leased it."""
+        await self._move(agenda, subject, None, clock.now())
+
+    async def add_if_missing(self, agenda: keys.TableAgenda, table_id: str, due: Millis) -> None:
+        key = keys.agenda(agenda, keys.shard_of(table_id))
+        await self._link.call("ZADD", key, "NX", due, table_id)
 
     async def depths(self) -> dict[keys.Agenda, int]:
         """How much is due and not leased."""
-        now = clock.now()
+        now, pages = clock.now(), _PAGES.values()
         counts = await asyncio.gather(
             *(
-                self._link.call("ZCOUNT", keys.agenda(*page), "-inf", now - self._lag(page))
-                for page in PAGES
+                self._link.call("ZCOUNT", keys.agenda(*page), "-inf", now - self._lag(page[0]))
+                for page in pages
             )
         )
         depths: dict[keys.Agenda, int] = {}
-        for (name, _), count in zip(PAGES, counts, strict=True):
+        for (name, _), count in zip(pages, counts, strict=True):
             depths[name] = depths.get(name, 0) + count
         return depths
 
-    async def report_alive(self, worker: str, millis: Millis) -> list[str]:
-        """The names of all that are alive, in order."""
-        now = clock.now()
-        *_, alive = await asyncio.gather(
-            self._link.call("ZREMRANGEBYSCORE", keys.WORKERS, "-inf", now),
-            self._link.call("ZADD", keys.WORKERS, now + millis, worker),
-            self._link.call("ZRANGE", keys.WORKERS, 0, -1),
-        )
-        return sorted(name.decode() for name in alive)
+    async def _move(
+        self, agenda: keys.Agenda, subject: str, expected: Millis | None, time: Millis
+    ) -> bool:
+        lag = self._lag(agenda)
+        shard = 0 if agenda in keys.ADVICE_AGENDAS else keys.shard_of(subject)
+        scores = "" if expected is None else expected - lag, time - lag
+        news = keys.DUE_CHANNEL, f"{agenda} {shard} {time}"
+        touched = [keys.agenda(agenda, shard)]
+        return bool(await self._link.run(_MOVE, touched, subject, *scores, *news))
 
-    async def report_gone(self, worker: str) -> None:
-        await self._link.call("ZREM", keys.WORKERS, worker)
-
-    async def workers(self) -> int:
-        return int(await self._link.call("ZCOUNT", keys.WORKERS, clock.now(), "+inf"))
-
-    async def _move(self, mark: Mark, time: Millis, *news: str) -> Renewal:
-        lag = self._lag(mark.page)
-        scores = mark.lease_end - lag, time - lag
-        reply = await self._link.run(_MOVE, [keys.agenda(*mark.page)], mark.subject, *scores, *news)
-        if reply == b"moved":
-            mark.lease_end = time
-        return cast("Renewal", reply.decode())
-
-    def _lag(self, page: Page) -> Millis:
+    def _lag(self, agenda: keys.Agenda) -> Millis:
         # The idle agenda holds last activity, so that a new `idle_days` holds for old tables too.
-        return self.idle_seconds * 1000 if page[0] == "idle" else 0
+        return self.idle_seconds * 1000 if agenda == "idle" else 0
 
     def _due_time(self, page: Page, score: bytes | int | None) -> Millis | None:
         if score is None:
             return None
-        lag = self._lag(page)
-        # An ending cannot be undone, so it waits until this process has seen its clock hold.
-        earliest = clock.steady_since() + min(lag, _LONGEST_DOUBT) if lag else 0
-        return max(int(float(score)) + lag, earliest)
+        return clock.surely_passed_at(int(float(score)), self._lag(page[0]))

@@ -9,7 +9,7 @@ from drey.store.redis.link import Link, Script
 
 _REWIND = Script("rewind")
 _AGENDAS: tuple[keys.TableAgenda, ...] = ("idle", "people", "bots")
-_NEVER_FAR_AHEAD = (keys.WORKERS, *map(keys.agenda, keys.ADVICE_AGENDAS))
+_NEVER_FAR_AHEAD = tuple(map(keys.agenda, keys.ADVICE_AGENDAS))
 _FAR: Millis = 60_000
 
 

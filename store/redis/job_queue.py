@@ -1,4 +1,4 @@
-"""The Redis that RQ runs on. It may lose everything, since the agendas say what is due."""
+"""The Redis that RQ runs on. It may lose everything, since due entries say what is to be done."""
 
 from typing import Any
 

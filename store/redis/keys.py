@@ -21,7 +21,6 @@ CURRENT_KEY = "drey:{server}:key"
 KNOWN_KEYS = "drey:{server}:keys"
 HAS_ARCHIVE = "drey:{server}:archived"
 UPTIME = "drey:{server}:uptime"
-WORKERS = "drey:{advice}:workers"
 METRIC_TOTALS = "drey:{metrics}:totals"
 METRIC_PROCESSES = "drey:{metrics}:processes"
 TAKEN_IN = "drey:{server}:taken-in"
@@ -145,6 +144,14 @@ def journal_channel(kind: str) -> str:
 
 def feed_channel(owner: str) -> str:
     return f"drey:feed:{owner}"
+
+
+def worker_channel(name: str) -> str:
+    return f"drey:worker:{name}"
+
+
+def attended_channel(name: Agenda) -> str:
+    return f"drey:attended:{name}"
 
 
 def table_channel(table_id: str) -> str:

@@ -36,7 +36,7 @@ def test_bots_play_before_and_after_the_workers_change_over(server):
     with Api(server.url) as api:
         assert bots_answer(api)
         (server.folder / "exit-0").touch()
-        until(lambda: "One bot worker" in server.output, "the new worker")
+        until(lambda: "1 bot worker for" in server.output, "the new worker")
         assert bots_answer(api)
 
 

@@ -23,7 +23,7 @@ def test_it_says_where_to_go_and_stops_all_that_it_started(how, tmp_path):
         assert f"Play at {server.url}/" in server.output
         assert ("are compiled" if IS_COMPILED else "are not compiled") in server.output
         children = server.children()
-        assert len(children) == 5
+        assert len(children) == 11  # Two of Redis, a dispatcher, six RQ workers, two of the API
         with api.create(name="Me").stream():
             assert server.stop(how) == 0
     assert not any(map(is_alive, children))
@@ -53,7 +53,7 @@ def test_a_child_that_dies_is_restarted(tmp_path):
         first = server.children()
         for pid in first:
             os.kill(pid, signal.SIGKILL)
-        until(lambda: len(set(server.children()) - set(first)) == 3, "three new children")
+        until(lambda: len(set(server.children()) - set(first)) == len(first), "new children")
         with Api(server.url) as api:
             until(lambda: api.get("/readyz").status_code == 200, "readiness")
             me = me.through(api)

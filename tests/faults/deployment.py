@@ -8,15 +8,14 @@ import time
 from contextlib import ExitStack, suppress
 
 import httpx
-import redis
 
-from drey.store.redis.keys import STREAM_PATTERN, WORKERS, id_in
-from drey.workers.dispatcher import LEASE
+from drey.store.projections.agendas import LEASE
+from drey.store.redis.keys import STREAM_PATTERN, id_in, worker_channel
 from tests.faults.own_redis import OwnRedis
 from tests.faults.replicated import Cluster, UnderSentinel
 from tests.faults.wall_clock import WallClock
-from tests.processes import state_of
-from tests.server import Server
+from tests.processes import children_of, state_of
+from tests.server import DREY, Server
 from tests.waiting import until
 
 HOUR = 3600
@@ -24,13 +23,13 @@ REDISES = {"single": OwnRedis, "sentinel": UnderSentinel, "cluster": Cluster}
 
 
 class Deployment(ExitStack):
-    def __init__(self, folder, rng, kind, drey):
+    def __init__(self, folder, rng, kind):
         super().__init__()
         self.folder = folder
         self.rng = rng
         self.key_file = folder / "server.key"
         self.clock = WallClock(folder)
-        self.drey = [*self.clock.prefix, *drey]
+        self.drey = [*self.clock.prefix, *DREY]
         self.redis = REDISES[kind](folder, rng, self.drey, self.key_file)
         self.workers = []
         self._earlier_output = ""
@@ -61,16 +60,6 @@ class Deployment(ExitStack):
         outputs.append((self.folder / "workers.log").read_text())
         return re.findall(r'.*(?:Traceback|"level": "error").*', "".join(outputs))
 
-    def restart_the_oldest_worker(self):
-        worker = self.workers[0]
-        worker.terminate()
-        assert worker.wait() == 0
-        self._replace_dead_workers()
-
-    def restart(self, server):
-        assert server.stop() == 0
-        self._start(server)
-
     def kill_an_api_process(self):
         server = self.rng.choice(self.servers)
         os.kill(until(server.children, "an API process")[0], signal.SIGKILL)
@@ -81,14 +70,22 @@ class Deployment(ExitStack):
         self._start(server)
 
     def kill_a_worker_in_mid_search(self):
-        _kill(self._busy_worker())
-        self._replace_dead_workers()
+        """One of its processes, which it restarts, or all of it."""
+        worker, busy = self._busy_worker()
+        if self.rng.random() < 0.5:
+            os.kill(busy, signal.SIGKILL)
+        else:
+            _kill(worker)
+            self._replace_dead_workers()
 
     def pause_a_worker_past_its_lease(self):
-        worker = self._busy_worker()
-        worker.send_signal(signal.SIGSTOP)
+        worker, busy = self._busy_worker()
+        paused = self.rng.choice([[busy], children_of(worker.pid)])
+        for pid in paused:
+            os.kill(pid, signal.SIGSTOP)
         time.sleep(LEASE / 1000 + 1.5)  # The length of the fault, not a wait for anything.
-        worker.send_signal(signal.SIGCONT)
+        for pid in paused:
+            os.kill(pid, signal.SIGCONT)
 
     def kill_everything(self):
         self.redis.kill_all()
@@ -129,7 +126,6 @@ class Deployment(ExitStack):
 
     def _start(self, server):
         self._earlier_output += server.output
-        server.command = self.drey
         server.start()
 
     def _replace_dead_workers(self):
@@ -142,14 +138,18 @@ class Deployment(ExitStack):
         until(lambda: len(self._working() - known) >= missing, "workers")
 
     def _working(self):
-        for master in self.redis.masters():
-            with suppress(redis.ResponseError):  # In a cluster, another master has the key.
-                return set(master.zrange(WORKERS, 0, -1))
-        return set()
+        pattern = worker_channel("*")
+        return {name for master in self.redis.masters() for name in master.pubsub_channels(pattern)}
 
     def _busy_worker(self):
+        """A worker, and one of its processes that is running."""
+
+        def running():
+            processes = ((each, pid) for each in self.workers for pid in children_of(each.pid))
+            return [(worker, pid) for worker, pid in processes if state_of(pid) == "R"]
+
         assert [worker.poll() for worker in self.workers] == [None, None], "a worker gave up"
-        return until(lambda: [w for w in self.workers if state_of(w.pid) == "R"], "a search")[0]
+        return self.rng.choice(until(running, "a search"))
 
 
 def _kill(process):

@@ -22,7 +22,6 @@ from tests.faults.organiser import Organiser
 from tests.faults.outcome import Outcome
 from tests.faults.players import Player
 from tests.faults.rebuilding import check_rebuilding
-from tests.server import DREY
 from tests.waiting import until
 
 STEPS_BETWEEN_FAULTS = 6
@@ -36,10 +35,10 @@ def faults_for(redis):
 class Trial(ExitStack):
     """A deployment at which guests are playing."""
 
-    def __init__(self, folder, redis, seed, drey=DREY):
+    def __init__(self, folder, redis, seed):
         super().__init__()
         self.rng = random.Random(seed)
-        self.deployment = Deployment(folder, self.rng, redis, drey)
+        self.deployment = Deployment(folder, self.rng, redis)
         self._runs = []
 
     def __enter__(self):

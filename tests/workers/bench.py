@@ -1,50 +1,78 @@
-"""A real worker, stepped by hand so that each fault falls exactly where it is meant to."""
+"""A real dispatcher and RQ worker, stepped by hand so that faults fall where they should."""
 
-import time
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 
 import pytest
+import uvloop
 from msgspec.structs import replace
 
 from drey.ai.bot import Bot
 from drey.ai.catalog import levels_of
+from drey.services.container import Services
 from drey.store import clock
-from drey.workers.run import Worker
+from drey.store.redis.job_queue import connect_queue
+from drey.workers import context
+from drey.workers.dispatcher import Dispatcher
+from drey.workers.queues import QUEUE_NAMES, rq_queue
+from drey.workers.worker import keep_ids_out_of_logs, make_worker
 from tests.store.playing import KEY, events_of, settings_for, started
-from tests.waiting import PATIENCE
+from tests.waiting import PATIENCE, until
 
 __all__ = ["bench", "bench_with", "later", "paced", "searches", "short_advice"]
 
 
-class Bench:
-    """A worker, whose store the test also uses to play the people."""
+class Bench(ExitStack):
+    """The test plays the people through `store`, which is the dispatcher's."""
 
-    def __init__(self, worker):
-        self.worker = worker
-        self.store = worker.store
-        self.wait = worker.loop.run_until_complete
+    def __init__(self, settings, queues=QUEUE_NAMES):
+        super().__init__()
+        self.loop = uvloop.new_event_loop()
+        self.callback(self.loop.close)
+        self.wait = self.loop.run_until_complete
+        self.store = Services(settings, KEY, upkeep=False)
+        self.wait(self.store.open())
+        self.callback(lambda: self.wait(self.store.close()))
+        self.connection = self.enter_context(connect_queue(settings))
+        self.dispatcher = Dispatcher(self.store, self.connection, queues)
+        self.context = self.enter_context(context.JobContext(settings, KEY))
+        self.worker = make_worker(self.connection, QUEUE_NAMES)
+        keep_ids_out_of_logs()
 
-    def look(self):
-        """Sweeps the agendas, which also shows that the worker is alive."""
-        self.worker.dispatcher.hear(None)
-        return self.wait(self.worker.dispatcher.due_pages())
+    def announce(self):
+        async def announcing():
+            self.dispatcher.announce(1)
 
-    def lease(self):
-        return self.wait(self.worker.dispatcher.lease(self.look()))
+        self.wait(announcing())
+        until(lambda: self.wait(self.store.workers.count()), "the subscription")
 
-    def until(self, condition):
-        deadline = time.monotonic() + PATIENCE
-        self.look()
-        while not condition():
-            assert time.monotonic() < deadline
-            self.wait(self.worker.shifts.round())
+    def dispatch(self):
+        """Sweeps the agendas, and enqueues what is due. Says whether there was anything."""
+        self.wait(self.store.keep_up())
+        self.wait(self.dispatcher.monitor.check())
+        self.dispatcher.timetable.hear(None)
+        return self.wait(self.dispatcher.dispatch())
+
+    def take_job(self):
+        """The next job and its queue, or None."""
+        return self.worker.dequeue_job_and_maintain_ttl(None)
+
+    def perform(self, taken):
+        context.current.set(self.context)
+        self.worker.execute_job(*taken)
 
     def drain(self):
         """Does all that is due, or becomes so. Says whether there was anything."""
-        was_due = bool(self.look())
-        shifts = self.worker.shifts
-        self.until(lambda: not self.wait(shifts.round()) and shifts.is_idle and not self.look())
+        was_due = self.dispatch()
+        while taken := self.take_job():
+            self.perform(taken)
+            self.dispatch()
         return was_due
+
+    def queued(self, name):
+        """The tables that each job in a queue names."""
+        jobs = rq_queue(name, self.connection).jobs
+        return [[entry["subject"] for entry in job.args] for job in jobs]
 
     def bot_table(self, caller=None, **chosen):
         """The bot in seat 1 is to move."""
@@ -73,11 +101,11 @@ def later(monkeypatch):
 
 
 @pytest.fixture
-def bench_with(redis_url, later, monkeypatch):
-    # On a clock that stands still, a head start would never end.
-    monkeypatch.setattr("drey.workers.dispatcher.HEAD_START", 0)
+def bench_with(redis_url, later):
     with ExitStack() as stack:
-        yield lambda **s: Bench(stack.enter_context(Worker(settings_for(redis_url, **s), KEY)))
+        yield lambda queues=QUEUE_NAMES, **settings: stack.enter_context(
+            Bench(settings_for(redis_url, **settings), queues)
+        )
 
 
 @pytest.fixture
@@ -91,29 +119,25 @@ def paced(bench_with):
 
 
 class Searches:
-    """Those that have begun, and their seeds. A master's goes on until the test lets it end."""
+    """The seeds of those that were made. Each is quick, and the next one does `meanwhile`."""
 
     def __init__(self):
         self.seeds = []
-        self.running = 0
-        self.may_end = 0
+        self.meanwhile = None
 
-    def choosing(self, bot, level, seed):
+    def choose(self, bot, level, seed):
         self.seeds.append(seed)
-        self.running += 1
-        try:
-            while level == "master" and not self.may_end:
-                yield
-        finally:
-            self.running -= 1
-        self.may_end -= level == "master"
+        meanwhile, self.meanwhile = self.meanwhile, None
+        if meanwhile:
+            with ThreadPoolExecutor(1) as elsewhere:  # This thread's event loop is taken.
+                elsewhere.submit(meanwhile).result()
         return bot.greedy(seed)
 
 
 @pytest.fixture
 def searches(monkeypatch):
     searches = Searches()
-    monkeypatch.setattr(Bot, "choosing", lambda *given: searches.choosing(*given))
+    monkeypatch.setattr(Bot, "choose", lambda *given: searches.choose(*given))
     return searches
 
 

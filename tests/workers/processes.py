@@ -6,15 +6,19 @@ import subprocess
 import tempfile
 from contextlib import contextmanager
 
+from tests.processes import children_of
 from tests.server import DREY
 from tests.store.playing import KEY_BYTES
 from tests.waiting import PATIENCE
 
 
 class WorkerProcess(subprocess.Popen):
+    def children(self):
+        return children_of(self.pid)
+
     async def is_alive_to(self, store):
         async with asyncio.timeout(PATIENCE):
-            while not await store.agendas.workers():
+            while not await store.workers.count():
                 assert self.poll() is None
                 await asyncio.sleep(0.02)
 

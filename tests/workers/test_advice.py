@@ -13,21 +13,23 @@ pytestmark = pytest.mark.usefixtures("short_advice")
 
 
 def ask_hints(bench, party, caller="Ann"):
-    bench.look()
+    bench.announce()
     hints = bench.store.advice.hints(party.id, party.tokens[0], caller)
-    asking = bench.worker.loop.create_task(hints)
+    asking = bench.loop.create_task(hints)
     while not asking.done() and not bench.wait(bench.store.agendas.depths())["hints"]:
         pass
     return asking
 
 
-def test_hints_rank_every_legal_move_while_the_askers_long_searches_go_on(bench, searches):
+def test_hints_rank_every_legal_move_and_wait_for_none_of_the_askers_masters(bench):
     for _ in range(3):
         bench.bot_table("Ann", bot_level="master")
-    bench.until(lambda: searches.running)
+    bench.dispatch()
     party = bench.wait(started(bench.store, people=1))
     asking = ask_hints(bench, party)
-    bench.until(asking.done)
+    bench.dispatch()
+    bench.perform(bench.take_job())
+    bench.wait(asking)
     hints = json.loads(asking.result())
     legal = msgspec.to_builtins(party.table.game.legal_moves(party.table.position))
     assert sorted(map(str, legal)) == sorted(str(each["move"]) for each in hints["moves"])
@@ -55,9 +57,7 @@ def test_hints_that_fail_say_so(bench, monkeypatch):
         bench.wait(asking)
 
 
-def test_with_no_worker_nothing_is_recorded_and_a_refusal_comes_first(bench, later):
-    bench.look()
-    later(10_001)
+def test_with_no_worker_nothing_is_recorded_and_a_refusal_comes_first(bench):
     alone, together = (bench.wait(started(bench.store, people=n)) for n in (1, 2))
     with pytest.raises(NoWorker):
         bench.wait(bench.store.advice.hints(alone.id, alone.tokens[0], "Ann"))
@@ -73,7 +73,7 @@ def test_a_review_is_asked_for_waits_in_a_bounded_queue_and_is_read_later(bench_
         bench.wait(desk.request_review(stored, 0, "Ann"))
     with pytest.raises(NoSuchReview):
         bench.wait(desk.review(stored, 0))
-    bench.look()
+    bench.announce()
     for _ in range(2):
         bench.wait(desk.request_review(stored, 0, "Ann", retry_key="key"))
     with pytest.raises(KeyReused):
@@ -92,7 +92,7 @@ def test_a_review_is_asked_for_waits_in_a_bounded_queue_and_is_read_later(bench_
 def test_one_caller_cannot_fill_the_queue(bench_with):
     bench = bench_with(advice_queue=4)
     desk, first, second = bench.store.advice, bench.finished_table(), bench.finished_table()
-    bench.look()
+    bench.announce()
     for seat in (0, 1):
         bench.wait(desk.request_review(first, seat, "Ann"))
     with pytest.raises(QueueFull, match="your share"):

@@ -1,5 +1,8 @@
 """Bots' moves, deadlines and idle tables."""
 
+import asyncio
+import logging
+
 import msgspec
 import pytest
 
@@ -13,10 +16,9 @@ from drey.domain.table.filter import seen_by
 from drey.domain.terms import BOT_VERSION
 from drey.services.seeks import Pool
 from drey.store import clock
-from drey.store.errors import TooNew
+from drey.store.projections.agendas import LEASE
 from drey.store.redis import keys
-from drey.workers import turns
-from drey.workers.dispatcher import LEASE
+from drey.workers import jobs, turns
 from tests.store.playing import events_of, history_of, started, waiting
 
 HOUR = 3_600_000
@@ -45,7 +47,7 @@ def test_a_bots_moves_are_what_a_fresh_bot_makes_of_its_seats_events(paced, benc
             bot.observe(seen_by(bot.seat, event))
 
 
-def test_a_bot_is_told_each_event_once_and_a_finished_game_leaves_no_mark(
+def test_a_bot_is_told_each_event_once_and_a_finished_game_leaves_nothing_due(
     bench, raw, monkeypatch, searches
 ):
     told, observe = [], Bot.observe
@@ -60,43 +62,19 @@ def test_a_bot_is_told_each_event_once_and_a_finished_game_leaves_no_mark(
     assert raw.keys("drey:*:due:*") == raw.keys("drey:*:callers*") == []
 
 
-def test_a_worker_does_not_read_a_table_whose_last_move_it_made(paced, later, monkeypatch):
-    party = paced.wait(started(paced.store, people=0, name=None))
-    later(1000)
-    with monkeypatch.context() as patch:
-        patch.setattr(paced.store.tables, "load", None)
-        for _ in range(3):
-            assert paced.drain()
-            later(1000)
-    assert paced.table(party).ply == 3
-
-
-def test_a_turn_that_is_due_when_the_remembered_one_was_waits_out_no_lease(
-    bench, bench_with, searches
-):
-    party = bench.wait(started(bench.store, people=0, name=None, bot_level="master"))
-    other = bench_with()
-    searches.may_end = 1
-    other.until(lambda: other.table(party).ply == 1)
-    other.wait(other.worker.shifts.hand_over())
-    searches.may_end = 2
-    bench.until(lambda: other.table(party).ply == 2)
-
-
 def fails(bot, level, seed):
-    yield
     raise RuntimeError("a hidden card")
 
 
 def cheats(bot, level, seed):
-    yield
+    return None
 
 
 @pytest.mark.parametrize(("search", "where"), [(fails, "in fails"), (cheats, "in check_move")])
 def test_a_failed_search_gives_a_legal_move_marked_as_a_fallback(
     paced, later, monkeypatch, caplog, search, where
 ):
-    monkeypatch.setattr(Bot, "choosing", search)
+    monkeypatch.setattr(Bot, "choose", search)
     party = paced.bot_table()
     later(1000)
     paced.drain()
@@ -118,7 +96,6 @@ def test_bots_keep_their_pace_after_the_clock_has_stepped_back(paced, later, sea
     party = paced.wait(started(paced.store, people=0, name=None))
     later(-HOUR)
     for ply in range(1, 4):
-        paced.look()
         paced.drain()
         assert paced.table(party).ply == ply
         later(1000)
@@ -126,63 +103,61 @@ def test_bots_keep_their_pace_after_the_clock_has_stepped_back(paced, later, sea
 
 class TestDuringASearch:
     @pytest.fixture
-    def search(self, paced, later, searches):
-        """Begins one, and gives the way to end it."""
+    def other(self, bench_with):
+        return bench_with(bot_delay=1)
 
-        def end():
-            searches.may_end = 1
-            paced.drain()
+    @pytest.fixture
+    def search(self, paced, later, searches, caplog):
+        """Makes one, during which something else happens."""
 
-        def begin():
+        def while_(meanwhile):
             later(1000)
-            paced.until(lambda: searches.running)
-            return end
+            searches.meanwhile = meanwhile
+            paced.drain()
+            assert searches.meanwhile is None
+            assert "failed" not in caplog.text
 
-        return begin
+        return while_
 
-    def test_chat_does_not_cost_the_move(self, paced, bench_with, search):
-        party, other = paced.bot_table(bot_level="master"), bench_with(bot_delay=1)
-        end = search()
-        other.wait(party.chat(other.store))
-        end()
+    def test_chat_does_not_cost_the_move(self, paced, other, search):
+        party = paced.bot_table(bot_level="master")
+        search(lambda: other.wait(party.chat(other.store)))
         assert (paced.table(party).ply, paced.table(party).chats) == (1, 1)
 
-    def test_a_person_who_returns_keeps_the_move(self, paced, search):
+    def test_a_person_who_returns_keeps_the_move(self, paced, other, search):
         party = paced.wait(started(paced.store, bot_level="master"))
         paced.wait(party.send(paced.store, commands.Leave))
-        end = search()
-        paced.wait(party.send(paced.store, commands.Return))
-        end()
+        search(lambda: other.wait(party.send(other.store, commands.Return)))
         assert paced.table(party).ply == 0
 
     def test_a_worker_that_wakes_late_finds_its_turn_played(
-        self, paced, bench_with, search, searches, later
+        self, paced, other, search, searches, later
     ):
-        party, other = paced.bot_table(bot_level="master"), bench_with(bot_delay=1)
-        end = search()
-        later(LEASE)
-        searches.may_end = 1
-        other.drain()
-        end()
+        def take_over():
+            later(LEASE)
+            entries = other.wait(other.dispatcher.timetable.lease_due())
+            other.context.perform(turns.take_turn, entries)
+
+        party = paced.bot_table(bot_level="master")
+        search(take_over)
+        assert len(searches.seeds) == 2
         assert [made.fallback for made in paced.facts(party, "move_made")] == [msgspec.UNSET]
 
     def test_a_move_is_not_made_in_another_past_than_it_was_searched_in(
-        self, paced, raw, search, searches
+        self, paced, other, raw, search
     ):
         party = paced.wait(waiting(paced.store, bot_level="master"))
-        stream, store = keys.stream(party.id), paced.store
+        stream, store = keys.stream(party.id), other.store
         unstarted = raw.dump(stream)
 
         def start(entropy):
             raw.restore(stream, 0, unstarted, replace=True)
-            paced.wait(party.send(store, lambda by: commands.Start(by, entropy, first_seat=1)))
+            other.wait(party.send(store, lambda by: commands.Start(by, entropy, first_seat=1)))
 
         start("one deal")
-        end = search()
-        start("another deal")
-        end()
+        search(lambda: start("another deal"))
         assert paced.table(party).ply == 0
-        search()()
+        search(None)
         assert paced.table(party).ply == 1
 
 
@@ -192,9 +167,11 @@ def test_a_deadline_fires_once_however_many_workers_look(bench, bench_with, late
     assert not bench.drain()
     later(1)
     restarted = bench_with()
-    bench.look()
-    assert restarted.drain()
-    bench.wait(bench.worker.shifts.round())
+    assert restarted.dispatch()
+    late = restarted.take_job()
+    later(LEASE)
+    assert bench.drain()
+    restarted.perform(late)
     assert len(bench.facts(party, "turn_timed_out")) == 1
     assert {made.by for made in bench.facts(party, "move_made")} == {"timeout"}
     assert bench.table(party).to_move == 1
@@ -203,7 +180,7 @@ def test_a_deadline_fires_once_however_many_workers_look(bench, bench_with, late
 def test_a_move_that_races_its_deadline_has_one_outcome(bench, later):
     early, late = (bench.wait(started(bench.store, turn_seconds=30)) for _ in range(2))
     later(30_000)
-    assert bench.look()
+    assert bench.dispatch()
     while early.table.to_move == 0:
         bench.wait(early.move(bench.store))
     stale = late.next_move()
@@ -281,7 +258,7 @@ def test_a_seek_that_fills_as_its_start_falls_due_is_not_timed_out_instead(
     bench, later, monkeypatch
 ):
     store, pool = bench.store, Pool("nuts", 2, rated=True, takes_bots=True)
-    time_left = store.uptime.time_left
+    call_time = bench.context.services.deadlines.call_time
 
     async def seek_by_a_clock_that_is_behind(handle):
         player = Identity(handle, "person")
@@ -292,12 +269,10 @@ def test_a_seek_that_fills_as_its_start_falls_due_is_not_timed_out_instead(
         return table
 
     async def filling_meanwhile(table):
-        if table.status == "waiting":
-            await seek_by_a_clock_that_is_behind("Bob")
-        return await time_left(table)
+        await asyncio.to_thread(bench.wait, seek_by_a_clock_that_is_behind("Bob"))
+        return await call_time(table)
 
-    monkeypatch.setattr(clock, "is_in_doubt", lambda: True)
-    monkeypatch.setattr(store.uptime, "time_left", filling_meanwhile)
+    monkeypatch.setattr(bench.context.services.deadlines, "call_time", filling_meanwhile)
     table = bench.wait(seek_by_a_clock_that_is_behind("Ann"))
     bench.drain()
     assert bench.table(table).status == "playing"
@@ -315,21 +290,6 @@ def test_a_damaged_or_deleted_table_does_not_hold_up_the_others(bench, raw, late
     assert "event 2 is missing" in caplog.text
 
 
-def test_a_table_that_is_too_new_is_soon_left_to_another_worker(
-    bench, bench_with, monkeypatch, later, caplog
-):
-    async def too_new(_):
-        raise TooNew
-
-    party, older = bench.bot_table(), bench_with()
-    monkeypatch.setattr(older.store.tables, "load", too_new)
-    older.drain()
-    later(1000)
-    bench.drain()
-    assert bench.table(party).to_move == 0
-    assert not caplog.records
-
-
 def test_work_that_fails_logs_where_but_neither_its_table_nor_the_message(
     bench, monkeypatch, caplog, later
 ):
@@ -338,7 +298,7 @@ def test_work_that_fails_logs_where_but_neither_its_table_nor_the_message(
 
     party = bench.bot_table()
     with monkeypatch.context() as broken:
-        broken.setattr(turns, "next_turn", fail)
+        broken.setattr(turns, "_play", fail)
         assert bench.drain()
     assert "LookupError" in logged(caplog)
     assert "turns.py" in logged(caplog)
@@ -349,36 +309,49 @@ def test_work_that_fails_logs_where_but_neither_its_table_nor_the_message(
     assert bench.table(party).to_move == 0
 
 
-def test_while_an_older_worker_is_alive_new_tables_get_bots_that_it_can_play(bench):
-    def versions_at(party):
-        bench.drain()
-        return {made.bot_version for made in bench.facts(party, "move_made")}
+def test_no_line_of_rqs_names_a_table(bench, monkeypatch, caplog, capfd):
+    caplog.set_level(logging.DEBUG)
+    party = bench.bot_table()
+    monkeypatch.setattr(jobs, "perform", lambda *_: {}[party.id])
+    bench.drain()
+    # pytest also listens to loggers that pass nothing on.
+    passed_on = [record for record in caplog.records if record.name.startswith("drey")]
+    lines = "".join([*map(JsonFormatter().format, passed_on), *capfd.readouterr()])
+    assert not logging.getLogger("rq").propagate
+    assert "exception raised" in lines
+    assert party.id not in lines
 
-    bench.wait(bench.store.agendas.report_alive("0123456789abcdef", 10_000))
-    assert versions_at(bench.bot_table()) == {1}
-    bench.wait(bench.store.agendas.report_gone("0123456789abcdef"))
-    assert versions_at(bench.bot_table()) == {BOT_VERSION}
 
-
-@pytest.mark.parametrize(("first", "then"), [(1, 1), (BOT_VERSION + 1, BOT_VERSION)])
-def test_a_table_keeps_the_bots_that_began_it_or_gets_the_nearest(paced, later, first, then):
+def test_a_table_keeps_the_bots_that_began_it(paced, later):
     party = paced.wait(started(paced.store, people=0, name=None))
     table = paced.table(party)
-    opening = commands.MakeBotMove(0, table.game.legal_moves(table.in_play)[0], first)
+    opening = commands.MakeBotMove(0, table.game.legal_moves(table.in_play)[0], 1)
     paced.wait(paced.store.referee.submit_own(party.id, lambda _: opening))
     for _ in range(3):
         later(1000)
         paced.drain()
-    assert [made.bot_version for made in paced.facts(party, "move_made")] == [first, *[then] * 3]
+    assert [made.bot_version for made in paced.facts(party, "move_made")] == [1] * 4
 
 
 def test_a_rated_table_is_not_idle_while_its_clock_runs(bench_with, later):
-    bench = bench_with(idle_days=1)
-    ann = {"name": "Ann", "player": Identity("Ann", "person"), "rated": True, "start": "now"}
-    terms = commands.Create(table="", game="truffles", seats=2, turn_seconds=2 * 86400, **ann)
+    bench, ann = bench_with(idle_days=0.01), Identity("Ann", "person")
+    rated = {"name": "Ann", "player": ann, "rated": True, "start": "now", "turn_seconds": 3000}
+    terms = commands.Create(table="", game="truffles", seats=2, **rated)
     party = bench.wait(bench.store.referee.create(terms)).table
     for status in ("playing", "playing", "finished"):
         bench.drain()
         assert bench.table(party).status == status
-        later(DAY + HOUR)
+        later(HOUR // 2)
     assert [fact.reason for fact in bench.facts(party, "seat_resigned")] == ["timeout"]
+
+
+def test_an_idle_look_restores_a_deadline_whose_entry_was_lost(bench_with, raw, later):
+    bench = bench_with(idle_days=1)
+    ann = {"name": "Ann", "player": Identity("Ann", "person"), "rated": True, "start": "now"}
+    terms = commands.Create(table="", game="truffles", seats=2, **ann)
+    party = bench.wait(bench.store.referee.create(terms)).table
+    bench.drain()
+    assert raw.zrem(keys.agenda("people", keys.shard_of(party.id)), party.id)
+    later(DAY + HOUR)
+    bench.drain()
+    assert bench.table(party).status == "finished"

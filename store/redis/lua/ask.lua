@@ -1,11 +1,11 @@
 #!lua
 -- Puts a request for advice on its agenda, unless it is answered or there already.
 -- With no subject it only says whether there would be room.
-local agenda, callers, workers, answer = unpack(KEYS)
-local kind, subject, caller, now, bound = unpack(ARGV)
+local agenda, callers, answer = unpack(KEYS)
+local kind, subject, caller, now, bound, has_worker, channel = unpack(ARGV)
 
 if redis.call('EXISTS', answer) == 1 then return 'asked' end
-if redis.call('ZCOUNT', workers, now, '+inf') == 0 then return 'no worker' end
+if has_worker == '0' then return 'no worker' end
 if redis.call('ZSCORE', agenda, subject) then return 'asked' end
 
 local room, own = tonumber(bound) - redis.call('ZCARD', agenda), 0
@@ -19,5 +19,5 @@ if subject == '' then return 'room' end
 
 redis.call('ZADD', agenda, now, subject)
 redis.call('HSET', callers, subject, caller)
-redis.pcall('PUBLISH', 'drey:due', kind .. ' 0 ' .. now)
+redis.pcall('PUBLISH', channel, kind .. ' 0 ' .. now)
 return 'asked'

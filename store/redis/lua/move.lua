@@ -1,11 +1,12 @@
 #!lua flags=allow-oom
--- Moves the end of a lease, unless its mark has been written since. With news, it wakes the workers.
+-- Gives a due entry another time, and tells the dispatchers. If a time is expected, an entry that
+-- has been written since is left alone.
 local agenda = KEYS[1]
-local member, held, wanted, news = unpack(ARGV)
+local member, expected, wanted, channel, news = unpack(ARGV)
 
 local time = tonumber(redis.call('ZSCORE', agenda, member))
-if not time then return 'settled' end
-if time ~= tonumber(held) and time ~= tonumber(wanted) then return 'lost' end
+if not time then return false end
+if expected ~= '' and time ~= tonumber(expected) and time ~= tonumber(wanted) then return false end
 redis.call('ZADD', agenda, wanted, member)
-if news then redis.pcall('PUBLISH', 'drey:due', news) end
-return 'moved'
+redis.pcall('PUBLISH', channel, news)
+return true

@@ -2,9 +2,9 @@ import pytest
 
 from drey.domain.table import commands
 from drey.store import clock
+from drey.store.projections.agendas import LEASE
 from drey.store.projections.rewinding import Rewinder
 from drey.store.redis import keys
-from drey.workers.dispatcher import LEASE
 from tests.store.playing import Party, terms
 
 pytestmark = pytest.mark.anyio
@@ -40,8 +40,8 @@ async def test_with_no_step_a_lease_stands(store, raw):
     assert due_time(raw, party) == lease_end
 
 
-@pytest.mark.parametrize("key", [keys.agenda("hints"), keys.agenda("reviews"), keys.WORKERS])
-async def test_advice_and_dead_workers_do_not_wait_for_the_clock_to_catch_up(store, raw, key):
+@pytest.mark.parametrize("key", [keys.agenda("hints"), keys.agenda("reviews")])
+async def test_advice_does_not_wait_for_the_clock_to_catch_up(store, raw, key):
     lease_end = clock.now() + LEASE
     raw.zadd(key, {"from before the step": clock.now() + HOUR, "leased": lease_end})
     await Rewinder(store.link).keep_up()
