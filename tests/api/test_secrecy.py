@@ -13,6 +13,7 @@ from drey.domain.catalog import GAMES
 from drey.domain.ledger.tiles import ENTRIES, Tile
 from drey.domain.record.codec import encode_event
 from drey.domain.record.facts import Identity, MoveMade
+from drey.domain.record.secret import Secret
 from drey.domain.table import commands
 from drey.domain.table.local import LocalTable
 from drey.domain.terms import HOST
@@ -25,14 +26,26 @@ from tests.api.client import Caller, abandon, ok, play
 from tests.api.players import Player
 from tests.conformance.setups import moves_of, setups_of
 from tests.conformance.twins import Original
+from tests.domain.tables import pledge, reveal
 
 IDS_TIMES_AND_HASHES = re.compile(
     r'"(id|table|request_id|head|hash|at|created_at|updated_at|deadline)":("[^"]*"|\d+)'
 )
 
 
+class SameDeal(Secret):
+    """Shuffles as another secret does at a table with no entropy, whatever the cut."""
+
+    def __init__(self, model):
+        super().__init__(model.value)
+        self.model = model
+
+    def shuffled(self, draw, entropy, items):
+        return self.model.shuffled(draw, (), items)
+
+
 def replayed(model, players=()):
-    """The same game under an id of its own, with hints allowed, and its table at each step."""
+    """The same game under an id of its own, with a cut and hints, and its table at each step."""
     terms = model.table.terms
     create = commands.Create(
         table=os.urandom(13).hex(),
@@ -41,12 +54,15 @@ def replayed(model, players=()):
         options=terms.options,
         hints=True,
     )
-    local = LocalTable(create, model.secret, now=clock.now())
+    local = LocalTable(create, SameDeal(model.secret), now=clock.now())
     for seat in range(terms.seats):
         player = Identity(players[seat].handle, "person") if players else UNSET
-        local.submit(commands.Join(f"Seat {seat}", player=player))
+        local.submit(commands.Join(f"Seat {seat}", player=player, cut=True))
     local.submit(commands.Start(HOST))
     local.steps = [local.table]
+    for step, seat in itertools.product((pledge, reveal), range(terms.seats)):
+        step(local, seat)
+        local.steps.append(local.table)
     for event in model.events:
         if isinstance(event.data, MoveMade):
             local.play(event.data.move)
@@ -101,6 +117,7 @@ def all_that_is_sent(caller, probes):
         *(caller.get(route) for route in ("seats", "rematch")),
         *(caller.post(route) for route in ("play-on", "clock")),
         caller.post("unseat", seat=0),
+        caller.post("cut", entropy="guess"),
         caller.post("chat", text="hello"),
     ]
     for move, ply in probes:

@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 
 import httpx
 
+from drey.domain.table.cut import pledge_of
 from tests.waiting import PATIENCE
 
 THINKING_SECONDS = 0.1
@@ -20,6 +21,8 @@ class Record:
     moves: list = field(default_factory=list)
     chats: list = field(default_factory=list)
     heads: set = field(default_factory=set)
+    cuts: list = field(default_factory=list)
+    receipts: list = field(default_factory=list)
 
     def note_head(self, view):
         self.heads.add(f"{view['version']}:{view['head']}")
@@ -51,6 +54,22 @@ class Crowd:
         record.moves.append({"seat": view["you"], **body})
         if not self.can_take_back:  # A retry's answer may show later events than its own.
             record.note_head(answer.json())
+        return answer.json()
+
+    def cut(self, view, token):
+        """Takes the step that this view asks for. The next view, or None if it was too late."""
+        seat, record = view["you"], self.records[view["id"]]
+        entropy = f"{view['id']} {seat}"
+        if view["cut"]["step"] == "pledge":
+            body = {"pledge": pledge_of(entropy)}
+        else:
+            body = {"entropy": entropy}
+            place = {"table": view["id"], "seat": seat, "version": view["version"]}
+            record.receipts.append({**place, "head": view["head"], **body})
+        answer = self.call("POST", f"/tables/{view['id']}/cut", token, body, or_else=[409])
+        if not answer.is_success:
+            return None
+        record.cuts.append({"seat": seat, **body})
         return answer.json()
 
     def get(self, path, token=None):

@@ -23,7 +23,7 @@ class Organiser:
         made = crowd.post("/tournaments", self.token, name="Cup", bots=["easy"], **TERMS)
         path = f"/tournaments/{made['id']}"
         for player in self.players:
-            crowd.post(f"{path}/entries", player.token)
+            crowd.post(f"{path}/entries", player.token, cut=True)
         tournament = crowd.post(f"{path}/start", self.token)
         while tournament["status"] != "finished":
             time.sleep(0.5)

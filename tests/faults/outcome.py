@@ -33,13 +33,13 @@ class Outcome:
     def __str__(self):
         moves = sum(len(record.moves) for record in self.records.values())
         rated = sum(self.rated_games(handle).total() for handle in self.feeds)
-        timeouts = sum(len(self.facts(table_id, "turn_timed_out")) for table_id in self.events)
+        cuts = sum(len(record.cuts) for record in self.records.values())
         return (
             f"{len(self.histories)} tables verify; {moves} acknowledged moves, each there once\n"
             f"{sum(map(len, self.feeds.values()))} feed items; {rated} rated seats; "
             f"{len(self.tournaments)} tournaments\n"
             f"{len(self.checkpoints)} checkpoints agree with {len(self.entries)} ledger entries\n"
-            f"{timeouts} clocks ran out"
+            f"{cuts} steps of cuts, each there once; {len(self.timed_out)} clocks ran out"
         )
 
     def check(self):
@@ -52,9 +52,23 @@ class Outcome:
         self._check_ratings()
         assert not self.errors, f"errors were logged: {self.errors[:3]}"
         for table_id, history in self.histories.items():
-            receipts = sorted(self.records[table_id].heads)
+            record = self.records[table_id]
+            receipts = [*sorted(record.heads), *record.receipts]
             report = drey.verify(history, keys=[self.key], receipts=receipts, bots=True)
-            assert report.verdict == "sound", report
+            if self.facts(table_id, "cut_timed_out"):
+                assert report.fault is None, report
+            else:
+                assert report.verdict == "sound", report
+                assert report.cut.proved_for == report.cut.seats, report
+
+    def check_clocks(self):
+        """Everybody answers at once, so only a fault can have run a clock out."""
+        assert not self.timed_out, f"a clock ran out at {self.timed_out}"
+
+    @property
+    def timed_out(self):
+        kinds = "turn_timed_out", "cut_timed_out"
+        return [table for table in self.events if any(self.facts(table, kind) for kind in kinds)]
 
     def facts(self, table_id, kind):
         return [event["data"] for event in self.events[table_id] if event["type"] == kind]
@@ -86,6 +100,10 @@ class Outcome:
             acknowledged = sorted(record.moves, key=lambda move: move["ply"])
             assert made == acknowledged, f"a move at {table_id} was lost or doubled"
             assert [chat["text"] for chat in self.facts(table_id, "chat_sent")] == record.chats
+            steps = self.facts(table_id, "cut_pledged") + self.facts(table_id, "cut_revealed")
+            assert sorted(map(repr, steps)) == sorted(map(repr, record.cuts)), (
+                f"a step of the cut at {table_id} went missing or came twice"
+            )
 
     def _check_player(self, handle):
         seats, items = self.seats_of(handle), self.feeds[handle]

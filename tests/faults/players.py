@@ -44,7 +44,7 @@ class Player:
     def _seek(self):
         game = GAMES[len(self.crowd.records) // 8 % len(GAMES)]  # Mostly the one that others want.
         wish = {"game": game, "seats": self.rng.choice([2, 2, 3]), "rated": True, "bots_after": 2}
-        table_id = self.crowd.post("/seeks", self.token, **wish)["table"]["id"]
+        table_id = self.crowd.post("/seeks", self.token, cut=True, **wish)["table"]["id"]
         self.sought.append(table_id)
         self._playing.add(table_id)
 
@@ -54,6 +54,8 @@ class Player:
             self._playing.add(table_id)
         elif item["type"] == "ended":
             self.ended.add(table_id)
+        elif item["type"] == "your_cut":
+            self.crowd.cut(item["view"], self.token)
         elif item["type"] == "your_turn" and self.rng.random() < RESIGNS:
             self.crowd.call("POST", f"/tables/{table_id}/resign", self.token, or_else=[409])
         elif item["type"] == "your_turn":

@@ -23,6 +23,9 @@ def rate_again(outcome):
 
 HARMS = {
     "lost or doubled": lambda outcome: first_with_moves(outcome).moves.pop(),
+    "step of the cut": lambda outcome: next(
+        r for r in outcome.records.values() if r.cuts
+    ).cuts.pop(),
     "seated twice": lambda outcome: outcome.sought["North"].pop(),
     "unannounced": forget_a_turn,
     "counted twice": lambda outcome: outcome.tournaments[0]["standings"][0].update(points=9),
@@ -38,9 +41,12 @@ def test_no_fault_loses_or_doubles_anything_and_the_checks_would_tell(tmp_path):
         harm(harmed := copy.deepcopy(outcome))
         with pytest.raises(AssertionError, match=words):
             harmed.check()
+    next(iter(outcome.events.values())).append({"type": "turn_timed_out", "data": {}})
+    with pytest.raises(AssertionError, match="a clock ran out"):
+        outcome.check_clocks()
 
 
 @pytest.mark.slow
 @pytest.mark.parametrize("redis", ["sentinel", "cluster"])
 def test_nor_does_any_with_replicas_and_failovers(redis, tmp_path):
-    run_trial(tmp_path, redis, faults_for(redis), seed=1)
+    run_trial(tmp_path, redis, faults_for(redis), seed=1).check_clocks()

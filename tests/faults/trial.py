@@ -16,6 +16,7 @@ from pathlib import Path
 from drey.cli.key_file import read_key
 from tests.faults.auditor import Auditor
 from tests.faults.crowd import Crowd
+from tests.faults.cutter import Cutter
 from tests.faults.deployment import FAULTS, REDISES, Deployment
 from tests.faults.guests import Guests
 from tests.faults.organiser import Organiser
@@ -54,7 +55,7 @@ class Trial(ExitStack):
         self._players = [Player(self.crowd, handle, self.rng.random()) for handle in HANDLES]
         self._auditor = Auditor(self.crowd, read_key(self.deployment.key_file).public_key)
         self._organiser = Organiser(self.crowd, self._players[1:])
-        self._bring(*self._players, self._auditor, self._organiser)
+        self._bring(*self._players, self._auditor, self._organiser, Cutter(self.crowd))
 
     def await_play(self, steps=STEPS_BETWEEN_FAULTS):
         def steps_so_far():
@@ -132,6 +133,7 @@ def main(count, *names):
         faults = list(islice(cycle(shares), len(range(number, count, len(redises)))))
         with scratch_folder() as folder:
             outcome = run_trial(folder, redis, faults, seed=count)
+            outcome.check_clocks()
         print(f"\n{redis}, {len(faults)} faults: {dict(Counter(faults))}\n{outcome}")
 
 
