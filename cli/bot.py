@@ -4,36 +4,29 @@ import asyncio
 import re
 import signal
 import time
-from collections.abc import Callable
-from contextlib import aclosing, suppress
-from functools import partial
+from contextlib import suppress
 from pathlib import Path
 from typing import Any, get_args
 
 import click
-import httpx
-from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 
-from drey.audit.reading.links import is_url, server_of
 from drey.cli.printing import BadInput, say
-from drey.cli.secret_file import SecretFile, is_missing
 from drey.cli.settings import setting
 from drey.domain.catalog import GAMES, game_named
-from drey.domain.players.handles import HANDLE_PATTERN, handle_key
+from drey.domain.players.handles import HANDLE_PATTERN
 from drey.domain.refusals import Refusal
 from drey.domain.words.lines import inert
+from drey.kit.client.asynchronous import AsyncClient
 from drey.kit.online.account import Account
 from drey.kit.online.program import Program
-from drey.kit.online.server import CannotPlay, Problem, Server
-from drey.kit.online.thinker import OnError, Thinker
+from drey.kit.online.thinker import CannotPlay, OnError, Thinker
 from drey.kit.online.wishes import Seek, Wishes
 from drey.kit.players import bot_named
+from drey.transport.errors import BadProxy, ClientError, Problem
 
 MOST_TABLES = 500
 _FIRST_ANSWER_SECONDS = 15
 _MOST_SEATS = max(game.max_seats for game in GAMES.values())
-_TOKEN = re.compile(r"""\s*["']?(?:bearer +)?([!#-&(-~]{1,256})["']?\s*""", re.IGNORECASE)
-_KEY_FILE = SecretFile("signing key", "--signing-key", "Name a new file, and one is made.")
 
 
 @click.command("bot")
@@ -101,35 +94,51 @@ _KEY_FILE = SecretFile("signing key", "--signing-key", "Name a new file, and one
     help="Turns that the bot is asked about at once.",
 )
 @click.option(
+    "--think-seconds",
+    type=click.FloatRange(0, min_open=True),
+    metavar="N",
+    default=60,
+    show_default=True,
+    help="A call of the bot that takes longer, or nearly all its clock, has failed.",
+)
+@click.option(
     "--on-error",
     type=click.Choice(get_args(OnError), case_sensitive=False),
     default="random",
     show_default=True,
-    help="If the bot raises or gives no legal move: move at random, resign, or exit.",
+    help="If the bot raises, hangs or gives no legal move: move at random, resign, or exit.",
 )
 @setting(
     "signing_key",
     type=click.Path(dir_okay=False, readable=False, path_type=Path),
     help="The file of the key that signs its moves, made if it is missing. "
-    "By default HANDLE.key in ~/.config/drey.",
+    "By default HANDLE.key in --client-dir.",
 )
 @click.option("--no-sign", is_flag=True, help="Take seats with no key.")
+@setting(
+    "client_dir",
+    type=click.Path(file_okay=False, readable=False, path_type=Path),
+    help="Where keys, receipts and evidence are kept. By default ~/.config/drey.",
+)
 def bot_command(
     player: str,
     url: str,
     token: str,
     seeks: tuple[str, ...],
     threads: int,
+    think_seconds: float,
     on_error: OnError,
     signing_key: Path | None,
     no_sign: bool,
+    client_dir: Path | None,
     **wishes: Any,
 ) -> None:
     """Play a bot online, at all of a player's tables, until Ctrl-C.
 
     PLAYER is FILE.py:NAME or MODULE:NAME, or any other player of `drey arena`, such as hard. It
     runs here, and never on the server. Invitations that fit the flags are accepted, and others
-    declined. Either side may restart at any time.
+    declined. It cuts each deal, and checks each game as it ends. Either side may restart at any
+    time.
     """
     if no_sign and signing_key:
         raise BadInput("--no-sign and --signing-key contradict each other")
@@ -137,71 +146,59 @@ def bot_command(
         raise BadInput("--bots-after is for --seek")
     wishes["hosts"] = tuple(map(_handle, wishes["hosts"]))
     wanted = Wishes(seeks=tuple(map(_seek, seeks)), **wishes)
-    server = Server(_address(url), _token(token), _warn)
     try:
-        thinker = Thinker(bot_named(player), threads, on_error, _warn)
+        client = AsyncClient(
+            url,
+            token,
+            sign=not no_sign,
+            folder=client_dir,
+            key_file=signing_key,
+            patience=None,
+            warn=_warn,
+        )
+        thinker = Thinker(bot_named(player), threads, think_seconds, on_error, _warn)
     except ValueError as error:
         raise BadInput(str(error)) from error
-    key_of = (lambda _: None) if no_sign else partial(_key, signing_key)
     try:
         with suppress(KeyboardInterrupt, asyncio.CancelledError):
-            asyncio.run(_run(server, thinker, wanted, key_of))
-    except (CannotPlay, Problem) as error:
-        raise click.ClickException(inert(str(error))) from None
+            asyncio.run(_run(client, thinker, wanted))
+    except BadProxy as error:
+        raise BadInput(str(error)) from None
+    except (CannotPlay, ClientError) as error:
+        raise click.ClickException(inert(_explained(error, client.url))) from None
 
 
-async def _run(
-    server: Server,
-    thinker: Thinker,
-    wishes: Wishes,
-    key_of: Callable[[str], Ed25519PrivateKey | None],
-) -> None:
+async def _run(client: AsyncClient, thinker: Thinker, wishes: Wishes) -> None:
     if task := asyncio.current_task():
-        task.get_loop().add_signal_handler(signal.SIGTERM, task.cancel)
-    async with aclosing(server):
-        handle = await _own_handle(server)
-        account = Account(handle, server, thinker, key_of(handle), _say)
-        signing = f", signing with {account.public_key}" if account.key else ""
-        _say(f"Playing as {handle} at {server.url}{signing}. Ctrl-C stops it.")
-        await Program(account, wishes).run()
+        with suppress(NotImplementedError):  # On Windows.
+            task.get_loop().add_signal_handler(signal.SIGTERM, task.cancel)
+    async with client:
+        handle = await _own_handle(client)
+        key = await client.public_key()
+        signing = f", signing with {key}" if key else ""
+        _say(f"Playing as {handle} at {client.url}{signing}. Ctrl-C stops it.")
+        await Program(Account(handle, client, thinker, _say), wishes).run()
 
 
-async def _own_handle(server: Server) -> str:
+async def _own_handle(client: AsyncClient) -> str:
     """Only this first call gives up, since a server that has never answered may be misspelt."""
     try:
         async with asyncio.timeout(_FIRST_ANSWER_SECONDS):
-            handle = (await server.get("/me")).get("handle")
+            return str((await client.me())["handle"])
     except TimeoutError:
-        raise CannotPlay(f"cannot reach {server.url}: {server.trouble or 'no answer'}") from None
-    if not isinstance(handle, str) or not re.fullmatch(HANDLE_PATTERN, handle):
-        raise CannotPlay(f"{server.url} is no Drey: it names no player")
-    return handle
+        if isinstance(client.trouble, BadProxy):
+            raise client.trouble from None
+        raise CannotPlay(f"cannot reach {client.url}: {client.trouble or 'no answer'}") from None
 
 
-def _key(path: Path | None, handle: str) -> Ed25519PrivateKey:
-    path = path or Path(click.get_app_dir("drey"), f"{handle_key(handle)}.key")
-    if is_missing(path):
-        _KEY_FILE.make(path)
-        _say(f"Made the signing key {path}. Its seats can be played only with it.")
-    return Ed25519PrivateKey.from_private_bytes(_KEY_FILE.read(path))
-
-
-def _address(url: str) -> str:
-    try:
-        parts = httpx.URL(address := server_of(url))
-    except httpx.InvalidURL as error:
-        raise BadInput(f"--url is not an address: {error}") from error
-    if not is_url(url) or not parts.host or (parts.port or 0) >= 2**16:
-        raise BadInput("--url takes a server's address, such as http://127.0.0.1:8000")
-    if parts.userinfo:
-        raise BadInput("--url cannot hold a login, since the token takes its place")
-    return address
-
-
-def _token(given: str) -> str:
-    if not (found := _TOKEN.fullmatch(given)):
-        raise BadInput("--token takes the `token` that POST /v1/players gave, which is one word")
-    return found[1]
+def _explained(error: Exception, url: str) -> str:
+    if not isinstance(error, Problem):
+        return str(error)
+    if error.code and error.status in (401, 403):
+        return f"the server refuses --token: {error}"
+    if error.location:
+        return f"{url} points to {error.location}; give that as --url"
+    return f"{url} is no Drey: {error}" if error.code in ("", "not_found") else str(error)
 
 
 def _handle(given: str) -> str:

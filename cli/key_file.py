@@ -5,11 +5,12 @@ from pathlib import Path
 
 import click
 
-from drey.cli.secret_file import SecretFile, is_missing
 from drey.cli.settings import CommandT, setting
 from drey.domain.record.signing import ServerKey
+from drey.kit.secret_file import SecretFile, is_missing
 from drey.services.preflight import current_key
 from drey.store.settings import StoreSettings
+from drey.transport.errors import BadFile
 
 DEFAULT_DATA_DIR = Path("drey-data")
 KEY_NAME = "server.key"
@@ -29,7 +30,10 @@ key_file_option = setting(
 
 
 def read_key(path: Path) -> ServerKey:
-    return ServerKey(_FILE.read(path))
+    try:
+        return ServerKey(_FILE.read(path))
+    except BadFile as error:
+        raise click.ClickException(str(error)) from error
 
 
 def read_or_make_key(path: Path, store: StoreSettings) -> ServerKey:
@@ -42,5 +46,8 @@ def read_or_make_key(path: Path, store: StoreSettings) -> ServerKey:
                 f"the server key {path} is missing, and this Redis is used with one. Put it back,"
                 f" or pass it as --key-file. If it is lost, --retire-key {current} makes a new one"
             )
-        _FILE.make(path)
+        try:
+            _FILE.make(path)
+        except BadFile as error:
+            raise click.ClickException(str(error)) from error
     return read_key(path)

@@ -1,6 +1,7 @@
 import os
 import signal
 import subprocess
+import uuid
 
 import pytest
 import redis
@@ -27,6 +28,13 @@ signal.signal(signal.SIGINT, signal.default_int_handler)  # A shell's `&` would 
 def pytest_xdist_auto_num_workers():
     """A core would stand idle while a test waits for a server."""
     return cores() + 1
+
+
+@pytest.fixture(autouse=True)
+def own_client_folder(tmp_path_factory, monkeypatch):
+    """A client keeps keys and receipts in the user's configuration, unless it is told otherwise."""
+    folder = tmp_path_factory.getbasetemp() / "configuration" / uuid.uuid4().hex
+    monkeypatch.setenv("XDG_CONFIG_HOME", str(folder))
 
 
 @pytest.fixture(scope="session")

@@ -7,18 +7,38 @@ internal and may change.
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-__all__ = ["Match", "Refusal", "Report", "Turn", "env", "verify"]
+__all__ = [
+    "AsyncClient",
+    "Checked",
+    "Client",
+    "ClientError",
+    "Match",
+    "Problem",
+    "Refusal",
+    "Report",
+    "Turn",
+    "env",
+    "verify",
+]
 
 if TYPE_CHECKING:
+    from drey.audit import Report, verify
+    from drey.domain.refusals import Refusal
+    from drey.kit.client.asynchronous import AsyncClient
+    from drey.kit.client.blocking import Client
+    from drey.kit.client.checking import Checked
     from drey.kit.env import env
     from drey.kit.match import Match, Turn
-    from drey.audit import Report
-    from drey.audit import verify
-    from drey.domain.refusals import Refusal
+    from drey.transport.errors import ClientError, Problem
 else:
     # Found on first use: the compiled modules import this package while they are being loaded.
     _HOMES = {
+        "AsyncClient": "kit.client.asynchronous",
+        "Checked": "kit.client.checking",
+        "Client": "kit.client.blocking",
+        "ClientError": "transport.errors",
         "Match": "kit.match",
+        "Problem": "transport.errors",
         "Refusal": "domain.refusals",
         "Report": "audit",
         "Turn": "kit.match",

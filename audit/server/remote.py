@@ -44,7 +44,7 @@ class Remote:
                 raise
             note = ""
         if _SIGNATURES not in note:
-            raise Unreadable("there is no ledger here: this is no Drey, or one from before ledgers")
+            raise Unreadable("there is no ledger here: this is no Drey")
         return note
 
     def keys(self) -> list[str]:

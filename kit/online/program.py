@@ -2,75 +2,78 @@
 
 import asyncio
 from collections import deque
-from contextlib import suppress
+from contextlib import aclosing, suppress
 
+from drey.domain.terms import Status
 from drey.kit.online import tournaments
 from drey.kit.online.account import Account
-from drey.kit.online.server import CannotPlay, Problem
 from drey.kit.online.table_session import TableSession
+from drey.kit.online.thinker import CannotPlay
 from drey.kit.online.wishes import Seek, Wishes
 from drey.kit.plain import Json
+from drey.transport.errors import ClientError, Problem
 
-_RECONNECT_SECONDS = 0.2
 _SEEK_AGAIN_SECONDS = 1
 _FULL_SECONDS = 30
 _PARTING_SECONDS = 2
 _CLOSED_REMEMBERED = 1000
+_NOT_OVER: tuple[Status, ...] = ("waiting", "playing")
 
 
 class Program:
     def __init__(self, account: Account, wishes: Wishes) -> None:
         self._account = account
-        self._server = account.server
+        self._client = account.client
         self._wishes = wishes
         self._tasks = asyncio.TaskGroup()
-        self._sittings: dict[str, TableSession] = {}
+        self._sessions: dict[str, TableSession] = {}
         # The feed can tell of a turn after the answer to a move has told of the end.
         self._closed: deque[str] = deque(maxlen=_CLOSED_REMEMBERED)
         self._played: set[str] = set()
         self._has_caught_up = asyncio.Event()
         self._seats_sought = 0
+        self._entries: set[str] = set()
+        """The tournaments that are not over, for each of which a place is kept."""
 
     async def run(self) -> None:
-        """Until it is cancelled or has played its games. Raises `CannotPlay`."""
+        """Until it is cancelled or has played its games. Raises `CannotPlay` or `ClientError`."""
         entered = [await tournaments.enter(self._account, t) for t in self._wishes.tournaments]
+        self._entries = {each["id"] for each in entered if each["status"] != "finished"}
         try:
             async with self._tasks as tasks:
                 tasks.create_task(self._follow())
                 for seek in self._wishes.seeks:
                     tasks.create_task(self._keep_seeking(seek))
                 for tournament in entered:
-                    tasks.create_task(tournaments.await_ending(self._account, tournament))
+                    tasks.create_task(self._await_ending(tournament))
         except ExceptionGroup as group:
             if not isinstance(error := group.exceptions[0], _Enough):
-                raise (CannotPlay(error) if isinstance(error, Problem) else error) from None
+                raise error from None
         finally:
-            with suppress(TimeoutError, CannotPlay):
+            with suppress(TimeoutError, ClientError):
                 async with asyncio.timeout(_PARTING_SECONDS):
-                    await asyncio.gather(*(each.withdraw() for each in self._sittings.values()))
+                    await asyncio.gather(*(each.withdraw() for each in self._sessions.values()))
 
     async def _follow(self) -> None:
-        """It keeps no cursor: with the feed open again, the tables say what was missed."""
-        while True:
-            async with self._server.feed() as items:
-                await self._catch_up()
-                async for item in items:
-                    table_id = item["table_id"]
-                    if table_id in self._sittings or (
-                        item["type"] != "ended" and table_id not in self._closed
-                    ):
-                        self._tell(table_id, item.get("view"))
-            await asyncio.sleep(_RECONNECT_SECONDS)
+        async with aclosing(self._client.feed("now", on_connect=self._catch_up)) as items:
+            async for item in items:
+                table_id = item["table_id"]
+                if table_id in self._sessions or (
+                    item["type"] != "ended" and table_id not in self._closed
+                ):
+                    self._tell(table_id, item.get("view"))
+
+    async def _await_ending(self, tournament: Json) -> None:
+        await tournaments.await_ending(self._account, tournament)
+        self._entries.discard(tournament["id"])
 
     async def _catch_up(self) -> None:
-        self._closed.clear()
-        for sitting in self._sittings.values():
-            sitting.tell(None)
+        """An outage may have ended in a failover, so every table is looked at again."""
+        for session in self._sessions.values():
+            session.tell(None)
         # In this order, or a table that starts meanwhile could be in neither list.
         views = [
-            view
-            for status in ("waiting", "playing")
-            async for view in self._server.listed("/me/tables", status=status)
+            view for status in _NOT_OVER async for view in self._client.my_tables(status=status)
         ]
         # Seats before invitations, which take what room is left.
         for view in sorted(views, key=lambda view: view["you"] is None):
@@ -78,15 +81,15 @@ class Program:
         self._has_caught_up.set()
 
     def _tell(self, table_id: str, view: Json | None) -> TableSession:
-        if table_id not in self._sittings:
-            self._sittings[table_id] = TableSession(self._account, table_id, self._objection)
+        if table_id not in self._sessions:
+            self._sessions[table_id] = TableSession(self._account, table_id, self._objection)
             self._tasks.create_task(self._sit(table_id))
-        self._sittings[table_id].tell(view)
-        return self._sittings[table_id]
+        self._sessions[table_id].tell(view)
+        return self._sessions[table_id]
 
     async def _sit(self, table_id: str) -> None:
-        was_played = await self._sittings[table_id].play()
-        if self._sittings.pop(table_id).is_seated:
+        was_played = await self._sessions[table_id].play()
+        if self._sessions.pop(table_id).is_seated:
             self._closed.append(table_id)
         if was_played and (most := self._wishes.most_games):
             self._played.add(table_id)
@@ -98,7 +101,8 @@ class Program:
 
     def _lack_of_room(self) -> str | None:
         wishes = self._wishes
-        seats = self._seats_sought + sum(each.is_seated for each in self._sittings.values())
+        seated = [each.tournament for each in self._sessions.values() if each.is_seated]
+        seats = self._seats_sought + len(seated) + len(self._entries.difference(seated))
         if seats >= wishes.most_tables:
             return "it is at --max-tables"
         if wishes.most_games and len(self._played) + seats >= wishes.most_games:
@@ -110,17 +114,19 @@ class Program:
         await self._has_caught_up.wait()
         table_id = ""
         while True:
-            if table_id not in self._sittings and not self._lack_of_room():
+            if table_id not in self._sessions and not self._lack_of_room():
                 table_id = await self._seek(seek)
             await asyncio.sleep(_SEEK_AGAIN_SECONDS)
 
     async def _seek(self, seek: Seek) -> str:
         self._seats_sought += 1
         try:
-            wish = self._wishes.seeking(seek) | self._account.sitting_down()
-            view = (await self._server.post("/seeks", wish))["table"]
+            rated, bots_after = bool(self._wishes.rated), self._wishes.bots_after
+            view = await self._client.seek(*seek, rated=rated, bots_after=bots_after)
         except Problem as problem:
-            if problem.code != "player_limit":
+            if problem.status in (401, 403):
+                raise
+            if problem.code not in ("player_limit", "no_such_table"):
                 raise CannotPlay(f"cannot seek {seek.game}: {problem}") from None
             self._account.say(f"Cannot seek {seek.game} for now: {problem}")
             await asyncio.sleep(_FULL_SECONDS)
@@ -128,7 +134,8 @@ class Program:
         finally:
             self._seats_sought -= 1
         self._account.say(f"Table {view['id']}: seeking {seek.game} for {seek.seats}.")
-        self._tell(view["id"], view).is_seated = True
+        if view["id"] not in self._closed:
+            self._tell(view["id"], view).is_seated = True
         return str(view["id"])
 
 

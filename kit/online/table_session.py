@@ -8,22 +8,13 @@ from collections.abc import Callable
 from contextlib import suppress
 from operator import itemgetter
 
-from drey.kit.match import Turn
-from drey.kit.memory import Memory
+from drey.kit.client.asynchronous import OVERTAKEN
 from drey.kit.online.account import Account
-from drey.kit.online.server import Problem
-from drey.kit.plain import Json, plain
+from drey.kit.plain import Json
+from drey.transport.errors import Problem
 
 WAITS_FOR_A_HOST_SECONDS = 600
-_EVENTS_AT_ONCE = 1000
-_OVERTAKEN = (
-    "already_seated",
-    "stale_ply",
-    "not_your_turn",
-    "seat_with_bot",
-    "wrong_status",
-    "history_changed",
-)
+_CUT_SECONDS = 10
 
 
 class TableSession:
@@ -31,16 +22,14 @@ class TableSession:
         self, account: Account, table_id: str, objection: Callable[[Json], str | None]
     ) -> None:
         self.is_seated = False
+        self.tournament: str | None = None
         self._account = account
-        self._server = account.server
-        self._path = f"/tables/{table_id}"
-        self._name = f"Table {table_id}"
+        self._client = account.client
+        self._table = table_id
         self._objection = objection
         self._view: Json | None = None
         self._is_doubtful = False
         self._news = asyncio.Event()
-        self._memory: Memory | None = None
-        self._heard_head = ""
         self._has_begun = False
 
     def tell(self, view: Json | None) -> None:
@@ -48,7 +37,7 @@ class TableSession:
         if view is None:
             self._is_doubtful = True
         elif self._view is None or view["version"] > self._view["version"]:
-            self._view = view
+            self._view, self.tournament = view, view.get("tournament")
         else:
             return
         self._news.set()
@@ -60,10 +49,20 @@ class TableSession:
                 pass
         except Problem as problem:
             self._say(f"cannot play here: {problem}")
+            if self._has_begun:
+                await self._check()
             return False
         if view["ending"] is not None and view["you"] is not None:
             self._say(_outcome(view))
+            if view["state"] is not None or self._has_begun:
+                await self._check()
         return view["you"] is not None and view["status"] == "finished"
+
+    async def _check(self) -> None:
+        """The client itself warns of a game that fails, or whose cut proves nothing."""
+        with suppress(Problem):
+            if not (checked := await self._client.check(self._table)).is_alarming:
+                self._account.say(str(checked))
 
     async def withdraw(self) -> None:
         """From a seek, so that nobody is matched with a program that has gone."""
@@ -71,9 +70,9 @@ class TableSession:
         if view and view["status"] == "waiting" and view["you"] is not None and not _host(view):
             with suppress(Problem):
                 # Once play has begun, the same call would give the game up.
-                view = await self._server.get(self._path)
+                view = await self._client.view(self._table)
                 if view["status"] == "waiting":
-                    await self._act(view, "leave")
+                    await self._client.leave(view)
 
     async def _next_view(self) -> Json:
         await self._news.wait()
@@ -81,7 +80,7 @@ class TableSession:
         if self._is_doubtful or self._view is None:
             # Forgotten, since after a failover the true view can be an earlier one.
             self._is_doubtful, self._view = False, None
-            fetched = await self._server.get(self._path)
+            fetched = await self._client.view(self._table)
             self._view = max(self._view or fetched, fetched, key=itemgetter("version"))
             if not self._is_doubtful:
                 self._news.clear()
@@ -96,11 +95,9 @@ class TableSession:
                 return await self._answer_invitation(view)
             return await self._keep_seat(view)
         except Problem as problem:
-            if problem.code not in _OVERTAKEN:
+            if problem.code not in (*OVERTAKEN, "already_seated"):
                 raise
-            if problem.code == "history_changed":
-                self._memory = None
-            elif view["legal_moves"]:
+            if view["legal_moves"] and problem.code != "history_changed":
                 self._say(f"the move came too late: {problem}")
             self.tell(None)
             return True
@@ -112,19 +109,19 @@ class TableSession:
         offer = f"{view['game']} from {_host(view)}"
         self.is_seated = False
         if objection := self._objection(view):
-            await self._server.post(f"{self._path}/decline", {})
+            await self._client.decline(view)
             self._say(f"declined {offer}: {objection}.")
             return False
         self.is_seated = True
-        joined = await self._server.post(f"{self._path}/seats", self._account.sitting_down())
+        joined = await self._client.join(view)
         self._say(f"accepted {offer}.")
-        self.tell(joined["table"])
+        self.tell(joined)
         return True
 
     async def _keep_seat(self, view: Json) -> bool:
-        seat, key = view["seats"][view["you"]], self._account.public_key
+        seat = view["seats"][view["you"]]
         self.is_seated = True
-        if seat.get("public_key", key) != key:
+        if not self._client.can_act(view):
             self._say(f"cannot play: the seat signs with {seat['public_key']}; see --signing-key.")
             return False
         if view["status"] == "waiting":
@@ -133,11 +130,20 @@ class TableSession:
             self._has_begun = True
             others = ", ".join(each["name"] or "a bot" for each in view["seats"] if each != seat)
             self._say(f"playing {view['game']} against {others}.")
-        if seat["away"]:
-            self.tell(await self._server.post(f"{self._path}/return", {}))
+        if view["cut"] is not None:
+            await self._await_deal()
+        elif seat["away"]:
+            self.tell(await self._client.take_back(view))
         elif view["legal_moves"]:
             await self._move(view)
         return True
+
+    async def _await_deal(self) -> None:
+        """The client takes the steps. A table that the server has dropped would send no news."""
+        try:
+            await asyncio.wait_for(self._news.wait(), _CUT_SECONDS)
+        except TimeoutError:
+            self.tell(None)
 
     async def _await_start(self, view: Json) -> bool:
         """A host who never starts must not hold one of the program's tables for good."""
@@ -146,46 +152,21 @@ class TableSession:
         with suppress(TimeoutError):
             async with asyncio.timeout(WAITS_FOR_A_HOST_SECONDS):
                 return await self._news.wait()
-        self.tell(latest := await self._server.get(self._path))
+        self.tell(latest := await self._client.view(view))
         if latest["head"] != view["head"]:
             return True
-        await self._act(view, "leave")
+        await self._client.leave(view)
         self.is_seated = False
         self._say("left, since its host has not started it.")
         return False
 
     async def _move(self, view: Json) -> None:
-        # The bot gets a copy, since what is signed must not be its to change.
-        turn = Turn(plain(view), await self._memory_of(view))
-        move = await self._account.thinker.move(turn)
-        if move is None:
-            self.tell(await self._act(view, "resign"))
-            return
-        body = {"ply": view["ply"], "move": move}
-        body |= self._account.signature(view, "move", **body)
-        self.tell(await self._server.post(f"{self._path}/moves", body, keyed=False))
-
-    async def _memory_of(self, view: Json) -> Memory:
-        memory = self._memory = self._memory or Memory(view["you"])
-        while (lacking := view["version"] - memory.version) > 0:
-            query = {"after": memory.version, "limit": min(lacking, _EVENTS_AT_ONCE)}
-            vouching = {"head": self._heard_head} if memory.version else {}
-            events = (await self._server.get(f"{self._path}/events", **query, **vouching))["items"]
-            if not events:
-                break
-            memory.hear(events)
-            self._heard_head = events[-1]["hash"]
-        if self._heard_head != view["head"]:
-            raise Problem("history_changed", "the table's past is not the one that was read")
-        return memory
-
-    async def _act(self, view: Json, act: str) -> Json:
-        count = view["seats"][view["you"]].get("signed_acts")
-        signature = self._account.signature(view, act, signed_acts=count)
-        return await self._server.post(f"{self._path}/{act}", signature)
+        move = await self._account.thinker.move(await self._client.turn(view))
+        acting = self._client.resign(view) if move is None else self._client.move(view, move)
+        self.tell(await acting)
 
     def _say(self, text: str) -> None:
-        self._account.say(f"{self._name}: {text}")
+        self._account.say(f"Table {self._table}: {text}")
 
 
 def _host(view: Json) -> str | None:

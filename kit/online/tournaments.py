@@ -4,20 +4,21 @@ import asyncio
 import re
 from contextlib import suppress
 
+from drey.kit.client.asynchronous import AsyncClient
 from drey.kit.online.account import Account
-from drey.kit.online.server import CannotPlay, Problem, Server
+from drey.kit.online.thinker import CannotPlay
 from drey.kit.plain import Json
+from drey.transport.errors import Problem
 
 _ID = re.compile(r"(?:.*/tournaments?/)?([A-Za-z0-9_-]{1,64})/?")
 _LOOK_SECONDS = 5
 
 
 async def enter(account: Account, named: str) -> Json:
-    tournament = await _found(account.server, named.strip())
+    tournament = await _found(account.client, named.strip())
     if tournament["status"] != "finished" or _standing(account, tournament) is None:
         try:
-            path = f"/tournaments/{tournament['id']}/entries"
-            tournament = await account.server.post(path, account.entering())
+            tournament = await account.client.enter(tournament)
         except Problem as problem:
             raise CannotPlay(f"cannot enter {tournament['name']}: {problem}") from None
         account.say(f"Entered {tournament['name']}.")
@@ -27,7 +28,7 @@ async def enter(account: Account, named: str) -> Json:
 async def await_ending(account: Account, tournament: Json) -> None:
     while tournament["status"] != "finished":
         await asyncio.sleep(_LOOK_SECONDS)
-        tournament = await account.server.get(f"/tournaments/{tournament['id']}")
+        tournament = await account.client.tournament(tournament)
     if tournament["called_off"]:
         account.say(f"{tournament['name']} was called off.")
     elif own := _standing(account, tournament):
@@ -35,14 +36,14 @@ async def await_ending(account: Account, tournament: Json) -> None:
         account.say(f"{tournament['name']} is over: {place}, with a score of {own['points']:g}.")
 
 
-async def _found(server: Server, named: str) -> Json:
+async def _found(client: AsyncClient, named: str) -> Json:
     if given := _ID.fullmatch(named):
         with suppress(Problem):
-            return await server.get(f"/tournaments/{given[1]}")
+            return await client.tournament(given[1])
     namesakes = [
         each
         for status in ("waiting", "playing")
-        async for each in server.listed("/tournaments", status=status)
+        async for each in client.tournaments(status=status)
         if each["name"].strip().casefold() == named.casefold()
     ]
     if not namesakes:

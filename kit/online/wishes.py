@@ -44,6 +44,3 @@ class Wishes(Struct, frozen=True, kw_only=True):
         if seconds is not None and seconds < self.least_seconds:
             return f"a turn of {counted(seconds, 'second')} is under --min-turn-seconds"
         return None
-
-    def seeking(self, seek: Seek) -> Json:
-        return {**seek._asdict(), "rated": bool(self.rated), "bots_after": self.bots_after}

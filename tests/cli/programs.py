@@ -12,10 +12,16 @@ from tests.waiting import PATIENCE, until
 class Program:
     """`with Program(folder, player, "easy") as program:` has begun to follow its feed."""
 
-    def __init__(self, folder, player, *arguments):
+    def __init__(self, folder, player, *arguments, url=None):
         self._log = folder / f"{player.handle}.log"
         self._folder = folder
-        self._command = [*DREY, "bot", *map(str, arguments), "--url", str(player.api.base_url)]
+        self._command = [
+            *DREY,
+            "bot",
+            *map(str, arguments),
+            "--url",
+            url or str(player.api.base_url),
+        ]
         self._variables = {"DREY_TOKEN": player.token, "XDG_CONFIG_HOME": str(folder)}
 
     def __enter__(self):

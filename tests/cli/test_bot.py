@@ -32,6 +32,15 @@ def first(turn):
 def wrong(turn):
     return "\\x1b[2J"
 
+def once_stuck(turn):
+    if pathlib.Path("hang").exists():
+        pathlib.Path("hang").unlink()
+        threading.Event().wait()
+    return turn.imagine(0).bot_move("greedy")
+
+def stuck(turn):
+    threading.Event().wait()
+
 def raising(turn):
     return 1 / 0
 """
@@ -81,7 +90,7 @@ def ended(table):
     return table.wait_for(lambda view: view["ending"])
 
 
-def test_it_takes_what_fits_its_flags_gives_entropy_and_signs(program, ann, robot, api, tmp_path):
+def test_it_takes_what_fits_its_flags_cuts_and_signs(program, ann, robot, api, tmp_path):
     early = challenge(ann, robot)
     flags = "--game", "Nuts", "--seats", 2, "--min-turn-seconds", 30, "--unrated", "--games", 2
     with program("bots.py:first", *flags, "--from", ann.handle.upper()) as running:
@@ -105,11 +114,12 @@ def test_it_takes_what_fits_its_flags_gives_entropy_and_signs(program, ann, robo
     assert len(re.findall("(won|lost) from seat 0", running.output)) == 2
     assert "the bot" not in running.output
     assert robot.token not in running.output
-    [key_file] = (tmp_path / "drey").iterdir()
+    assert running.output.count("the deal is proved") == 2
+    [key_file] = (tmp_path / "drey").glob("*.key")
     assert stat.S_IMODE(key_file.stat().st_mode) == 0o600
     for table in tables:
         [seat] = recorded(table, "seat_taken")
-        assert seat["entropy"]
+        assert recorded(table, "cut_revealed")[0]["signature"]
         assert f"signing with {seat['public_key']}" in running.output
         own = [move for move in recorded(table, "move_made") if move["seat"] == 0]
         assert own
@@ -169,6 +179,27 @@ def test_it_enters_a_tournament_by_name_and_tells_its_place(program, ann, robot)
     assert re.search("(won|lost) from seat", running.output)
 
 
+def test_an_entry_keeps_its_place_from_a_challenge(program, ann, robot):
+    terms = {"game": "nuts", "seats": 2, "rounds": 1, "turn_seconds": 600}
+    made = ok(ann.post("/tournaments", name="Cup", bots=["easy"], **terms), 201)
+    table = challenge(ann, robot)
+    with program("greedy", "--tournament", made["id"], "--max-tables", 1) as running:
+        running.awaited(f"{table.table}: declined nuts from {ann.handle}: it is at --max-tables")
+
+
+def test_a_bot_that_hangs_is_told_of_and_left_behind_until_too_many_hang(
+    program, ann, robot, tmp_path
+):
+    (tmp_path / "hang").touch()
+    with program("bots.py:once_stuck", "--threads", 1, "--think-seconds", 0.5) as running:
+        assert ended(start(challenge(ann, robot)))["status"] == "finished"
+    assert "gave no move in the 0.5 s that --think-seconds allows" in running.output
+    with program("bots.py:stuck", "--threads", 1, "--think-seconds", 0.01) as running:
+        start(challenge(ann, robot, options={"goal": 30}))
+        assert running.process.wait(PATIENCE) == 1
+    assert "other calls hang" in running.output
+
+
 def test_a_wrong_answer_is_told_once_and_the_game_goes_on(program, ann, robot):
     with program("bots.py:wrong", "--no-sign") as running:
         assert ended(start(challenge(ann, robot)))["status"] == "finished"
@@ -203,6 +234,9 @@ def test_a_bot_that_raises_can_exit_or_resign(program, ann, robot):
         (["easy", "--from", "Ann,Bo"], 2, "may be repeated"),
         (["easy", "--signing-key", __file__], 1, "is not a signing key"),
         (["easy", "--tournament", "nothing"], 1, "no tournament has"),
+        (["easy", "--token", "\ufeff{token}\r\n", "--tournament", "?"], 1, "'?'"),
+        (["easy", "--token", "\udcff\udcfe{token}", "--tournament", "?"], 1, "'?'"),
+        (["easy", "--client-dir", f"{__file__}/folder"], 1, "Not a directory"),
         # As they are pasted, with only the tournament amiss.
         (
             ["easy", "--url", " {url}/#/ ", "--token", '"{token}"\r\n', "--tournament", "?"],

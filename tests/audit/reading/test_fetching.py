@@ -20,6 +20,10 @@ class Answers(BaseHTTPRequestHandler):
         match self.path:
             case "/busy" if self.server.asked.count("/busy") == 1:
                 self.answer(429, b"", {"Retry-After": 0})
+            case "/hiccup" if (count := self.server.asked.count("/hiccup")) < 3:
+                self.answer(501 + count, b"<html>")
+            case "/bomb":
+                self.answer(200, gzip.compress(bytes(2**24)), {"Content-Encoding": "gzip"})
             case "/club/drey/v1/tables/nuts-1/history" | "/v1/tables/other/history":
                 self.answer(200, history)
             case "/locked":
@@ -30,7 +34,7 @@ class Answers(BaseHTTPRequestHandler):
                     for byte in b"HTTP/1.1 200 OK\r\nSlow: " + b"w" * 200:
                         self.wfile.write(bytes([byte]))
                         time.sleep(0.01)
-            case "/history" | "/busy":
+            case "/history" | "/busy" | "/hiccup":
                 self.answer(200, history)
             case "/packed":
                 self.answer(200, gzip.compress(history), {"Content-Encoding": "gzip"})
@@ -74,7 +78,7 @@ def site(monkeypatch):
         server.shutdown()
 
 
-@pytest.mark.parametrize("path", ["/history", "/packed", "/moved", "/busy"])
+@pytest.mark.parametrize("path", ["/history", "/packed", "/moved", "/busy", "/hiccup"])
 def test_a_history_is_fetched_from_a_url(site, path):
     [report] = reports(drey("verify", site + path, "--json"))
     assert report["table"]["head"] == brief().table.head
@@ -87,8 +91,9 @@ def test_a_history_is_fetched_from_a_url(site, path):
         ("/down", "503: Service Unavailable"),
         ("/cut", "without sending complete message body"),
         ("/vast", "larger than the limit"),
+        ("/bomb", "larger than the limit"),
         ("/loop", "answered 302"),
-        ("/to-ftp", "unsupported protocol"),
+        ("/to-ftp", "not that of an http or https server"),
         ("/silent", "timed out"),
         ("/dripping", "took more than 0.2 s"),
         ("/with\x00nul", "cannot fetch it"),
@@ -96,6 +101,7 @@ def test_a_history_is_fetched_from_a_url(site, path):
 )
 def test_a_url_that_gives_no_history_is_unreadable(site, monkeypatch, path, words):
     monkeypatch.setattr(unpacking, "MOST_BYTES", 2 * len(brief().history()))
+    monkeypatch.setattr(fetching, "PATIENCE_SECONDS", 0)
     if path == "/silent":
         monkeypatch.setattr(fetching, "SILENT_SECONDS", 0.1)
     if path == "/dripping":

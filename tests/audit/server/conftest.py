@@ -2,6 +2,7 @@ import json
 
 import pytest
 
+from drey.audit.reading import fetching
 from drey.audit.server import visit
 from tests.audit.server.operator import Operator
 from tests.audit.signing import SigningTable
@@ -12,6 +13,7 @@ from tests.cli.auditing import drey
 def operator(monkeypatch):
     monkeypatch.setenv("no_proxy", "*")
     monkeypatch.setattr(visit, "PAUSES", (0, 0))
+    monkeypatch.setattr(fetching, "PATIENCE_SECONDS", 0)
     with Operator() as server:
         yield server
         server.shutdown()

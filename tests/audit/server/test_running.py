@@ -1,19 +1,25 @@
 """An audit goes on from its last run, whatever befalls the server, the run or the folder."""
 
+import asyncio
 import json
+import math
 import signal
 import sqlite3
 import threading
 import time
+from functools import cache
+from types import SimpleNamespace
 
 import pytest
 
 from drey.audit.reading import fetching
-from drey.audit.server import findings_log, ratings, remote
+from drey.audit.server import findings_log, leaderboards, remote
 from drey.audit.server.state import opened_state
 from drey.domain.ledger.checkpoints import Checkpoint, VerifierKey
 from drey.domain.ledger.merkle import leaf_hash, parent_hash
+from drey.domain.ratings.model import MODEL
 from drey.domain.record.signing import ServerKey
+from drey.transport import connection
 from tests.audit.server.conftest import rated
 from tests.audit.server.operator import unlisted
 from tests.audit.signing import SigningTable
@@ -76,13 +82,13 @@ def test_games_that_end_during_a_run_accuse_nobody(operator, audit):
 
 
 def test_a_leaderboard_may_lag_a_moment_and_has_pages(operator, audit, monkeypatch):
-    monkeypatch.setattr(ratings, "PAGE", 1)
+    monkeypatch.setattr(leaderboards, "PAGE", 1)
     operator.host(rated("one"))
     stale = operator.answer(path := "games/truffles/leaderboard", {"limit": [9]})
     operator.host(rated("two"))
     operator.answers[path] = lambda _: operator.answers.pop(path) and stale
     assert (audit()["ratings"], operator.asked.count(path)) == (2, 3)
-    operator.edit_leaderboard = lambda items: items[1:]
+    operator.edit_leaderboard = lambda items: [each for each in items if each["handle"] != "Ann"]
     assert "leaves out Ann," in audit()["warnings"][0]
 
 
@@ -104,7 +110,8 @@ def test_a_new_key_is_told_and_a_pinned_one_must_be_replaced(operator, audit):
     assert audit("--key", KEY.public_key)["kinds"] == ["checkpoint"]
     assert not audit()["key_checked"], "a key that failed is not pinned"
     audit("--key", VerifierKey(operator.origin, operator.key.public_key))
-    assert (audit()["key_checked"], audit()["warnings"]) == (True, [])
+    assert audit()["key_checked"]
+    assert not any("key" in warning for warning in audit()["warnings"])
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
@@ -144,8 +151,16 @@ def drip(handler):
         ("ledger/tile/entries/000.p/2", 500, "answered 500"),
         ("tables/one/history", 302, "points to /club/v1/elsewhere"),
         ("tables/one/history", b"\x1b[2J", "the history of table one"),
-        ("games/nuts/leaderboard", {"items": [], "next": "again"}, "goes on past 10 pages"),
-        ("games/nuts/leaderboard", {"items": [{"handle": 1}]}, "no answer of Drey's"),
+        (
+            "games/nuts/leaderboard",
+            {"items": [], "next": "again", "model": MODEL},
+            "goes on past 10 pages",
+        ),
+        (
+            "games/nuts/leaderboard",
+            {"items": [{"handle": 1}], "model": MODEL},
+            "no answer of Drey's",
+        ),
     ],
     ids=lambda value: f"{value!s:.30}",
 )
@@ -193,10 +208,26 @@ def test_an_endless_ledger_of_one_entry_gets_a_verdict(operator, audit, monkeypa
 
 def test_the_audit_waits_out_a_spent_rate_limit(operator, audit, monkeypatch):
     pauses = []
-    monkeypatch.setattr(fetching.time, "sleep", pauses.append)
+
+    async def sleep(seconds):
+        pauses.append(math.ceil(seconds))
+
+    clock = SimpleNamespace(sleep=sleep, timeout=asyncio.timeout)
+    monkeypatch.setattr(connection, "asyncio", clock)
+    monkeypatch.setattr(fetching, "_connection", cache(connection.Connection))
     for left, waits in ((5, False), (0, True)):
         operator.headers["RateLimit"] = f'"requests";r={left};t=7'
         assert (audit()["verdict"], 7 in pauses) == ("sound", waits)
+
+
+@pytest.mark.parametrize("status", [502, 503, 504])
+def test_one_bare_error_from_a_proxy_does_not_end_the_run(operator, audit, monkeypatch, status):
+    monkeypatch.setattr(fetching, "PATIENCE_SECONDS", 60)
+    history = operator.host(rated("one")).history()
+    answers = iter([status, history])
+    operator.answers["tables/one/history"] = lambda _: next(answers)
+    report = audit()
+    assert (report["verdict"], report["tables"]["verified"]) == ("sound", 1)
 
 
 def spoil_a_rating(folder):

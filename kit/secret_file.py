@@ -8,17 +8,18 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
-import click
-
 from drey.domain.record.signing import KEY_BYTES
-from drey.store.files import sync_folder
+from drey.transport.errors import BadFile
 
 _LONGEST_FILE = 4096
 _LET_IN = "Let this user read it and enter its folder."
 
 
 class SecretFile(NamedTuple):
-    """`what` it holds, the `flag` that names it, and the `remedy` if it is the wrong file."""
+    """`what` it holds, the `flag` that names it, and the `remedy` if it is the wrong file.
+
+    Both methods raise `BadFile`.
+    """
 
     what: str
     flag: str
@@ -31,13 +32,13 @@ class SecretFile(NamedTuple):
         except OSError as error:
             remedy = _LET_IN if isinstance(error, PermissionError) else self.remedy
             detail = f"cannot read the {self.what} {path}: {error.strerror}. {remedy}"
-            raise click.ClickException(detail) from error
+            raise BadFile(detail) from error
         with suppress(ValueError):
             secret = bytes.fromhex(content.decode(json.detect_encoding(content)))
             if len(secret) == KEY_BYTES:
                 return secret
         detail = f"{path} is not a {self.what}, which is {2 * KEY_BYTES} hex digits"
-        raise click.ClickException(f"{detail}. {self.remedy}")
+        raise BadFile(f"{detail}. {self.remedy}")
 
     def make(self, path: Path) -> None:
         try:
@@ -48,10 +49,10 @@ class SecretFile(NamedTuple):
                 # A link appears whole or not at all, and of two that start at once one wins.
                 with suppress(FileExistsError):
                     os.link(draft.name, path)
-            sync_folder(path.parent)
+            _sync_folder(path.parent)
         except OSError as error:
             detail = f"cannot write the {self.what} {path}: {error.strerror}"
-            raise click.ClickException(f"{detail}. Pass another {self.flag}.") from error
+            raise BadFile(f"{detail}. Pass another {self.flag}.") from error
 
 
 def is_missing(path: Path) -> bool:
@@ -61,3 +62,12 @@ def is_missing(path: Path) -> bool:
     except OSError as error:
         return isinstance(error, FileNotFoundError)
     return False
+
+
+def _sync_folder(folder: Path) -> None:
+    if os.name == "posix":  # Windows cannot open a folder.
+        descriptor = os.open(folder, os.O_RDONLY)
+        try:
+            os.fsync(descriptor)
+        finally:
+            os.close(descriptor)
