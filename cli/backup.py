@@ -13,7 +13,7 @@ from drey.cli.printing import BadInput, Progress, say
 from drey.domain.voice import counted
 from drey.domain.words.lines import inert
 from drey.store import clock
-from drey.store.backup import journals, maintenance
+from drey.store.backup import maintenance
 from drey.store.backup.file import BackupReader, NotABackup
 from drey.store.backup.tally import Tally
 from drey.store.store import Store
@@ -51,15 +51,11 @@ def import_command(file: Path, skip_unsound: bool, **flags: Any) -> None:
     async def verify_and_restore(store: Store, tally: Tally) -> None:
         with file.open("rb") as opened:
             backup = BackupReader(opened)
-            total, unsound = maintenance.unsound_tables(backup, first_fault, tally)
-            tally.faults += (
-                f"table {name} does not verify: {why}" for name, why in unsound.items()
-            )
-            tally.faults += journals.faults(store.journals, backup)
+            unsound = maintenance.verify(store, backup, first_fault, tally)
             if tally.faults and not skip_unsound:
                 tally.faults.append("nothing was imported; --skip-unsound restores the others")
             else:
-                await maintenance.restore(store, backup, total, unsound, tally)
+                await maintenance.restore(store, backup, unsound, tally)
         if tally.reopened and store.archive is None:
             tally.warnings.append(
                 f"the tables that had not ended when the backup was made ({tally.reopened:,}) are "

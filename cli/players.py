@@ -46,7 +46,7 @@ def reset(handle: str, **flags: Any) -> None:
 @click.argument("handle")
 @store_flags
 def bar(handle: str, **flags: Any) -> None:
-    """Refuse a player's tokens, close their streams and hide their profile."""
+    """Refuse a player's tokens, hide their profile, and end all that they wait for."""
 
     async def change(accounts: Accounts) -> str:
         return f"{(await accounts.bar(handle)).handle} is barred."

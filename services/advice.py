@@ -1,7 +1,6 @@
 """Hints and reviews: asked for by the API, answered by workers, kept a while beside the stream."""
 
 import asyncio
-import hashlib
 
 from drey.domain.table import commands
 from drey.domain.table.guards import require_seat_exists, require_status
@@ -9,11 +8,10 @@ from drey.domain.table.state import Table
 from drey.domain.terms import Seat
 from drey.services.callers import Callers
 from drey.services.referee import Referee
-from drey.store.errors import KeyReused, NoSuchReview, NoWorker, QueueFull
-from drey.store.ids import DIGEST_BYTES
+from drey.store.errors import NoSuchReview, NoWorker, QueueFull
+from drey.store.ids import Ids, content_digest
+from drey.store.log.entries import Retry
 from drey.store.projections.answers import Answers
-from drey.store.redis import keys
-from drey.store.redis.link import Link
 from drey.store.tables.entries import Credential, StoredTable
 
 _HINT_WAIT_SECONDS = 20
@@ -26,8 +24,8 @@ class AdviceRequests:
     seat from being handed hints that were worked out from other cards.
     """
 
-    def __init__(self, link: Link, answers: Answers, referee: Referee, callers: Callers) -> None:
-        self._link = link
+    def __init__(self, answers: Answers, referee: Referee, callers: Callers, ids: Ids) -> None:
+        self._ids = ids
         self._answers = answers
         self._referee = referee
         self._callers = callers
@@ -60,15 +58,11 @@ class AdviceRequests:
         """Safe to repeat. Raises a `Refusal`, `KeyReused`, `NoWorker` or `QueueFull`."""
         require_seat_exists(stored.table, "seat", seat)
         require_status(stored.table, "a review", "finished")
+        caller = self._callers.digest(address)
         if retry_key is not None:
-            scoped = f"{stored.table.id} {retry_key}".encode(errors="surrogatepass")
-            note = keys.idle_retry(stored.table.id, hashlib.sha256(scoped).digest()[:DIGEST_BYTES])
-            first = await self._link.call("SET", note, seat, "NX", "GET", "EX", keys.RETRY_SECONDS)
-            if first is not None and int(first) != seat:
-                raise KeyReused
-        await self._answers.ask(
-            "reviews", _subject(stored.table, seat), self._callers.digest(address)
-        )
+            key = self._ids.digest(self._ids.source("review", retry_key, stored.table.id))
+            await self._answers.retry_notes.keep(caller, Retry(key, content_digest(seat)))
+        await self._answers.ask("reviews", _subject(stored.table, seat), caller)
 
     async def review(self, stored: StoredTable, seat: Seat) -> bytes | None:
         """The `Review` as JSON, or None while it is pending. Raises `NoSuchReview`."""

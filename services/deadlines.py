@@ -6,9 +6,10 @@ from drey.domain.refusals import Cause, Refusal
 from drey.domain.table import commands
 from drey.domain.table.state import Table
 from drey.domain.terms import Millis
-from drey.services.referee import Referee
+from drey.services.referee import Referee, Request
 from drey.store import clock
-from drey.store.tables.streams import Streams
+from drey.store.tables.cache import Tables
+from drey.store.tables.entries import StoredTable
 from drey.store.uptime import Uptime
 
 _LOOK_AT_A_CLOCK_AGAIN: Millis = 250
@@ -23,11 +24,9 @@ class Deadlines:
     means that another command got in first, and that one has written the entry anew.
     """
 
-    def __init__(
-        self, referee: Referee, streams: Streams, uptime: Uptime, idle_days: float
-    ) -> None:
+    def __init__(self, referee: Referee, tables: Tables, uptime: Uptime, idle_days: float) -> None:
         self._referee = referee
-        self._streams = streams
+        self._tables = tables
         self._uptime = uptime
         self._idle_seconds = max(1, round(idle_days * 86400))
 
@@ -36,9 +35,9 @@ class Deadlines:
         if starts_at is not None and (starts_at <= clock.now() or clock.lies_ahead(table.last_at)):
             return await self._start_with_bots(table)
         if deadline is None or deadline > clock.now():
-            await self._streams.rederive(table)
+            await self._tables.rederive(table)
             return None
-        if (left := await self._uptime.time_left(table)) > 0 or clock.is_in_doubt():
+        if (left := await self._uptime.time_left(table)) > 0:
             return max(left, _LOOK_AT_A_CLOCK_AGAIN)
 
         def time_out(latest: Table) -> commands.TimeOut:
@@ -53,17 +52,29 @@ class Deadlines:
     async def expire(self, table: Table) -> Millis | None:
         seconds = self._idle_seconds
         if table.is_contest and table.deadline:
-            return _LOOK_AT_A_CONTEST_AGAIN  # Its own clock decides.
+            # Its own clock decides, even if the due entry for that was lost.
+            if table.deadline <= clock.now():
+                await self.call_time(table)
+            return _LOOK_AT_A_CONTEST_AGAIN
         if table.is_over or clock.now() < table.last_at + seconds * 1000:
-            await self._streams.rederive(table)
+            await self._tables.rederive(table)
         else:
             with suppress(Refusal):
                 await self._referee.submit_own(table.id, lambda _: commands.Expire(seconds))
         return None
 
     async def _start_with_bots(self, table: Table) -> Millis | None:
+        def start(latest: StoredTable) -> commands.TimeOut:
+            if latest.table.starts_at is None:
+                raise Refusal(Cause.NOT_DUE, "nobody waits for bots any more")
+            return commands.TimeOut()
+
+        def not_before(latest: Table) -> Millis:
+            # Its time would otherwise have to wait for a clock that stepped back to catch up.
+            return (latest.starts_at or 0) if clock.lies_ahead(latest.last_at) else 0
+
         try:
-            await self._referee.start_ahead(table.id)
+            await self._referee.carry_out(Request(table.id, start, not_before=not_before))
         except Refusal as refusal:
             if refusal.cause == Cause.PLAYER_LIMIT:
                 return _LOOK_AT_A_SEEK_AGAIN

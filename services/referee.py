@@ -1,10 +1,9 @@
-"""The one path of every command: load, decide, append, and on a conflict decide again."""
+"""The one path of every command to a table: decide it by the rules, and append its events."""
 
-import asyncio
 import os
-import time
 from collections.abc import Awaitable, Callable
-from weakref import WeakValueDictionary
+from contextlib import suppress
+from functools import partial
 
 from msgspec import Struct, UnsetType
 from msgspec.structs import replace
@@ -20,14 +19,14 @@ from drey.domain.table.draft import Context
 from drey.domain.table.opening import check_rated_clock, terms_of
 from drey.domain.table.state import Table
 from drey.domain.terms import BOT_VERSION, HOST, Holder, Millis
+from drey.services.start_checks import StartChecks, removal
 from drey.store import clock
-from drey.store.counters.metrics import Metrics
-from drey.store.errors import KeyReused, NoSuchTable, Unavailable, WrongToken
-from drey.store.ids import DIGEST_BYTES, Ids, content_digest, token_hash
-from drey.store.redis.link import CONTENTION_SECONDS
+from drey.store.errors import NoSuchTable
+from drey.store.ids import Ids, content_digest, token_hash
+from drey.store.log.entries import Entry, Retry
+from drey.store.log.event_log import Change
 from drey.store.tables.cache import Tables
-from drey.store.tables.entries import Answered, Credential, Entry, StoredTable, grown
-from drey.store.tables.streams import Streams
+from drey.store.tables.entries import Credential, StoredTable, grown
 
 Allowance = Callable[[], Awaitable[None]]
 """Raises if the caller is past a limit. It is not asked for a retry of what was carried out."""
@@ -45,20 +44,23 @@ class Outcome(Struct, frozen=True):
 
 
 class Request(Struct, frozen=True):
-    """A command for a table, who sends it, and the digest of its retry key."""
+    """A command for a table, and who sends it. One that issues a token has that as its `who`."""
 
     table_id: str
     command: Callable[[StoredTable], commands.Command]
     who: Credential | None = None
+    retry: Retry | None = None
     issues_token: bool = False
-    key: bytes = b""
-    content: bytes = b""
-    """Stands for the command under `key`, where that depends on the table."""
     not_before: Callable[[Table], Millis] = lambda _: 0
+    """The earliest time at which the command counts as given."""
 
     @property
     def issued(self) -> str | None:
         return self.who if self.issues_token and isinstance(self.who, str) else None
+
+
+class _SomebodyIsAbsent(Exception):
+    """The command would start a table with a player who has gone."""
 
 
 class Referee:
@@ -68,13 +70,11 @@ class Referee:
     outcome, and with another it raises `KeyReused`.
     """
 
-    def __init__(self, tables: Tables, streams: Streams, key: ServerKey, metrics: Metrics) -> None:
+    def __init__(self, tables: Tables, key: ServerKey, start_checks: StartChecks) -> None:
         self._tables = tables
-        self._streams = streams
         self._key = key
         self._ids = Ids(key)
-        self._metrics = metrics
-        self._queues: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
+        self._start_checks = start_checks
 
     async def create(
         self,
@@ -88,17 +88,21 @@ class Referee:
         check_rated_clock(terms)
         source = self._ids.source("create", retry_key, *_scope(terms.player))
         terms = replace(terms, table=self._ids.table_id(source), seeded=seed is not None)
-        token = self._ids.token(source)
-        retry = b"" if retry_key is None else self._ids.digest(source) + content_digest(terms, seed)
-        if allow is not None and terms.player:
-            terms_of(terms, "")  # What is refused anyway uses up no allowance.
-            if not await self._has_answered(terms.table, retry[:DIGEST_BYTES]):
+        token, retry = self._ids.token(source), None
+        if retry_key is not None:
+            retry = Retry(self._ids.digest(source), content_digest(terms, seed))
+        if not (terms.player and await self._has_answered(terms.table, retry)):
+            if allow is not None and terms.player:
+                terms_of(terms, "")  # What is refused anyway uses up no allowance.
                 await allow()
-        if table := await self.open(terms, seed, token, retry, is_fresh=retry_key is None):
-            return Outcome(table, HOST, token)
+            if table := await self.open(terms, seed, token, retry, is_fresh=retry is None):
+                return Outcome(table, HOST, token)
+        assert retry is not None
         stored = await self._tables.load(terms.table)
-        first = stored.answered[retry[:DIGEST_BYTES]]
-        return Outcome(await self._first_answer(stored, first, retry), HOST, token)
+        first = stored.answered[retry.key]
+        retry.require_same(first.content)
+        await self._tables.streams.confirm(terms.table)
+        return Outcome(await self._tables.at(stored, first.version), HOST, token)
 
     async def join(
         self,
@@ -110,11 +114,14 @@ class Referee:
     ) -> Outcome:
         """Issues a token for the seat."""
         source = self._ids.source("join", retry_key, table_id, *_scope(command.player))
-        key = b"" if retry_key is None else self._ids.digest(source)
-        if allow is not None and command.player and not await self._has_answered(table_id, key):
+        retry = None
+        if retry_key is not None:
+            retry = Retry(self._ids.digest(source), content_digest(command))
+        if allow is not None and command.player and not await self._has_answered(table_id, retry):
             await allow()
+        token = self._ids.token(source)
         return await self.carry_out(
-            Request(table_id, lambda _: command, self._ids.token(source), True, key)
+            Request(table_id, lambda _: command, token, retry, issues_token=True)
         )
 
     async def submit(
@@ -126,23 +133,22 @@ class Referee:
         retry_key: str | None = None,
     ) -> Outcome:
         """A token holder's command, such as `lambda by: commands.Chat(by, "hello")`."""
-        key = self._retry_digest(table_id, who, retry_key)
-        # A player's holder changes with their seat, and a retry is the same command even so.
-        content = content_digest(command(HOST)) if key and isinstance(who, Identity) else b""
+        retry = None
+        if retry_key is not None:
+            # A player's holder changes with their seat, and a retry is the same command even so.
+            holder = HOST if isinstance(who, Identity) else await self._holder(table_id, who)
+            retry = self._retry(table_id, who, retry_key, command(holder))
         return await self.carry_out(
-            Request(
-                table_id, lambda stored: command(stored.issued_to(who)), who, False, key, content
-            )
+            Request(table_id, lambda stored: command(stored.issued_to(who)), who, retry)
         )
 
     async def decline(
         self, table_id: str, player: Identity, *, retry_key: str | None = None
     ) -> Outcome:
         """The one command of a player who has no part in the table."""
-        key = self._retry_digest(table_id, player, retry_key)
-        return await self.carry_out(
-            Request(table_id, lambda _: commands.Decline(player.handle), player, False, key)
-        )
+        command = commands.Decline(player.handle)
+        retry = None if retry_key is None else self._retry(table_id, player, retry_key, command)
+        return await self.carry_out(Request(table_id, lambda _: command, player, retry))
 
     async def rehearse(
         self, table_id: str, who: Credential, command: Callable[[Holder], commands.Command]
@@ -158,21 +164,20 @@ class Referee:
         """One of the server's own commands: a bot's move, a timeout or an expiry."""
         return await self.carry_out(Request(table_id, lambda stored: command(stored.table)))
 
-    async def start_ahead(self, table_id: str) -> Outcome:
-        """Ends the wait for bots at a table whose time lies ahead of a clock that stepped back."""
-        request = Request(
-            table_id,
-            lambda _: commands.TimeOut(),
-            not_before=lambda table: table.starts_at or 0,
-        )
-        return await self.carry_out(request)
+    async def remove_absentees(self, table: Table) -> bool:
+        """Ends the wait of closed and barred accounts, and of seekers who have gone, if any."""
+        absentees = await self._start_checks.absentees(table)
+        for handle in absentees:
+            with suppress(Refusal):  # They have gone from it already, or it waits no longer.
+                await self.submit_own(table.id, partial(removal, handle=handle))
+        return bool(absentees)
 
     async def open(
         self,
         terms: commands.Create,
         seed: int | str | None,
         token: str,
-        retry: bytes,
+        retry: Retry | None,
         *,
         is_fresh: bool,
     ) -> Table | None:
@@ -183,105 +188,64 @@ class Referee:
         decision = create(terms, Context(clock.now(), secret, self._key))
         if not is_fresh and await self._tables.is_archived(terms.table):
             return None
+        await self._start_checks.count_bot_game(decision.table)
         entries = _entries(decision, token, retry)
         entries[0] = replace(entries[0], secret=secret.value)
-        return decision.table if await self._append(None, entries, decision, b"") else None
+        change = Change(entries, grown(None, entries, decision.events, decision.table))
+        return decision.table if await self._tables.append(terms.table, None, change) else None
 
     async def open_unhosted(self, terms: commands.Create) -> Table | None:
         """Nobody is given the host's token, so nobody can start it early or free a seat."""
         unheld = self._ids.token(self._ids.source("unheld", None))
-        return await self.open(terms, None, unheld, b"", is_fresh=False)
+        return await self.open(terms, None, unheld, None, is_fresh=False)
 
     async def carry_out(self, request: Request) -> Outcome:
-        cached = self._tables.cached(request.table_id)
-        if cached is not None and (outcome := await self._attempt(request, cached, is_tip=False)):
-            return outcome
-        # Those who lose a race within this process queue up, so as not to race all over again.
-        deadline = time.monotonic() + CONTENTION_SECONDS
-        queue = self._queues.setdefault(request.table_id, asyncio.Lock())
-        while time.monotonic() < deadline:
-            stored = await self._tables.load(request.table_id)
-            async with queue:
-                latest = self._tables.cached(request.table_id) or stored
-                if latest.table.version <= stored.table.version:
-                    latest = stored
-                if outcome := await self._attempt(request, latest, is_tip=latest is stored):
-                    return outcome
-        raise Unavailable("too many commands are racing for this table")
-
-    async def _attempt(
-        self, request: Request, stored: StoredTable, *, is_tip: bool
-    ) -> Outcome | None:
-        """None if it takes a newer table. Only an append can vouch for one that is not the tip."""
-        retry = b""
+        table_id, who = request.table_id, request.who
         try:
-            if request.key:
-                retry = request.key + (request.content or content_digest(request.command(stored)))
-                first = stored.answered.get(request.key)
-                if first is None and is_tip:
-                    first = await self._idle_answer(stored, retry)
-                if first is not None:
-                    if not is_tip or first.version > stored.table.version:
-                        return None
-                    table = await self._first_answer(stored, first, retry)
-                    return _outcome(request, stored, table)
-            now = max(clock.now(), request.not_before(stored.table))
-            context = Context(now, stored.secret, self._key)
-            decision = decide(stored.table, request.command(stored), context)
-        except (Refusal, WrongToken):
-            if is_tip:
-                raise
-            return None
-        if not decision.events and (not retry or stored.table.is_over):
-            if not is_tip:
-                return None
-            await self._streams.confirm(request.table_id)
-            return _outcome(request, stored, stored.table)
-        entries = _entries(decision, request.issued, retry)
-        after = await self._append(stored, entries, decision, retry)
-        return _outcome(request, after, after.table) if after else None
+            stored, version = await self._tables.change(
+                table_id, partial(self._decide, request), request.retry
+            )
+        except _SomebodyIsAbsent:
+            await self.remove_absentees((await self._tables.load(table_id)).table)
+            return await self.carry_out(request)
+        table = await self._tables.at(stored, version)
+        if isinstance(who, Identity):
+            return Outcome(table, table.holder_of(who.handle))
+        return Outcome(table, None if who is None else stored.issued_to(who), request.issued)
 
-    async def _append(
-        self, before: StoredTable | None, entries: list[Entry], decision: Decision, retry: bytes
-    ) -> StoredTable | None:
-        table = decision.table
-        if not await self._streams.append(before.table if before else None, entries, table, retry):
-            self._metrics.count("drey_conflicts_total")
-            return None
-        if entries:
-            self._metrics.count("drey_appends_total")
-        after = grown(before, entries, decision.events, table)
-        self._tables.remember(after)
-        return after
+    async def _decide(self, request: Request, stored: StoredTable | None) -> Change[StoredTable]:
+        if stored is None:
+            raise NoSuchTable
+        before = stored.table
+        context = Context(max(clock.now(), request.not_before(before)), stored.secret, self._key)
+        decision = decide(before, request.command(stored), context)
+        if not decision.events:
+            return Change((), stored)
+        if decision.table.has_started and not before.has_started:
+            if await self._start_checks.absentees(before):
+                raise _SomebodyIsAbsent
+            await self._start_checks.count_bot_game(decision.table)
+        entries = _entries(decision, request.issued, request.retry)
+        return Change(entries, grown(stored, entries, decision.events, decision.table))
 
-    async def _has_answered(self, table_id: str, key: bytes) -> bool:
-        try:
-            return bool(key) and key in (await self._tables.load(table_id)).answered
-        except NoSuchTable:
+    async def _has_answered(self, table_id: str, retry: Retry | None) -> bool:
+        if retry is None:
             return False
+        stored = await self._tables.find(table_id)
+        return stored is not None and retry.key in stored.answered
 
-    def _retry_digest(self, table_id: str, who: Credential, retry_key: str | None) -> bytes:
-        if retry_key is None:
-            return b""
+    async def _holder(self, table_id: str, token: str) -> Holder:
+        cached = self._tables.cached(table_id)
+        if cached is not None and (holder := cached.holders.get(token_hash(token))) is not None:
+            return holder
+        return (await self._tables.load(table_id)).issued_to(token)
+
+    def _retry(
+        self, table_id: str, who: Credential, retry_key: str, command: commands.Command
+    ) -> Retry:
         scope = (who.handle, table_id) if isinstance(who, Identity) else (who,)
-        return self._ids.digest(self._ids.source("submit", retry_key, *scope))
-
-    async def _idle_answer(self, stored: StoredTable, retry: bytes) -> Answered | None:
-        table = stored.table
-        note = await self._streams.idle_answer(table.id, retry)
-        if note is None or note.version <= table.version:
-            return note
-        if note.version <= (await self._tables.load(table.id)).table.version:
-            return note
-        # The table was put back to before the note, which speaks of a history that is gone.
-        await self._streams.forget_idle_answer(table.id, retry)
-        return None
-
-    async def _first_answer(self, stored: StoredTable, first: Answered, retry: bytes) -> Table:
-        if first.content != retry[DIGEST_BYTES:]:
-            raise KeyReused
-        await self._streams.confirm(stored.table.id)
-        return await self._tables.at(stored, first.version)
+        source = self._ids.source("submit", retry_key, *scope)
+        return Retry(self._ids.digest(source), content_digest(command))
 
 
 def _scope(player: Identity | UnsetType) -> list[str]:
@@ -289,17 +253,10 @@ def _scope(player: Identity | UnsetType) -> list[str]:
     return [player.handle] if player else []
 
 
-def _entries(decision: Decision, issued: str | None, retry: bytes) -> list[Entry]:
+def _entries(decision: Decision, issued: str | None, retry: Retry | None) -> list[Entry]:
     entries = [Entry(encode_event(event)) for event in decision.events]
     if issued is not None:
         entries[0] = replace(entries[0], token=token_hash(issued))
-    if retry and entries:
-        entries[-1] = replace(entries[-1], retry=retry)
+    if retry is not None:
+        entries[-1] = replace(entries[-1], retry=bytes(retry))
     return entries
-
-
-def _outcome(request: Request, stored: StoredTable, table: Table) -> Outcome:
-    who = request.who
-    if isinstance(who, Identity):
-        return Outcome(table, table.holder_of(who.handle))
-    return Outcome(table, None if who is None else stored.issued_to(who), request.issued)

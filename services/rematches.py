@@ -1,6 +1,5 @@
 """Finding and taking a rematch. Its id derives from the old table's, so no link is stored."""
 
-import asyncio
 import itertools
 from collections.abc import Iterator
 
@@ -11,11 +10,8 @@ from drey.domain.table.guards import require_status
 from drey.domain.table.state import Table
 from drey.domain.terms import HOST, Holder
 from drey.services.referee import Outcome, Referee, Request
-from drey.store.errors import NoSuchTable
 from drey.store.ids import Ids, token_hash
-from drey.store.redis import keys
-from drey.store.redis.link import Link
-from drey.store.redis.listener import Listener
+from drey.store.log.entries import Retry
 from drey.store.tables.cache import Tables
 from drey.store.tables.entries import Credential, StoredTable
 
@@ -31,30 +27,22 @@ class LeftOut(Refusal):
 class Rematches:
     """A table's rematch is the first of a series of ids that has not been abandoned."""
 
-    def __init__(
-        self, referee: Referee, tables: Tables, link: Link, listener: Listener, ids: Ids
-    ) -> None:
+    def __init__(self, referee: Referee, tables: Tables, ids: Ids) -> None:
         self._referee = referee
         self._tables = tables
-        self._link = link
-        self._listener = listener
         self._ids = ids
 
     async def offered(self, table_id: str) -> Table | None:
         for next_id in self._series(table_id):
-            stored = await self._find(next_id)
+            stored = await self._tables.find(next_id)
             if stored is None or stored.table.status != "abandoned":
                 return None if stored is None else stored.table
         return None
 
     async def until_offered(self, table_id: str) -> Table | None:
         """None only if there can be no more."""
-        nudged = asyncio.Event()
         for next_id in self._series(table_id):
-            with self._listener.hearing(keys.table_channel(next_id), lambda _: nudged.set()):
-                while (stored := await self._find(next_id)) is None:
-                    await nudged.wait()
-                    nudged.clear()
+            stored = await self._tables.until_made(next_id)
             if stored.table.status != "abandoned":
                 return stored.table
         return None
@@ -79,12 +67,13 @@ class Rematches:
     async def _take(self, asker: "_Asker", table_id: str) -> Outcome | None:
         """None if this one was called off."""
         old, key = asker.old.table, asker.key
-        stored = await self._find(table_id)
+        retry = Retry(key, key) if key else None
+        stored = await self._tables.find(table_id)
         if stored is None:
             terms = rematch.terms_after(old, asker.holder, table_id)
             seed = asker.old.secret.value.hex() if old.terms.seeded else None
             token, _ = asker.place(None)
-            if table := await self._referee.open(terms, seed, token, key + key, is_fresh=False):
+            if table := await self._referee.open(terms, seed, token, retry, is_fresh=False):
                 return Outcome(table, HOST, token)
             stored = await self._tables.load(table_id)
         if first := stored.answered.get(key):
@@ -93,7 +82,7 @@ class Rematches:
             return None
         token, held = asker.place(stored)
         if held is not None:
-            await self._link.confirm(keys.shard_of(table_id))
+            await self._tables.streams.confirm(table_id)
             table = stored.table
             if key and not first:
                 # The answer to a key must never change, so it is the table as they first saw it.
@@ -107,7 +96,8 @@ class Rematches:
             return rematch.way_back(old, asker.holder, at.table)
 
         try:
-            return await self._referee.carry_out(Request(table_id, sit_down, token, True, key, key))
+            request = Request(table_id, sit_down, token, retry, issues_token=True)
+            return await self._referee.carry_out(request)
         except _Overtaken:
             return await self._take(asker, table_id)
         except Refusal as refusal:
@@ -117,12 +107,6 @@ class Rematches:
         for number in range(limits.REMATCHES):
             scope = [str(number)] if number else []
             yield self._ids.table_id(self._ids.source("rematch", table_id, *scope))
-
-    async def _find(self, table_id: str) -> StoredTable | None:
-        try:
-            return await self._tables.load(table_id)
-        except NoSuchTable:
-            return None
 
 
 class _Overtaken(Exception):

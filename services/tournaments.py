@@ -10,11 +10,11 @@ from drey.domain.record.facts import Identity
 from drey.domain.table import commands
 from drey.domain.terms import Level
 from drey.domain.tournaments import decide, facts
-from drey.domain.tournaments.state import Tournament
-from drey.services.followers.tournaments import TournamentFollower
-from drey.store.errors import KeyReused
+from drey.domain.tournaments.state import Tournament, after
+from drey.services.tournament_director import TournamentDirector
 from drey.store.ids import Ids, content_digest
-from drey.store.tournaments.directory import Directory, existing
+from drey.store.log.entries import Retry
+from drey.store.tournaments.tournaments import Tournaments, existing
 
 Decide = Callable[[Tournament | None], Sequence[facts.TournamentFact]]
 
@@ -22,8 +22,8 @@ Decide = Callable[[Tournament | None], Sequence[facts.TournamentFact]]
 class TournamentCommands:
     """Each method may raise a `Refusal`. A `retry_key` works as it does at a table."""
 
-    def __init__(self, directory: Directory, director: TournamentFollower, ids: Ids) -> None:
-        self._directory = directory
+    def __init__(self, tournaments: Tournaments, director: TournamentDirector, ids: Ids) -> None:
+        self._tournaments = tournaments
         self._director = director
         self._ids = ids
 
@@ -41,7 +41,7 @@ class TournamentCommands:
         id = self._ids.table_id(self._ids.source("tournament", retry_key, by.handle))
         announced = decide.announce(id, name, by.handle, table, rounds, bots)
         retry = self._retry(by, retry_key, "announce", announced)
-        claim = partial(self._directory.claim, by.handle, "organises", id)
+        claim = partial(self._tournaments.claim, by.handle, "organises", id)
         return await self._carry_out(id, lambda found: [] if found else [announced], retry, claim)
 
     async def enter(
@@ -54,7 +54,7 @@ class TournamentCommands:
         retry_key: str | None = None,
     ) -> Tournament:
         retry = self._retry(player, retry_key, "enter", public_key or None, *["cut"] * cut)
-        claim = partial(self._directory.claim, player.handle, "enters", id)
+        claim = partial(self._tournaments.claim, player.handle, "enters", id)
         return await self._carry_out(
             id, lambda found: decide.enter(existing(found), player, public_key, cut), retry, claim
         )
@@ -75,35 +75,25 @@ class TournamentCommands:
         self,
         id: str,
         command: Decide,
-        retry: facts.Answered | None,
+        retry: Retry | None,
         claim: Callable[[], Awaitable[None]] | None = None,
     ) -> Tournament:
-        def once(found: Tournament | None) -> Sequence[facts.TournamentFact]:
-            if retry is None:
-                return command(found)
-            if found is not None and retry.key in found.answered:
-                return []
-            return [*news, retry] if (news := command(found)) else []
-
-        journals = self._directory.journals
-        # Apart from the event loop, since a large schedule takes half a second the first time.
-        if await asyncio.to_thread(once, await journals.load(id)):
-            if claim is not None:
+        async def decided(found: Tournament | None) -> Sequence[facts.TournamentFact]:
+            partings = await self._director.partings(found) if found else []
+            # Apart from the event loop, since a large schedule takes half a second the first time.
+            news = await asyncio.to_thread(command, found and after(found, partings))
+            if news and claim is not None:
                 await claim()
-            await self._directory.mark(id)
-        tournament = await journals.change(id, once)
-        await self._director.carry_on(tournament)
-        if retry is None or retry.key not in tournament.answered:
-            return tournament
-        content, version = tournament.answered[retry.key]
-        if content != retry.content:
-            raise KeyReused
-        if version == tournament.version:
-            return tournament
-        return journals.subject.folded(id, None, (await journals.lines(id))[:version]).state
+            return [*partings, *news]
 
-    def _retry(self, by: Identity, key: str | None, *content: object) -> facts.Answered | None:
+        answer = await self._tournaments.log.record(id, decided, retry)
+        # A retry's answer is of the past, so this takes the latest.
+        latest = self._tournaments.log.cached(id)
+        await self._director.carry_on(latest.state if latest else answer)
+        return answer
+
+    def _retry(self, by: Identity, key: str | None, *content: object) -> Retry | None:
         if key is None:
             return None
         digest = self._ids.digest(self._ids.source("tournament command", key, by.handle))
-        return facts.Answered(digest.hex(), content_digest(by, *to_builtins(content)).hex())
+        return Retry(digest, content_digest(by, *to_builtins(content)))

@@ -1,11 +1,17 @@
 """What can go wrong in storage. A message names no address and no secret, unless at start-up."""
 
+from redis.exceptions import ResponseError
+
 
 class StoreError(Exception):
     """The base of all that follow."""
 
 
-class NoSuchTable(StoreError):
+class NoSuchStream(StoreError):
+    """There is no table, player or tournament with this id."""
+
+
+class NoSuchTable(NoSuchStream):
     def __init__(self) -> None:
         super().__init__("there is no table with this id")
 
@@ -53,14 +59,9 @@ class CursorExpired(StoreError):
 
 
 class Damaged(StoreError):
-    """A stream that is not the chain of events that was written. Other tables are unharmed."""
+    """A stream that is not the chain of events that was written. Other streams are unharmed."""
 
-    def __init__(self, table_id: str, fault: str) -> None:
-        super().__init__(f"the stored history of table {table_id} is damaged: {fault}")
-
-
-class DamagedJournal(StoreError):
-    def __init__(self, kind: str, id: str, fault: str) -> None:
+    def __init__(self, id: str, fault: str, kind: str = "table") -> None:
         super().__init__(f"the stored history of {kind} {id} is damaged: {fault}")
         self.fault = fault
 
@@ -87,7 +88,7 @@ class Full(Unavailable):
 
 
 class TooNew(Unavailable):
-    """Sound events that this process cannot read. In a rolling upgrade another one can."""
+    """Sound events that this process cannot read, as after going back to an earlier version."""
 
     def __init__(self, kind: str = "table") -> None:
         super().__init__(f"this {kind} was written by a newer Drey than the one that was asked")
@@ -99,3 +100,7 @@ class NoWorker(Unavailable):
 
 class QueueFull(Unavailable):
     retry_after = 5
+
+
+REDIS_FAILURES = Unavailable, ResponseError
+"""What work in the background passes over, because it is tried again anyway."""

@@ -41,7 +41,7 @@ class Ids:
         return self._key.derive("drey/retry", source)[:DIGEST_BYTES]
 
 
-def content_digest(command: msgspec.Struct, *more: object) -> bytes:
+def content_digest(command: object, *more: object) -> bytes:
     """Tells a retry from another command under the same key."""
     # The standard encoder, because text that will be refused may hold lone surrogates.
     text = json.dumps([type(command).__name__, msgspec.to_builtins(command), *more], sort_keys=True)

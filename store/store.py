@@ -1,25 +1,35 @@
 """Everything that Drey keeps in Redis, behind one object for each process."""
 
-from typing import Self
+from contextlib import suppress
+from typing import Any, Self
 
-from redis.exceptions import ResponseError
-
-from drey.store.errors import Unavailable
-from drey.store.following.outboxes import Outboxes
-from drey.store.journals.journals import AnyJournals
+from drey.store.backfill import Backfill
+from drey.store.counters.metrics import Metrics
+from drey.store.counters.rates import Rates
+from drey.store.errors import REDIS_FAILURES, Unavailable
 from drey.store.ledger.leaderboards import Leaderboards
 from drey.store.ledger.ledger import Ledger
 from drey.store.ledger.ratings import Ratings
+from drey.store.log.event_log import EventLog
+from drey.store.log.outboxes import Outboxes
 from drey.store.players.accounts import Accounts
+from drey.store.players.bot_games import BotGames
+from drey.store.players.feeds import Feeds
+from drey.store.players.lists import Lists
+from drey.store.players.presence import Presence
+from drey.store.players.seek_pools import SeekPools
+from drey.store.projections.lobby import Lobby
+from drey.store.projections.rewinding import Rewinder
 from drey.store.redis import health
 from drey.store.redis.link import Link
 from drey.store.redis.listener import Listener
+from drey.store.redis.outages import Outages
 from drey.store.settings import StoreSettings
 from drey.store.signers import Signers
 from drey.store.tables.archive import Archive
 from drey.store.tables.cache import Tables
-from drey.store.tables.streams import Streams
-from drey.store.tournaments.directory import Directory
+from drey.store.tournaments.tournaments import Tournaments
+from drey.store.uptime import Uptime
 
 
 class Store:
@@ -27,19 +37,34 @@ class Store:
 
     def __init__(self, settings: StoreSettings) -> None:
         self.settings = settings
-        self.link = Link(settings)
-        self.listener = Listener(self.link)
-        self.signers = Signers(self.link)
-        self.streams = Streams(self.link, settings.bot_delay)
+        self.link = link = Link(settings)
+        self.listener = listener = Listener(link)
+        self.metrics = Metrics(link)
+        self.rates = Rates(link)
+        self.signers = Signers(link)
+        self.uptime = Uptime(link)
         self.archive = None if settings.archive_dir is None else Archive(settings.archive_dir)
-        self.tables = Tables(self.streams, self.listener, self.archive, settings.cached_tables)
-        self.outboxes = Outboxes(self.link)
-        self.ledger = Ledger(self.link, self.archive)
-        self.ratings = Ratings(self.link, self.ledger)
-        self.accounts = Accounts(self.link, self.listener)
+        self.tables = tables = Tables(link, listener, self.archive, self.metrics, settings)
+        self.accounts = Accounts(link, listener, self.metrics)
+        self.tournaments = Tournaments(link, self.metrics)
+        self.logs: list[EventLog[Any]] = [self.accounts.log, tables, self.tournaments.log]
+        """Each speaks of those before it. So they are restored in this order, and saved in reverse.
+
+        A server would otherwise open a restored tournament's tables anew, with other deals.
+        """
+        self.outboxes = Outboxes(link, listener)
+        self.ledger = Ledger(link, listener, self.archive)
+        self.ratings = Ratings(link, self.ledger)
         self.leaderboards = Leaderboards(self.ratings, self.accounts.shown)
-        self.tournaments = Directory(self.link)
-        self.journals: list[AnyJournals] = [self.accounts.journals, self.tournaments.journals]
+        self.lobby = Lobby(link, tables, self.uptime)
+        self.feeds = Feeds(link, listener, tables)
+        self.lists = Lists(link, tables)
+        self.bot_games = BotGames(link, tables)
+        self.seek_pools = SeekPools(link)
+        self.presence = Presence(link, self.uptime)
+        self.backfill = Backfill(link, tables, self.tournaments, self.archive, self.outboxes)
+        self._rewinder = Rewinder(link)
+        self._outages = Outages()
 
     async def __aenter__(self) -> Self:
         await self.open()
@@ -54,7 +79,7 @@ class Store:
             await self._start()
         except BaseException as error:
             await self.close()
-            if not isinstance(error, Unavailable | ResponseError):
+            if not isinstance(error, REDIS_FAILURES):
                 raise
             why = str(error.__cause__ or "") or str(error)
             raise Unavailable(f"cannot use Redis at {self.link.topology.location}: {why}") from None
@@ -62,6 +87,28 @@ class Store:
     async def close(self) -> None:
         await self.listener.close()
         await self.link.close()
+
+    async def keep_up(self) -> None:
+        """Follows a failover and the clock, even while nothing fails, and reports what is noted."""
+        reports = self.presence.flush, self.metrics.flush
+        for chore in (self.link.topology.refresh, self._rewinder.keep_up, *reports):
+            with suppress(*REDIS_FAILURES):
+                await chore()
+
+    async def log_outages(self) -> None:
+        """Looks whether Redis is there, and tells the operator when that changes."""
+        try:
+            await self.link.ping()
+        except REDIS_FAILURES as error:
+            self._outages.note_failure(error)
+        else:
+            self._outages.note_success()
+
+    async def prepare_to_write(self, public_key: str) -> None:
+        """Raises `BadSetting` unless this process may act as the server."""
+        await health.require_channels(self.link)
+        await self.signers.enrol(public_key, self.settings.retire_key)
+        await self.uptime.start()
 
     async def warnings(self) -> list[str]:
         """Sentences about settings of Redis that can lose tables."""

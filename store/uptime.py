@@ -5,12 +5,10 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
 from itertools import pairwise
 
-from redis.exceptions import ResponseError
-
 from drey.domain.table.state import Table
 from drey.domain.terms import Millis
 from drey.store import clock
-from drey.store.errors import Unavailable
+from drey.store.errors import REDIS_FAILURES, Full
 from drey.store.redis import keys
 from drey.store.redis.link import Link, Script, pairs
 
@@ -31,6 +29,14 @@ class Uptime:
     def __init__(self, link: Link) -> None:
         self._link = link
         self._spans: list[tuple[Millis, Millis]] = []
+        self._rated_clocks_since = clock.now()
+
+    async def start(self) -> None:
+        """Learns since when every rated table has had a clock, whatever its terms say."""
+        with suppress(Full):
+            await self._link.call("SET", keys.RATED_CLOCKS_SINCE, self._rated_clocks_since, "NX")
+        if since := await self._link.call("GET", keys.RATED_CLOCKS_SINCE):
+            self._rated_clocks_since = int(since)
 
     @asynccontextmanager
     async def serving(self) -> AsyncIterator[None]:
@@ -44,7 +50,7 @@ class Uptime:
             await asyncio.wait([beating])
 
     async def beat(self) -> None:
-        with suppress(Unavailable, ResponseError):
+        with suppress(*REDIS_FAILURES):
             # The record lies on one master of a cluster, and speaks for the tables on all.
             if len(self._link.topology.masters) > 1:
                 await self._link.ping()
@@ -59,18 +65,35 @@ class Uptime:
         since, first = table.clock_began_at, self._known_from
         if table.open_cut:
             return self._cut_deadline(since, deadline, at)
+        if table.turn_seconds != table.terms.turn_seconds and not table.terms.bot_version:
+            # Its players sat down with no such clock, so the first runs from the upgrade.
+            since = max(since, min(self._rated_clocks_since, at))
+            deadline += since - table.clock_began_at
         if since < first <= at:
-            # A backup or an older release cannot say how long the table was out of reach.
+            # A backup cannot say how long the table was out of reach.
             turn = (table.turn_seconds or 0) * 1000 or deadline - since
             deadline = max(deadline, first + min(turn, GRACE))
         return deadline + self._away(since, at)
 
     async def time_left(self, table: Table) -> Millis:
         """On its clock, at the last moment at which the server is known to have been there."""
-        self._learn(await self._link.call("ZRANGE", keys.UPTIME, 0, -1, "WITHSCORES"))
+        await self._read()
         seen = self._spans[-1][1] if self._spans else clock.now()
         deadline = self.deadline(table, seen)
-        return 0 if deadline is None else deadline - max(seen, table.asked_at, table.clock_began_at)
+        if deadline is None:
+            return 0
+        left = deadline - max(seen, table.asked_at, table.clock_began_at)
+        return max(left, 1) if clock.is_in_doubt() else left
+
+    async def has_served(self, since: Millis, span: Millis) -> bool:
+        """Whether the server has surely taken requests for so long since then."""
+        if clock.now() < since + span or clock.is_in_doubt():
+            return False
+        await self._read()
+        return self.served_since(since) >= span
+
+    async def _read(self) -> None:
+        self._learn(await self._link.call("ZRANGE", keys.UPTIME, 0, -1, "WITHSCORES"))
 
     def _cut_deadline(self, since: Millis, deadline: Millis, at: Millis) -> Millis:
         """After an outage the step begins again, twice as long, since clients must reconnect."""

@@ -42,7 +42,7 @@ async def take_turn(context: JobContext, entry: DueEntry) -> None:
         elif clock.is_due(table.asked_at, context.bot_delay):
             await _play(context, stored, table.bot_to_move, entry.due)
         else:
-            await services.streams.rederive(table)
+            await services.tables.rederive(table)
         if not context.bot_delay:
             await _play_on(context, table.id, until)
 
@@ -62,7 +62,7 @@ async def _load(context: JobContext, entry: DueEntry) -> StoredTable | None:
     try:
         return await services.tables.load(entry.subject)
     except NoSuchTable:
-        await services.streams.unmark(entry.subject)
+        await services.tables.remove_due_entries(entry.subject)
     except Damaged as error:
         log.error("%s", error)
         await services.agendas.put_off(entry, _LOOK_AT_DAMAGE_AGAIN)

@@ -27,7 +27,6 @@ from drey.api.settings import ApiSettings
 from drey.domain.players.account import Account
 from drey.domain.ratings.fold import Standing
 from drey.services.container import Services
-from drey.store.errors import KeyReused
 from drey.store.players.accounts import is_token_of
 
 TokenId = Annotated[str, PathParameter(description="The `id` of one of your tokens.")]
@@ -104,8 +103,6 @@ class Players(Controller):
         by = request.auth.required_token
         secret = _secret(services, retry_key, "issue", by)
         device, token = await services.accounts.issue_token(by, data.label, secret)
-        if device.label != data.label:
-            raise KeyReused
         return IssuedToken(device.id, token)
 
     @get("/me/tokens", guards=[PLAYER], response_description="Your tokens.")

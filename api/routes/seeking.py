@@ -1,6 +1,6 @@
 """Seeks: asking for a seat beside whoever else wants a game."""
 
-from litestar import Controller, Response, post
+from litestar import Controller, Response, delete, post
 from litestar.params import JSONBody
 from msgspec import UNSET
 
@@ -11,6 +11,7 @@ from drey.api.http.headers import LOCATION
 from drey.api.http.rate_limits import NEW_TABLES
 from drey.api.http.request import ApiRequest
 from drey.api.routes.dependencies import Injected
+from drey.api.routes.parameters import TableId
 from drey.api.routes.views import Views, location
 from drey.domain.table import commands
 from drey.services.container import Services
@@ -40,7 +41,8 @@ class Seeking(Controller):
         """Take a seat with whoever else wants this game.
 
         The table has no host and a clock of 120 seconds a turn. It starts when it is full, or with
-        bots after `bots_after`. To withdraw, leave it. While you wait, a repeat gets the same seat.
+        bots after `bots_after`. While you wait, a repeat gets the same seat, and one that adds or
+        drops `bots_after` moves it. It stands while you follow your feed or call now and then.
         """
         player = request.auth.required_player
         pool = Pool(data.game, data.seats, data.rated, takes_bots=data.bots_after is not None)
@@ -53,3 +55,18 @@ class Seeking(Controller):
         table = await services.seeks.seat(pool, player, join, retry_key)
         await services.callers.assign(table.id, request.auth.address)
         return Response(Seating(views.for_player(table, player.handle)), headers=location(table))
+
+    @delete(
+        "/seeks/{id:str}",
+        guards=[PLAYER],
+        response_description="You wait at that table no longer.",
+        problems="no_such_table wrong_status",
+    )
+    async def withdraw_seek(
+        self, request: ApiRequest, services: Injected[Services], id: TableId
+    ) -> None:
+        """Withdraw a seek, by its table's id.
+
+        Unlike leaving the table, this is refused once the game has started, and so never resigns.
+        """
+        await services.seeks.withdraw(id, request.auth.required_player)

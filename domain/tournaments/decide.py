@@ -1,6 +1,6 @@
 """What can be asked of a tournament. Each gives its facts, none if it is done, or refuses."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 
 import msgspec
 from msgspec import UNSET, UnsetType
@@ -92,6 +92,20 @@ def call_off(tournament: Tournament, by: str) -> list[TournamentFact]:
     return [] if is_over else [facts.CalledOff()]
 
 
+def let_go(tournament: Tournament, departed: Collection[str]) -> list[TournamentFact]:
+    """For players whose accounts were closed or barred: all that they were waiting for ends."""
+    news: list[TournamentFact] = []
+    for place, entrant in enumerate(tournament.entrants):
+        if entrant.player and entrant.handle in departed:
+            if tournament.status == "waiting":
+                news.append(facts.Withdrew(entrant.handle))
+            elif tournament.status == "playing" and place not in tournament.dropped_out:
+                news.append(facts.DroppedOut(entrant.handle))
+    if tournament.terms.organiser in departed:
+        news += call_off(tournament, tournament.terms.organiser)
+    return _going_on(tournament, news) if news else []
+
+
 def take_results(
     tournament: Tournament, results: Iterable[facts.TablePlayed]
 ) -> list[TournamentFact]:
@@ -107,18 +121,16 @@ def _going_on(tournament: Tournament, news: Sequence[TournamentFact]) -> list[To
     clocks run out side by side, and nobody queues to wait for them.
     """
     tournament = after(tournament, news)
-    if tournament.is_called_off:
-        return [*news]
     players = {place for place, entrant in enumerate(tournament.entrants) if entrant.player}
     running = [players.intersection(tournament.fixtures[n].entrants) for n in tournament.in_play]
     busy, unwatched = set[int]().union(*running), running.count(set())
-    opened, opening = set(tournament.opened), []
-    for number, fixture in enumerate(tournament.fixtures):
-        seated = players.intersection(fixture.entrants)
+    opening = []
+    for number in tournament.unopened:
+        seated = players.intersection(tournament.fixtures[number].entrants)
         # Two who are both away still take turns, or all their tables would open at once.
         needed = seated - tournament.absent or seated
         is_free = not needed & busy if seated else unwatched < UNWATCHED_TABLES
-        if is_free and number not in opened:
+        if is_free:
             opening.append(facts.TableOpened(number))
             busy |= seated
             unwatched += not seated

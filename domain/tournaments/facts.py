@@ -41,6 +41,12 @@ class Withdrew(_Tagged, frozen=True, tag="withdrew"):
     handle: str
 
 
+class DroppedOut(_Tagged, frozen=True, tag="dropped_out"):
+    """An entrant's account was closed or barred after the start. No more of their tables open."""
+
+    handle: str
+
+
 class Started(_Tagged, frozen=True, tag="started"):
     plan: Plan
 
@@ -69,12 +75,20 @@ class CalledOff(_Tagged, frozen=True, tag="called_off"):
 
 
 class Answered(_Tagged, frozen=True, tag="answered"):
-    """Ends the facts of a command that had a retry key, with digests of that and of the command."""
+    """A keyed command's digests. Stored streams hold these, but new ones go beside the event."""
 
     key: str
     content: str
 
 
 TournamentFact = (
-    Announced | Entered | Withdrew | Started | TableOpened | TablePlayed | CalledOff | Answered
+    Announced
+    | Entered
+    | Withdrew
+    | DroppedOut
+    | Started
+    | TableOpened
+    | TablePlayed
+    | CalledOff
+    | Answered
 )

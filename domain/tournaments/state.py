@@ -33,7 +33,6 @@ class Tournament(Struct, frozen=True, dict=True):
     terms: facts.Announced
     created_at: Millis
     entrants: tuple[Entrant, ...]
-    version: int = 1
     entries: int = 0
     """How often anybody has entered."""
     fixtures: tuple[Fixture, ...] = ()
@@ -44,8 +43,8 @@ class Tournament(Struct, frozen=True, dict=True):
     absent: frozenset[int] = frozenset()
     """The entrants who lost a table without a move, and have made none since."""
     is_called_off: bool = False
-    answered: Mapping[str, tuple[str, int]] = {}
-    """By a retry key's digest: its command's digest, and the version that answered it."""
+    dropped_out: frozenset[int] = frozenset()
+    """The entrants whose accounts have ended since the start."""
 
     @property
     def id(self) -> str:
@@ -55,12 +54,22 @@ class Tournament(Struct, frozen=True, dict=True):
     def status(self) -> Stage:
         if not (self.fixtures or self.is_called_off):
             return "waiting"
-        return "finished" if len(self.played) == self.tables else "playing"
+        return "playing" if len(self.played) < len(self.opened) or self.unopened else "finished"
 
     @property
     def tables(self) -> int:
         """How many it has in all."""
-        return len(self.opened if self.is_called_off else self.fixtures)
+        return len(self.opened) + len(self.unopened)
+
+    @cached_property
+    def unopened(self) -> list[int]:
+        """The numbers of the tables that are still to come."""
+        opened = set(self.opened)
+        return [
+            number
+            for number, fixture in enumerate(() if self.is_called_off else self.fixtures)
+            if number not in opened and self.dropped_out.isdisjoint(fixture.entrants)
+        ]
 
     @property
     def in_play(self) -> list[int]:
@@ -77,6 +86,9 @@ class Tournament(Struct, frozen=True, dict=True):
     def entrant(self, handle: str) -> Entrant | None:
         return next((each for each in self.entrants if each.handle == handle), None)
 
+    def place_of(self, handle: str) -> int:
+        return [entrant.handle for entrant in self.entrants].index(handle)
+
     def seated(self, number: int) -> list[Entrant]:
         return [self.entrants[place] for place in self.fixtures[number].entrants]
 
@@ -89,12 +101,11 @@ class Tournament(Struct, frozen=True, dict=True):
         return next((n for n in reversed(self.opened) if self.table_id(n) == table_id), None)
 
 
-def evolve(before: Tournament | None, fact: facts.TournamentFact, at: Millis) -> Tournament:
+def evolve(now: Tournament | None, fact: facts.TournamentFact, at: Millis) -> Tournament:
     if isinstance(fact, facts.Announced):
         return Tournament(fact, at, _built_in(fact.bots))
-    if before is None:
+    if now is None:
         raise ValueError("a tournament begins with its announcement")
-    now = replace(before, version=before.version + 1)
     match fact:
         case facts.Entered():
             player = Identity(fact.handle, fact.kind)
@@ -103,6 +114,8 @@ def evolve(before: Tournament | None, fact: facts.TournamentFact, at: Millis) ->
             return replace(now, entrants=entrants, entries=now.entries + 1)
         case facts.Withdrew():
             return replace(now, entrants=_without(now, fact.handle))
+        case facts.DroppedOut():
+            return replace(now, dropped_out=now.dropped_out | {now.place_of(fact.handle)})
         case facts.Started():
             return replace(now, fixtures=fixtures(fact.plan, len(now.entrants)))
         case facts.TableOpened():
@@ -115,7 +128,7 @@ def evolve(before: Tournament | None, fact: facts.TournamentFact, at: Millis) ->
         case facts.CalledOff():
             return replace(now, is_called_off=True)
         case facts.Answered():
-            return replace(now, answered={**now.answered, fact.key: (fact.content, now.version)})
+            return now
         case _:
             assert_never(fact)
 

@@ -1,51 +1,60 @@
-"""The follower that writes players' feeds and lists."""
+"""The follower that writes players' feeds and lists, and looks after the tables where they wait."""
 
 import asyncio
 from collections import defaultdict
 from collections.abc import Sequence
 
-import msgspec
-
-from drey.domain.players.handles import handle_key
-from drey.domain.terms import Millis
-from drey.services.followers.follower import Milestone
-from drey.services.seeks import restore_pointer
-from drey.store import clock
-from drey.store.players.feeds import KEPT_HOURS, ItemType, Note
-from drey.store.players.lists import places
-from drey.store.redis import keys
-from drey.store.redis.link import Link, Script
+from drey.domain.table.state import Table
+from drey.services.followers.milestones import Milestone, milestones_in
+from drey.services.referee import Referee
+from drey.services.seeks import Seeks
+from drey.store.log.outboxes import OutboxEntry
+from drey.store.players.bot_games import BotGames, lone_player
+from drey.store.players.feeds import Feeds, ItemType, Note, Position, Telling
+from drey.store.players.lists import memberships
 from drey.store.tables.cache import Tables
-from drey.store.tables.outbox import Reason
+from drey.store.tables.milestones import Reason
 
-Mark = tuple[int, Millis]
-"""A version and a time. A milestone is news if either is past all that was told of its table."""
-
-_NOTIFY = Script("notify")
+_FOLLOWS = Reason.BEGAN | Reason.ENDED | Reason.SEATS | Reason.TURN | Reason.CUT
 
 
 class FeedFollower:
     name = "players"
-    follows = Reason.BEGAN | Reason.ENDED | Reason.SEATS | Reason.TURN | Reason.CUT
 
-    def __init__(self, link: Link, tables: Tables) -> None:
-        self._link = link
+    def __init__(
+        self, tables: Tables, feeds: Feeds, bot_games: BotGames, referee: Referee, seeks: Seeks
+    ) -> None:
         self._tables = tables
-        self.kept_millis = KEPT_HOURS * 3_600_000
+        self._feeds = feeds
+        self._bot_games = bot_games
+        self._referee = referee
+        self._seeks = seeks
 
-    async def take(self, milestones: Sequence[Milestone]) -> None:
+    async def take(self, news: Sequence[OutboxEntry]) -> None:
         """Each player is told in order, and all players at once."""
-        by_player: dict[str, list[tuple[Milestone, Mark]]] = defaultdict(list)
-        for milestone in milestones:
+        by_player: dict[str, list[Telling]] = defaultdict(list)
+        waiting: dict[str, Table] = {}
+        for milestone in await milestones_in(news, _FOLLOWS, self._tables):
+            table = milestone.stored.table
             if concerned := _concerned(milestone):
-                mark = await self._mark(milestone)
+                position = await self._position(milestone)
                 for handle in concerned:
-                    by_player[handle].append((milestone, mark))
+                    by_player[handle].append(_telling(milestone, position, handle))
             if Reason.AFRESH in milestone.reasons:
-                await restore_pointer(self._link, milestone.stored.table)
-        await asyncio.gather(*(self._tell(handle, news) for handle, news in by_player.items()))
+                await self._restore(table)
+            if table.status == "waiting":
+                waiting[table.id] = table
+        await asyncio.gather(*map(self._feeds.tell, by_player, by_player.values()))
+        # Only now, since an account that closes later is followed by the lists just written.
+        await asyncio.gather(*map(self._referee.remove_absentees, waiting.values()))
 
-    async def _mark(self, milestone: Milestone) -> Mark:
+    async def _restore(self, table: Table) -> None:
+        """What a command would have noted beside the table, had it not come from a backup."""
+        await self._seeks.restore(table)
+        if handle := lone_player(table):
+            await self._bot_games.of(handle).restore(table.id)
+
+    async def _position(self, milestone: Milestone) -> Position:
         if Reason.AFRESH in milestone.reasons:
             # Chat since a turn was told of does not make it another turn.
             table = await self._tables.at(milestone.stored, milestone.version)
@@ -53,15 +62,6 @@ class FeedFollower:
             return 0, max(table.asked_at, step_began_at, table.created_at)
         (event,) = await self._tables.events(milestone.stored, milestone.version - 1, 1)
         return milestone.version, event.at
-
-    async def _tell(self, handle: str, news: Sequence[tuple[Milestone, Mark]]) -> None:
-        owner = handle_key(handle)
-        touched = keys.feed(owner), keys.marks(owner), keys.lists(owner), keys.met(owner)
-        for milestone, mark in news:
-            plan = msgspec.json.encode(_plan(milestone, mark, handle))
-            times = clock.now(), self.kept_millis
-            arguments = milestone.stored.table.id, keys.feed_channel(owner), *times, plan
-            await self._link.run(_NOTIFY, touched, *arguments, durable=True)
 
 
 def _concerned(milestone: Milestone) -> Sequence[str]:
@@ -87,8 +87,7 @@ def _cutters(milestone: Milestone) -> list[str]:
     return [player.handle for seat in seats if (player := table.chairs[seat].player)]
 
 
-def _plan(milestone: Milestone, mark: Mark, handle: str) -> tuple[object, ...]:
-    """What the script is to do for one player."""
+def _telling(milestone: Milestone, position: Position, handle: str) -> Telling:
     table, reasons = milestone.stored.table, milestone.reasons
     takes_part = table.holder_of(handle) is not None
     began = takes_part and Reason.BEGAN in reasons
@@ -108,7 +107,8 @@ def _plan(milestone: Milestone, mark: Mark, handle: str) -> tuple[object, ...]:
     def note(type: ItemType) -> str:
         return str(Note(type, table.id, milestone.version, milestone.head))
 
-    listed, unlisted = ([], []) if reasons == Reason.TURN else places(table, handle)
+    listed, unlisted = ([], []) if reasons == Reason.TURN else memberships(table, handle)
     is_chosen = not (table.terms.sought or table.terms.tournament)
     company = table.players if began and is_chosen else []
-    return *mark, is_offered and note(offer), [*map(note, news)], listed, unlisted, company
+    invitation = note(offer) if is_offered else ""
+    return Telling(table.id, position, invitation, [*map(note, news)], listed, unlisted, company)

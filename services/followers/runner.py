@@ -6,55 +6,41 @@ from collections.abc import AsyncIterator, Coroutine, Sequence
 from contextlib import asynccontextmanager, suppress
 from typing import Any
 
-from redis.exceptions import ResponseError
-
-from drey.services.followers.follower import Follower, Milestone
-from drey.store.errors import Damaged, NoSuchTable, Unavailable
-from drey.store.following.outboxes import PAGE, Outboxes, Posted
-from drey.store.redis import keys
-from drey.store.redis.listener import Listener
-from drey.store.tables.cache import Tables
-from drey.store.tables.outbox import OutboxEntry, Reason, reasons_for
+from drey.services.followers.follower import Follower
+from drey.store.errors import REDIS_FAILURES, Unavailable
+from drey.store.log.outboxes import PAGE, SHARDS, Outboxes, Posted
 
 log = logging.getLogger("drey.followers")
 
 _SWEEP_SECONDS = 2.0
 """News is only a nudge, so every outbox is also looked at this often."""
 _LINGER_SECONDS = 0.25
-"""Cursors are stored with the next read, which waits this long for news to share it with."""
+"""Positions are stored with the next read, which waits this long for news to share it with."""
 _RETRY_SECONDS = 1.0
 
 
 class Following:
-    def __init__(
-        self, outboxes: Outboxes, tables: Tables, listener: Listener, followers: list[Follower]
-    ) -> None:
+    def __init__(self, outboxes: Outboxes, followers: list[Follower]) -> None:
         self.followers = followers
         self._outboxes = outboxes
-        self._tables = tables
-        self._listener = listener
-        self._news = [asyncio.Event() for _ in range(keys.SHARDS)]
+        self._news = [asyncio.Event() for _ in range(SHARDS)]
 
     @asynccontextmanager
     async def running(self, *beside: Coroutine[Any, Any, None]) -> AsyncIterator[None]:
         """Follows for as long as it is entered. What is `beside` starts and stops with it."""
-        jobs = [*beside, self._sweep(), *map(self._follow, range(keys.SHARDS))]
+        jobs = [*beside, self._sweep(), *map(self._follow, range(SHARDS))]
         tasks = [asyncio.create_task(job) for job in jobs]
         try:
-            with self._listener.hearing(keys.OUTBOX_CHANNEL, self._nudge):
+            with self._outboxes.hearing(lambda shard: self._news[shard].set()):
                 yield
         finally:
             for task in tasks:
                 task.cancel()
             await asyncio.wait(tasks)
 
-    def _nudge(self, shard: bytes | None) -> None:
-        if shard is not None:
-            self._news[int(shard)].set()
-
     async def _sweep(self) -> None:
         while True:
-            with suppress(Unavailable, ResponseError):
+            with suppress(*REDIS_FAILURES):
                 for news, length in zip(self._news, await self._outboxes.lengths(), strict=True):
                     if length:
                         news.set()
@@ -90,34 +76,14 @@ class Following:
 
     async def _hand_over(self, follower: Follower, page: Sequence[Posted]) -> Posted | None:
         """The last entry that the follower has passed. One that fails holds up no other."""
-        wanted = follower.follows | Reason.AFRESH
-        entries = (posted.entry for posted in page)
+        if not page:
+            return None
         try:
-            found = [await self._milestone(entry) for entry in entries if entry.reasons & wanted]
-            if milestones := [m for m in found if m and m.reasons & follower.follows]:
-                await follower.take(milestones)
+            await follower.take([posted.entry for posted in page])
         except Exception as error:
             _report(follower.name, error)
             return None
-        return page[-1] if page else None
-
-    async def _milestone(self, entry: OutboxEntry) -> Milestone | None:
-        """None if the table no longer has the event, or is damaged, which `reindex` reports."""
-        stored = self._tables.cached(entry.table)
-        try:
-            if stored is None or stored.table.head != entry.head:
-                stored = await self._tables.load(entry.table)
-            table = stored.table
-            if not entry.version:
-                reasons = reasons_for(None, table) | Reason.AFRESH
-                return Milestone(reasons, table.version, table.head, table.to_move, stored)
-            if table.head != entry.head:
-                events = await self._tables.events(stored, entry.version - 1, 1)
-                if not events or events[0].hash != entry.head:
-                    return None
-        except (NoSuchTable, Damaged):
-            return None
-        return Milestone(Reason(entry.reasons), entry.version, entry.head, entry.to_move, stored)
+        return page[-1]
 
 
 def _report(name: str, error: Exception) -> None:

@@ -1,21 +1,22 @@
-"""The backup format: gzipped JSON Lines of a header, the ledger, journals, tables and an end."""
+"""The backup format: gzipped JSON Lines of a header, the ledger, the streams and an end."""
 
 import gzip
 import zlib
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-from typing import BinaryIO
+from typing import BinaryIO, NamedTuple
 
 import msgspec
 from msgspec import Struct
 
 from drey.domain.ledger.checkpoints import Checkpoint
 from drey.store.files import written_whole
-from drey.store.tables.entries import Entry
+from drey.store.log.entries import Entry
+from drey.store.tables.codec import TABLE
 
-BACKUP_FORMAT = 2
-"""Format 1 is the same, with tables only."""
+BACKUP_FORMAT = 3
+"""Format 2 is the same without a journal's `retries`, and format 1 has tables only."""
 LINE_BYTES = 128 * 2**20
 _GZIP_MAGIC = b"\x1f\x8b"
 
@@ -47,14 +48,20 @@ class _SavedBundle(Struct, tag="ledger", forbid_unknown_fields=True):
     entries: list[str]
 
 
-class SavedJournal(Struct, tag="journal", forbid_unknown_fields=True):
+class _SavedJournal(Struct, tag="journal", omit_defaults=True, forbid_unknown_fields=True):
+    """The stream of a player or a tournament."""
+
     kind: str
     id: str
     events: list[msgspec.Raw]
+    retries: dict[int, bytes] = {}
+    """By version."""
 
-    @property
-    def lines(self) -> list[bytes]:
-        return [bytes(event) for event in self.events]
+
+class SavedStream(NamedTuple):
+    kind: str
+    id: str
+    entries: list[Entry]
 
 
 class _End(Struct, tag="end", forbid_unknown_fields=True):
@@ -62,7 +69,7 @@ class _End(Struct, tag="end", forbid_unknown_fields=True):
     journals: int = 0
 
 
-_decode_record = msgspec.json.Decoder(_SavedTable | _SavedBundle | SavedJournal | _End).decode
+_decode_record = msgspec.json.Decoder(_SavedTable | _SavedBundle | _SavedJournal | _End).decode
 
 
 class BackupWriter:
@@ -71,14 +78,16 @@ class BackupWriter:
         self.tables = 0
         self.journals = 0
 
-    def add(self, table_id: str, entries: Sequence[Entry]) -> None:
-        saved = [_SavedEntry(msgspec.Raw(e.line), e.secret, e.token, e.retry) for e in entries]
-        _write(self._file, _SavedTable(table_id, saved))
-        self.tables += 1
-
-    def add_journal(self, kind: str, id: str, lines: Sequence[bytes]) -> None:
-        _write(self._file, SavedJournal(kind, id, [*map(msgspec.Raw, lines)]))
-        self.journals += 1
+    def add(self, kind: str, id: str, entries: Sequence[Entry]) -> None:
+        if kind == TABLE:
+            saved = [_SavedEntry(msgspec.Raw(e.line), e.secret, e.token, e.retry) for e in entries]
+            _write(self._file, _SavedTable(id, saved))
+            self.tables += 1
+        else:
+            events = [msgspec.Raw(entry.line) for entry in entries]
+            retries = {version: e.retry for version, e in enumerate(entries, 1) if e.retry}
+            _write(self._file, _SavedJournal(kind, id, events, retries))
+            self.journals += 1
 
     def add_entries(self, entries: Sequence[bytes]) -> None:
         """The ledger's next ones."""
@@ -110,14 +119,16 @@ class BackupReader:
         if not 1 <= self.header.format <= BACKUP_FORMAT:
             raise NotABackup(f"its format is {self.header.format}, which this Drey cannot read")
 
-    def tables(self) -> Iterator[tuple[str, list[Entry]]]:
+    def streams(self) -> Iterator[SavedStream]:
         for record in self._records():
             if isinstance(record, _SavedTable):
                 saved = record.entries
-                yield record.id, [Entry(bytes(e.event), e.secret, e.token, e.retry) for e in saved]
-
-    def journals(self) -> Iterator[SavedJournal]:
-        return (record for record in self._records() if isinstance(record, SavedJournal))
+                entries = [Entry(bytes(e.event), e.secret, e.token, e.retry) for e in saved]
+                yield SavedStream(TABLE, record.id, entries)
+            elif isinstance(record, _SavedJournal):
+                events, retry_at = enumerate(record.events, 1), record.retries.get
+                entries = [Entry(bytes(e), retry=retry_at(version, b"")) for version, e in events]
+                yield SavedStream(record.kind, record.id, entries)
 
     def ledger_entries(self) -> Iterator[list[bytes]]:
         for record in self._records():
@@ -141,7 +152,7 @@ class BackupReader:
                     raise NotABackup(f"it goes on after its end, which is line {number}")
                 return
             tables += isinstance(record, _SavedTable)
-            journals += isinstance(record, SavedJournal)
+            journals += isinstance(record, _SavedJournal)
             yield record
         raise NotABackup("it is cut short")
 

@@ -1,6 +1,6 @@
-"""What an operator does to all tables: back up, restore, archive and reindex.
+"""What an operator does to all streams: back up, restore, archive and reindex.
 
-Each is safe beside running servers and can be run again. A fault in one table is reported, and
+Each is safe beside running servers and can be run again. A fault in one stream is reported, and
 the others go on.
 """
 
@@ -8,21 +8,28 @@ import asyncio
 import re
 import sys
 import time
-from collections.abc import Awaitable, Callable, Iterable, Sequence
+from collections import Counter
+from collections.abc import Awaitable, Callable, Container
+from functools import partial
 from pathlib import Path
+from typing import Any
 
 from drey.domain.record.secret import SECRET_BYTES, Secret
 from drey.domain.terms import Millis
-from drey.store.backup import journals, ledger
-from drey.store.backup.file import BACKUP_FORMAT, BackupReader, Header, writing_backup
+from drey.store.backup import ledger
+from drey.store.backup.file import BACKUP_FORMAT, BackupReader, Header, SavedStream, writing_backup
 from drey.store.backup.tally import TOO_NEW, LeftAlone, Tally
-from drey.store.errors import BadSetting, Damaged, NoSuchTable, TooNew
+from drey.store.errors import BadSetting, Damaged, NoSuchStream, TooNew
 from drey.store.files import sync_folder
 from drey.store.ids import DIGEST_BYTES
+from drey.store.log.codec import SnapshotT
+from drey.store.log.entries import Entry
+from drey.store.log.event_log import Change, EventLog
 from drey.store.redis import keys
 from drey.store.store import Store
 from drey.store.tables.archive import Archive
-from drey.store.tables.entries import Entry, StoredTable, folded
+from drey.store.tables.codec import TABLE
+from drey.store.tables.entries import StoredTable
 
 Auditor = Callable[[list[bytes], Secret], object | None]
 """Gives the first fault in a table's lines, if there is one."""
@@ -42,14 +49,12 @@ async def export(store: Store, path: Path, tally: Tally) -> None:
     with writing_backup(written, header) as backup:
         await ledger.save(store.ledger, checkpoint.size, backup)
 
-        async def save(table_id: str) -> str:
-            backup.add(table_id, (await _whole(store, table_id))[1])
+        async def save(log: EventLog[Any], id: str) -> str:
+            backup.add(log.codec.kind, id, (await _whole(log, id))[1])
             return "exported"
 
-        # So no journal knows more of a table than the backup does, and every player is there.
-        await journals.export([store.tournaments.journals], backup, tally)
-        await _each_table(store, tally, save)
-        await journals.export([store.accounts.journals], backup, tally)
+        for log in reversed(store.logs):
+            await _each_stream(log, tally, partial(save, log))
     if written != path:
         if tally.faults:
             tally.faults.append(f"{path} is kept, and the sound tables are in {written}")
@@ -58,50 +63,46 @@ async def export(store: Store, path: Path, tally: Tally) -> None:
             sync_folder(path.parent)
 
 
-def unsound_tables(
-    backup: BackupReader, auditor: Auditor, tally: Tally
-) -> tuple[int, dict[str, str]]:
-    """How many tables a backup holds, and the fault of each that does not verify."""
+def verify(
+    store: Store, backup: BackupReader, auditor: Auditor, tally: Tally
+) -> set[tuple[str, str]]:
+    """Reports each stream in a backup that does not verify, and gives their kinds and ids."""
     ledger.require_whole(backup)
-    count, faults = sum(1 for _ in backup.tables()), {}
-    for done, (table_id, entries) in enumerate(backup.tables()):
-        tally.show(done, count, "tables verified")
-        if fault := _fault_in(table_id, entries, auditor):
-            faults[table_id] = fault
-    return count, faults
+    count, unsound = sum(1 for _ in backup.streams()), set()
+    for done, saved in enumerate(backup.streams()):
+        tally.show(done, count, "histories verified")
+        if fault := _fault_in(store, saved, auditor):
+            tally.faults.append(f"{saved.kind} {saved.id} does not verify: {fault}")
+            unsound.add((saved.kind, saved.id))
+    return unsound
 
 
 async def restore(
-    store: Store, backup: BackupReader, total: int, skipped: Iterable[str], tally: Tally
+    store: Store, backup: BackupReader, unsound: Container[tuple[str, str]], tally: Tally
 ) -> None:
-    """For a backup that `unsound_tables` has been through."""
+    """For a backup that `verify` has been through."""
     if store.archive is None and await store.link.call("EXISTS", keys.HAS_ARCHIVE):
         raise BadSetting(
             "tables have been archived from this Redis, so --archive-dir is needed: without it, "
             "one that has ended since the backup would be put back in play"
         )
-    unsound = set(skipped)
 
-    async def put_back(saved: tuple[str, list[Entry]]) -> str:
-        table_id, entries = saved
-        table = folded(table_id, None, entries).table
+    async def put_back(log: EventLog[Any], saved: SavedStream) -> str:
+        kind, id, entries = saved
+        after = log.codec.folded(id, None, entries)
         while True:
             try:
-                present, had = await _whole(store, table_id, or_archived=True)
-            except NoSuchTable:
-                if await store.streams.append(None, entries, table, is_retold=True):
-                    tally.reopened += not table.is_over
-                    return "restored"
-                continue
+                present, had = await _whole(log, id, store.archive if kind == TABLE else None)
+            except NoSuchStream:
+                present, had = None, []
             if any(ours != theirs for ours, theirs in zip(had, entries, strict=False)):
-                raise LeftAlone(table_id, "the backup holds a different history of it")
+                raise LeftAlone(id, "the backup holds a different history of it", kind)
             if len(had) >= len(entries):
-                await store.streams.rederive(present.table)
+                await log.restore(id, present, Change((), present))
                 return "already there"
-            if await store.streams.append(
-                present.table, entries[len(had) :], table, is_retold=True
-            ):
-                return "brought up to date"
+            if await log.restore(id, present, Change(entries[len(had) :], after)):
+                tally.reopened += kind == TABLE and not had and not after.is_final
+                return "brought up to date" if had else "restored"
 
     theirs = backup.header.current_key
     await store.signers.restore(theirs, backup.header.keys)
@@ -118,11 +119,11 @@ async def restore(
     ):
         tally.warnings.append(fault)
     await store.ratings.catch_up()
-    await journals.restore([store.accounts.journals], backup, tally)
-    sound = (saved for saved in backup.tables() if saved[0] not in unsound)
-    await tally.each(sound, total - len(unsound), put_back)
-    # After its tables, or a running server would open them anew, with other deals.
-    await journals.restore([store.tournaments.journals], backup, tally)
+    totals = Counter(saved.kind for saved in backup.streams() if saved[:2] not in unsound)
+    for log in store.logs:
+        kind = log.codec.kind
+        sound = (s for s in backup.streams() if s.kind == kind and s[:2] not in unsound)
+        await tally.each(sound, totals[kind], partial(put_back, log), kind)
     await store.tournaments.reindex()
     await _announce_archived(store, tally)
 
@@ -133,23 +134,23 @@ async def archive_ended(
     patience = time.monotonic() + _FOLLOWERS_SECONDS
 
     async def move(table_id: str) -> str:
-        ended_at = await store.streams.ended_at(table_id)
+        ended_at = await store.tables.ended_at(table_id)
         if ended_at is None or ended_at > ended_by:
             return "kept in Redis"
-        stored, entries = await _whole(store, table_id)
-        while table_id in await store.outboxes.waiting_tables(keys.shard_of(table_id)):
+        stored, entries = await _whole(store.tables, table_id)
+        while await store.outboxes.has_news_of(table_id):
             if time.monotonic() > patience:
                 return "kept for a server's followers"
             await asyncio.sleep(_PAUSE_SECONDS)
-        if fault := _fault_in(table_id, entries, auditor):
+        if fault := _fault_in(store, SavedStream(TABLE, table_id, entries), auditor):
             raise LeftAlone(table_id, fault)
         await asyncio.to_thread(_file_away, archive, table_id, entries)
         await store.link.call("SET", keys.HAS_ARCHIVE, 1, durable=True)
-        await store.streams.drop(stored.table)
+        await store.tables.drop(stored.table)
         return "archived"
 
     is_first = not await store.link.call("EXISTS", keys.HAS_ARCHIVE)
-    await _each_table(store, tally, move)
+    await _each_stream(store.tables, tally, move)
     await store.ledger.tiles.move_full(archive, (await store.ledger.checkpoint()).size)
     if is_first and await store.link.call("EXISTS", keys.HAS_ARCHIVE):
         tally.warnings.append(
@@ -162,18 +163,19 @@ async def archive_ended(
 async def reindex(store: Store, tally: Tally) -> None:
     signers: set[str] = set()
 
-    async def rederive(table_id: str) -> str:
+    async def rederive(log: EventLog[Any], id: str) -> str:
         while True:
-            table = (await _whole(store, table_id))[0].table
-            if await store.streams.rederive(table):
-                signers.update([table.ending.public_key] if table.ending else [])
-                return "reindexed"
+            found, _ = await _whole(log, id)
+            if await log.restore(id, found, Change((), found)):
+                if isinstance(found, StoredTable) and found.table.ending:
+                    signers.add(found.table.ending.public_key)
+                return "reindexed" if log is store.tables else "checked"
 
     if fault := await ledger.reindex(store):
         tally.faults.append(fault)
-    await journals.check(store.journals, tally)
+    for log in store.logs:
+        await _each_stream(log, tally, partial(rederive, log))
     await store.tournaments.reindex()
-    await _each_table(store, tally, rederive)
     await _announce_archived(store, tally)
     await store.signers.restore(None, sorted(signers))
 
@@ -188,39 +190,47 @@ async def _announce_archived(store: Store, tally: Tally) -> None:
         tally.show(shard + 1, keys.SHARDS, "shards of the archive")
 
 
-async def _each_table(store: Store, tally: Tally, step: Callable[[str], Awaitable[str]]) -> None:
-    table_ids = sorted({table_id async for table_id in store.streams.table_ids()})
-    await tally.each(table_ids, len(table_ids), step)
+async def _each_stream(
+    log: EventLog[Any], tally: Tally, step: Callable[[str], Awaitable[str]]
+) -> None:
+    ids = sorted({id async for id in log.streams.ids()})
+    await tally.each(ids, len(ids), step, log.codec.kind)
 
 
 async def _whole(
-    store: Store, table_id: str, *, or_archived: bool = False
-) -> tuple[StoredTable, list[Entry]]:
-    found = await store.streams.read(table_id, room=sys.maxsize)
-    entries = None if found is None else found.entries
-    if entries is None and or_archived and store.archive is not None:
-        entries = store.archive.read(table_id)
+    log: EventLog[SnapshotT], id: str, archive: Archive | None = None
+) -> tuple[SnapshotT, list[Entry]]:
+    """A stream at one moment, checked from its first entry."""
+    found = await log.streams.read(id, room=sys.maxsize)
+    entries = found.entries if found else archive.read(id) if archive else None
     if entries is None:
-        raise NoSuchTable
+        raise NoSuchStream
     try:
-        return folded(table_id, None, entries), entries
+        return log.codec.folded(id, None, entries), entries
     except TooNew:
-        raise LeftAlone(table_id, TOO_NEW) from None
+        raise LeftAlone(id, TOO_NEW, log.codec.kind) from None
 
 
-def _fault_in(table_id: str, entries: Sequence[Entry], auditor: Auditor) -> str | None:
-    if not keys.TABLE_ID.fullmatch(table_id):
-        return "that is not a table's id"
-    if not entries or len(entries[0].secret) != SECRET_BYTES or not entries[0].token:
-        return "its secret or its host's token is missing"
+def _fault_in(store: Store, saved: SavedStream, auditor: Auditor) -> str | None:
+    kind, id, entries = saved
+    codec = next((log.codec for log in store.logs if log.codec.kind == kind), None)
+    if codec is None:
+        return TOO_NEW
+    if not keys.STREAM_ID.fullmatch(id):
+        return f"that is not a {kind}'s id"
     if any(len(entry.retry) not in (0, 2 * DIGEST_BYTES) for entry in entries):
         return "the record of an idempotency key is malformed"
-    if fault := auditor([entry.line for entry in entries], Secret(entries[0].secret)):
-        return str(fault)
+    if kind == TABLE:
+        if not entries or len(entries[0].secret) != SECRET_BYTES or not entries[0].token:
+            return "its secret or its host's token is missing"
+        if fault := auditor([entry.line for entry in entries], Secret(entries[0].secret)):
+            return str(fault)
     try:
-        folded(table_id, None, entries)
+        codec.folded(id, None, entries)
     except Damaged as error:
-        return str(error)
+        return error.fault
+    except TooNew:
+        return TOO_NEW
     # The scripts read a hash from the end of its line, which a reformatted one would not have.
     if not all(
         _ENDS_WITH_HASH.fullmatch(entry.line[-74:]) and b"\r" not in entry.line for entry in entries

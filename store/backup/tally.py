@@ -1,4 +1,4 @@
-"""Going through many tables or journals, and counting what became of each."""
+"""Going through many streams, and counting what became of each."""
 
 import asyncio
 from collections import Counter
@@ -6,7 +6,7 @@ from collections.abc import Awaitable, Callable, Iterable
 from itertools import islice
 from typing import TypeVar
 
-from drey.store.errors import Damaged, DamagedJournal, NoSuchTable, StoreError
+from drey.store.errors import Damaged, NoSuchStream, StoreError
 
 T = TypeVar("T")
 
@@ -43,9 +43,9 @@ class Tally:
             for end in await asyncio.gather(*map(step, some), return_exceptions=True):
                 if isinstance(end, str):
                     self.counts[kind, end] += 1
-                elif isinstance(end, Damaged | DamagedJournal | LeftAlone):
+                elif isinstance(end, Damaged | LeftAlone):
                     self.faults.append(str(end))
-                elif not isinstance(end, NoSuchTable):  # It was archived since the scan.
+                elif not isinstance(end, NoSuchStream):  # It was archived since the scan.
                     raise end
             done += len(some)
             self.show(done, total, f"{kind}s")

@@ -10,7 +10,7 @@ from msgspec import Struct
 from drey.domain.players.account import Account
 from drey.domain.ratings.fold import Standing
 from drey.domain.terms import PlayerKind
-from drey.store.errors import BadCursor, DamagedJournal
+from drey.store.errors import BadCursor, Damaged
 from drey.store.ledger.ratings import Ratings
 
 CURSOR_PATTERN = r"^[0-9]{9}\.[A-Za-z0-9_-]{1,64}$"
@@ -73,6 +73,6 @@ class Leaderboards:
     async def _is_shown(self, handle: str) -> bool:
         try:
             return await self._shown_account(handle) is not None
-        except DamagedJournal as error:
+        except Damaged as error:
             _log.error("%s is left off the leaderboard: %s", handle, error)
             return False

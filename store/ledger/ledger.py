@@ -5,7 +5,8 @@ any process may work them out, and none can publish a root that another would co
 """
 
 import asyncio
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from contextlib import AbstractContextManager
 
 from drey.domain.ledger.checkpoints import Checkpoint
 from drey.domain.ledger.entries import Closed, decode_entry, table_hash
@@ -15,6 +16,7 @@ from drey.domain.ledger.tiles import edge_of, extended, nodes_in, tiles_for_path
 from drey.store.ledger.tiles import Tiles
 from drey.store.redis import keys
 from drey.store.redis.link import Link, Script
+from drey.store.redis.listener import Listener
 from drey.store.tables.archive import Archive
 
 _ENTER = Script("enter")
@@ -24,11 +26,16 @@ _SEALED_AT_ONCE = 2048
 
 
 class Ledger:
-    def __init__(self, link: Link, archive: Archive | None) -> None:
+    def __init__(self, link: Link, listener: Listener, archive: Archive | None) -> None:
         self._link = link
+        self._listener = listener
         self._sealing = asyncio.Lock()
         self._seals = 0
         self.tiles = Tiles(link, archive)
+
+    def hearing(self, on_growth: Callable[[], None]) -> AbstractContextManager[None]:
+        """Calls `on_growth` whenever the published tree may have grown."""
+        return self._listener.hearing(keys.LEDGER_CHANNEL, lambda _: on_growth())
 
     async def checkpoint(self, origin: str = "") -> Checkpoint:
         """The published tree. `origin` names a ledger that has no entry, and so no name, yet."""

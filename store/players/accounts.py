@@ -3,7 +3,7 @@
 import asyncio
 import secrets
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 
 from drey.domain.players import decide
@@ -11,19 +11,21 @@ from drey.domain.players.account import Account, Device, evolve
 from drey.domain.players.facts import AccountFact
 from drey.domain.players.handles import handle_key
 from drey.domain.refusals import Cause, Refusal
-from drey.domain.terms import PlayerKind
-from drey.store.errors import Unavailable
+from drey.domain.terms import Millis, PlayerKind
+from drey.store.counters.metrics import Metrics
+from drey.store.errors import Damaged, KeyReused, TooNew, Unavailable
 from drey.store.ids import TOKEN_PREFIX, token_hash
-from drey.store.journals.chain import Subject
-from drey.store.journals.journals import Journals
+from drey.store.log.codec import Effects
+from drey.store.log.facts import FactCodec, FactLog, Folded
+from drey.store.log.outboxes import OutboxEntry
 from drey.store.recent import Recent
+from drey.store.redis import keys
 from drey.store.redis.link import Link
 from drey.store.redis.listener import Listener
 
-PLAYERS = Subject[Account, AccountFact](
-    "player", AccountFact, evolve, lambda account: handle_key(account.handle)
-)
+PLAYER = "player"
 
+_CACHED = 10_000
 _TRUSTED_SECONDS = 1.0
 """A checked token needs no round trip for this long, unless there is news of its account."""
 _LOOK_AGAIN_SECONDS = 120.0
@@ -35,11 +37,31 @@ def is_players_token(token: str) -> bool:
     return token.startswith(TOKEN_PREFIX) and "." in token
 
 
+class AccountCodec(FactCodec[Account, AccountFact]):
+    def evolve(self, state: Account | None, fact: AccountFact, at: Millis) -> Account:
+        return evolve(state, fact, at)
+
+    def id_of(self, state: Account) -> str:
+        return handle_key(state.handle)
+
+    def is_final(self, state: Account) -> bool:
+        return state.is_closed
+
+    def effects(
+        self, before: Folded[Account] | None, after: Folded[Account], *, is_retold: bool
+    ) -> Effects:
+        """Every process hears of any change, and followers of a closed or barred account."""
+        owner = self.id_of(after.state)
+        news = None if after.state.is_shown else OutboxEntry(owner, kind=PLAYER)
+        return Effects(messages=[(keys.ACCOUNTS_CHANNEL, owner)], news=news)
+
+
 class Accounts:
     """A `secret` makes a new token repeatable, for a retry. Methods may raise a `Refusal`."""
 
-    def __init__(self, link: Link, listener: Listener) -> None:
-        self.journals = Journals(link, PLAYERS)
+    def __init__(self, link: Link, listener: Listener, metrics: Metrics) -> None:
+        codec = AccountCodec(PLAYER, AccountFact)
+        self.log = FactLog[Account, AccountFact](link, codec, metrics, _CACHED)
         self._listener = listener
         self._trusted: Recent[str, tuple[Account, float]] = Recent(_TRUSTED_TOKENS)
         self._watchers: dict[str, set[asyncio.Event]] = {}
@@ -47,7 +69,7 @@ class Accounts:
 
     async def shown(self, handle: str) -> Account | None:
         """In any letter case. None also if the player is barred or has left."""
-        account = await self.journals.load(handle_key(handle))
+        account = await self.log.state(handle_key(handle))
         return account if account is not None and account.is_shown else None
 
     async def named(self, handle: str) -> Account:
@@ -55,14 +77,25 @@ class Accounts:
             raise Refusal(Cause.NO_SUCH_PLAYER, f"no player has the handle {handle[:40]!r}")
         return account
 
+    async def departed(self, handles: Iterable[str]) -> list[str]:
+        """Those who are barred or have deleted their account, as they spell their handles."""
+
+        async def readable(handle: str) -> Account | None:
+            with suppress(Damaged, TooNew):
+                return await self.log.state(handle_key(handle))
+            return None
+
+        accounts = await asyncio.gather(*map(readable, handles))
+        return [account.handle for account in accounts if account and not account.is_shown]
+
     async def admit(self, token: str) -> Account:
         owner, hash = _owner(token), _hash(token)
         account, until = self._trusted.get(owner, (None, 0.0))
         if account is not None and hash in account.devices and time.monotonic() < until:
             return account
-        self._listener.hear(self.journals.channel, self._hear)
+        self._listener.hear(keys.ACCOUNTS_CHANNEL, self._hear)
         heard = self._news_heard
-        account = decide.admit(await self.journals.load(owner), hash)
+        account = decide.admit(await self.log.state(owner), hash)
         # News that came meanwhile may be of a change that this reading missed.
         if heard == self._news_heard:
             self._trusted.put(owner, (account, time.monotonic() + _TRUSTED_SECONDS))
@@ -102,7 +135,10 @@ class Accounts:
         after = await self._change(
             _owner(by), lambda account: decide.issue_token(account, _hash(by), hash, label)
         )
-        return decide.admit(after, hash).devices[hash], token
+        device = decide.admit(after, hash).devices[hash]
+        if device.label != label:
+            raise KeyReused
+        return device, token
 
     async def revoke_token(self, by: str, token_id: str) -> None:
         await self._change(_owner(by), lambda a: decide.revoke_token(a, _hash(by), token_id))
@@ -124,7 +160,10 @@ class Accounts:
     async def _change(
         self, handle: str, command: Callable[[Account | None], Sequence[AccountFact]]
     ) -> Account:
-        account = await self.journals.change(handle_key(handle), command)
+        async def facts(account: Account | None) -> Sequence[AccountFact]:
+            return command(account)
+
+        account = await self.log.record(handle_key(handle), facts)
         self._hear(handle_key(handle).encode())
         return account
 

@@ -1,4 +1,4 @@
-"""Reading a player's feed: short notes in Redis, each filled in from its table as it is read."""
+"""A player's feed: short notes in Redis, each filled in from its table as it is read."""
 
 import asyncio
 from collections import deque
@@ -6,11 +6,14 @@ from collections.abc import AsyncGenerator, Sequence
 from contextlib import suppress
 from typing import Literal, Self
 
+import msgspec
 from msgspec import Struct
 
 from drey.domain.players.handles import handle_key
 from drey.domain.table.evolve import fold
 from drey.domain.table.state import Table
+from drey.domain.terms import Millis
+from drey.store import clock
 from drey.store.errors import CursorExpired, Damaged, NoSuchTable
 from drey.store.redis import keys
 from drey.store.redis.link import Link, Script
@@ -21,7 +24,10 @@ KEPT_HOURS = 24
 CURSOR_PATTERN = r"^(now|[0-9]{1,15}-[0-9]{1,9})$"
 
 ItemType = Literal["invited", "started", "your_cut", "your_turn", "ended", "rematch_offered"]
+Position = tuple[int, Millis]
+"""A version and a time. A milestone is news if either is past all that was told of its table."""
 
+_TELL = Script("notify")
 _READ = Script("feed")
 _HEAD_LENGTH = 16
 _LOOK_AGAIN_SECONDS = 120.0
@@ -45,6 +51,20 @@ class Note(Struct, frozen=True):
         return cls(type, table_id, int(version), head)
 
 
+class Telling(Struct, frozen=True, array_like=True):
+    """What one milestone of a table does to one player's feed and lists."""
+
+    table_id: str
+    position: Position
+    invitation: str
+    """An item that is given only if the player has not yet heard of the table, or else empty."""
+    items: list[str]
+    listed: list[str]
+    unlisted: list[str]
+    company: list[str]
+    """The players who are strangers no longer."""
+
+
 class Item(Struct, frozen=True):
     cursor: str
     type: str
@@ -64,6 +84,15 @@ class Feeds:
         self._link = link
         self._listener = listener
         self._tables = tables
+        self.kept_millis = KEPT_HOURS * 3_600_000
+
+    async def tell(self, handle: str, tellings: Sequence[Telling]) -> None:
+        owner = handle_key(handle)
+        touched = keys.feed(owner), keys.feed_positions(owner), keys.lists(owner), keys.met(owner)
+        for telling in tellings:
+            times = clock.now(), self.kept_millis
+            arguments = keys.feed_channel(owner), *times, msgspec.json.encode(telling)
+            await self._link.run(_TELL, touched, *arguments, durable=True)
 
     async def page(self, handle: str, after: str | None, limit: int) -> FeedPage:
         return await self._filled(*await self._notes(handle, after, limit))
@@ -105,7 +134,7 @@ class Feeds:
     ) -> tuple[str, list[tuple[str, Note]]]:
         """Only what the replicas have, or a failover could take back a cursor that was given."""
         owner, link = handle_key(handle), self._link
-        touched = keys.feed(owner), keys.marks(owner), keys.barrier(keys.shard_of(owner))
+        touched = keys.feed(owner), keys.feed_positions(owner), keys.barrier(keys.shard_of(owner))
         reply = await link.run(_READ, touched, after or "", limit, link.replicas, durable=True)
         if reply is None:
             raise CursorExpired(KEPT_HOURS)

@@ -7,7 +7,6 @@ from typing import Literal, get_args
 from drey.domain.players.handles import handle_key
 from drey.domain.table.state import Table
 from drey.domain.terms import Status
-from drey.store.errors import Damaged, NoSuchTable
 from drey.store.projections.lobby import TablePage
 from drey.store.redis import keys
 from drey.store.redis.link import Link
@@ -18,7 +17,7 @@ ListName = Status | Literal["all", "open", "invitations", "public"]
 _NAMES: tuple[ListName, ...] = (*get_args(Status), "all", "open", "invitations", "public")
 
 
-def places(table: Table, handle: str) -> tuple[list[str], list[str]]:
+def memberships(table: Table, handle: str) -> tuple[list[str], list[str]]:
     """The members that a player's lists should hold for this table, and those they should not."""
     names = _lists_with(table, handle)
     place = place_of(table.created_at, table.id)
@@ -76,7 +75,5 @@ class Lists:
         return bool(await self._link.call("SISMEMBER", keys.met(handle_key(handle)), other))
 
     async def _table_at(self, place: str) -> Table | None:
-        try:
-            return (await self._tables.load(id_at(place))).table
-        except (NoSuchTable, Damaged):
-            return None
+        stored = await self._tables.readable(id_at(place))
+        return None if stored is None else stored.table

@@ -6,7 +6,7 @@ trip. Redis keeps only the reports about seekers.
 
 import time
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
 from drey.domain.terms import Millis
@@ -66,3 +66,14 @@ class Presence:
         self._silences.pop(handle, None)
         await self._link.call("ZREMRANGEBYSCORE", keys.SEEKERS, "-inf", now - _FORGOTTEN_AFTER)
         await self._link.call("ZADD", keys.SEEKERS, now, handle)
+
+    async def gone(self, seekers: Sequence[str]) -> list[str]:
+        """Time in which the server was away does not count against them."""
+        scores = await self._link.call("ZMSCORE", keys.SEEKERS, *seekers) if seekers else []
+        gone = []
+        for handle, last_seen in zip(seekers, scores, strict=True):
+            if last_seen is None:  # A backup does not say who was there.
+                await self.begin_seeking(handle)
+            elif await self._uptime.has_served(int(float(last_seen)), GONE_AFTER):
+                gone.append(handle)
+        return gone

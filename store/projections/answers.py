@@ -4,6 +4,7 @@ import asyncio
 
 from drey.store import clock
 from drey.store.errors import NoWorker, QueueFull
+from drey.store.log.retry_notes import RetryNotes
 from drey.store.projections.workers import LiveWorkers
 from drey.store.redis import keys
 from drey.store.redis.link import Link, Script
@@ -20,6 +21,8 @@ class Answers:
 
     def __init__(self, link: Link, listener: Listener, workers: LiveWorkers, bound: int) -> None:
         self._link = link
+        self.retry_notes = RetryNotes(link, "reviewer")
+        """By caller: their keyed requests for reviews."""
         self._listener = listener
         self._workers = workers
         self._bound = bound

@@ -5,8 +5,7 @@ import zlib
 from typing import Literal
 
 SHARDS = 64
-RETRY_SECONDS = 86400
-TABLE_ID = re.compile(r"[A-Za-z0-9_-]{1,64}")
+STREAM_ID = re.compile(r"[A-Za-z0-9_-]{1,64}")
 
 TableAgenda = Literal["people", "bots", "idle"]
 """Bot turns and deadlines where a person plays, bot turns where none does, and last activity."""
@@ -20,6 +19,7 @@ STREAM_PATTERN = "drey:{*}:table:*"
 CURRENT_KEY = "drey:{server}:key"
 KNOWN_KEYS = "drey:{server}:keys"
 HAS_ARCHIVE = "drey:{server}:archived"
+RATED_CLOCKS_SINCE = "drey:{server}:rated-clocks-since"
 UPTIME = "drey:{server}:uptime"
 METRIC_TOTALS = "drey:{metrics}:totals"
 METRIC_PROCESSES = "drey:{metrics}:processes"
@@ -32,37 +32,32 @@ LEDGER_PLACES = "drey:{ledger}:places"
 STANDINGS = "drey:{ledger}:standings"
 LEADERBOARDS = "drey:{ledger}:leaderboards"
 TOURNAMENT_LIST = "drey:{tournaments}:list"
-TOURNAMENT_MARKS = "drey:{tournaments}:marks"
 TOURNAMENT_SWEEP = "drey:{tournaments}:sweep"
 SEEKERS = "drey:{seeks}:seekers"
 DUE_CHANNEL = "drey:due"
 OUTBOX_CHANNEL = "drey:outbox"
+ACCOUNTS_CHANNEL = "drey:journal:player"
 LEDGER_CHANNEL = "drey:ledger"
 
 
-def shard_of(table_id: str) -> int:
-    return zlib.crc32(table_id.encode()) % SHARDS
+def shard_of(id: str) -> int:
+    return zlib.crc32(id.encode()) % SHARDS
 
 
-def stream(table_id: str) -> str:
-    return f"drey:{{{shard_of(table_id)}}}:table:{table_id}"
+def stream(id: str, kind: str = "table") -> str:
+    return f"drey:{{{shard_of(id)}}}:{kind}:{id}"
+
+
+def stream_pattern(kind: str) -> str:
+    return f"drey:{{*}}:{kind}:*"
 
 
 def id_in(stream_key: str) -> str:
     return stream_key.rpartition(":")[2]
 
 
-def journal(kind: str, id: str) -> str:
-    return f"drey:{{{shard_of(id)}}}:{kind}:{id}"
-
-
-def journal_pattern(kind: str) -> str:
-    return f"drey:{{*}}:{kind}:*"
-
-
-def idle_retry(table_id: str, digest: bytes) -> str:
-    """The answer to a keyed command that had nothing to append."""
-    return f"drey:{{{shard_of(table_id)}}}:retry:{digest.hex()}"
+def retry_notes(id: str, kind: str) -> str:
+    return f"drey:{{{shard_of(id)}}}:retries:{kind}:{id}"
 
 
 def agenda(name: Agenda, shard: int = 0) -> str:
@@ -100,7 +95,7 @@ def feed(owner: str) -> str:
     return f"drey:{{{shard_of(owner)}}}:feed:{owner}"
 
 
-def marks(owner: str) -> str:
+def feed_positions(owner: str) -> str:
     """How far a player has been told of each table."""
     return f"drey:{{{shard_of(owner)}}}:marks:{owner}"
 
@@ -117,8 +112,8 @@ def seek_pool(name: str) -> str:
     return f"drey:{{seeks}}:pool:{name}"
 
 
-def seek_retry(digest: bytes) -> str:
-    return f"drey:{{seeks}}:retry:{digest.hex()}"
+def bot_games(owner: str) -> str:
+    return f"drey:{{{shard_of(owner)}}}:bot-games:{owner}"
 
 
 def tournaments_of(part: str, handle: str) -> str:
@@ -136,10 +131,6 @@ def answer(kind: Advice, subject: str) -> str:
 
 def rate(name: str, caller_digest: str) -> str:
     return f"drey:rate:{name}:{caller_digest}"
-
-
-def journal_channel(kind: str) -> str:
-    return f"drey:journal:{kind}"
 
 
 def feed_channel(owner: str) -> str:

@@ -20,9 +20,6 @@ from drey.store.redis.location import Node, locate
 from drey.store.redis.topology import Topology
 from drey.store.settings import StoreSettings
 
-CONTENTION_SECONDS = 10
-"""How long a command that keeps losing the race for a stream is decided again."""
-
 _PAUSE_SECONDS = 0.02
 # Redis is there but cannot take writes: a full disk, too few replicas, a script that runs long.
 _REFUSING = ("MISCONF", "NOREPLICAS", "BUSY", "UNBLOCKED")

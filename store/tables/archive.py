@@ -11,8 +11,8 @@ from msgspec.structs import replace
 
 from drey.store.errors import Damaged, Unavailable
 from drey.store.files import make_folder, written_whole
+from drey.store.log.entries import Entry
 from drey.store.redis import keys
-from drey.store.tables.entries import Entry
 
 _SUFFIX = ".jsonl.gz"
 _LEDGER = ".ledger"

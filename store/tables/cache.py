@@ -1,77 +1,77 @@
-"""Reading tables, from Redis or the archive, through a bounded cache that is checked by hash."""
+"""The event log of tables, with what only they have: the archive, watchers and past versions."""
 
 import asyncio
 from collections.abc import AsyncGenerator, AsyncIterator, Iterator
 from contextlib import contextmanager
 from functools import partial
-from weakref import WeakValueDictionary
+from itertools import islice
 
+from redis.exceptions import ResponseError
+
+from drey.domain.record.codec import Undecodable, ended_at
 from drey.domain.record.events import Event
 from drey.domain.table.evolve import fold
 from drey.domain.table.state import Table
-from drey.store.errors import NoSuchTable, Unavailable
-from drey.store.recent import Recent
+from drey.domain.terms import Millis
+from drey.store.counters.metrics import Metrics
+from drey.store.errors import Damaged, NoSuchTable, Unavailable
+from drey.store.log.entries import Entry
+from drey.store.log.event_log import EventLog
+from drey.store.log.streams import PAGE_BYTES, Page
 from drey.store.redis import keys
+from drey.store.redis.link import Link, Script
 from drey.store.redis.listener import Listener
+from drey.store.settings import StoreSettings
 from drey.store.tables.archive import Archive
-from drey.store.tables.entries import Entry, StoredTable, chained_events, folded
-from drey.store.tables.pages import Pages
-from drey.store.tables.streams import Streams
+from drey.store.tables.codec import TableCodec, checked_events
+from drey.store.tables.due import lobby_changes
+from drey.store.tables.entries import StoredTable
 from drey.store.tables.watch import Watch
 
+_DROP = Script("drop")
 
-class Tables:
-    """Any method may raise `NoSuchTable`, `Damaged` or `Unavailable`."""
+
+class Tables(EventLog[StoredTable]):
+    """Any method may also raise `NoSuchTable`."""
+
+    codec: TableCodec
 
     def __init__(
-        self, streams: Streams, listener: Listener, archive: Archive | None, capacity: int
+        self,
+        link: Link,
+        listener: Listener,
+        archive: Archive | None,
+        metrics: Metrics,
+        settings: StoreSettings,
     ) -> None:
-        self._pages = Pages(streams, archive)
+        super().__init__(link, TableCodec(settings.bot_delay), metrics, settings.cached_tables)
+        self._link = link
         self._listener = listener
-        self._cache: Recent[str, StoredTable] = Recent(capacity)
-        self._first_reads: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
-
-    def cached(self, table_id: str) -> StoredTable | None:
-        """What this process last saw, which may be behind the stream or even beside it."""
-        return self._cache.get(table_id)
-
-    def remember(self, stored: StoredTable) -> None:
-        self._cache.put(stored.table.id, stored)
+        self._archive = archive
 
     async def load(self, table_id: str) -> StoredTable:
-        """The table at its true tip, in one round trip that carries only the newer events."""
-        if not keys.TABLE_ID.fullmatch(table_id):
+        if (stored := await self.find(table_id)) is None:
             raise NoSuchTable
-        if table_id in self._cache:
-            return await self._catch_up(table_id)
-        first_read = self._first_reads.setdefault(table_id, asyncio.Lock())
-        if not first_read.locked():
-            async with first_read:
-                return await self._catch_up(table_id)
-        async with first_read:  # Then all go at once, so that none waits out another's timeout.
-            pass
-        return await self._catch_up(table_id)
+        return stored
 
-    async def _catch_up(self, table_id: str) -> StoredTable:
-        stored = self.cached(table_id)
-        known = stored.table if stored else None
+    async def readable(self, table_id: str) -> StoredTable | None:
+        """For work on many tables, which passes over one that is gone or damaged."""
         try:
-            async for page in self._pages.read(table_id, known.version if known else 0, known):
-                latest = self.cached(table_id)
-                if latest is not None and page.entries[-1].head == latest.table.head:
-                    stored = latest  # Another caller has folded the same news meanwhile.
-                else:
-                    stored = folded(table_id, stored if page.after else None, page.entries)
-        except NoSuchTable:
-            self._cache.pop(table_id, None)
-            raise
-        assert stored is not None
-        self.remember(stored)
+            return await self.find(table_id)
+        except Damaged:
+            return None
+
+    async def until_made(self, table_id: str) -> StoredTable:
+        nudged = asyncio.Event()
+        with self._listener.hearing(keys.table_channel(table_id), lambda _: nudged.set()):
+            while (stored := await self.find(table_id)) is None:
+                await nudged.wait()
+                nudged.clear()
         return stored
 
     @contextmanager
     def watching(self, table_id: str) -> Iterator[Watch]:
-        if not keys.TABLE_ID.fullmatch(table_id):
+        if not keys.STREAM_ID.fullmatch(table_id):
             raise NoSuchTable
         watch = Watch(partial(self.load, table_id))
         with self._listener.hearing(keys.table_channel(table_id), watch.nudge):
@@ -115,16 +115,58 @@ class Tables:
             yield lines
 
     async def is_archived(self, table_id: str) -> bool:
-        return await self._pages.is_archived(table_id)
+        return self._archive is not None and await asyncio.to_thread(self._archive.has, table_id)
+
+    async def ended_at(self, table_id: str) -> Millis | None:
+        """From its last entry in Redis alone."""
+        try:
+            found = await self._link.call("XREVRANGE", keys.stream(table_id), "+", "-", "COUNT", 1)
+            if not found:
+                raise NoSuchTable
+            return ended_at(Entry.from_fields(found[0][1]).line)
+        except (ResponseError, Undecodable) as error:
+            raise Damaged(table_id, "its last event cannot be read") from error
+
+    async def rederive(self, table: Table) -> bool:
+        """Writes a table's due entries, lobby entries and news afresh. False if it has moved on."""
+        effects = self.codec.table_effects(None, table, is_retold=True)
+        return await self.streams.append(table.id, (table.version, table.head), (), effects)
+
+    async def drop(self, table: Table) -> None:
+        """Takes an archived table out of Redis."""
+        touched = [keys.stream(table.id), keys.lobby(keys.shard_of(table.id))]
+        await self._link.run(_DROP, touched, *lobby_changes(table)[0])
+
+    async def remove_due_entries(self, table_id: str) -> None:
+        """For a table that is gone."""
+        shard, call = keys.shard_of(table_id), self._link.call
+        due = (call("ZREM", keys.agenda(name, shard), table_id) for name in keys.TABLE_AGENDAS)
+        await asyncio.gather(*due, call("HDEL", keys.callers("idle", shard), table_id))
+
+    async def _archived_pages(
+        self, id: str, after: int, known: StoredTable | None, last: int | None
+    ) -> AsyncIterator[Page]:
+        if self._archive is None or not await self.is_archived(id):
+            raise NoSuchTable
+        if known and known.table.is_over:
+            return
+        after = 0 if known else after
+        entries = islice(self._archive.entries(id), after, last)
+        found = await asyncio.to_thread(_pageful, entries)
+        while found:
+            page, after = Page(after, found, is_last=False), after + len(found)
+            yield page
+            async with self._later_pages:
+                found = await asyncio.to_thread(_pageful, entries)
 
     async def _checked(
         self, table: Table, after: int, last: int
     ) -> AsyncIterator[tuple[list[Entry], list[Event]]]:
         last, head = min(last, table.version), None if after else ""
-        async for page in self._pages.read(table.id, after, last=last):
+        async for page in self._pages(table.id, after, last=last):
             if page.after != after:
                 break
-            events = chained_events(table.id, table.terms.game, page.entries, after, head)
+            events = checked_events(table.id, table.terms.game, page.entries, (after, head))
             after, head = events[-1].version, events[-1].hash
             if after == table.version and head != table.head:
                 break
@@ -133,3 +175,11 @@ class Tables:
                 return
         await self.load(table.id)  # Names the damage, if that is the cause.
         raise Unavailable("Redis changed servers while the table was being read")
+
+
+def _pageful(entries: Iterator[Entry]) -> list[Entry]:
+    page, room = [], PAGE_BYTES
+    while room > 0 and (entry := next(entries, None)):
+        page.append(entry)
+        room -= len(entry.line)
+    return page

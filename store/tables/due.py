@@ -9,16 +9,16 @@ from drey.store.redis.keys import TableAgenda
 from drey.store.redis.places import place_of
 
 STATUSES: tuple[Status, ...] = get_args(Status)
+TURN_AGENDAS: tuple[TableAgenda, ...] = ("people", "bots")
 
 
 def next_turn(table: Table, bot_delay: float) -> tuple[TableAgenda, Millis] | None:
     """When the server must next act for a seat: a bot's move, a deadline or a start."""
-    # After the clock has stepped back, a table's time lies ahead of it.
     if table.bot_to_move is not None:
         agenda: TableAgenda = "people" if table.seats_of("human") else "bots"
-        return agenda, min(table.asked_at, clock.now()) + round(bot_delay * 1000)
+        return agenda, clock.due_at(table.asked_at, round(bot_delay * 1000))
     if (starts_at := table.starts_at) is not None:
-        return "people", starts_at - max(0, table.last_at - clock.now())
+        return "people", clock.due_at(table.last_at, starts_at - table.last_at)
     return None if (deadline := table.deadline) is None else ("people", deadline)
 
 

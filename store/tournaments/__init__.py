@@ -1,1 +1,1 @@
-"""Tournaments in Redis: their journals and lists, and what opens their tables."""
+"""Tournaments in Redis."""

@@ -19,9 +19,10 @@ from drey.domain.table.local import LocalTable
 from drey.domain.terms import HOST
 from drey.store import clock
 from drey.store.ids import token_hash
+from drey.store.log.entries import Entry
+from drey.store.log.event_log import Change
 from drey.store.settings import StoreSettings
 from drey.store.store import Store
-from drey.store.tables.entries import Entry
 from tests.api.client import Caller, abandon, ok, play
 from tests.api.players import Player
 from tests.conformance.setups import moves_of, setups_of
@@ -86,9 +87,12 @@ def stored(api, server, local):
 
     async def write():
         async with Store(StoreSettings(redis_url=server.redis_url)) as store:
-            for before, after in itertools.pairwise([None, *local.steps]):
-                new = entries[before.version if before else 0 : after.version]
-                assert await store.streams.append(before, new, after)
+            before = None
+            for step in local.steps:
+                new = entries[before.table.version if before else 0 : step.version]
+                after = store.tables.codec.folded(table.id, before, new)
+                assert await store.tables.append(table.id, before, Change(new, after))
+                before = after
 
     asyncio.run(write())
     return {viewer: Caller(api, table.id, tokens.get(viewer)) for viewer in (None, *tokens)}

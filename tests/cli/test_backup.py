@@ -111,7 +111,7 @@ async def test_nothing_is_imported_from_a_backup_with_a_forged_table(store, raw,
         (lambda packed: packed[:-8] + bytes(8), "compression is damaged"),
         (lambda packed: packed + packed, "goes on after its end"),
         (lambda packed: gzip.decompress(packed).replace(b'"entries"', b'"\x1b"'), "line 2"),
-        (lambda packed: b'{"type":"drey_backup","format":3}', "format is 3"),
+        (lambda packed: b'{"type":"drey_backup","format":4}', "format is 4"),
         (lambda packed: b"<html>", "does not start as"),
         (lambda packed: b"", "does not start as"),
     ],
@@ -235,7 +235,7 @@ class TestArchive:
         folder.write_text("not a folder")
         await drey("archive", "--archive-dir", folder, exit_code=1)
         folder.unlink()
-        entries = (await store.streams.read(another.id)).entries
+        entries = (await store.tables.streams.read(another.id)).entries
         Archive(folder).write(party.id, entries)
         raw.xdel(keys.stream(another.id), 2)
         output = await drey("archive", "--archive-dir", folder, exit_code=1)

@@ -101,13 +101,13 @@ async def test_a_cursor_is_good_until_what_followed_it_is_gone(store, raw):
     old = await store.feeds.start("Bob", "now")
     await invitation(store)
     await caught_up(store)
-    store.notifier.kept_millis = 0
+    store.feeds.kept_millis = 0
     kept = await invitation(store)
     assert await told(store, BOB) == [("invited", kept.id)]
     with pytest.raises(CursorExpired):
         await told(store, BOB, old)
     idle = await store.feeds.start("Bob", "now")
-    store.notifier.kept_millis = 3_600_000
+    store.feeds.kept_millis = 3_600_000
     latest = await invitation(store)
     assert await told(store, BOB, idle) == [("invited", latest.id)]
 

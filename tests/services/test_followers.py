@@ -4,9 +4,10 @@ import pytest
 
 from drey.domain.record.facts import Identity
 from drey.domain.table import commands
+from drey.services.followers.milestones import milestones_in
 from drey.store.errors import Unavailable
 from drey.store.redis import keys
-from drey.store.tables.outbox import Reason
+from drey.store.tables.milestones import Reason
 from tests.store.playing import caught_up, eventually, started, waiting
 
 pytestmark = pytest.mark.anyio
@@ -18,10 +19,10 @@ class Notebook:
     def __init__(self, name="notebook", error=None):
         self.name, self.error, self.milestones = name, error, []
 
-    async def take(self, milestones):
+    async def take(self, news):
         if self.error:
             raise self.error
-        self.milestones += milestones
+        self.milestones += await milestones_in(news, self.follows, self.tables)
 
     @property
     def reasons(self):
@@ -29,6 +30,8 @@ class Notebook:
 
 
 def followed_by(store, *followers):
+    for follower in followers:
+        follower.tables = store.tables
     store.following.followers[:] = followers
     return followers[0]
 
@@ -98,16 +101,17 @@ async def test_a_cursor_does_not_move_to_an_entry_that_was_taken_back(store, raw
     raw.delete(keys.outbox(shard))
     raw.xadd(keys.outbox(shard), {"m": b'["another"]'}, id=lost.id)
     [[found]] = await store.outboxes.advance(shard, {"notebook": lost})
-    assert found.entry.table == "another"
+    assert found.entry.id == "another"
 
 
 async def test_tables_from_before_the_outbox_are_taken_in_once_and_can_be_gone_on_with(store, raw):
     notebook = followed_by(store, Notebook())
     done, *rest = [await started(store) for _ in range(4)]
     raw.delete(*(keys.outbox(shard) for shard in range(keys.SHARDS)))
-    raw.sadd(keys.BEING_TAKEN_IN, done.id)
+    raw.sadd(keys.TAKEN_IN, "open tables", "tournaments")
+    raw.sadd(keys.BEING_TAKEN_IN, f"redis {done.id}")
     for _ in range(2):
-        await store.intake.run()
+        await store.backfill.run()
         await caught_up(store)
     assert sorted(m.stored.table.id for m in notebook.milestones) == sorted(p.id for p in rest)
     assert set(notebook.reasons) == {Reason.BEGAN | Reason.AFRESH}

@@ -9,6 +9,7 @@ from drey.domain.table.views import view_of
 from drey.domain.terms import HOST
 from drey.services.referee import Outcome
 from drey.store.errors import KeyReused, NoSuchTable, Unavailable, WrongToken
+from drey.store.log.retry_notes import MOST_NOTES
 from drey.store.redis import keys
 from tests.store.playing import Party, events_of, history_of, started, terms, waiting
 from tests.store.servers import Relay
@@ -182,6 +183,24 @@ class TestIdempotencyKeys:
         for each in (store, other):
             assert (await party.send(each, commands.Return, retry_key="key")).head == first.head
         assert (await store.tables.load(party.id)).table.chairs[0].controller == "bot"
+
+    async def test_keys_of_commands_with_nothing_to_do_take_bounded_room(self, store, raw):
+        party = await started(store)
+        for number in range(3 * MOST_NOTES):
+            await party.send(store, commands.Return, retry_key=str(number))
+        [notes] = set(raw.keys("*retr*"))
+        assert raw.llen(notes) == MOST_NOTES
+        assert 0 < raw.ttl(notes) <= 86400
+        with pytest.raises(KeyReused):
+            await party.chat(store, retry_key=str(2 * MOST_NOTES))
+
+    async def test_a_note_of_a_history_that_a_failover_lost_is_forgotten(self, store, raw):
+        party = await started(store)
+        earlier, version = raw.dump(keys.stream(party.id)), party.table.version
+        await party.chat(store)
+        await party.send(store, commands.Return, retry_key="key")
+        raw.restore(keys.stream(party.id), 0, earlier, replace=True)
+        assert (await party.send(store, commands.Return, retry_key="key")).version == version
 
     async def test_a_refusal_does_not_use_up_its_key(self, store):
         party = await started(store)

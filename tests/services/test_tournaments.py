@@ -7,12 +7,12 @@ import pytest
 from drey.domain.record.facts import Identity
 from drey.domain.refusals import Cause, Refusal
 from drey.domain.table import commands
-from drey.domain.tournaments import decide
+from drey.domain.tournaments import decide, facts
 from drey.store.backup import maintenance
 from drey.store.backup.tally import Tally
-from drey.store.errors import Unavailable
+from drey.store.errors import KeyReused, Unavailable
 from drey.store.redis import keys
-from drey.store.tournaments.directory import MOST_OPEN
+from drey.store.tournaments.tournaments import MOST_OPEN
 from tests.store.playing import caught_up, eventually, restored, terms
 
 pytestmark = pytest.mark.anyio
@@ -22,10 +22,10 @@ ANN = PLAYERS[0]
 
 
 async def announced(store, organiser=ANN, entrants=PLAYERS):
-    desk = store.tournament_commands
-    cup = await desk.announce(organiser, "Cup", terms(name=None, turn_seconds=600), 1)
+    tournaments = store.tournament_commands
+    cup = await tournaments.announce(organiser, "Cup", terms(name=None, turn_seconds=600), 1)
     for player in entrants:
-        await desk.enter(cup.id, player)
+        await tournaments.enter(cup.id, player)
     return cup.id
 
 
@@ -53,7 +53,7 @@ async def play_out(store, id, go_on=caught_up):
         ("cat", 1),
         ("dan", 0),
     ]
-    assert len({each async for each in store.streams.table_ids()}) == 6
+    assert len({each async for each in store.tables.streams.ids()}) == 6
 
 
 async def listed(store):
@@ -71,7 +71,7 @@ async def test_a_start_that_died_before_its_tables_is_finished_by_another_proces
     monkeypatch.setattr(store.director, "carry_on", die)
     with pytest.raises(Unavailable):
         await store.tournament_commands.submit(id, ANN, decide.start)
-    await other.director.sweep()
+    await caught_up(other)
     assert await listed(other) == [[id], [], [id]]
     await play_out(other, id)
 
@@ -93,7 +93,7 @@ async def test_a_step_back_of_the_clock_does_not_put_off_the_next_sweep(store, r
     await asyncio.wait([sweeping])
 
 
-async def test_reindex_rebuilds_lists_limits_and_marks(store, raw):
+async def test_reindex_rebuilds_lists_and_limits(store, raw):
     id = await started(store)
     for _ in range(MOST_OPEN["organises"] - 1):
         await announced(store, entrants=())
@@ -101,7 +101,7 @@ async def test_reindex_rebuilds_lists_limits_and_marks(store, raw):
     raw.delete(*raw.keys("drey:{tournaments}:*"))
     await maintenance.reindex(store, Tally())
     assert await listed(store) == before
-    assert [*await store.tournaments.marks()] == [id]
+    assert await store.tournaments.in_play() == [id]
     with pytest.raises(Refusal) as refused:
         await announced(store)
     assert refused.value.cause == Cause.PLAYER_LIMIT
@@ -133,7 +133,7 @@ async def test_a_player_enters_ten_at_once(store):
 async def test_a_damaged_tournament_holds_up_no_other(store, other, raw):
     damaged = await started(store)
     await end_tables(store, damaged)
-    raw.xdel(keys.journal("tournament", damaged), "2-0")
+    raw.xdel(keys.stream(damaged, "tournament"), "2-0")
     sound = await started(store)
     await end_tables(store, sound)
     await caught_up(other)
@@ -146,3 +146,34 @@ async def test_all_of_an_organisers_tables_are_one_callers_to_the_workers(store,
         await started(store)
     callers = [caller for key in raw.keys("drey:*:callers") for caller in raw.hvals(key)]
     assert (len(callers), len(set(callers))) == (4, 1)
+
+
+async def test_a_retry_gets_the_first_answer_also_from_a_backup(store, other, raw, tmp_path):
+    id = await announced(store, entrants=())
+    first = await store.tournament_commands.enter(id, ANN, retry_key="key")
+    await store.tournament_commands.submit(id, ANN, decide.withdraw)
+    await maintenance.export(store, tmp_path / "backup", Tally())
+    raw.flushall()
+    await restored(other, tmp_path / "backup")
+    assert await other.tournament_commands.enter(id, ANN, retry_key="key") == first
+    assert (await other.tournaments.load(id)).entrants == ()
+    with pytest.raises(KeyReused):
+        await other.tournament_commands.submit(id, ANN, decide.start, retry_key="key")
+
+
+async def test_a_key_that_a_stream_holds_as_a_fact_is_known(store, raw):
+    id = await announced(store, entrants=())
+    await store.tournament_commands.enter(id, ANN, retry_key="key")
+    log, stream = store.tournaments.log, keys.stream(id, "tournament")
+    announcement, entry = (await log.streams.read(id)).entries
+    as_facts = [
+        facts.Entered("ann", "program", None),
+        facts.Answered(entry.retry[:16].hex(), entry.retry[16:].hex()),
+        facts.Withdrew("ann"),
+    ]
+    raw.delete(stream)
+    entries = [announcement, *log.codec.encoded((1, announcement.head), as_facts, 5)]
+    for version, each in enumerate(entries, 1):
+        raw.xadd(stream, {"e": each.line}, f"{version}-0")
+    assert (await store.tournament_commands.enter(id, ANN, retry_key="key")).entrant("ann")
+    assert (await store.tournaments.load(id)).entrants == ()

@@ -5,10 +5,14 @@ import random
 import time
 from dataclasses import dataclass
 
+from msgspec import UNSET
+
 from drey.audit import first_fault
+from drey.domain.record.facts import Identity
 from drey.domain.record.signing import ServerKey
 from drey.domain.table import commands
 from drey.domain.table.state import Table
+from drey.services.seeks import Pool
 from drey.store.backup import maintenance
 from drey.store.backup.file import BackupReader
 from drey.store.backup.tally import Tally
@@ -87,6 +91,17 @@ async def started(store, people=2, first_seat=0, seed=1, **chosen):
     return party
 
 
+async def seek(store, handle, bots_after=UNSET, seats=2, game="nuts", rated=True, key=None, **join):
+    player = Identity(handle, "person")
+    pool = Pool(game, seats, rated, takes_bots=bots_after is not UNSET)
+    command = commands.Join(handle, player=player, bots_after=bots_after, **join)
+    return await store.seeks.seat(pool, player, command, key)
+
+
+async def latest(store, table):
+    return (await store.tables.load(table.id)).table
+
+
 async def events_of(store, table_id, kind=None):
     stored = await store.tables.load(table_id)
     events = await store.tables.events(stored, 0, stored.table.version)
@@ -137,6 +152,6 @@ async def restored(store, path):
     tally = Tally()
     with path.open("rb") as file:
         backup = BackupReader(file)
-        total, unsound = maintenance.unsound_tables(backup, first_fault, tally)
-        await maintenance.restore(store, backup, total, unsound, tally)
+        unsound = maintenance.verify(store, backup, first_fault, tally)
+        await maintenance.restore(store, backup, unsound, tally)
     return tally

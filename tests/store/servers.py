@@ -161,7 +161,7 @@ class Relay:
             while data := await from_client.read(2**20):
                 if b":table:" in data and b"EVAL" in data:
                     self.trips += 1
-                if b":lobby" in data and b"EVAL" in data and self.replies_to_lose:
+                if b":retries:" in data and b"EVAL" in data and self.replies_to_lose:
                     self.replies_to_lose -= 1
                     doomed = True
                 to_redis.write(data)

@@ -244,7 +244,7 @@ def test_a_seek_from_before_a_step_back_gets_its_bots_without_waiting_for_the_cl
     table = bench.wait(store.seeks.seat(Pool("nuts", 2, rated=True, takes_bots=True), ann, join))
     bench.drain()
     later(-HOUR)
-    bench.wait(store.streams.rederive(table))
+    bench.wait(store.tables.rederive(table))
     later(19_999)
     assert not bench.drain()
     later(1)

@@ -1,14 +1,12 @@
 #!lua
--- Appends one command's entries at an expected tip, with all that derives from them.
+-- Appends one command's entries to a stream at an expected tip, with all that derives from them.
 -- Redis rolls nothing back, so every check comes before the first write. The line above makes a
--- full Redis refuse the script whole. News is only a nudge, so a refusal to publish it is ignored.
-local stream, people, bots, idle, lobby, outbox, callers, idle_retry = unpack(KEYS)
-local id, shard, version, head, nonce, entries, agenda, due, moved, active, listed, unlisted,
-  milestone, answer, answer_seconds = unpack(cmsgpack.unpack(ARGV[1]))
+-- full Redis refuse the script whole. A message is only a nudge, so a refusal of one is ignored.
+local stream, retry_notes = KEYS[1], KEYS[2]
+local version, head, nonce, retry_key, entries, writes, messages = unpack(cmsgpack.unpack(ARGV[1]))
 
 local kind = redis.call('TYPE', stream).ok
 if kind ~= 'stream' and (kind ~= 'none' or version > 0) then return 'conflict' end
-if idle_retry and redis.call('EXISTS', idle_retry) == 1 then return 'conflict' end
 
 if kind == 'stream' then
   local tip = redis.call('XREVRANGE', stream, '+', '-', 'COUNT', 1)[1]
@@ -20,10 +18,17 @@ if kind == 'stream' then
   end
 end
 
-for index = 2, milestone == '' and 5 or 6 do
-  local derived, wanted = redis.call('TYPE', KEYS[index]).ok, index == 6 and 'stream' or 'zset'
-  if derived ~= wanted and derived ~= 'none' then
-    return redis.error_reply('MISCONF ' .. KEYS[index] .. ' is not a ' .. wanted)
+if retry_key then
+  for _, note in ipairs(redis.call('LRANGE', retry_notes, 0, -1)) do
+    if string.sub(note, 1, #retry_key) == retry_key then return 'conflict' end
+  end
+end
+
+local type_by_initial = {H = 'hash', X = 'stream', Z = 'zset'}
+for _, write in ipairs(writes) do
+  local found, wanted = redis.call('TYPE', write[2]).ok, type_by_initial[string.sub(write[1], 1, 1)]
+  if found ~= wanted and found ~= 'none' then
+    return redis.error_reply('MISCONF ' .. write[2] .. ' is not a ' .. wanted)
   end
 end
 
@@ -36,34 +41,6 @@ for index, fields in ipairs(entries) do
   local added = redis.pcall('XADD', stream, (version + index) .. '-0', unpack(fields))
   if type(added) == 'table' and added.err then return 'conflict' end
 end
-
-for name, key in pairs({people = people, bots = bots}) do
-  if name ~= agenda then
-    redis.call('ZREM', key, id)
-  elseif moved then
-    redis.call('ZADD', key, due, id)
-    redis.pcall('PUBLISH', 'drey:due', name .. ' ' .. shard .. ' ' .. due)
-  else
-    -- The same turn is still due, and a lease on it stands.
-    redis.call('ZADD', key, 'NX', due, id)
-  end
-end
-if active == '' then
-  redis.call('ZREM', idle, id)
-  redis.pcall('HDEL', callers, id)
-else
-  redis.call('ZADD', idle, active, id)
-end
-for _, member in ipairs(listed) do redis.call('ZADD', lobby, 0, member) end
-for _, member in ipairs(unlisted) do redis.call('ZREM', lobby, member) end
-if milestone ~= '' then
-  redis.call('XADD', outbox, '*', 'm', milestone)
-  redis.pcall('PUBLISH', 'drey:outbox', shard)
-end
-
-if #entries > 0 then
-  redis.pcall('PUBLISH', 'drey:table:' .. id, version + #entries)
-elseif idle_retry then
-  redis.call('SET', idle_retry, answer, 'EX', answer_seconds)
-end
+for _, write in ipairs(writes) do redis.call(unpack(write)) end
+for _, message in ipairs(messages) do redis.pcall('PUBLISH', unpack(message)) end
 return 'appended'

@@ -1,12 +1,12 @@
 #!lua flags=allow-oom
 -- A feed's items after a cursor, and that cursor in full. Nothing, if what followed it may be gone.
-local feed, marks, barrier = unpack(KEYS)
+local feed, positions, barrier = unpack(KEYS)
 local after, most, replicas = unpack(ARGV)
 
 -- Redis waits for replicas only after a connection's own write.
 if replicas ~= '0' then redis.call('INCR', barrier) end
 
-local floor, last = unpack(redis.call('HMGET', marks, ':floor', ':last'))
+local floor, last = unpack(redis.call('HMGET', positions, ':floor', ':last'))
 last = last or '0-0'
 if not floor or redis.call('EXISTS', feed) == 0 then floor = last end
 

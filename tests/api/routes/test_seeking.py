@@ -68,3 +68,28 @@ def test_a_seek_needs_a_player_and_a_game_that_can_be_played(api, ann):
     assert refused(api.post("/v1/seeks", json={"game": "nuts", "seats": 2}))[0] == 401
     assert refused(ann.post("/seeks", game="chess", seats=2)) == (400, "unknown_game")
     assert refused(ann.post("/seeks", game="truffles", seats=9)) == (400, "invalid_seats")
+
+
+def test_a_seek_is_withdrawn_only_before_its_start(ann, bob):
+    table = ann.seek(game="truffles")["id"]
+    assert ann.delete(f"/seeks/{table}").status_code == 204
+    assert bob.seek(game="truffles")["status"] == "waiting"
+    assert ann.seek(game="truffles")["status"] == "playing"
+    assert refused(ann.delete(f"/seeks/{table}")) == (409, "wrong_status")
+
+
+def test_a_deleted_accounts_seek_and_challenge_end(ann, bob):
+    sought, challenge = ann.seek(game="truffles", rated=True), ann.create(invite=[bob.handle])
+    assert ann.delete("/me").status_code == 204
+    own = bob.seek(game="truffles", rated=True)
+    assert (own["id"] != sought["id"], own["status"]) == (True, "waiting")
+    bob.feed_until("ended", challenge.table)
+    bob.delete(f"/seeks/{own['id']}")
+
+
+def test_a_fourth_rated_game_against_bots_is_refused(ann):
+    games = [ann.create(rated=True, start="now") for _ in range(3)]
+    fourth = ann.create(rated=True)
+    assert refused(fourth.post("start")) == (409, "player_limit")
+    ok(games[0].post("resign"))
+    assert ok(fourth.post("start"))["status"] == "playing"

@@ -28,7 +28,7 @@ async def test_after_a_step_back_turns_marked_before_it_and_since_are_due(store,
     monkeypatch.setattr(clock, "now", lambda: earlier)
     await Rewinder(store.link).keep_up()
     assert due_time(raw, party) == earlier
-    await store.streams.rederive(party.table)
+    await store.tables.rederive(party.table)
     assert due_time(raw, party) == earlier
 
 

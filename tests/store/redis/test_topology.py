@@ -225,7 +225,7 @@ async def test_games_go_on_through_a_reshard_and_a_cluster_failover(servers, ope
     await players.lost_nothing(reader)
     everything = {party.id for half in halves.values() for party in half}
     assert {table.id for table in (await reader.lobby.page(limit=100)).tables} == everything
-    assert {table_id async for table_id in reader.streams.table_ids()} == everything
+    assert {table_id async for table_id in reader.tables.streams.ids()} == everything
 
 
 async def test_a_user_without_channels_is_refused_and_half_writes_nothing(servers, open_store):

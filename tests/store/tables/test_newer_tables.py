@@ -1,4 +1,4 @@
-"""In a rolling upgrade, a process meets tables that a newer one wrote."""
+"""An operator who goes back to an earlier version meets tables that a later one wrote."""
 
 import hashlib
 import json

@@ -6,9 +6,9 @@ import pytest
 from drey.audit import verify
 from drey.domain.table.views import view_of
 from drey.store.errors import Damaged, Unavailable
+from drey.store.log.streams import PAGE_BYTES
 from drey.store.redis import keys
 from drey.store.tables.archive import Archive
-from drey.store.tables.streams import PAGE_BYTES
 from tests.store.fixtures import *  # noqa: F403
 from tests.store.playing import history_of, started
 
@@ -39,8 +39,10 @@ async def test_a_long_table_is_read_in_small_pages_that_join_up(
 ):
     party, pasts = await talkative(store)
     if is_archived:
-        Archive(tmp_path).write(party.id, (await store.streams.read(party.id, room=2**30)).entries)
-        await store.streams.drop(party.table)
+        Archive(tmp_path).write(
+            party.id, (await store.tables.streams.read(party.id, room=2**30)).entries
+        )
+        await store.tables.drop(party.table)
     reader = await open_store(archive_dir=str(tmp_path))
     stored = await reader.tables.load(party.id)
     pages = [lines async for lines in reader.tables.history(stored)]

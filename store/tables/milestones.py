@@ -1,12 +1,10 @@
-"""A shard's outbox: a short entry for each command that somebody follows."""
+"""Which of a table's commands are news for the followers of the outbox, and why."""
 
 from enum import IntFlag
 
-import msgspec
-from msgspec import Struct
-
 from drey.domain.table.state import Table
 from drey.domain.terms import Seat
+from drey.store.log.outboxes import OutboxEntry
 
 
 class Reason(IntFlag):
@@ -24,25 +22,12 @@ class Reason(IntFlag):
     """A step of the cut began, at a table that players have to do with."""
 
 
-class OutboxEntry(Struct, frozen=True, array_like=True):
-    """With no `version`, it stands for the table as it is when a follower gets to it."""
-
-    table: str
-    reasons: int = 0
-    version: int = 0
-    head: str = ""
-    to_move: Seat | None = None
-
-
-def entry_for(before: Table | None, after: Table, *, is_retold: bool) -> str:
-    """Empty if the change concerns no follower."""
-    reasons = reasons_for(before, after)
-    if not reasons:
-        return ""
+def news_of(before: Table | None, after: Table, *, is_retold: bool) -> OutboxEntry | None:
+    if not (reasons := reasons_for(before, after)):
+        return None
     if is_retold:
         reasons |= Reason.AFRESH
-    entry = OutboxEntry(after.id, int(reasons), after.version, after.head, after.to_move)
-    return msgspec.json.encode(entry).decode()
+    return OutboxEntry(after.id, int(reasons), after.version, after.head, after.to_move)
 
 
 def reasons_for(before: Table | None, after: Table) -> Reason:

@@ -1,22 +1,41 @@
-"""Reading the shards' outboxes, and moving followers' cursors through them."""
+"""Each shard's outbox of news about its streams, and the followers' positions in it."""
 
 import asyncio
 import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import AbstractContextManager
 from typing import NamedTuple
 
 import msgspec
 
-from drey.domain.terms import Millis
+from drey.domain.terms import Millis, Seat
 from drey.store.redis import keys
 from drey.store.redis.link import Link, Script
-from drey.store.tables.outbox import OutboxEntry, Reason
+from drey.store.redis.listener import Listener
 
 LEASE: Millis = 3000
 PAGE = 64
+SHARDS = keys.SHARDS
 
 _FOLLOW = Script("follow")
 _ANNOUNCE = Script("announce")
+
+
+class OutboxEntry(msgspec.Struct, frozen=True, array_like=True):
+    """With no `version`, it stands for the stream as it is when a follower gets to it."""
+
+    id: str
+    reasons: int = 0
+    """For a table, the flags of `tables.milestones.Reason`."""
+    version: int = 0
+    head: str = ""
+    to_move: Seat | None = None
+    kind: str = "table"
+
+    def encoded(self) -> str:
+        return msgspec.json.encode(self).decode()
+
+
 _decode = msgspec.json.Decoder(OutboxEntry).decode
 
 
@@ -32,9 +51,16 @@ class Posted(NamedTuple):
 
 
 class Outboxes:
-    def __init__(self, link: Link) -> None:
+    def __init__(self, link: Link, listener: Listener) -> None:
         self._link = link
+        self._listener = listener
         self._me = os.urandom(8).hex()
+
+    def hearing(self, on_news: Callable[[int], None]) -> AbstractContextManager[None]:
+        """Calls `on_news` with each shard whose outbox grows. Some may be missed."""
+        return self._listener.hearing(
+            keys.OUTBOX_CHANNEL, lambda shard: None if shard is None else on_news(int(shard))
+        )
 
     async def advance(
         self, shard: int, done: Mapping[str, Posted | None]
@@ -52,10 +78,9 @@ class Outboxes:
             return pages
         return [[Posted(id, fields[1]) for id, fields in page] for page in pages]
 
-    async def announce(self, table_id: str) -> None:
-        """Has followers look at a table afresh, whether it is in Redis or in the archive."""
-        shard = keys.shard_of(table_id)
-        content = msgspec.json.encode(OutboxEntry(table_id, int(Reason.AFRESH)))
+    async def announce(self, id: str, kind: str = "table") -> None:
+        """Has followers look at a stream afresh, whether it is in Redis or in the archive."""
+        shard, content = keys.shard_of(id), OutboxEntry(id, kind=kind).encoded()
         await self._link.run(_ANNOUNCE, [keys.outbox(shard)], shard, content, durable=True)
 
     async def length(self, shard: int) -> int:
@@ -64,10 +89,10 @@ class Outboxes:
     async def lengths(self) -> list[int]:
         return await asyncio.gather(*map(self.length, range(keys.SHARDS)))
 
-    async def waiting_tables(self, shard: int) -> set[str]:
-        """The tables with a milestone that some follower has yet to pass."""
-        found = await self._link.call("XRANGE", keys.outbox(shard), "-", "+")
-        return {_decode(fields[1]).table for _, fields in found}
+    async def has_news_of(self, id: str) -> bool:
+        """Whether some follower has yet to pass an entry about this stream."""
+        found = await self._link.call("XRANGE", keys.outbox(keys.shard_of(id)), "-", "+")
+        return any(_decode(fields[1]).id == id for _, fields in found)
 
     async def lags(self, names: Sequence[str], now: Millis) -> dict[str, Millis]:
         """How long ago the oldest entry was written that each follower has yet to pass."""

@@ -1,0 +1,50 @@
+"""The follower that ends all that a closed or barred account was waiting for.
+
+It finds those things by the player's own indexes, which trail the tables and tournaments. So the
+followers that write those indexes check from the other side, and nothing slips between the two.
+"""
+
+from collections.abc import Sequence
+
+from drey.services.referee import Referee
+from drey.services.tournament_director import TournamentDirector
+from drey.store.log.outboxes import OutboxEntry
+from drey.store.players.accounts import PLAYER, Accounts
+from drey.store.players.lists import Lists
+from drey.store.tournaments.tournaments import Tournaments
+
+_TABLES_AT_ONCE = 100
+
+
+class AccountFollower:
+    name = "accounts"
+
+    def __init__(
+        self,
+        accounts: Accounts,
+        lists: Lists,
+        tournaments: Tournaments,
+        referee: Referee,
+        director: TournamentDirector,
+    ) -> None:
+        self._accounts = accounts
+        self._lists = lists
+        self._tournaments = tournaments
+        self._referee = referee
+        self._director = director
+
+    async def take(self, news: Sequence[OutboxEntry]) -> None:
+        owners = {entry.id for entry in news if entry.kind == PLAYER}
+        for handle in await self._accounts.departed(owners):
+            await self._leave_waiting_tables(handle)
+            for id in await self._tournaments.of(handle):
+                await self._director.attend(id)
+
+    async def _leave_waiting_tables(self, handle: str) -> None:
+        cursor = None
+        while True:
+            page = await self._lists.page(handle, "waiting", cursor, _TABLES_AT_ONCE)
+            for table in page.tables:
+                await self._referee.remove_absentees(table)
+            if (cursor := page.next) is None:
+                return

@@ -1,0 +1,55 @@
+"""News of tables, checked against their streams, since a failover may have taken an event back."""
+
+from collections.abc import Sequence
+
+from msgspec import Struct
+
+from drey.domain.terms import Seat
+from drey.store.errors import Damaged, NoSuchTable
+from drey.store.log.outboxes import OutboxEntry
+from drey.store.tables.cache import Tables
+from drey.store.tables.codec import TABLE
+from drey.store.tables.entries import StoredTable
+from drey.store.tables.milestones import Reason, reasons_for
+
+
+class Milestone(Struct, frozen=True):
+    """A command that concerns a follower. Its last event is known to be in the table's stream."""
+
+    reasons: Reason
+    version: int
+    head: str
+    to_move: Seat | None
+    """The seat to move at `version`."""
+    stored: StoredTable
+    """The table at `version` or later."""
+
+
+async def milestones_in(
+    news: Sequence[OutboxEntry], wanted: Reason, tables: Tables
+) -> list[Milestone]:
+    found = [
+        await _milestone(entry, tables)
+        for entry in news
+        if entry.kind == TABLE and (entry.reasons & wanted or not entry.version)
+    ]
+    return [milestone for milestone in found if milestone and milestone.reasons & wanted]
+
+
+async def _milestone(entry: OutboxEntry, tables: Tables) -> Milestone | None:
+    """None if the table no longer has the event, or is damaged, which `reindex` reports."""
+    stored = tables.cached(entry.id)
+    try:
+        if stored is None or stored.table.head != entry.head:
+            stored = await tables.load(entry.id)
+        table = stored.table
+        if not entry.version:
+            reasons = reasons_for(None, table) | Reason.AFRESH
+            return Milestone(reasons, table.version, table.head, table.to_move, stored)
+        if table.head != entry.head:
+            events = await tables.events(stored, entry.version - 1, 1)
+            if not events or events[0].hash != entry.head:
+                return None
+    except (NoSuchTable, Damaged):
+        return None
+    return Milestone(Reason(entry.reasons), entry.version, entry.head, entry.to_move, stored)

@@ -1,1 +1,0 @@
-"""The truths that are not tables."""

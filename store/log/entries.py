@@ -1,0 +1,76 @@
+"""What a stream holds: entries, and in them the digests by which a retry is known."""
+
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+from msgspec import Struct
+
+from drey.store.errors import KeyReused
+from drey.store.ids import DIGEST_BYTES
+from drey.store.redis.link import pairs
+
+Tip = tuple[int, str]
+"""A stream's last version and that event's hash."""
+EMPTY: Tip = 0, ""
+
+
+class Entry(Struct, frozen=True):
+    """An event's line, and what is stored beside it. Empty means absent."""
+
+    line: bytes
+    secret: bytes = b""
+    """On a table's first entry."""
+    token: bytes = b""
+    """The hash of the table's token that was issued with this event."""
+    retry: bytes = b""
+    """On a keyed command's last entry: its `Retry`."""
+
+    @classmethod
+    def from_fields(cls, flat: Sequence[bytes]) -> "Entry":
+        get = dict(pairs(flat)).get
+        return cls(get(b"e", b""), get(b"s", b""), get(b"t", b""), get(b"r", b""))
+
+    @property
+    def head(self) -> str:
+        """The hash that it claims. A line ends with that, a quote and a brace."""
+        return self.line[-66:-2].decode("latin-1")
+
+    def fields(self) -> list[bytes]:
+        flat = [b"e", self.line]
+        for name, value in ((b"s", self.secret), (b"t", self.token), (b"r", self.retry)):
+            if value:
+                flat += (name, value)
+        return flat
+
+
+class Retry(NamedTuple):
+    """The digests of a request's `Idempotency-Key` and of what it asks."""
+
+    key: bytes
+    content: bytes
+
+    def __bytes__(self) -> bytes:
+        return self.key + self.content
+
+    def require_same(self, first_content: bytes) -> None:
+        if first_content != self.content:
+            raise KeyReused
+
+
+class Answered(Struct, frozen=True):
+    """A keyed command: the digest of its content, and the version that it was answered with."""
+
+    content: bytes
+    version: int
+
+
+def answered_after(
+    earlier: Mapping[bytes, Answered], entries: Sequence[Entry], last_version: int
+) -> Mapping[bytes, Answered]:
+    """The keyed commands of a stream that has grown by these entries, by their keys' digests."""
+    added = {
+        entry.retry[:DIGEST_BYTES]: Answered(entry.retry[DIGEST_BYTES:], version)
+        for version, entry in enumerate(entries, last_version - len(entries) + 1)
+        if entry.retry
+    }
+    return {**earlier, **added} if added else earlier

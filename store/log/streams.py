@@ -1,0 +1,111 @@
+"""The Redis streams of one kind: reading pages of them, and the one script that appends."""
+
+import os
+from collections.abc import AsyncIterator, Sequence
+
+import msgspec
+
+from drey.store.errors import Damaged
+from drey.store.log.codec import Effects
+from drey.store.log.entries import Entry, Retry, Tip
+from drey.store.redis import keys
+from drey.store.redis.link import Link, Script
+
+PAGE_BYTES = 24 * 1024
+
+_APPEND = Script("append")
+_READ = Script("read")
+_NONCE_BYTES = 8
+_SOUGHT_AT_ONCE = 64
+_pack = msgspec.msgpack.Encoder().encode
+
+
+def _as_string(value: bytes) -> msgspec.Raw:
+    """Redis's Lua reads MessagePack's strings but not its binary type."""
+    return msgspec.Raw(b"\xdb" + len(value).to_bytes(4, "big") + value)
+
+
+class Page(msgspec.Struct, frozen=True):
+    after: int
+    """The version before its first entry."""
+    entries: list[Entry]
+    is_last: bool
+
+
+class Streams:
+    def __init__(self, link: Link, kind: str) -> None:
+        self._link = link
+        self._kind = kind
+
+    async def read(
+        self,
+        id: str,
+        after: int = 0,
+        head: str = "",
+        last: int | None = None,
+        room: int = PAGE_BYTES,
+    ) -> Page | None:
+        """The entries after a version, or after 0 if `head` is given and is not that version's."""
+        span = after, head, "+" if last is None else last, room
+        reply = await self._link.run(_READ, [keys.stream(id, self._kind)], *span)
+        if reply is None:
+            return None
+        length, last_id, after, found = reply
+        if not length:
+            raise Damaged(id, "it has no events", self._kind)
+        if last_id != b"%d-0" % length:
+            raise Damaged(id, f"event {await self._first_missing(id)} is missing", self._kind)
+        entries = [Entry.from_fields(fields) for _, fields in found]
+        return Page(
+            after, entries, not entries or after + len(entries) >= min(length, last or length)
+        )
+
+    async def append(
+        self,
+        id: str,
+        tip: Tip,
+        entries: Sequence[Entry],
+        effects: Effects,
+        retry: Retry | None = None,
+    ) -> bool:
+        """False, with nothing written, unless the stream ends at `tip` and `retry` has no note."""
+        writes, messages = effects.writes, effects.messages
+        if effects.news is not None:
+            shard = keys.shard_of(id)
+            writes = [*writes, ("XADD", keys.outbox(shard), "*", "m", effects.news.encoded())]
+            messages = [*messages, (keys.OUTBOX_CHANNEL, str(shard))]
+        touched = [keys.stream(id, self._kind), keys.retry_notes(id, self._kind)]
+        touched += (write[1] for write in writes)
+        plan = (
+            *tip,
+            _as_string(os.urandom(_NONCE_BYTES)),
+            _as_string(retry.key) if retry else False,
+            [[_as_string(field) for field in entry.fields()] for entry in entries],
+            writes,
+            messages,
+        )
+        outcome = await self._link.run(_APPEND, touched, _pack(plan), durable=True)
+        if outcome == b"repeated":
+            await self.confirm(id)
+        return bool(outcome != b"conflict")
+
+    async def confirm(self, id: str) -> None:
+        """Waits for the replicas to hold all of a stream, which some other call wrote."""
+        await self._link.confirm(keys.shard_of(id))
+
+    async def ids(self) -> AsyncIterator[str]:
+        """Every stream in Redis, some perhaps twice. It scans, so it is no use to a request."""
+        async for key in self._link.scan(keys.stream_pattern(self._kind)):
+            yield keys.id_in(key)
+
+    async def _first_missing(self, id: str) -> int:
+        version = 1
+        while True:
+            span = keys.stream(id, self._kind), version, "+", "COUNT", _SOUGHT_AT_ONCE
+            found = await self._link.call("XRANGE", *span)
+            if not found:
+                return version
+            for found_id, _ in found:
+                if found_id != b"%d-0" % version:
+                    return version
+                version += 1
