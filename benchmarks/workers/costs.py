@@ -62,7 +62,7 @@ async def measure_games(folder: Path, builds: Builds) -> None:
     for name, (_, *measured) in rates.items():
         print(f"Solo games a CPU second, {name}: {statistics.median(measured):.2f}")
     if len(rates) > 1:
-        print(_ratio(*(measured[1:] for measured in rates.values())))
+        print(f"{_ratio(*(each[1:] for each in rates.values()))}; the target is at least 0.8")
 
 
 async def _cpu(server: Server, work: Iterable[Coroutine[Any, Any, Any]]) -> tuple[float, list[Any]]:
