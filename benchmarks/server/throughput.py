@@ -73,14 +73,14 @@ def _serving(command: Sequence[object], port: int) -> Iterator[int]:
             process.kill()
 
 
-async def real_moves(port: int, scripts: list[Script]) -> list[list[bytes]]:
+async def real_moves(port: int, scripts: list[Script], each: int = MOVES_EACH) -> list[list[bytes]]:
     connection, in_turn = await Connection.to(port), itertools.cycle(scripts)
     work = []
     for _ in range(CLIENTS):
         moves: list[bytes] = []
-        while len(moves) < MOVES_EACH:
+        while len(moves) < each:
             moves += await next(in_turn).prepared(connection)
-        work.append(moves[:MOVES_EACH])
+        work.append(moves[:each])
     connection.writer.close()
     return work
 
