@@ -38,7 +38,7 @@ class Addresses:
 
 
 def address_of(scope: Scope) -> str:
-    addresses: Addresses = scope["litestar_app"].state.addresses
+    addresses: Addresses = scope["litestar_app"].state["addresses"]
     peer = scope.get("client")
     return addresses.caller(peer[0] if peer else "", scope["headers"])
 

@@ -88,10 +88,10 @@ def _record(scope: Any, exchange: Exchange, status: int, seconds: float) -> None
         operation = "other"
     else:
         operation = handler.fn.__name__ if handler.resolve_include_in_schema() else "file"
-    metrics = state.services.metrics
+    metrics = state["services"].metrics
     metrics.count("drey_http_requests_total", route=operation, status=str(status))
     metrics.observe("drey_http_request_seconds", seconds, route=operation)
-    if status >= 500 or state.settings.access_log:
+    if status >= 500 or state["settings"].access_log:
         # Never the path, a header or a body: a table's id is its invitation.
         fields = {
             "request_id": exchange.request_id,

@@ -19,10 +19,11 @@ class RateLimit(NamedTuple):
     async def spend(self, scope: Scope) -> None:
         """Counts this request. Its response says what is left, whether or not it is refused."""
         state = scope["litestar_app"].state
-        if not state.settings.rate_limit:
+        settings, rates = state["settings"], state["services"].rates
+        if not settings.rate_limit:
             return
-        quota = self.quota(state.settings)
-        left = await state.services.rates.take(self.name, address_of(scope), quota, self.seconds)
+        quota = self.quota(settings)
+        left = await rates.take(self.name, address_of(scope), quota, self.seconds)
         exchange_of(scope).headers += (
             (b"ratelimit-policy", f'"{self.name}";q={quota};w={self.seconds}'.encode()),
             (b"ratelimit", f'"{self.name}";r={left.remaining};t={left.reset_seconds}'.encode()),

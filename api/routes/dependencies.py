@@ -1,7 +1,7 @@
 """What handlers have injected, by these names.
 
-Litestar resolves dependencies that do not need each other in a task group, which costs a fifth of
-a move. Those on a move's path need each other in a chain: `table`, `views`, `services`.
+Each dependency costs Litestar a little, and two that do not need each other cost a task group. So
+`table`, which is on a move's path, has none of its own.
 """
 
 from collections.abc import Callable
@@ -13,14 +13,14 @@ from litestar.params import QueryParameter, SkipValidation
 from drey.api.http import idempotency
 from drey.api.http.request import ApiRequest
 from drey.api.routes.parameters import TableId
-from drey.api.routes.views import Views
+from drey.api.routes.views import Views, load_table
 from drey.api.settings import ApiSettings
+from drey.domain.games.game import AnyGame
 from drey.domain.table.commands import Command
 from drey.domain.table.views import AnyView
 from drey.domain.terms import Holder
 from drey.services.container import Services
-from drey.services.referee import Outcome, Referee
-from drey.store.tables.entries import Credential
+from drey.services.referee import Outcome
 
 T = TypeVar("T")
 
@@ -32,23 +32,33 @@ class TableCommands:
     """Hands the caller's commands to the table in the path, under their `Idempotency-Key`."""
 
     def __init__(
-        self, referee: Referee, views: Views, table_id: str, who: Credential, key: str | None
+        self,
+        request: ApiRequest,
+        id: TableId,
+        text: Text = False,
+        key_header: idempotency.KeyHeader = None,
     ) -> None:
-        self._referee = referee
-        self._views = views
-        self._table_id = table_id
-        self._who = who
-        self._key = key
+        self._services = _services(request)
+        self._table_id = id
+        self._caller = request.auth
+        self._key = idempotency.retry_key(key_header)
+        self.views = Views(self._services.uptime, text=text, is_keyed=self._key is not None)
+
+    async def game(self) -> AnyGame:
+        """It never changes, so whatever is cached knows it without asking Redis."""
+        stored = self._services.tables.cached(self._table_id)
+        return (stored or await load_table(self._services, self._table_id, self._caller)).table.game
 
     async def outcome(self, command: Callable[[Holder], Command]) -> Outcome:
-        return await self._referee.submit(self._table_id, self._who, command, retry_key=self._key)
+        referee, who = self._services.referee, self._caller.required_credential
+        return await referee.submit(self._table_id, who, command, retry_key=self._key)
 
     async def submit(self, command: Callable[[Holder], Command]) -> AnyView:
-        return self._views.after(await self.outcome(command))
+        return self.views.after(await self.outcome(command))
 
 
 def _services(request: ApiRequest) -> Services:
-    services: Services = request.app.state.services
+    services: Services = request.app.state["services"]
     return services
 
 
@@ -61,22 +71,11 @@ def _views(request: ApiRequest, services: Injected[Services], text: Text = False
     return Views(services.uptime, text=text, is_keyed=idempotency.HEADER in request.headers)
 
 
-def _commands(
-    request: ApiRequest,
-    services: Injected[Services],
-    views: Injected[Views],
-    id: TableId,
-    key_header: idempotency.KeyHeader = None,
-) -> TableCommands:
-    who, key = request.auth.required_credential, idempotency.retry_key(key_header)
-    return TableCommands(services.referee, views, id, who, key)
-
-
 DEPENDENCIES = {
     "services": Provide(_services, sync_to_thread=False),
     "settings": Provide(_settings, sync_to_thread=False),
     "views": Provide(_views, sync_to_thread=False),
-    "table": Provide(_commands, sync_to_thread=False),
+    "table": Provide(TableCommands, sync_to_thread=False),
     "retry_key": Provide(idempotency.retry_key, sync_to_thread=False),
     "secret_retry_key": Provide(idempotency.secret_retry_key, sync_to_thread=False),
 }

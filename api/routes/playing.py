@@ -6,13 +6,9 @@ from litestar.params import JSONBody
 from drey.api.bodies.moves import decode_move
 from drey.api.bodies.requests import MakeMove, SendChat
 from drey.api.http.authentication import AT_TABLE
-from drey.api.http.request import ApiRequest
 from drey.api.routes.dependencies import Injected, TableCommands
-from drey.api.routes.parameters import TableId
-from drey.api.routes.views import load_table
 from drey.domain.table import commands
 from drey.domain.table.views import AnyView
-from drey.services.container import Services
 
 
 class Playing(Controller):
@@ -30,22 +26,13 @@ class Playing(Controller):
         problems="wrong_status stale_ply not_your_turn seat_with_bot illegal_move "
         "invalid_signature",
     )
-    async def make_move(
-        self,
-        request: ApiRequest,
-        services: Injected[Services],
-        table: Injected[TableCommands],
-        id: TableId,
-        data: JSONBody[MakeMove],
-    ) -> AnyView:
+    async def make_move(self, table: Injected[TableCommands], data: JSONBody[MakeMove]) -> AnyView:
         """Make a move.
 
         Safe to repeat: the same move by the same seat at the same `ply` gets 200 with the current
         view, and changes nothing. Chat and seat changes never make a move stale.
         """
-        # A table's game never changes, so whatever is cached knows it without asking Redis.
-        stored = services.tables.cached(id) or await load_table(services, id, request.auth)
-        move = decode_move(type(stored.table.game), data.move)
+        move = decode_move(type(await table.game()), data.move)
         return await table.submit(lambda by: commands.MakeMove(by, data.ply, move, data.signature))
 
     @post(

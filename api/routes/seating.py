@@ -150,11 +150,7 @@ class Seating(Controller):
         "invalid_signature",
     )
     async def cut_deal(
-        self,
-        services: Injected[Services],
-        views: Injected[Views],
-        table: Injected[TableCommands],
-        data: JSONBody[CutDeal],
+        self, services: Injected[Services], table: Injected[TableCommands], data: JSONBody[CutDeal]
     ) -> AnyView:
         """Take your seat's step of the cut.
 
@@ -170,7 +166,7 @@ class Seating(Controller):
                 raise ProblemError("invalid_field", detail)
             outcome = await table.outcome(lambda by: commands.Pledge(by, pledge))
             await services.registrar.enter_opening(outcome.table)
-            return views.after(outcome)
+            return table.views.after(outcome)
         if entropy is UNSET:
             raise ProblemError("missing_field", "`$.pledge` or `$.entropy` is needed")
         return await table.submit(

@@ -18,7 +18,9 @@ async def measure(folder: Path, python: str, rounds: int, moves_each: int) -> No
     measured: dict[str, list[Round]] = {name: [] for name in commands}
     with ExitStack() as stack:
         servers = {
-            name: stack.enter_context(Server(folder / name.split()[1], command=run, workers=0, **limits))
+            name: stack.enter_context(
+                Server(folder / name.split()[1], command=run, workers=0, **limits)
+            )
             for name, run in commands.items()
         }
         for _ in range(rounds + 1):
