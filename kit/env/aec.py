@@ -2,6 +2,7 @@
 
 import random
 from collections.abc import Mapping
+from copy import deepcopy
 from operator import index
 from typing import Any, SupportsIndex, cast
 from weakref import WeakKeyDictionary
@@ -15,7 +16,7 @@ from pettingzoo import AECEnv
 from drey.domain.games.position import OVER
 from drey.domain.record.facts import MoveMade, Result
 from drey.domain.record.secret import Secret
-from drey.domain.shapes import Fact
+from drey.domain.shapes import Fact, Move
 from drey.domain.table.local import LocalTable
 from drey.domain.table.sketch import Sketch
 from drey.domain.terms import Seat
@@ -28,6 +29,7 @@ from drey.kit.plain import Json, move_in, plain
 from drey.kit.players import Company, Player, player_named
 
 _RENDER_MODES = ["ansi", "human"]
+_MADE_AGAIN = "_given", "_waiting", "_game", "_bots", "_spaces", "_playing", "_followed"
 _WIN, _LOSS = 1.0, -1.0
 
 
@@ -74,8 +76,18 @@ class TableEnv(AECEnv[str, Observation, SupportsIndex | None]):
         self.observation_spaces = {agent: self._spaces.observation_space() for agent in self._seats}
 
     def __reduce__(self) -> tuple[Any, ...]:
-        # As with PettingZoo's own, a copy is a fresh environment.
-        return type(self), self._given
+        # A compiled position cannot be pickled, so a copy is dealt alike and makes the moves again.
+        kept = {name: value for name, value in vars(self).items() if name not in _MADE_AGAIN}
+        moves = self._playing.moves if self._playing else None
+        return type(self), self._given, (deepcopy(kept), moves)
+
+    def __setstate__(self, state: tuple[dict[str, Any], list[Move] | None]) -> None:
+        kept, moves = state
+        vars(self).update(kept)
+        if moves is not None:
+            self._deal(self._dealt_seed)
+            for move in moves:
+                self._now.sketch.play(move)
 
     def action_space(self, agent: str) -> Space[Any]:
         return self.action_spaces[agent]
@@ -88,9 +100,11 @@ class TableEnv(AECEnv[str, Observation, SupportsIndex | None]):
         if seed is not None:
             self._seeds.seed(index(seed))
         self._deal(self._seeds.getrandbits(64) if seed is None else index(seed))
+        self._now.let_bots_play()
         # With a low goal, the bots may win before any agent has had a move.
         while self._now.sketch.table.is_over:
             self._deal(self._seeds.getrandbits(64))
+            self._now.let_bots_play()
         self.agents = [*self.possible_agents]
         self.rewards = dict.fromkeys(self.agents, 0.0)
         self._cumulative_rewards = dict.fromkeys(self.agents, 0.0)
@@ -176,8 +190,8 @@ class TableEnv(AECEnv[str, Observation, SupportsIndex | None]):
 
     def _deal(self, seed: int) -> None:
         sketch = Sketch(self._waiting.table, Secret.from_seed(seed), self._waiting.events)
+        self._dealt_seed = seed
         self._playing = _Playing(sketch, self._bots, self._spaces)
-        self._playing.let_bots_play()
 
     def _pass_on(self) -> None:
         table = self._now.sketch.table
@@ -209,6 +223,10 @@ class _Playing:
         self._heard = [0 for _ in seats]
         self._bots = bots
         self._company = Company(self.sketch, bots)
+
+    @property
+    def moves(self) -> list[Move]:
+        return [event.data.move for event in self.sketch.events if type(event.data) is MoveMade]
 
     def let_bots_play(self) -> None:
         while self.position.to_move in self._bots:

@@ -1,3 +1,4 @@
+import copy
 import pickle
 import random
 import re
@@ -189,3 +190,29 @@ def test_the_discards_are_counted_through_reshuffles_and_resets():
             pile = list(env._now.position.discards)
             counts = remembered(env, seat, "discards")
             assert counts.tolist() == [pile.count(kind) for kind in range(len(counts))]
+
+
+@pytest.mark.parametrize("game", ["nuts", "squirrels", "truffles"])
+@pytest.mark.parametrize(
+    "copied", [copy.copy, copy.deepcopy, lambda env: pickle.loads(pickle.dumps(env))]
+)
+def test_a_copy_in_mid_game_goes_on_alike_through_later_deals(game, copied):
+    def steps(env, count):
+        for _ in range(count):
+            if not env.agents:
+                env.reset()
+            agent = env.agent_selection
+            seen, reward, is_over, _, _ = env.last()
+            yield agent, seen["observation"].tobytes(), reward
+            env.step(None if is_over else env.action_space(agent).sample(seen["action_mask"]))
+
+    env = drey.env(game, 3, bots={1: "greedy"})
+    env.reset(seed=5)
+    for agent in env.agents:
+        env.action_space(agent).seed(1)
+    list(steps(env, 9))
+    twin = copied(env)
+    assert list(steps(twin, 30)) == list(steps(env, 30))
+    for each in (env, twin):
+        each.reset()
+    assert list(steps(twin, 5)) == list(steps(env, 5))
