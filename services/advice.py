@@ -11,8 +11,8 @@ from drey.services.referee import Referee
 from drey.store.errors import NoSuchReview, NoWorker, QueueFull
 from drey.store.ids import Ids, content_digest
 from drey.store.log.entries import Retry
-from drey.store.projections.answers import Answers
-from drey.store.tables.entries import Credential, StoredTable
+from drey.store.projections.advice import Answers
+from drey.store.tables.stored_table import Credential, StoredTable
 
 _HINT_WAIT_SECONDS = 20
 

@@ -25,10 +25,10 @@ from drey.store import clock
 from drey.store.counters.metrics import Series
 from drey.store.errors import REDIS_FAILURES
 from drey.store.ids import Ids
+from drey.store.projections.advice import Answers
 from drey.store.projections.agendas import Agendas
-from drey.store.projections.answers import Answers
 from drey.store.projections.callers import RunningTables, TableCallers
-from drey.store.projections.workers import LiveWorkers
+from drey.store.projections.live_workers import LiveWorkers
 from drey.store.settings import StoreSettings
 from drey.store.store import Store
 

@@ -8,8 +8,8 @@ from drey.domain.table.state import Table
 from drey.domain.terms import Millis
 from drey.services.referee import Referee, Request
 from drey.store import clock
-from drey.store.tables.cache import Tables
-from drey.store.tables.entries import StoredTable
+from drey.store.tables.stored_table import StoredTable
+from drey.store.tables.table_log import Tables
 from drey.store.uptime import Uptime
 
 _LOOK_AT_A_CLOCK_AGAIN: Millis = 250

@@ -25,8 +25,8 @@ from drey.store.errors import NoSuchTable
 from drey.store.ids import Ids, content_digest, token_hash
 from drey.store.log.entries import Entry, Retry
 from drey.store.log.event_log import Change
-from drey.store.tables.cache import Tables
-from drey.store.tables.entries import Credential, StoredTable, grown
+from drey.store.tables.stored_table import Credential, StoredTable, grown
+from drey.store.tables.table_log import Tables
 
 Allowance = Callable[[], Awaitable[None]]
 """Raises if the caller is past a limit. It is not asked for a retry of what was carried out."""

@@ -12,8 +12,8 @@ from drey.domain.terms import HOST, Holder
 from drey.services.referee import Outcome, Referee, Request
 from drey.store.ids import Ids, token_hash
 from drey.store.log.entries import Retry
-from drey.store.tables.cache import Tables
-from drey.store.tables.entries import Credential, StoredTable
+from drey.store.tables.stored_table import Credential, StoredTable
+from drey.store.tables.table_log import Tables
 
 
 class LeftOut(Refusal):

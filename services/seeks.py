@@ -28,8 +28,8 @@ from drey.store.log.entries import Retry
 from drey.store.log.event_log import CONTENTION_SECONDS
 from drey.store.players.presence import Presence
 from drey.store.players.seek_pools import SeekPools
-from drey.store.tables.cache import Tables
-from drey.store.tables.entries import StoredTable
+from drey.store.tables.stored_table import StoredTable
+from drey.store.tables.table_log import Tables
 
 TURN_SECONDS = 120
 STANDS_SECONDS = 3600

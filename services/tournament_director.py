@@ -18,7 +18,7 @@ from drey.services.callers import Callers
 from drey.services.referee import Referee
 from drey.store.errors import REDIS_FAILURES, Damaged, Unavailable
 from drey.store.players.accounts import Accounts
-from drey.store.tables.cache import Tables
+from drey.store.tables.table_log import Tables
 from drey.store.tournaments.tournaments import Tournaments, existing
 
 log = logging.getLogger("drey.tournaments")

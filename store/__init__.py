@@ -1,1 +1,1 @@
-"""Tables in Redis: streams, what derives from them, and the job queues."""
+"""What is kept in Redis and the archive: the event log, and all that derives from it."""

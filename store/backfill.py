@@ -10,7 +10,7 @@ from drey.store.log.outboxes import Outboxes
 from drey.store.redis import keys
 from drey.store.redis.link import Link
 from drey.store.tables.archive import Archive
-from drey.store.tables.cache import Tables
+from drey.store.tables.table_log import Tables
 from drey.store.tournaments.tournaments import TOURNAMENT, Tournaments
 
 _BACKLOG = 8

@@ -19,15 +19,15 @@ from drey.store.players.lists import Lists
 from drey.store.players.presence import Presence
 from drey.store.players.seek_pools import SeekPools
 from drey.store.projections.lobby import Lobby
-from drey.store.projections.rewinding import Rewinder
+from drey.store.projections.rescheduling import Rescheduler
+from drey.store.public_keys import Signers
 from drey.store.redis import health
 from drey.store.redis.link import Link
 from drey.store.redis.listener import Listener
 from drey.store.redis.outages import Outages
 from drey.store.settings import StoreSettings
-from drey.store.signers import Signers
 from drey.store.tables.archive import Archive
-from drey.store.tables.cache import Tables
+from drey.store.tables.table_log import Tables
 from drey.store.tournaments.tournaments import Tournaments
 from drey.store.uptime import Uptime
 
@@ -63,7 +63,7 @@ class Store:
         self.seek_pools = SeekPools(link)
         self.presence = Presence(link, self.uptime)
         self.backfill = Backfill(link, tables, self.tournaments, self.archive, self.outboxes)
-        self._rewinder = Rewinder(link)
+        self._rescheduler = Rescheduler(link)
         self._outages = Outages()
 
     async def __aenter__(self) -> Self:
@@ -91,7 +91,7 @@ class Store:
     async def keep_up(self) -> None:
         """Follows a failover and the clock, even while nothing fails, and reports what is noted."""
         reports = self.presence.flush, self.metrics.flush
-        for chore in (self.link.topology.refresh, self._rewinder.keep_up, *reports):
+        for chore in (self.link.topology.refresh, self._rescheduler.keep_up, *reports):
             with suppress(*REDIS_FAILURES):
                 await chore()
 

@@ -18,7 +18,7 @@ OUTAGE: Millis = 1_500
 GRACE: Millis = 600_000
 """What is left at least, or else the whole turn, of a clock that began before the record did."""
 
-_BEAT = Script("beat")
+_BEAT = Script("extend_uptime")
 _SPANS_KEPT = 100
 _STEP_BACK: Millis = 60_000
 

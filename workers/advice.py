@@ -16,7 +16,7 @@ from drey.domain.terms import Seat
 from drey.store.errors import Unavailable
 from drey.store.projections.agendas import DueEntry
 from drey.store.redis import keys
-from drey.store.tables.entries import StoredTable
+from drey.store.tables.stored_table import StoredTable
 from drey.workers.context import JobContext
 
 log = logging.getLogger("drey.worker")

@@ -7,9 +7,9 @@ from drey.ai.catalog import versions_of
 from drey.domain.record.events import Event
 from drey.domain.table.filter import seen_by
 from drey.domain.terms import Seat
-from drey.store.recent import Recent
-from drey.store.tables.cache import Tables
-from drey.store.tables.entries import StoredTable
+from drey.store.bounded_cache import BoundedCache
+from drey.store.tables.stored_table import StoredTable
+from drey.store.tables.table_log import Tables
 
 SEATED_BOTS = 1000
 
@@ -34,7 +34,7 @@ class _Seated(Struct, frozen=True):
 class SeatedBots:
     def __init__(self, tables: Tables) -> None:
         self._tables = tables
-        self._seated: Recent[tuple[str, Seat], _Seated] = Recent(SEATED_BOTS)
+        self._seated: BoundedCache[tuple[str, Seat], _Seated] = BoundedCache(SEATED_BOTS)
 
     async def take(self, stored: StoredTable, seat: Seat) -> Briefing:
         """The bot leaves the cache, and only one that has done its work is put back."""

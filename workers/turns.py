@@ -13,7 +13,7 @@ from drey.store import clock
 from drey.store.errors import Damaged, NoSuchTable
 from drey.store.projections.agendas import DueEntry
 from drey.store.tables.due import next_turn
-from drey.store.tables.entries import StoredTable
+from drey.store.tables.stored_table import StoredTable
 from drey.workers.context import JobContext
 
 log = logging.getLogger("drey.worker")

@@ -20,7 +20,7 @@ from drey.domain.players.account import Account
 from drey.domain.record.facts import Identity
 from drey.services.container import Services
 from drey.store.players.accounts import is_players_token
-from drey.store.tables.entries import Credential
+from drey.store.tables.stored_table import Credential
 
 _BEARER = re.compile(r"bearer +([A-Za-z0-9._~+/=-]{1,256})[ \t]*", re.IGNORECASE | re.ASCII)
 _LOGIN = re.compile(r"(?:basic|digest|negotiate|ntlm) ", re.IGNORECASE)

@@ -7,7 +7,7 @@ from litestar.params import PathParameter, QueryParameter
 from drey.api.bodies.requests import MOST_SEATS, SAFE_INTEGER
 from drey.domain.catalog import GAMES
 from drey.domain.terms import Status
-from drey.store.redis.places import CURSOR_PATTERN
+from drey.store.redis.paging import CURSOR_PATTERN
 
 LONGEST_WAIT = 60
 

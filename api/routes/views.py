@@ -17,7 +17,7 @@ from drey.domain.words.teller import Teller
 from drey.services.container import Services
 from drey.services.referee import Outcome
 from drey.store import clock
-from drey.store.tables.entries import StoredTable
+from drey.store.tables.stored_table import StoredTable
 from drey.store.uptime import Uptime
 
 

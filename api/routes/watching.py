@@ -24,7 +24,7 @@ from drey.domain.table.state import Table
 from drey.domain.table.views import AnyView
 from drey.domain.terms import Seat
 from drey.services.container import Services
-from drey.store.tables.entries import StoredTable
+from drey.store.tables.stored_table import StoredTable
 
 At = Annotated[int | None, whole_number("Show the table as it was at this version.", 1)]
 PollAfter = Annotated[int | None, whole_number("Long poll: wait for a version above this.")]

@@ -12,8 +12,8 @@ from drey.store.log.outboxes import OutboxEntry
 from drey.store.players.bot_games import BotGames, lone_player
 from drey.store.players.feeds import Feeds, ItemType, Note, Position, Telling
 from drey.store.players.lists import memberships
-from drey.store.tables.cache import Tables
 from drey.store.tables.milestones import Reason
+from drey.store.tables.table_log import Tables
 
 _FOLLOWS = Reason.BEGAN | Reason.ENDED | Reason.SEATS | Reason.TURN | Reason.CUT
 

@@ -7,8 +7,8 @@ from drey.services.followers.milestones import milestones_in
 from drey.store.ledger.ledger import Ledger
 from drey.store.ledger.ratings import Ratings
 from drey.store.log.outboxes import OutboxEntry
-from drey.store.tables.cache import Tables
 from drey.store.tables.milestones import Reason
+from drey.store.tables.table_log import Tables
 
 
 class LedgerFollower:

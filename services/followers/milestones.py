@@ -7,10 +7,10 @@ from msgspec import Struct
 from drey.domain.terms import Seat
 from drey.store.errors import Damaged, NoSuchTable
 from drey.store.log.outboxes import OutboxEntry
-from drey.store.tables.cache import Tables
 from drey.store.tables.codec import TABLE
-from drey.store.tables.entries import StoredTable
 from drey.store.tables.milestones import Reason, reasons_for
+from drey.store.tables.stored_table import StoredTable
+from drey.store.tables.table_log import Tables
 
 
 class Milestone(Struct, frozen=True):

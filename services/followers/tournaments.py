@@ -7,8 +7,8 @@ from drey.domain.table.state import Table
 from drey.services.followers.milestones import milestones_in
 from drey.services.tournament_director import TournamentDirector
 from drey.store.log.outboxes import OutboxEntry
-from drey.store.tables.cache import Tables
 from drey.store.tables.milestones import Reason
+from drey.store.tables.table_log import Tables
 from drey.store.tournaments.tournaments import TOURNAMENT
 
 

@@ -11,7 +11,7 @@ import msgspec
 from msgspec import Struct
 
 from drey.domain.ledger.checkpoints import Checkpoint
-from drey.store.files import written_whole
+from drey.store.atomic_files import written_whole
 from drey.store.log.entries import Entry
 from drey.store.tables.codec import TABLE
 

@@ -16,11 +16,11 @@ from typing import Any
 
 from drey.domain.record.secret import SECRET_BYTES, Secret
 from drey.domain.terms import Millis
+from drey.store.atomic_files import sync_folder
 from drey.store.backup import ledger
 from drey.store.backup.file import BACKUP_FORMAT, BackupReader, Header, SavedStream, writing_backup
 from drey.store.backup.tally import TOO_NEW, LeftAlone, Tally
 from drey.store.errors import BadSetting, Damaged, NoSuchStream, TooNew
-from drey.store.files import sync_folder
 from drey.store.ids import DIGEST_BYTES
 from drey.store.log.codec import SnapshotT
 from drey.store.log.entries import Entry
@@ -29,7 +29,7 @@ from drey.store.redis import keys
 from drey.store.store import Store
 from drey.store.tables.archive import Archive
 from drey.store.tables.codec import TABLE
-from drey.store.tables.entries import StoredTable
+from drey.store.tables.stored_table import StoredTable
 
 Auditor = Callable[[list[bytes], Secret], object | None]
 """Gives the first fault in a table's lines, if there is one."""

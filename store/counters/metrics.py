@@ -38,7 +38,7 @@ Series = tuple[str, Labels, int]
 """A family, its labels, and for a histogram the number of a bucket or `_SUM`."""
 
 _SUM = -1
-_REPORT = Script("report")
+_REPORT = Script("report_metrics")
 _GAUGES_LAST: Millis = 10_000
 
 

@@ -10,11 +10,11 @@ import time
 
 from msgspec import Struct
 
-from drey.store.recent import Recent
+from drey.store.bounded_cache import BoundedCache
 from drey.store.redis import keys
 from drey.store.redis.link import Link, Script
 
-_COUNT = Script("count")
+_COUNT = Script("count_calls")
 _BLOCKS_IN_A_LIMIT = 50
 _REMEMBERED_CALLERS = 10_000
 
@@ -36,7 +36,7 @@ class _Window(Struct):
 class Rates:
     def __init__(self, link: Link) -> None:
         self._link = link
-        self._windows: Recent[tuple[str, str], _Window] = Recent(_REMEMBERED_CALLERS)
+        self._windows: BoundedCache[tuple[str, str], _Window] = BoundedCache(_REMEMBERED_CALLERS)
 
     async def take(self, name: str, caller: str, limit: int, seconds: int) -> Allowance:
         """Counts one call against the limit called `name`, of `limit` calls in `seconds`."""

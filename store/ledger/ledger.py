@@ -19,9 +19,9 @@ from drey.store.redis.link import Link, Script
 from drey.store.redis.listener import Listener
 from drey.store.tables.archive import Archive
 
-_ENTER = Script("enter")
-_QUEUED = Script("queued")
-_SEAL = Script("seal")
+_ENTER = Script("queue_ledger_entries")
+_QUEUED = Script("read_ledger_queue")
+_SEAL = Script("publish_ledger")
 _SEALED_AT_ONCE = 2048
 
 

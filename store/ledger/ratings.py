@@ -20,7 +20,7 @@ from drey.store.ledger.ledger import Ledger
 from drey.store.redis import keys
 from drey.store.redis.link import Link, Script
 
-_RATE = Script("rate")
+_RATE = Script("store_ratings")
 _POSITION = f"rated by {MODEL}"
 """The field, among the handles, that counts the entries rated. No handle has a space."""
 _TOP = 500_000_000

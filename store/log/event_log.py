@@ -13,13 +13,13 @@ from weakref import WeakValueDictionary
 from msgspec import Struct
 
 from drey.domain.refusals import Refusal
+from drey.store.bounded_cache import BoundedCache
 from drey.store.counters.metrics import Metrics
 from drey.store.errors import NoSuchStream, Unavailable, WrongToken
 from drey.store.log.codec import Codec, SnapshotT
 from drey.store.log.entries import EMPTY, Entry, Retry, Tip
 from drey.store.log.retry_notes import RetryNotes
 from drey.store.log.streams import Page, Streams
-from drey.store.recent import Recent
 from drey.store.redis import keys
 from drey.store.redis.link import Link
 
@@ -47,7 +47,7 @@ class EventLog(Generic[SnapshotT]):
         self.streams = Streams(link, codec.kind)
         self.retry_notes = RetryNotes(link, codec.kind)
         self._metrics = metrics
-        self._cache: Recent[str, SnapshotT] = Recent(capacity)
+        self._cache: BoundedCache[str, SnapshotT] = BoundedCache(capacity)
         self._first_reads: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
         self._queues: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
         # Every page after a reader's first takes its turn here, however many read long streams.

@@ -17,8 +17,8 @@ LEASE: Millis = 3000
 PAGE = 64
 SHARDS = keys.SHARDS
 
-_FOLLOW = Script("follow")
-_ANNOUNCE = Script("announce")
+_FOLLOW = Script("advance_followers")
+_ANNOUNCE = Script("add_to_outbox")
 
 
 class OutboxEntry(msgspec.Struct, frozen=True, array_like=True):

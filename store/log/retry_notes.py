@@ -10,7 +10,7 @@ from drey.store.redis.link import Link, Script
 
 MOST_NOTES = 64
 _KEPT_SECONDS = 86400
-_KEEP = Script("keep_note")
+_KEEP = Script("keep_retry_note")
 
 
 class RetryNotes:

@@ -14,7 +14,7 @@ from drey.store.redis.link import Link, Script
 PAGE_BYTES = 24 * 1024
 
 _APPEND = Script("append")
-_READ = Script("read")
+_READ = Script("read_stream")
 _NONCE_BYTES = 8
 _SOUGHT_AT_ONCE = 64
 _pack = msgspec.msgpack.Encoder().encode

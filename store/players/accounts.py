@@ -12,13 +12,13 @@ from drey.domain.players.facts import AccountFact
 from drey.domain.players.handles import handle_key
 from drey.domain.refusals import Cause, Refusal
 from drey.domain.terms import Millis, PlayerKind
+from drey.store.bounded_cache import BoundedCache
 from drey.store.counters.metrics import Metrics
 from drey.store.errors import Damaged, KeyReused, TooNew, Unavailable
 from drey.store.ids import TOKEN_PREFIX, token_hash
 from drey.store.log.codec import Effects
-from drey.store.log.facts import FactCodec, FactLog, Folded
+from drey.store.log.fact_log import FactCodec, FactLog, Folded
 from drey.store.log.outboxes import OutboxEntry
-from drey.store.recent import Recent
 from drey.store.redis import keys
 from drey.store.redis.link import Link
 from drey.store.redis.listener import Listener
@@ -63,7 +63,7 @@ class Accounts:
         codec = AccountCodec(PLAYER, AccountFact)
         self.log = FactLog[Account, AccountFact](link, codec, metrics, _CACHED)
         self._listener = listener
-        self._trusted: Recent[str, tuple[Account, float]] = Recent(_TRUSTED_TOKENS)
+        self._trusted: BoundedCache[str, tuple[Account, float]] = BoundedCache(_TRUSTED_TOKENS)
         self._watchers: dict[str, set[asyncio.Event]] = {}
         self._news_heard = 0
 

@@ -2,10 +2,10 @@
 
 from drey.domain.players.handles import handle_key
 from drey.domain.table.state import Table
-from drey.store.counters.claims import Claims
+from drey.store.counters.quotas import Quota
 from drey.store.redis import keys
 from drey.store.redis.link import Link
-from drey.store.tables.cache import Tables
+from drey.store.tables.table_log import Tables
 
 OPEN_BOT_GAMES = 3
 
@@ -22,8 +22,8 @@ class BotGames:
         self._link = link
         self._tables = tables
 
-    def of(self, handle: str) -> Claims:
-        return Claims(self._link, keys.bot_games(handle_key(handle)), OPEN_BOT_GAMES, self._counts)
+    def of(self, handle: str) -> Quota:
+        return Quota(self._link, keys.bot_games(handle_key(handle)), OPEN_BOT_GAMES, self._counts)
 
     async def _counts(self, table_id: str) -> bool | None:
         stored = await self._tables.readable(table_id)

@@ -18,7 +18,7 @@ from drey.store.errors import CursorExpired, Damaged, NoSuchTable
 from drey.store.redis import keys
 from drey.store.redis.link import Link, Script
 from drey.store.redis.listener import Listener
-from drey.store.tables.cache import Tables
+from drey.store.tables.table_log import Tables
 
 KEPT_HOURS = 24
 CURSOR_PATTERN = r"^(now|[0-9]{1,15}-[0-9]{1,9})$"
@@ -27,8 +27,8 @@ ItemType = Literal["invited", "started", "your_cut", "your_turn", "ended", "rema
 Position = tuple[int, Millis]
 """A version and a time. A milestone is news if either is past all that was told of its table."""
 
-_TELL = Script("notify")
-_READ = Script("feed")
+_TELL = Script("write_feed")
+_READ = Script("read_feed")
 _HEAD_LENGTH = 16
 _LOOK_AGAIN_SECONDS = 120.0
 _NEWS_HELD = 1000

@@ -10,8 +10,8 @@ from drey.domain.terms import Status
 from drey.store.projections.lobby import TablePage
 from drey.store.redis import keys
 from drey.store.redis.link import Link
-from drey.store.redis.places import id_at, newest, place_of
-from drey.store.tables.cache import Tables
+from drey.store.redis.paging import id_at, newest, place_of
+from drey.store.tables.table_log import Tables
 
 ListName = Status | Literal["all", "open", "invitations", "public"]
 _NAMES: tuple[ListName, ...] = (*get_args(Status), "all", "open", "invitations", "public")

@@ -4,7 +4,7 @@ from drey.store.log.retry_notes import RetryNotes
 from drey.store.redis import keys
 from drey.store.redis.link import Link, Script
 
-_SWAP = Script("swap")
+_SWAP = Script("compare_and_set")
 
 
 class SeekPools:

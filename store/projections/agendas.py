@@ -24,9 +24,9 @@ _PAGES_BY_SLOT: list[list[Page]] = [
 ]
 _PAGES_BY_SLOT.append([(name, 0) for name in keys.ADVICE_AGENDAS])
 _PAGES = {f"{page[0]} {page[1]}".encode(): page for pages in _PAGES_BY_SLOT for page in pages}
-_FIRSTS = Script("firsts")
-_LEASE = Script("lease")
-_MOVE = Script("move")
+_FIRSTS = Script("next_due_times")
+_LEASE = Script("lease_due_entries")
+_MOVE = Script("reschedule_due_entry")
 _LEASED_AT_ONCE = 32
 
 

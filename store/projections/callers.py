@@ -12,8 +12,8 @@ from drey.store.redis.link import Link, Script, pairs
 RUNNING: Millis = 600_000
 """A table runs until it is over, or has had no event for this long."""
 
-_ADMIT = Script("admit")
-_ASSIGN = Script("assign")
+_ADMIT = Script("admit_running_table")
+_ASSIGN = Script("assign_caller")
 _COUNT_KEPT_SECONDS = 86400
 _ORGANISER_KEPT_SECONDS = 30 * 86400
 # No table's id starts so.

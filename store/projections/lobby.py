@@ -12,14 +12,14 @@ from drey.domain.terms import Millis, Status
 from drey.store.errors import Damaged, NoSuchTable, TooNew, Unavailable
 from drey.store.redis import keys
 from drey.store.redis.link import Link, Script
-from drey.store.redis.places import id_at, newest
-from drey.store.tables.cache import Tables
+from drey.store.redis.paging import id_at, newest
 from drey.store.tables.due import lobby_changes, lobby_prefix
+from drey.store.tables.table_log import Tables
 from drey.store.uptime import Uptime
 
 DESERTED_AFTER: Millis = 30 * 60_000
 
-_UNLIST = Script("unlist")
+_UNLIST = Script("remove_from_lobby")
 _CLEARINGS = 5
 """How often one call clears its page of deserted tables and reads it again."""
 

@@ -1,1 +1,1 @@
-"""Reaching Redis: the names of its keys, its scripts, connections, and a local server."""
+"""Reaching Redis: the names of its keys, its scripts, and connections."""

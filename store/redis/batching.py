@@ -9,7 +9,7 @@ from redis.asyncio.connection import AbstractConnection
 from redis.exceptions import ReadOnlyError, ResponseError
 
 from drey.store.errors import Unavailable
-from drey.store.redis.timeouts import patience
+from drey.store.redis.timeouts import silence_timeout
 
 Argument = bytes | str | int | float
 Command = tuple[Argument, ...]
@@ -47,7 +47,7 @@ class Batcher:
     async def _drain(self) -> None:
         while batch := self._waiting[:_MOST_AT_ONCE]:
             try:
-                async with patience(self._timeout) as renew:
+                async with silence_timeout(self._timeout) as renew:
                     replies = await self._exchange(batch, renew)
                 if any(isinstance(reply, ReadOnlyError) for reply in replies):
                     # It is a master no longer, and its address may lead to the new one by now.

@@ -11,7 +11,7 @@ from redis.exceptions import RedisError
 
 from drey.store.errors import Unavailable
 from drey.store.redis.link import Link
-from drey.store.redis.timeouts import patience
+from drey.store.redis.timeouts import silence_timeout
 
 Hearer = Callable[[bytes | None], object]
 """Takes a message, or None when messages may have been missed and it should look for itself."""
@@ -58,7 +58,7 @@ class Listener:
         while True:
             connection = topology.location.connection(topology.masters[0])
             try:
-                async with patience(self._link.timeout):
+                async with silence_timeout(self._link.timeout):
                     await connection.connect_check_health(check_health=False)
                 async with asyncio.TaskGroup() as both:
                     both.create_task(self._speak(connection))
@@ -98,7 +98,7 @@ class Listener:
         return ["UNSUBSCRIBE", *unheard] if unheard else ["PING"]
 
     async def _hear(self, connection: AbstractConnection) -> None:
-        async with patience(_PING_SECONDS + self._link.timeout) as renew:
+        async with silence_timeout(_PING_SECONDS + self._link.timeout) as renew:
             while True:
                 news: Any = await connection.read_response()
                 renew()

@@ -9,7 +9,7 @@ from redis.exceptions import AuthenticationError, RedisError, ResponseError
 
 from drey.store.errors import Unavailable
 from drey.store.redis.location import Location, Node
-from drey.store.redis.timeouts import patience
+from drey.store.redis.timeouts import silence_timeout
 
 
 class Topology:
@@ -48,7 +48,7 @@ class Topology:
         failure: Exception | None = None
         for guide in list(self._guides):
             try:
-                async with patience(self._timeout / min(len(self._guides), 3)):
+                async with silence_timeout(self._timeout / min(len(self._guides), 3)):
                     await self._learn_from(guide)
             except (RedisError, OSError) as error:
                 if not isinstance(failure, AuthenticationError | ResponseError):

@@ -1,1 +1,1 @@
-"""A table's stream: reading it, caching it, and the one path by which commands append to it."""
+"""Tables in the event log: how their streams are read, indexed, watched and archived."""

@@ -9,8 +9,8 @@ from pathlib import Path
 import msgspec
 from msgspec.structs import replace
 
+from drey.store.atomic_files import make_folder, written_whole
 from drey.store.errors import Damaged, Unavailable
-from drey.store.files import make_folder, written_whole
 from drey.store.log.entries import Entry
 from drey.store.redis import keys
 

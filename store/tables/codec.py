@@ -14,8 +14,8 @@ from drey.store.log.codec import Effects, checked_chain
 from drey.store.log.entries import EMPTY, Entry
 from drey.store.redis import keys
 from drey.store.tables import due
-from drey.store.tables.entries import StoredTable, grown
 from drey.store.tables.milestones import news_of
+from drey.store.tables.stored_table import StoredTable, grown
 
 TABLE = "table"
 

@@ -6,7 +6,7 @@ from drey.domain.table.state import Table
 from drey.domain.terms import Millis, Status
 from drey.store import clock
 from drey.store.redis.keys import TableAgenda
-from drey.store.redis.places import place_of
+from drey.store.redis.paging import place_of
 
 STATUSES: tuple[Status, ...] = get_args(Status)
 TURN_AGENDAS: tuple[TableAgenda, ...] = ("people", "bots")

@@ -3,7 +3,7 @@
 import asyncio
 from collections.abc import Awaitable, Callable
 
-from drey.store.tables.entries import StoredTable
+from drey.store.tables.stored_table import StoredTable
 
 
 class Watch:

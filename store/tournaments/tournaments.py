@@ -13,16 +13,16 @@ from drey.domain.refusals import Cause, Refusal
 from drey.domain.terms import Millis
 from drey.domain.tournaments.facts import Answered, TournamentFact
 from drey.domain.tournaments.state import Stage, Tournament, evolve
-from drey.store.counters.claims import Claims
 from drey.store.counters.metrics import Metrics
+from drey.store.counters.quotas import Quota
 from drey.store.errors import Damaged, TooNew
 from drey.store.log.codec import Effects
 from drey.store.log.entries import Entry
-from drey.store.log.facts import FactCodec, FactLog, Folded
+from drey.store.log.fact_log import FactCodec, FactLog, Folded
 from drey.store.log.outboxes import OutboxEntry
 from drey.store.redis import keys
 from drey.store.redis.link import Link
-from drey.store.redis.places import id_at, newest, place_of
+from drey.store.redis.paging import id_at, newest, place_of
 
 TOURNAMENT = "tournament"
 
@@ -89,13 +89,13 @@ class Tournaments:
 
     async def claim(self, handle: str, role: Role, id: str) -> None:
         """Counts a tournament against a player's limit, or refuses."""
-        if not await self._claims(handle, role).take(id):
+        if not await self._quota(handle, role).take(id):
             detail = f"a player {role} at most {MOST_OPEN[role]} tournaments that are not over"
             raise Refusal(Cause.PLAYER_LIMIT, detail)
 
     async def of(self, handle: str) -> set[str]:
         """The ids of those that a player organises or has entered, and perhaps a few more."""
-        return {id for role in MOST_OPEN for id in await self._claims(handle, role).ids()}
+        return {id for role in MOST_OPEN for id in await self._quota(handle, role).ids()}
 
     async def take_sweep(self, seconds: int) -> bool:
         """True for one process in each period of this length."""
@@ -110,14 +110,14 @@ class Tournaments:
             if tournament := await self._readable(id):
                 await self.relist(tournament)
                 for role, handle in _roles(tournament):
-                    await self._claims(handle, role).restore(id)
+                    await self._quota(handle, role).restore(id)
 
-    def _claims(self, handle: str, role: Role) -> Claims:
+    def _quota(self, handle: str, role: Role) -> Quota:
         async def counts(id: str) -> bool | None:
             tournament = await self._readable(id)
             return None if tournament is None else (role, handle) in _roles(tournament)
 
-        return Claims(self._link, keys.tournaments_of(role, handle), MOST_OPEN[role], counts)
+        return Quota(self._link, keys.tournaments_of(role, handle), MOST_OPEN[role], counts)
 
     async def _readable(self, id: str) -> Tournament | None:
         with suppress(Damaged, TooNew):

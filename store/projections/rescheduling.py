@@ -1,4 +1,4 @@
-"""What was marked before the clock stepped back, and would wait for it to catch up."""
+"""Brings forward the due entries that were written before the clock stepped back."""
 
 import asyncio
 
@@ -7,13 +7,13 @@ from drey.store import clock
 from drey.store.redis import keys
 from drey.store.redis.link import Link, Script
 
-_REWIND = Script("rewind")
+_REWIND = Script("reschedule_after_step")
 _AGENDAS: tuple[keys.TableAgenda, ...] = ("idle", "people", "bots")
 _NEVER_FAR_AHEAD = tuple(map(keys.agenda, keys.ADVICE_AGENDAS))
 _FAR: Millis = 60_000
 
 
-class Rewinder:
+class Rescheduler:
     def __init__(self, link: Link) -> None:
         self._link = link
         self._done_for: Millis | None = None
@@ -29,7 +29,7 @@ class Rewinder:
             # The idle agenda holds the time of each table's last event.
             rewinds.append(([idle, *turns], clock.STEP))
             if steady_since < (self._done_for or 0):
-                # While this process doubted, it marked others' new tables by its old clock.
+                # While this process doubted, it scheduled others' new tables by its old clock.
                 rewinds += [([key, key], clock.STEP) for key in turns]
         await asyncio.gather(
             *(self._link.run(_REWIND, sets, now, now + ahead) for sets, ahead in rewinds)

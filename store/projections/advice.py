@@ -5,13 +5,13 @@ import asyncio
 from drey.store import clock
 from drey.store.errors import NoWorker, QueueFull
 from drey.store.log.retry_notes import RetryNotes
-from drey.store.projections.workers import LiveWorkers
+from drey.store.projections.live_workers import LiveWorkers
 from drey.store.redis import keys
 from drey.store.redis.link import Link, Script
 from drey.store.redis.listener import Listener
 
-_ASK = Script("ask")
-_ANSWER = Script("answer")
+_ASK = Script("request_advice")
+_ANSWER = Script("store_advice")
 _KEPT_SECONDS: dict[keys.Advice, int] = {"hints": 600, "reviews": 7 * 86400}
 _FAILURE_KEPT_SECONDS = 5
 

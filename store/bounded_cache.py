@@ -1,4 +1,4 @@
-"""What a process keeps of the many things that it may meet."""
+"""A dictionary of bounded size, which drops what was put in longest ago."""
 
 from collections import OrderedDict
 from typing import TypeVar
@@ -7,7 +7,7 @@ K = TypeVar("K")
 V = TypeVar("V")
 
 
-class Recent(OrderedDict[K, V]):
+class BoundedCache(OrderedDict[K, V]):
     """Holds what was `put` last. Reading renews nothing, so it costs what a plain `dict` does."""
 
     def __init__(self, capacity: int) -> None:

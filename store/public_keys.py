@@ -7,7 +7,7 @@ from drey.store.errors import BadSetting, WrongKey
 from drey.store.redis import keys
 from drey.store.redis.link import Link, Script
 
-_ENROL = Script("enrol")
+_ENROL = Script("set_public_key")
 
 
 class Signers:

@@ -1,6 +1,6 @@
 #!lua flags=allow-oom
 -- Whatever lies ahead of the clock in the first set becomes due now in the others. A worker that
--- finds a turn not to be due after all marks it afresh.
+-- finds a turn not to be due after all schedules it afresh.
 local times, now, ahead = KEYS[1], ARGV[1], ARGV[2]
 
 for _, id in ipairs(redis.call('ZRANGE', times, ahead, '+inf', 'BYSCORE')) do

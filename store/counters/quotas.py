@@ -1,7 +1,7 @@
 """Limits on how many of something a player may have open, which hold for racing requests too.
 
-A place is claimed before the command that needs it. Nothing gives it back: when no room is left,
-each claim's subject is asked whether it still counts.
+A place is reserved before the command that needs it. Nothing gives it back: when no room is left,
+each place's subject is asked whether it still counts.
 """
 
 import asyncio
@@ -12,12 +12,12 @@ from drey.store import clock
 from drey.store.redis.link import Link, Script, pairs
 
 IN_FLIGHT: Millis = 30_000
-"""By then the command behind a claim has been stored, or never will be."""
+"""By then the command behind a reservation has been stored, or never will be."""
 
-_CLAIM = Script("claim")
+_TAKE = Script("take_from_quota")
 
 
-class Claims:
+class Quota:
     def __init__(
         self, link: Link, key: str, most: int, counts: Callable[[str], Awaitable[bool | None]]
     ) -> None:
@@ -30,8 +30,8 @@ class Claims:
     async def take(self, id: str) -> bool:
         lapsed: list[bytes] = []
         while True:
-            claim = id, clock.now(), self._most
-            flat = await self._link.run(_CLAIM, [self._key], *claim, *lapsed, durable=True)
+            wanted = id, clock.now(), self._most
+            flat = await self._link.run(_TAKE, [self._key], *wanted, *lapsed, durable=True)
             if flat is None:
                 return True
             held = [*pairs(flat)]
@@ -51,7 +51,7 @@ class Claims:
         """Some may have lapsed."""
         return [id.decode() for id in await self._link.call("ZRANGE", self._key, 0, -1)]
 
-    async def _has_lapsed(self, id: bytes, claimed_at: bytes) -> bool:
+    async def _has_lapsed(self, id: bytes, reserved_at: bytes) -> bool:
         if (counts := await self._counts(id.decode())) is None:
-            return clock.has_surely_passed(int(float(claimed_at)), IN_FLIGHT)
+            return clock.has_surely_passed(int(float(reserved_at)), IN_FLIGHT)
         return not counts

@@ -25,10 +25,10 @@ from drey.store.settings import StoreSettings
 from drey.store.tables.archive import Archive
 from drey.store.tables.codec import TableCodec, checked_events
 from drey.store.tables.due import lobby_changes
-from drey.store.tables.entries import StoredTable
+from drey.store.tables.stored_table import StoredTable
 from drey.store.tables.watch import Watch
 
-_DROP = Script("drop")
+_DROP = Script("drop_archived_table")
 
 
 class Tables(EventLog[StoredTable]):
