@@ -20,8 +20,7 @@ CHECKED_AFTER = 100, 150, 200, 300, 500
 @click.command()
 @click.option("--runs", default=200, show_default=True, help="Careers of each stand-in.")
 @click.option("--play", default=0, help="First play each table size on to this many games.")
-@click.option("--play-master", default=0, help="The same for games with a master, which are slow.")
-def main(runs: int, play: int, play_master: int) -> None:
+def main(runs: int, play: int) -> None:
     """Fits the levels' ratings, and tells how well a stand-in for each level finds its rating.
 
     A cell has the share of careers that are within 100 points after 100 games, and in brackets the
@@ -30,9 +29,8 @@ def main(runs: int, play: int, play_master: int) -> None:
     for game, sizes in SIZES.items():
         every_game = ladder_games(game)
         for seats in sizes:
-            Pool(game, seats, with_master=False).play_on_to(play)
-            Pool(game, seats, with_master=True).play_on_to(play_master)
-            every_game += Pool(game, seats, False).games() + Pool(game, seats, True).games()
+            Pool(game, seats).play_on_to(play)
+            every_game += Pool(game, seats).games()
         click.echo(f"{game}: {len(every_game):,} games give {fitted(every_game)}")
     click.echo(f"| Game | Seats | Games kept | {' | '.join(LEVELS)} | Settled after |")
     for game, sizes in SIZES.items():
@@ -41,7 +39,7 @@ def main(runs: int, play: int, play_master: int) -> None:
 
 
 def _row(game: str, seats: int, runs: int) -> str:
-    kept = Pool(game, seats, with_master=False).games()
+    kept = Pool(game, seats).games()
     with_master = ladder_games(game) if seats == 2 else modelled_master(game, kept)
     cells, settling = [], []
     for level in LEVELS:

@@ -22,16 +22,14 @@ class Played(NamedTuple):
 
 
 class Pool(NamedTuple):
-    """Games of one size. Each seat is `easy`, `medium` or `hard` by lot, but for one `master`."""
+    """Games of one size. Each seat is `easy`, `medium` or `hard` by lot: `master` is too slow."""
 
     game: str
     seats: int
-    with_master: bool
-    """A master's game takes some fifty times as long, so those games are pooled apart."""
 
     @property
     def path(self) -> Path:
-        return FOLDER / f"{self.game}-{self.seats}{'-master' * self.with_master}.txt"
+        return FOLDER / f"{self.game}-{self.seats}.txt"
 
     def games(self) -> list[Played]:
         lines = self.path.read_text().splitlines() if self.path.exists() else []
@@ -48,8 +46,6 @@ class Pool(NamedTuple):
 
     def _play(self, seed: str) -> str:
         levels = random.Random(seed).choices(LEVELS[:-1], k=self.seats)
-        if self.with_master:
-            levels[0] = "master"
         local = LocalTable.started(self.game, self.seats, {}, seed=seed)
         showings = play_out(local, [player_named(self.game, level) for level in levels])
         digits = "".join(str(LEVELS.index(level)) for level in levels)
