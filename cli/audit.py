@@ -8,10 +8,10 @@ from drey.audit.reading.kept import read_checkpoints
 from drey.audit.reading.links import is_url
 from drey.audit.reading.sources import expanded, read_file
 from drey.audit.report import Unreadable, Verdict
+from drey.audit.server.evidence import is_proved, read_evidence
 from drey.audit.server.findings import BadState
-from drey.audit.server.run import Asked, audit_server
-from drey.audit.server.weighing import is_proved, read_evidence
-from drey.audit.server.wording import explained, weighed
+from drey.audit.server.run import AuditOptions, audit_server
+from drey.audit.server.wording import evidence_lines, report_lines
 from drey.audit.telling.terminal import inert_json
 from drey.cli.cores import cores, jobs_option
 from drey.cli.printing import BadInput, say
@@ -70,7 +70,7 @@ def audit_command(
     """
     if not is_url(url):
         raise BadInput("the server's address must begin with http:// or https://")
-    asked = Asked(
+    options = AuditOptions(
         keys=keys_given(keys),
         checkpoints=given("--checkpoint", checkpoints, read_checkpoints, route="proof"),
         histories=expanded(histories),
@@ -79,14 +79,14 @@ def audit_command(
     )
     with long_run() as progress:
         try:
-            audit = audit_server(url, folder, asked, progress.show)
+            audit = audit_server(url, folder, options, progress.show)
         except BadState as error:
             raise BadInput(str(error)) from error
     if as_json:
         say(inert_json(audit))
     else:
         heading = f"{styled(audit.verdict)}  {inert(audit.server)}"
-        say("\n  ".join([heading, *explained(audit, folder, bots=bots)]))
+        say("\n  ".join([heading, *report_lines(audit, folder, bots=bots)]))
     exit_by([audit.verdict])
 
 
@@ -115,7 +115,7 @@ def evidence_command(paths: tuple[Path, ...], keys: tuple[str, ...]) -> None:
             lines = [inert(str(error))]
         else:
             verdict = "failed" if proved else "unproven"
-            lines = weighed(evidence, proved=proved)
+            lines = evidence_lines(evidence, proved=proved)
         verdicts.add(verdict)
         say("\n  ".join([f"{styled(verdict)}  {inert(str(path))}", *lines]))
     exit_by(verdicts)

@@ -12,7 +12,7 @@ from drey.audit.batch import each_history
 from drey.audit.checks.forks import Heads
 from drey.audit.reading.sources import expanded
 from drey.audit.report import Fault, Report, Verdict
-from drey.audit.stats import sheets
+from drey.audit.stats import csv_files
 from drey.audit.stats.games import verified_game
 from drey.audit.stats.results import Results
 from drey.audit.stats.wording import stats_lines
@@ -46,8 +46,8 @@ def stats_command(
     wanted = [
         (path, columns, rows)
         for path, columns, rows in (
-            (games, sheets.GAME_COLUMNS, sheets.game_rows),
-            (moves, sheets.MOVE_COLUMNS, sheets.move_rows),
+            (games, csv_files.GAME_COLUMNS, csv_files.game_rows),
+            (moves, csv_files.MOVE_COLUMNS, csv_files.move_rows),
         )
         if path
     ]
@@ -61,7 +61,7 @@ def stats_command(
     results, tally, repeats = Results(), Counter[Verdict](), 0
     with long_run() as progress, closing(Heads()) as heads, _writing(), ExitStack() as files:
         writers = [
-            (files.enter_context(sheets.sheet(p, columns)), rows) for p, columns, rows in wanted
+            (files.enter_context(csv_files.sheet(p, columns)), rows) for p, columns, rows in wanted
         ]
         for place, found in each_history(work, histories(), count, jobs or cores(), slow=False):
             alone, game = (Report.of(found), None) if isinstance(found, Fault) else found

@@ -1,4 +1,4 @@
-"""What an entry of the ledger must be, whether or not its table's history can be had."""
+"""The checks of a ledger entry that need no history."""
 
 import re
 

@@ -1,4 +1,4 @@
-"""What auditing a server finds, and what it keeps to show for it."""
+"""The shapes of an audit's report, and of the evidence that it saves for each fault."""
 
 from typing import Any, Literal
 
@@ -101,7 +101,7 @@ class Farming(Struct, frozen=True):
 
 
 class Audit(DealTotals, Struct, kw_only=True):
-    """How a server stands after a run. The counts of `new` things are of that run alone."""
+    """The report of a run. The counts of `new` things are of that run alone."""
 
     server: str
     verdict: Verdict = "sound"
@@ -125,7 +125,7 @@ class Audit(DealTotals, Struct, kw_only=True):
     unlisted_faults: int = 0
     warnings: list[str] = []
 
-    def settle(self, *, bots: bool) -> None:
+    def set_verdict(self, *, bots: bool) -> None:
         met = {"unreadable" if each.kind == "unreadable" else "failed" for each in self.faults}
         doubts = self.unproven_histories or (self.tables and self.tables.unproven)
         met.add("unproven" if bots and doubts else "sound")

@@ -10,9 +10,9 @@ from collections.abc import Iterable
 import msgspec
 
 from drey.audit.report import Unreadable
+from drey.audit.server.evidence import ALL_ENTRIES, NEED_ALL_ENTRIES, is_proved
 from drey.audit.server.findings import Evidence, Finding, Kind
 from drey.audit.server.state import State
-from drey.audit.server.weighing import ALL_ENTRIES, NEED_ALL_ENTRIES, is_proved
 from drey.audit.writing import write_whole
 from drey.domain.ledger.proofs import Inclusion
 
@@ -43,12 +43,12 @@ class FindingsLog:
             self._passing.append(Finding("unreadable", detail, table))
 
     def file(self, evidence: Evidence, inclusions: Iterable[Inclusion] = ()) -> bool:
-        """Whether it is proved. If so it is kept with the step that it is filed in."""
+        """Writes the evidence out, and returns whether it is proved, and so kept for later runs."""
         if not self._has_room(evidence.kind):
             return False
         state = self._state
         evidence.inclusions += inclusions
-        evidence.server, evidence.keys = self._server, state.memory.keys
+        evidence.server, evidence.keys = self._server, state.metadata.keys
         if not evidence.checkpoints and state.signed:
             evidence.checkpoints = [state.signed.note]
         if evidence.kind in NEED_ALL_ENTRIES:
@@ -76,7 +76,7 @@ class FindingsLog:
 
     def _copy_entries(self) -> None:
         """A longer copy serves older evidence too, since the ledger that is kept only grows."""
-        size = self._state.memory.size
+        size = self._state.metadata.size
         if self._copied != size:
             entries = self._state.entries()
             lines = (msgspec.json.encode(entry.decode()) + b"\n" for entry in entries)

@@ -77,7 +77,7 @@ class _Reading:
         self._remote = visit.remote
         self._database = visit.state.database
         self._game = game
-        self._size = visit.state.memory.size
+        self._size = visit.state.metadata.size
         self._database.executescript(
             "DROP TABLE IF EXISTS lines; CREATE TEMP TABLE lines (handle, json)"
         )

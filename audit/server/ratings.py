@@ -72,14 +72,14 @@ def take_result(state: State, index: int, entry: LedgerEntry) -> None:
 
 def use_current_model(state: State) -> None:
     """Works all ratings out again, if the folder's are those of another model."""
-    if state.memory.model == MODEL:
+    if state.metadata.model == MODEL:
         return
-    with state.step():
+    with state.transaction():
         state.database.execute("DELETE FROM standings")
         for index, content in enumerate(state.entries()):
             if not isinstance(entry := entry_in(content), str):
                 take_result(state, index, entry)
-        state.memory.model = MODEL
+        state.metadata.model = MODEL
 
 
 def standing_of(state: State, game: str, handle: str | None) -> Standing | None:

@@ -12,13 +12,13 @@ from drey.audit.reading.sources import read_source
 from drey.audit.report import Unreadable
 from drey.audit.server.findings import Audit, Caught, OpenTable, TableCounts
 from drey.audit.server.findings_log import FindingsLog
-from drey.audit.server.following import Follower
 from drey.audit.server.leaderboards import UnknownModel, check_leaderboard
+from drey.audit.server.ledger_copy import LedgerCopy
 from drey.audit.server.remote import Remote
-from drey.audit.server.standings import check_tournaments
 from drey.audit.server.state import State, opened_state
 from drey.audit.server.tables import WITH_BOTS, Stalled, Tables
 from drey.audit.server.totals import add_totals
+from drey.audit.server.tournament_checks import check_tournaments
 from drey.audit.server.visit import OnProgress, Visit
 from drey.domain.catalog import GAMES
 from drey.domain.ledger.entries import Opened, decode_entry
@@ -27,7 +27,7 @@ LONG_OPEN_DAYS = 31
 _MOST_NAMED = 20
 
 
-class Asked(Struct, frozen=True, kw_only=True):
+class AuditOptions(Struct, frozen=True, kw_only=True):
     """`checkpoints` are notes that others were given, and `histories` the sources of theirs."""
 
     keys: tuple[str, ...] = ()
@@ -37,41 +37,43 @@ class Asked(Struct, frozen=True, kw_only=True):
     jobs: int = 1
 
 
-def audit_server(url: str, folder: Path, asked: Asked, on_progress: OnProgress) -> Audit:
+def audit_server(url: str, folder: Path, options: AuditOptions, on_progress: OnProgress) -> Audit:
     """Raises `BadState`. Whatever is wrong with the server is in the answer."""
     with opened_state(folder) as state:
-        return _Run(Remote(url, asked.jobs), state, asked, on_progress).audit()
+        return _Run(Remote(url, options.jobs), state, options, on_progress).audit()
 
 
 class _Run:
-    def __init__(self, remote: Remote, state: State, asked: Asked, on_progress: OnProgress) -> None:
+    def __init__(
+        self, remote: Remote, state: State, options: AuditOptions, on_progress: OnProgress
+    ) -> None:
         self._remote = remote
         self._state = state
-        self._asked = asked
+        self._options = options
         self._audit = audit = Audit(server=remote.shown)
         self._findings_log = findings_log = FindingsLog(state, remote.shown)
         self._visit = visit = Visit(remote, state, findings_log, audit, on_progress)
-        self._follower = Follower(visit)
-        self._tables = Tables(visit, self._follower, asked.jobs, bots=asked.bots)
+        self._ledger = LedgerCopy(visit)
+        self._tables = Tables(visit, self._ledger, options.jobs, bots=options.bots)
 
     def audit(self) -> Audit:
         try:
             self._check()
         except Caught as caught:
-            with self._state.step():
+            with self._state.transaction():
                 self._findings_log.file(caught.evidence)
         except (Unreadable, Stalled) as error:
             self._findings_log.note(str(error))
-        self._sum_up()
+        self._finish_report()
         return self._audit
 
     def _check(self) -> None:
-        asked = self._asked
+        options = self._options
         self._tables.recount_kept()
-        self._follower.begin(asked.keys)
-        for note in asked.checkpoints:
-            self._follower.compare(note)
-        for source in asked.histories:
+        self._ledger.begin(options.keys)
+        for note in options.checkpoints:
+            self._ledger.compare(note)
+        for source in options.histories:
             self._check_given(source)
         self._tables.check_open()
         self._tables.check_unopened()
@@ -79,7 +81,7 @@ class _Run:
         check_tournaments(self._visit, self._tables.check_up_to)
         for game in GAMES:
             try:
-                check_leaderboard(self._visit, game, self._follower.catch_up)
+                check_leaderboard(self._visit, game, self._ledger.catch_up)
             except UnknownModel as unknown:
                 if str(unknown) not in self._audit.warnings:
                     self._audit.warnings.append(str(unknown))
@@ -93,7 +95,7 @@ class _Run:
         except Unreadable as error:
             self._findings_log.note(f"{name}: {error}")
 
-    def _sum_up(self) -> None:
+    def _finish_report(self) -> None:
         audit, state = self._audit, self._state
         if signed := state.signed:
             audit.origin, audit.size = signed.checkpoint.origin, signed.size
@@ -112,7 +114,7 @@ class _Run:
             self._findings_log.findings,
             self._findings_log.unlisted,
         )
-        audit.settle(bots=self._asked.bots)
+        audit.set_verdict(bots=self._options.bots)
 
     def _counted(self) -> TableCounts:
         counts = self._state.database.execute(

@@ -9,7 +9,7 @@ import msgspec
 from msgspec import Struct
 
 from drey.audit.server.findings import BadState
-from drey.audit.server.tree import Signed, Tree
+from drey.audit.server.tree import SignedCheckpoint, Tree
 from drey.audit.writing import write_whole
 from drey.domain.ledger.checkpoints import BadCheckpoint
 from drey.domain.ledger.entries import table_hash
@@ -42,7 +42,9 @@ _MIGRATIONS = (
 _REMEDY = "restore it from a copy, or give a new folder and this one's checkpoint as --checkpoint"
 
 
-class Memory(Struct):
+class Metadata(Struct):
+    """The one row of the table `memory`."""
+
     server: str | None = None
     keys: list[str] = []
     """Every key that was ever trusted."""
@@ -64,36 +66,36 @@ class State:
         if version < 1 or database.execute("PRAGMA quick_check").fetchone() != ("ok",):
             raise self.damaged(f"{DATABASE} is not whole")
         _migrate(database, version)
-        self.recall()
+        self.reload_metadata()
         self.signed = self._saved_checkpoint()
 
     def damaged(self, how: str) -> BadState:
         return _damaged(self.folder, how)
 
-    def recall(self) -> None:
+    def reload_metadata(self) -> None:
         [(text,)] = self.database.execute("SELECT json FROM memory")
-        self.memory = msgspec.json.decode(text, type=Memory)
+        self.metadata = msgspec.json.decode(text, type=Metadata)
 
     @contextmanager
-    def step(self) -> Iterator[None]:
-        """All of it is kept or none, however the run is cut."""
+    def transaction(self) -> Iterator[None]:
+        """Also saves the metadata, or reloads it if the transaction fails."""
         try:
             with self.database:
                 yield
                 self.database.execute(
-                    "UPDATE memory SET json = ?", [msgspec.json.encode(self.memory)]
+                    "UPDATE memory SET json = ?", [msgspec.json.encode(self.metadata)]
                 )
         except BaseException:
-            self.recall()
+            self.reload_metadata()
             raise
 
-    def keep_checkpoint(self, signed: Signed) -> None:
+    def keep_checkpoint(self, signed: SignedCheckpoint) -> None:
         write_whole(self.folder / CHECKPOINT, [signed.note.encode()])
         self.signed = signed
 
     @property
     def tree(self) -> Tree:
-        return Tree(self.memory.size, self.tile)
+        return Tree(self.metadata.size, self.tile)
 
     def tile(self, tile: Tile) -> bytes:
         query = "SELECT content FROM tiles WHERE path = ?"
@@ -103,7 +105,7 @@ class State:
 
     def entries(self) -> Iterator[bytes]:
         """All that have been copied, in order."""
-        size = self.memory.size
+        size = self.metadata.size
         for index in range(0, size, WIDTH):
             yield from unbundled(self.tile(Tile.holding(ENTRIES, index, size)))
 
@@ -116,12 +118,12 @@ class State:
         query = "SELECT opened, closed FROM tables WHERE hash = ?"
         return self.database.execute(query, [table_hash(table_id)]).fetchone() or (None, None)
 
-    def _saved_checkpoint(self) -> Signed | None:
-        size, path = self.memory.size, self.folder / CHECKPOINT
+    def _saved_checkpoint(self) -> SignedCheckpoint | None:
+        size, path = self.metadata.size, self.folder / CHECKPOINT
         if not path.exists() and not size:
             return None
         try:
-            signed = Signed.opened(path.read_text("utf-8", "replace"), self.memory.keys)
+            signed = SignedCheckpoint.opened(path.read_text("utf-8", "replace"), self.metadata.keys)
         except FileNotFoundError as error:
             raise self.damaged(f"its file `{CHECKPOINT}` is missing") from error
         except BadCheckpoint as error:

@@ -1,4 +1,4 @@
-"""Fetches the histories of the ledger's tables, and holds each to its entries."""
+"""Fetches the histories of the ledger's tables, and checks each against its entries."""
 
 import gzip
 import itertools
@@ -16,9 +16,9 @@ from drey.audit.reading.history import read_history
 from drey.audit.reading.scanning import Scanned
 from drey.audit.reading.sources import read_file
 from drey.audit.report import Fault, Unreadable
-from drey.audit.server.examining import examined, history_path, text_of
 from drey.audit.server.findings import Evidence, Kind
-from drey.audit.server.following import Follower, called
+from drey.audit.server.history_checks import check_history, history_path, text_of
+from drey.audit.server.ledger_copy import LedgerCopy, table_name
 from drey.audit.server.remote import Remote
 from drey.audit.server.totals import HistoryFacts
 from drey.audit.server.visit import Visit
@@ -50,31 +50,31 @@ class _Outcome(NamedTuple):
 
 
 class Tables:
-    def __init__(self, visit: Visit, follower: Follower, jobs: int, *, bots: bool) -> None:
+    def __init__(self, visit: Visit, ledger: LedgerCopy, jobs: int, *, bots: bool) -> None:
         self._remote, self._state, self._findings_log, self._audit, self._on_progress = visit
-        self._follower = follower
+        self._ledger = ledger
         self._jobs = jobs
         self._bots = bots
         self._tried_up_to = 0
         self._stalls = 0
 
     def check_given(self, history: Sequence[Scanned]) -> str | None:
-        """One that a player kept, listed or not. Says why, if the server does not answer for it."""
+        """Checks a history that a player kept. Returns why, if the server is not answerable."""
         hearing = hear(history)
         outcome, signer = hearing.outcome, seal_of([each.text for each in history])[1]
         if isinstance(outcome, Fault) and not (signer and hearing.events):
             return f"it fails by itself, at {outcome}"
-        if signer not in self._state.memory.keys:
+        if signer not in self._state.metadata.keys:
             return "it is not signed by a key of this server"
         table = cast("TableCreated[Any]", hearing.events[0].data).table
         if isinstance(outcome, Fault) or not entries_of(outcome) or self._is_closed(table, history):
-            hearing, report = examined(history, table, self._entries(table), bots=self._bots)
+            hearing, report = check_history(history, table, self._entries(table), bots=self._bots)
             if report.fault:
                 self._accuse(report.fault.kind, table, str(report.fault), text_of(history))
                 return None
             self._audit.histories += 1
             if entries_of(ended := cast("Table", hearing.outcome)):
-                with self._state.step():
+                with self._state.transaction():
                     HistoryFacts.of(ended, hearing.events, report).keep(self._state)
             if report.bots and report.bots.unproven:
                 self._audit.unproven_histories += 1
@@ -92,7 +92,7 @@ class Tables:
                 if outcome.facts is None:
                     self._update(outcome.table, "checked = 0, is_sound = 0")
                     continue
-                with self._state.step():
+                with self._state.transaction():
                     outcome.facts.keep(self._state)
 
     def check_open(self) -> None:
@@ -111,27 +111,29 @@ class Tables:
     def check_unopened(self) -> None:
         query = "SELECT id, hash, closed FROM tables WHERE opened IS NULL"
         for table, hashed, closed in self._state.database.execute(query):
-            detail = f"{called(table, hashed)} is closed by entry {closed:,}, and was never opened"
+            detail = (
+                f"{table_name(table, hashed)} is closed by entry {closed:,}, and was never opened"
+            )
             evidence = Evidence(kind="unopened", detail=detail, table=table)
-            with self._state.step():
-                self._findings_log.file(evidence, map(self._follower.inclusion, [closed]))
+            with self._state.transaction():
+                self._findings_log.file(evidence, map(self._ledger.inclusion, [closed]))
 
     def check_closed(self) -> None:
-        """Those that this run has not tried yet."""
+        """Verifies the closed public tables that this run has not tried yet."""
         depth = VERIFIED + BOT_VERSION * self._bots
         # Newer bots may prove what older ones could not.
         is_due = f"checked < {min(depth, WITH_BOTS)} OR (doubts AND checked < {depth})"
         total = self._due(f"closed >= {self._tried_up_to} AND ({is_due})")
-        self._tried_up_to = self._state.memory.size
+        self._tried_up_to = self._state.metadata.size
         work = partial(_fetch_and_examine, self._remote, self._state.folder, self._bots)
         due = ((table, self._entries(table)) for table in self._due_ids())
         with closing(spread(work, due, min(self._jobs, total))) as outcomes:
             for done, outcome in enumerate(outcomes, 1):
                 self._on_progress(done, total, "histories")
-                self._settle(outcome, depth)
+                self._record(outcome, depth)
 
     def check_up_to(self, table: str) -> None:
-        """For a table that is said to have ended since this run began."""
+        """Catches up with a table that is said to have ended since this run began."""
         self._await_closing(table)
         self.check_closed()
 
@@ -141,29 +143,29 @@ class Tables:
                 self._remote.await_entries(table)
             except Unfetched as error:
                 self._stalls += error.status in _STALLED
-            self._follower.catch_up()
+            self._ledger.catch_up()
 
     def _check_open(self, table: str) -> None:
         if self._state.places(table)[1] is not None:
             return
         history = read_history(self._remote.history(table))
-        if fault := examined(history, table, [], bots=False)[1].fault:
+        if fault := check_history(history, table, [], bots=False)[1].fault:
             self._accuse(fault.kind, table, str(fault), text_of(history))
         else:
             self._is_closed(table, history)
 
     def _is_closed(self, table: str, history: Sequence[Scanned]) -> bool:
-        """For a table that has ended, if only a moment ago. It is a fault if the answer is no."""
+        """Whether the ledger closes a table that has ended, if only just. Files a fault if not."""
         self._await_closing(table)
         opened, closed = self._state.places(table)
         if closed is None:
             kind: Kind = "unentered" if opened is None else "unclosed"
             lacks = "has no entry of it" if opened is None else "never closed it"
             self._accuse(kind, table, f"it has ended, and the ledger {lacks}", text_of(history))
-            self._require_patience()
+            self._stop_if_stalled()
         return closed is not None
 
-    def _settle(self, outcome: _Outcome, depth: int) -> None:
+    def _record(self, outcome: _Outcome, depth: int) -> None:
         table, fault = outcome.table, outcome.fault
         if fault is None:
             self._audit.new_histories += 1
@@ -184,18 +186,18 @@ class Tables:
         # Such tables go last in the next run, so that they never keep it from the others.
         self._update(table, "tries = tries + 1")
         self._stalls += status in _STALLED
-        self._require_patience()
+        self._stop_if_stalled()
 
-    def _require_patience(self) -> None:
+    def _stop_if_stalled(self) -> None:
         if self._stalls >= MOST_STALLS:
             raise Stalled(f"{self._stalls} downloads stalled, so this run stops; the next goes on")
 
     def _accuse(self, kind: Kind, table: str, detail: str, history: str | None) -> bool:
         detail = f"table {table}: {detail}"
         evidence = Evidence(kind=kind, detail=detail, table=table, history=history)
-        with self._state.step():
+        with self._state.transaction():
             return self._findings_log.file(
-                evidence, map(self._follower.inclusion, self._places(table))
+                evidence, map(self._ledger.inclusion, self._places(table))
             )
 
     def _entries(self, table: str) -> list[LedgerEntry]:
@@ -205,7 +207,7 @@ class Tables:
         return [index for index in self._state.places(table) if index is not None]
 
     def _update(self, table: str, change: str) -> None:
-        with self._state.step():
+        with self._state.transaction():
             update = f"UPDATE tables SET {change} WHERE hash = ?"
             self._state.database.execute(update, [table_hash(table)])
 
@@ -238,7 +240,7 @@ def _fetch_and_examine(
     try:
         content = remote.history(table)
         history = read_history(content)
-        hearing, report = examined(history, table, entries, bots=bots)
+        hearing, report = check_history(history, table, entries, bots=bots)
     except Unfetched as error:
         yield _Outcome(table, error.fault, is_fetched=False, status=error.status)
     except Unreadable as error:
@@ -259,7 +261,7 @@ def _examine_kept(folder: Path, due: tuple[str, list[LedgerEntry]]) -> Iterator[
     facts = None
     with suppress(Unreadable):
         history = read_history(read_file(history_path(folder, table)))
-        hearing, report = examined(history, table, entries, bots=False)
+        hearing, report = check_history(history, table, entries, bots=False)
         if report.fault is None:
             facts = HistoryFacts.of(cast("Table", hearing.outcome), hearing.events, report)
     yield _Outcome(table, facts=facts)

@@ -9,7 +9,7 @@ from drey.audit.report import Report
 from drey.audit.server.farming import Defeat, defeats_at, farming_warning, find_farming
 from drey.audit.server.findings import Audit
 from drey.audit.server.state import State
-from drey.audit.server.tournaments import Played
+from drey.audit.server.tournaments import TournamentGame
 from drey.audit.telling.deals import DealRecord
 from drey.domain.record.events import Event
 from drey.domain.record.facts import SeatResigned, TableEnded
@@ -22,16 +22,16 @@ class HistoryFacts(NamedTuple):
     is_ended_by_clock: bool
     """Whether the server's clock ended a seat or the game, at a rated or tournament table."""
     defeats: list[Defeat]
-    tournament_game: Played | None
+    tournament_game: TournamentGame | None
 
     @classmethod
     def of(cls, table: Table, events: Sequence[Event], report: Report) -> Self:
         is_timed = table.is_contest and any(map(_is_by_the_clock, events))
         deal = DealRecord.of(table, report)
-        return cls(table.id, deal, is_timed, defeats_at(table), Played.at(table))
+        return cls(table.id, deal, is_timed, defeats_at(table), TournamentGame.at(table))
 
     def keep(self, state: State) -> None:
-        """Inside a step of the state. Keeping them again changes nothing."""
+        """Inside a transaction. Keeping them again changes nothing."""
         database = state.database
         row = self.table, msgspec.json.encode(self.deal), self.is_ended_by_clock
         database.execute("REPLACE INTO histories VALUES (?, ?, ?)", row)

@@ -12,7 +12,7 @@ from drey.domain.table.state import Table
 from drey.domain.tournaments.standings import Score, standings
 
 
-class Played(Struct, frozen=True):
+class TournamentGame(Struct, frozen=True):
     """What a sound history says of a tournament's table. It has no ranks if it was abandoned."""
 
     tournament: str
@@ -22,7 +22,7 @@ class Played(Struct, frozen=True):
     ranks: list[int]
 
     @classmethod
-    def at(cls, table: Table) -> "Played | None":
+    def at(cls, table: Table) -> "TournamentGame | None":
         if not table.terms.tournament:
             return None
         handles = [chair.player.handle if chair.player else None for chair in table.chairs]
@@ -44,7 +44,7 @@ class Fixture(Struct, frozen=True):
     entrants: list[str]
 
 
-class Shown(Struct, frozen=True):
+class ServedTournament(Struct, frozen=True):
     """A tournament as it is served, and its tables once they have been fetched."""
 
     id: str
@@ -59,7 +59,7 @@ class Shown(Struct, frozen=True):
     def ended(self) -> list[Fixture]:
         return [fixture for fixture in self.fixtures if fixture.status != "playing"]
 
-    def objection(self, played: Mapping[str, Played]) -> str | None:
+    def objection(self, played: Mapping[str, TournamentGame]) -> str | None:
         """`played` has, by id, all the tables whose histories name this tournament."""
         handles, ended = [score.handle for score in self.standings], self.ended
         counted = Counter(fixture.id for fixture in ended)

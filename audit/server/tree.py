@@ -11,7 +11,7 @@ from drey.domain.ledger.proofs import Inclusion
 from drey.domain.ledger.tiles import ENTRIES, HEIGHT, WIDTH, Tile, nodes_in, unbundled
 
 
-class Signed(NamedTuple):
+class SignedCheckpoint(NamedTuple):
     note: str
     checkpoint: Checkpoint
     public_key: str
@@ -37,7 +37,7 @@ class Tree:
     def root_at(self, size: int) -> bytes:
         return span_hash(0, size, self._node)
 
-    def inclusion(self, index: int, signed: Signed) -> Inclusion:
+    def inclusion(self, index: int, signed: SignedCheckpoint) -> Inclusion:
         """Raises `Caught` unless it leads to the signed root."""
         path = inclusion_path(index, self._size, self._node)
         inclusion = Inclusion(index, self.entry(index).decode(), [each.hex() for each in path])

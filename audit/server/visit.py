@@ -8,7 +8,7 @@ from drey.audit.server.findings import Audit
 from drey.audit.server.findings_log import FindingsLog
 from drey.audit.server.remote import Remote
 from drey.audit.server.state import State
-from drey.audit.server.tree import Signed
+from drey.audit.server.tree import SignedCheckpoint
 
 OnProgress = Callable[[int, int, str], object]
 
@@ -28,6 +28,6 @@ class Visit(NamedTuple):
     on_progress: OnProgress
 
     @property
-    def latest(self) -> Signed:
+    def latest(self) -> SignedCheckpoint:
         """Once the server's checkpoint has been accepted."""
-        return cast("Signed", self.state.signed)
+        return cast("SignedCheckpoint", self.state.signed)

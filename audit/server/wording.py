@@ -1,12 +1,12 @@
-"""An audit of a server, in words."""
+"""An audit's report and its evidence, as lines for a terminal."""
 
 from collections.abc import Iterator
 from datetime import date, timedelta
 from pathlib import Path
 
+from drey.audit.server.evidence import is_of_another_model
 from drey.audit.server.findings import Audit, Evidence, Finding, OpenTable, TableCounts
-from drey.audit.server.following import called
-from drey.audit.server.weighing import is_of_another_model
+from drey.audit.server.ledger_copy import table_name
 from drey.audit.telling.wording import labelled
 from drey.domain.voice import counted, listed
 
@@ -17,12 +17,12 @@ _OPEN_SHOWN = 5
 _MILLIS_A_DAY = 86_400_000
 
 
-def explained(audit: Audit, folder: Path, *, bots: bool) -> list[str]:
+def report_lines(audit: Audit, folder: Path, *, bots: bool) -> list[str]:
     """The lines that follow the verdict, each safe to print."""
     return labelled(_findings(audit, folder, bots))
 
 
-def weighed(evidence: Evidence, *, proved: bool) -> list[str]:
+def evidence_lines(evidence: Evidence, *, proved: bool) -> list[str]:
     """The kind and the table have been checked. The sentence is the auditor's own."""
     fault = evidence.kind.replace("_", " ") + (
         f", at table {evidence.table}" * bool(evidence.table)
@@ -80,4 +80,4 @@ def _open(table: OpenTable) -> str:
     days = min(max(table.created_at // _MILLIS_A_DAY, 0), 1_000_000)
     players = f", with {' and '.join(table.players)}" if table.players else ""
     since = date(1970, 1, 1) + timedelta(days)
-    return f"{called(table.table, table.table_hash)}, since {since}{players}"
+    return f"{table_name(table.table, table.table_hash)}, since {since}{players}"

@@ -6,6 +6,7 @@ import httpx
 import pytest
 
 from drey import verify
+from drey.domain.table.cut import pledge_of
 from tests.api.client import Api, abandon, ok
 from tests.api.players import Player
 from tests.audit.tables import EVERY_GAME
@@ -53,7 +54,8 @@ def test_a_player_proves_a_served_game_with_all_that_they_kept(api, game, tmp_pa
     evidence = ["--receipt", f"{kept['version']}:{kept['head']}", "--seen", page, "--seen", stream]
     run = drey("verify", url, "--key", key, *evidence, "--seat", 0, "--bots", "--json")
     report = json.loads(run.stdout)
-    assert (run.exit_code, report["verdict"], report["warnings"]) == (0, "sound", [])
+    assert (run.exit_code, report["verdict"], report["deal"]) == (0, "sound", "unproved")
+    assert ["no seat cut" in warning for warning in report["warnings"]] == [True]
     assert report["bots"]["proved"] == report["table"]["bot_moves"] > 0
     assert report["seen"] == {"events": report["table"]["events"], "viewers": [0]}
 
@@ -113,10 +115,16 @@ def test_an_auditor_finds_a_served_ledger_sound_and_goes_on_from_it(client, tmp_
 
     terms = {"name": "Cup", "game": "truffles", "seats": 2, "rounds": 1, "turn_seconds": 600}
     cup = f"/tournaments/{ok(ann.post('/tournaments', **terms, rated=True), 201)['id']}"
-    ok(ann.post(f"{cup}/entries")), ok(bo.post(f"{cup}/entries")), ok(ann.post(f"{cup}/start"))
+    for player in (ann, bo):
+        ok(player.post(f"{cup}/entries", cut=True))
+    ok(ann.post(f"{cup}/start"))
     [table] = ok(ann.get(f"{cup}/tables"))["items"]
+    for step in ({"pledge": pledge_of("dés")}, {"entropy": "dés"}):
+        for player in (ann, bo):
+            ok(player.at(table["id"]).post("cut", **step))
     ok(bo.at(table["id"]).post("resign"))
     until(lambda: ok(ann.get(cup))["status"] == "finished", "the tournament's end")
     report = audit("--bots", "--checkpoint", f"{client.base_url}/v1/tables/{alone.table}/proof")
     counts = ("new_histories", "ratings", "tournaments", "checkpoints")
     assert [report[count] for count in counts] == [2, 2, 1, 1]
+    assert report["deals"] == {"proved": 0, "cut": 1, "unproved": 1}

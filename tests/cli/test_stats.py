@@ -3,7 +3,7 @@ import json
 
 import pytest
 
-from drey.audit.stats.sheets import as_text
+from drey.audit.stats.csv_files import as_text
 from drey.domain.record.secret import Secret
 from drey.domain.table import commands
 from drey.domain.table.local import LocalTable

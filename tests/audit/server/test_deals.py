@@ -6,7 +6,7 @@ from contextlib import closing
 
 import pytest
 
-from drey.audit.server.examining import history_path
+from drey.audit.server.history_checks import history_path
 from drey.domain.record.facts import Identity
 from drey.domain.record.secret import Secret
 from drey.domain.table import commands

@@ -1,4 +1,4 @@
-"""Copies what is new in a server's ledger, and holds each checkpoint to all that came before."""
+"""Copies what is new in a server's ledger, and checks that each checkpoint extends the last."""
 
 from collections.abc import Sequence
 from functools import lru_cache
@@ -7,7 +7,7 @@ from drey.audit.report import Unreadable
 from drey.audit.server.entries import entry_in, require_known
 from drey.audit.server.findings import BadState, Caught, Evidence, Kind
 from drey.audit.server.ratings import take_result, use_current_model
-from drey.audit.server.tree import Signed, Tree, false_tiles, root_up_to
+from drey.audit.server.tree import SignedCheckpoint, Tree, false_tiles, root_up_to
 from drey.audit.server.visit import Visit
 from drey.domain.ledger.checkpoints import BadCheckpoint
 from drey.domain.ledger.entries import Closed, LedgerEntry
@@ -18,16 +18,16 @@ _TILES_AT_HAND = 16
 _MOST_KEYS = 1000
 
 
-class Follower:
+class LedgerCopy:
     def __init__(self, visit: Visit) -> None:
         self._remote, self._state, self._findings_log, self._audit, self._on_progress = visit
         self._served = lru_cache(_TILES_AT_HAND)(visit.remote.tile)
         self._pinned: list[str] = []
-        self.latest: Signed
+        self.latest: SignedCheckpoint
 
     def begin(self, keys: Sequence[str]) -> None:
         """Keys that are given stay pinned. With none, the server's own list is taken on trust."""
-        self._pinned = list(keys) or self._state.memory.pinned
+        self._pinned = list(keys) or self._state.metadata.pinned
         self._audit.key_checked = bool(self._pinned)
         use_current_model(self._state)
         self.catch_up()
@@ -37,17 +37,17 @@ class Follower:
         self.latest = self._checkpoint()
         if before:
             self._require_growth(before)
-        with state.step():
-            state.memory.server, state.memory.pinned = self._remote.shown, self._pinned
+        with state.transaction():
+            state.metadata.server, state.metadata.pinned = self._remote.shown, self._pinned
         state.keep_checkpoint(self.latest)
-        while state.memory.size < self.latest.size:
-            self._on_progress(state.memory.size, self.latest.size, "entries")
+        while state.metadata.size < self.latest.size:
+            self._on_progress(state.metadata.size, self.latest.size, "entries")
             self._copy_bundle()
 
     def compare(self, note: str) -> None:
         """With a checkpoint that somebody else was given, before this run."""
         try:
-            other = Signed.opened(note, self._state.memory.keys)
+            other = SignedCheckpoint.opened(note, self._state.metadata.keys)
         except BadCheckpoint as error:
             self._findings_log.note(f"a checkpoint that was given is not this server's: {error}")
             return
@@ -63,20 +63,22 @@ class Follower:
         else:
             self._audit.checkpoints += 1
             return
-        with self._state.step():
+        with self._state.transaction():
             self._findings_log.file(evidence)
 
     def inclusion(self, index: int) -> Inclusion:
         return Tree(self.latest.size, self._tile).inclusion(index, self.latest)
 
     def _tile(self, tile: Tile) -> bytes:
-        return self._state.tile(tile) if tile.end <= self._state.memory.size else self._served(tile)
+        return (
+            self._state.tile(tile) if tile.end <= self._state.metadata.size else self._served(tile)
+        )
 
-    def _checkpoint(self) -> Signed:
-        note, memory, before = self._remote.checkpoint(), self._state.memory, self._state.signed
+    def _checkpoint(self) -> SignedCheckpoint:
+        note, metadata, before = self._remote.checkpoint(), self._state.metadata, self._state.signed
         trusted = self._pinned or self._remote.keys()[:_MOST_KEYS]
         try:
-            signed = Signed.opened(note, trusted)
+            signed = SignedCheckpoint.opened(note, trusted)
         except BadCheckpoint as error:
             hint = "; after a rotation, give the new one with --key" if self._pinned else ""
             detail = f"the server's checkpoint fails: {error}{hint}"
@@ -86,23 +88,23 @@ class Follower:
         origin = signed.checkpoint.origin
         if before and before.checkpoint.origin != origin:
             was = before.checkpoint.origin
-            if memory.server != self._remote.shown:
-                detail = f"{self._state.folder} is the audit of {was} at {memory.server}"
+            if metadata.server != self._remote.shown:
+                detail = f"{self._state.folder} is the audit of {was} at {metadata.server}"
                 raise BadState(f"{detail}, and this server's ledger is {origin}")
             self._audit.warnings.append(f"the ledger was called {was}, and is now {origin}")
-        if before and signed.public_key not in (*self._pinned, *memory.keys):
+        if before and signed.public_key not in (*self._pinned, *metadata.keys):
             self._audit.warnings.append(
                 f"the ledger has a new key, in place of {before.public_key}"
             )
-        memory.keys = list(dict.fromkeys([*memory.keys, *trusted]))
+        metadata.keys = list(dict.fromkeys([*metadata.keys, *trusted]))
         return signed
 
-    def _require_growth(self, before: Signed) -> None:
+    def _require_growth(self, before: SignedCheckpoint) -> None:
         state, latest = self._state, self.latest
         served = Tree(latest.size, self._served)
         if latest.size < before.size:
             detail = f"the ledger had {before.size:,} entries, and now has {latest.size:,}"
-            is_copied = state.memory.size == before.size
+            is_copied = state.metadata.size == before.size
             if is_copied and state.tree.root_at(latest.size) != latest.checkpoint.root:
                 detail += self._first_change(served, latest.size)
                 raise Caught(_contradiction("rewritten", detail, latest, before, state.tree))
@@ -114,7 +116,7 @@ class Follower:
             root = root_up_to(served.inclusion(before.size - 1, latest), latest.checkpoint)
         if root != before.checkpoint.root:
             detail = f"the ledger does not begin with the {before.size:,} entries that it had"
-            detail += self._first_change(served, state.memory.size)
+            detail += self._first_change(served, state.metadata.size)
             raise Caught(_contradiction("rewritten", detail, before, latest, served))
 
     def _first_change(self, served: Tree, size: int) -> str:
@@ -130,14 +132,14 @@ class Follower:
 
     def _copy_bundle(self) -> None:
         """Nothing is kept or believed before it is shown to be under the checkpoint."""
-        state, size = self._state, self._state.memory.size
+        state, size = self._state, self._state.metadata.size
         bundle = Tile.holding(ENTRIES, size, self.latest.size)
         contents = unbundled(self._served(bundle))[size % WIDTH :]
         unlisted = self._findings_log.unlisted
-        with state.step():
+        with state.transaction():
             edge = {tile: state.tile(tile) for tile in edge_of(size)}
             state.keep_tiles(extended(size, edge, contents))
-            state.memory.size = bundle.end
+            state.metadata.size = bundle.end
             signed_root = root_up_to(self.inclusion(bundle.end - 1), self.latest.checkpoint)
             if signed_root != state.tree.root_at(bundle.end):
                 raise false_tiles(bundle.end - 1)
@@ -175,7 +177,7 @@ class Follower:
 
     def _accuse_of_repeat(self, entry: LedgerEntry, table: str | None, *places: int) -> None:
         kind: Kind = "closed_twice" if isinstance(entry, Closed) else "opened_twice"
-        detail = f"{called(table, entry.table_hash)} is {kind.replace('_', ' ')}"
+        detail = f"{table_name(table, entry.table_hash)} is {kind.replace('_', ' ')}"
         self._accuse(kind, f"{detail}, by entries {places[0]:,} and {places[1]:,}", table, *places)
 
     def _accuse(self, kind: Kind, detail: str, table: str | None, *places: int) -> None:
@@ -183,11 +185,13 @@ class Follower:
         self._findings_log.file(evidence, map(self.inclusion, places))
 
 
-def called(table: str | None, hashed: str) -> str:
+def table_name(table: str | None, hashed: str) -> str:
     return f"table {table}" if table else f"the unlisted table with the hash {hashed}"
 
 
-def _contradiction(kind: Kind, detail: str, less: Signed, more: Signed, tree: Tree) -> Evidence:
+def _contradiction(
+    kind: Kind, detail: str, less: SignedCheckpoint, more: SignedCheckpoint, tree: Tree
+) -> Evidence:
     """The path from the smaller ledger's last place shows what the larger had up to there."""
     inclusions = [tree.inclusion(less.size - 1, more)] if 0 < less.size < more.size else []
     notes = [less.note, more.note]

@@ -1,4 +1,4 @@
-"""One history against itself and its table's entries, as an audit and its evidence both do it."""
+"""Verifies one history against its table's ledger entries, for an audit and for its evidence."""
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -11,7 +11,7 @@ from drey.domain.ledger.entries import LedgerEntry, table_hash
 from drey.domain.table.state import Table
 
 
-def examined(
+def check_history(
     history: Sequence[Scanned], table_id: str, entries: Sequence[LedgerEntry], *, bots: bool
 ) -> tuple[Hearing, Report]:
     """No key is asked for: the checkpoint's signer vouches for the head, and so for every event."""

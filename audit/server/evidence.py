@@ -12,11 +12,11 @@ from drey.audit.reading.history import read_history
 from drey.audit.reading.sources import read_file
 from drey.audit.report import Unreadable
 from drey.audit.server.entries import entry_in
-from drey.audit.server.examining import examined, history_path
 from drey.audit.server.findings import Evidence, Kind
+from drey.audit.server.history_checks import check_history, history_path
 from drey.audit.server.ratings import Line, misplaced
-from drey.audit.server.tournaments import Played, Shown
-from drey.audit.server.tree import Signed, root_up_to
+from drey.audit.server.tournaments import ServedTournament, TournamentGame
+from drey.audit.server.tree import SignedCheckpoint, root_up_to
 from drey.domain.ledger.checkpoints import BadCheckpoint, Checkpoint
 from drey.domain.ledger.entries import Closed, LedgerEntry, Opened, table_hash
 from drey.domain.ledger.merkle import Frontier, leaf_hash
@@ -46,7 +46,9 @@ def is_proved(evidence: Evidence, keys: Collection[str], folder: Path) -> bool:
     or when. Raises `Unreadable` if the evidence does not show what it says.
     """
     try:
-        checkpoints = [Signed.opened(note, keys).checkpoint for note in evidence.checkpoints]
+        checkpoints = [
+            SignedCheckpoint.opened(note, keys).checkpoint for note in evidence.checkpoints
+        ]
     except BadCheckpoint as error:
         raise Unreadable(f"a checkpoint in it fails: {error}") from error
     if evidence.kind in ("checkpoint", "tiles"):
@@ -107,11 +109,11 @@ def _is_fault_of_table(
     history = read_history((evidence.history or "").encode())
     head, signer = seal_of([each.text for each in history])
     if evidence.kind in ("unclosed", "unentered"):
-        report = examined(history, table, [], bots=False)[1]
+        report = check_history(history, table, [], bots=False)[1]
         _require(report.fault is None, "its history is not a sound one of the table")
         _require(not _has(whole, Closed, hashed), "the table was closed")
         return False  # The checkpoint may be from before the table ended.
-    fault = examined(history, table, entries, bots=evidence.kind == "bot")[1].fault
+    fault = check_history(history, table, entries, bots=evidence.kind == "bot")[1].fault
     _require(fault is not None and fault.kind == evidence.kind, "its history has no such fault")
     is_entered = any(isinstance(entry, Closed) and entry.head == head for entry in entries)
     # Any sound history is the wrong one for some other table, unless the ledger says otherwise.
@@ -139,17 +141,19 @@ def _check_ratings(evidence: Evidence, whole: Iterator[LedgerEntry]) -> bool:
 
 def _check_standings(evidence: Evidence, entries: list[LedgerEntry], folder: Path) -> bool:
     _require(bool(entries or evidence.served), "it has no table and no standings")
-    played: dict[str, Played] = {}
+    played: dict[str, TournamentGame] = {}
     for entry in entries:
         path = history_path(folder, table := entry.table or "")
         try:
-            hearing, report = examined(read_history(read_file(path)), table, [entry], bots=False)
+            hearing, report = check_history(
+                read_history(read_file(path)), table, [entry], bots=False
+            )
         except Unreadable as error:
             raise Unreadable(f"it needs {path.relative_to(folder)} beside it: {error}") from error
-        found = None if report.fault else Played.at(cast("Table", hearing.outcome))
+        found = None if report.fault else TournamentGame.at(cast("Table", hearing.outcome))
         _require(found is not None, f"table {table} is no sound table of a tournament")
-        played[table] = cast("Played", found)
-    for shown in (_served(each, Shown) for each in evidence.served):
+        played[table] = cast("TournamentGame", found)
+    for shown in (_served(each, ServedTournament) for each in evidence.served):
         own = {table: each for table, each in played.items() if each.tournament == shown.id}
         _require(shown.objection(own) is not None, "its standings are right")
     return False  # Standings are not signed.

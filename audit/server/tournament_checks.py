@@ -1,4 +1,4 @@
-"""Goes through a server's tournaments, and looks closely at those that have changed."""
+"""Goes through a server's tournaments, and checks the standings of those that have changed."""
 
 import hashlib
 import re
@@ -12,9 +12,9 @@ from msgspec.structs import replace
 from drey.audit.reading.fetching import Unfetched
 from drey.audit.reading.links import TABLE_ID
 from drey.audit.report import Unreadable
-from drey.audit.server.examining import history_path
 from drey.audit.server.findings import Evidence
-from drey.audit.server.tournaments import Fixture, Played, Shown
+from drey.audit.server.history_checks import history_path
+from drey.audit.server.tournaments import Fixture, ServedTournament, TournamentGame
 from drey.audit.server.visit import Visit, readings
 from drey.domain.ledger.entries import table_hash
 
@@ -41,18 +41,18 @@ def check_tournaments(visit: Visit, catch_up: CatchUp) -> None:
                 visit, shown, catch_up
             ):
                 visit.audit.tournaments += 1
-                with visit.state.step():
+                with visit.state.transaction():
                     database.execute("REPLACE INTO tournaments VALUES (?, ?)", [shown.id, digest])
 
 
-def _all_shown(visit: Visit) -> Iterator[Shown]:
+def _all_shown(visit: Visit) -> Iterator[ServedTournament]:
     """Those that are listed, and then any other that a history names."""
-    for page in visit.remote.pages("tournaments", Shown, _PAGE, _MOST_PAGES):
+    for page in visit.remote.pages("tournaments", ServedTournament, _PAGE, _MOST_PAGES):
         yield from page
     query = "SELECT DISTINCT tournament FROM results WHERE tournament NOT IN met"
     for (named,) in visit.state.database.execute(query).fetchall():
         try:
-            yield visit.remote.json(_path(named), Shown)
+            yield visit.remote.json(_path(named), ServedTournament)
         except Unfetched as error:
             if error.status != HTTPStatus.NOT_FOUND:
                 raise
@@ -61,7 +61,7 @@ def _all_shown(visit: Visit) -> Iterator[Shown]:
             )
 
 
-def _agrees(visit: Visit, shown: Shown, catch_up: CatchUp) -> bool:
+def _agrees(visit: Visit, shown: ServedTournament, catch_up: CatchUp) -> bool:
     """False too where it cannot be told: while results come in, or if a history has a fault."""
     played = _played(visit, shown.id)
     shown, counted_before = _with_fixtures(visit, shown), 0
@@ -71,7 +71,7 @@ def _agrees(visit: Visit, shown: Shown, catch_up: CatchUp) -> bool:
         if is_whole or shown.status == "finished":
             break
         counted_before = len(counted)
-        shown = _with_fixtures(visit, visit.remote.json(_path(shown.id), Shown))
+        shown = _with_fixtures(visit, visit.remote.json(_path(shown.id), ServedTournament))
     # Results may come in between any two requests, but none may be taken back.
     if shown.status != "finished" and counted_before <= shown.tables_played < len(shown.ended):
         visit.audit.warnings.append(f"tournament {shown.id} moved on as it was read, unchecked")
@@ -93,7 +93,7 @@ def _agrees(visit: Visit, shown: Shown, catch_up: CatchUp) -> bool:
     return objection is None
 
 
-def _with_fixtures(visit: Visit, shown: Shown) -> Shown:
+def _with_fixtures(visit: Visit, shown: ServedTournament) -> ServedTournament:
     if len(shown.standings) > _MOST_ENTRANTS:
         raise Unreadable(f"/v1/{_path(shown.id)}: it has more than {_MOST_ENTRANTS:,} entrants")
     path = f"{_path(shown.id)}/tables"
@@ -116,10 +116,10 @@ def _accuse(visit: Visit, tournament: str, objection: str, served: list[dict[str
     )
 
 
-def _played(visit: Visit, tournament: str) -> dict[str, Played]:
+def _played(visit: Visit, tournament: str) -> dict[str, TournamentGame]:
     query = "SELECT id, json FROM results WHERE tournament = ?"
     rows = visit.state.database.execute(query, [tournament])
-    return {table: msgspec.json.decode(text, type=Played) for table, text in rows}
+    return {table: msgspec.json.decode(text, type=TournamentGame) for table, text in rows}
 
 
 def _path(tournament: str) -> str:
