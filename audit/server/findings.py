@@ -45,7 +45,7 @@ class Evidence(Struct, kw_only=True, omit_defaults=True, tag="drey_evidence"):
     """The rating model that the server named."""
 
 
-class Caught(Exception):
+class LedgerFault(Exception):
     """A fault after which nothing more of the ledger can be taken on trust."""
 
     def __init__(self, evidence: Evidence) -> None:

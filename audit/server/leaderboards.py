@@ -5,25 +5,17 @@ from itertools import islice
 from typing import Any
 
 import msgspec
-from msgspec import Struct
 
 from drey.audit.report import Unreadable
+from drey.audit.server.context import RunContext, readings
 from drey.audit.server.findings import Evidence
 from drey.audit.server.findings_log import MOST_OF_A_KIND
 from drey.audit.server.ratings import Line, decode_standing, misplaced
-from drey.audit.server.visit import Visit, readings
 from drey.domain.ratings.model import MODEL
 
 PAGE = 100
 _SPARE_PAGES = 10
 _MOST_NAMED = 20
-
-
-class _Page(Struct):
-    items: list[Any]
-    """Their shape may depend on the model."""
-    next: str | None = None
-    model: str | None = None
 
 
 class UnknownModel(Exception):
@@ -34,11 +26,11 @@ class UnknownModel(Exception):
         )
 
 
-def check_leaderboard(visit: Visit, game: str, catch_up: Callable[[], object]) -> None:
+def check_leaderboard(context: RunContext, game: str, catch_up: Callable[[], object]) -> None:
     """A line is false only if it is so at every reading. Raises `UnknownModel`."""
     false: dict[str, tuple[Line, str]] | None = None
     for _ in readings():
-        reading = _Reading(visit, game)
+        reading = _Reading(context, game)
         catch_up()
         earlier, false, agreed, placed = false, {}, 0, []
         for line, objection in reading.compared():
@@ -49,35 +41,35 @@ def check_leaderboard(visit: Visit, game: str, catch_up: Callable[[], object]) -
                 false[line.handle] = line, objection
         if not false:
             break
-    visit.audit.ratings += agreed
+    context.audit.ratings += agreed
     if missing := [*islice(reading.missing(), _MOST_NAMED)]:
-        visit.audit.warnings.append(
+        context.audit.warnings.append(
             f"the leaderboard of {game} leaves out {', '.join(missing)}"
             f"{' and maybe more' if len(missing) == _MOST_NAMED else ''},"
             " as it does players who deleted themselves"
         )
     if false:
         lines, objections = zip(*false.values(), strict=True)
-        _accuse(visit, game, "; ".join(objections), lines)
+        _accuse(context, game, "; ".join(objections), lines)
     elif pair := misplaced(placed):
         objection = "{0.handle}, at {0.rating}, is placed above {1.handle}, at {1.rating}"
-        _accuse(visit, game, objection.format(*pair), pair)
+        _accuse(context, game, objection.format(*pair), pair)
 
 
-def _accuse(visit: Visit, game: str, objection: str, lines: tuple[Line, ...]) -> None:
+def _accuse(context: RunContext, game: str, objection: str, lines: tuple[Line, ...]) -> None:
     served = [{"game": game, **msgspec.structs.asdict(line)} for line in lines]
     detail = f"at {game}, {objection}"
-    visit.findings_log.file(Evidence(kind="rating", detail=detail, served=served, model=MODEL))
+    context.findings_log.file(Evidence(kind="rating", detail=detail, served=served, model=MODEL))
 
 
 class _Reading:
-    """All of a leaderboard's pages, kept on disk while the ledger is caught up with."""
+    """All of a leaderboard's pages, kept on disk while the ledger is fault up with."""
 
-    def __init__(self, visit: Visit, game: str) -> None:
-        self._remote = visit.remote
-        self._database = visit.state.database
+    def __init__(self, context: RunContext, game: str) -> None:
+        self._remote = context.remote
+        self._database = context.state.database
         self._game = game
-        self._size = visit.state.metadata.size
+        self._size = context.state.metadata.size
         self._database.executescript(
             "DROP TABLE IF EXISTS lines; CREATE TEMP TABLE lines (handle, json)"
         )
@@ -105,17 +97,14 @@ class _Reading:
         return (handle for (handle,) in self._database.execute(query, [self._game, self._size]))
 
     def _pages(self) -> Iterator[list[Line]]:
-        path, cursor = f"games/{self._game}/leaderboard", None
+        path = f"games/{self._game}/leaderboard"
         query = "SELECT count(*) FROM standings WHERE game = ?"
         most = self._database.execute(query, [self._game]).fetchone()[0] // PAGE + _SPARE_PAGES
-        for _ in range(most):
-            page = self._remote.json(path, _Page, limit=PAGE, cursor=cursor)
+        # Another model may give the lines another shape.
+        for page in self._remote.pages(path, dict[str, Any], PAGE, most):
             if page.model != MODEL:
                 raise UnknownModel(page.model)
             try:
                 yield msgspec.convert(page.items, list[Line])
             except msgspec.ValidationError as error:
                 raise Unreadable(f"/v1/{path}: this is no answer of Drey's: {error}") from error
-            if (cursor := page.next) is None:
-                return
-        raise Unreadable(f"/v1/{path}: it goes on past {most:,} pages, more than it can have")

@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from functools import lru_cache
 
 from drey.audit.report import Unreadable
+from drey.audit.server.context import RunContext
 from drey.audit.server.entries import entry_in, require_known
-from drey.audit.server.findings import BadState, Caught, Evidence, Kind
+from drey.audit.server.findings import BadState, Evidence, Kind, LedgerFault
 from drey.audit.server.ratings import take_result, use_current_model
 from drey.audit.server.tree import SignedCheckpoint, Tree, false_tiles, root_up_to
-from drey.audit.server.visit import Visit
 from drey.domain.ledger.checkpoints import BadCheckpoint
 from drey.domain.ledger.entries import Closed, LedgerEntry
 from drey.domain.ledger.proofs import Inclusion
@@ -19,9 +19,9 @@ _MOST_KEYS = 1000
 
 
 class LedgerCopy:
-    def __init__(self, visit: Visit) -> None:
-        self._remote, self._state, self._findings_log, self._audit, self._on_progress = visit
-        self._served = lru_cache(_TILES_AT_HAND)(visit.remote.tile)
+    def __init__(self, context: RunContext) -> None:
+        self._remote, self._state, self._findings_log, self._audit, self._on_progress = context
+        self._served = lru_cache(_TILES_AT_HAND)(context.remote.tile)
         self._pinned: list[str] = []
         self.latest: SignedCheckpoint
 
@@ -82,7 +82,7 @@ class LedgerCopy:
         except BadCheckpoint as error:
             hint = "; after a rotation, give the new one with --key" if self._pinned else ""
             detail = f"the server's checkpoint fails: {error}{hint}"
-            raise Caught(
+            raise LedgerFault(
                 Evidence(kind="checkpoint", detail=detail, served=[{"checkpoint": note}])
             ) from error
         origin = signed.checkpoint.origin
@@ -107,9 +107,9 @@ class LedgerCopy:
             is_copied = state.metadata.size == before.size
             if is_copied and state.tree.root_at(latest.size) != latest.checkpoint.root:
                 detail += self._first_change(served, latest.size)
-                raise Caught(_contradiction("rewritten", detail, latest, before, state.tree))
+                raise LedgerFault(_contradiction("rewritten", detail, latest, before, state.tree))
             notes = [latest.note, before.note]
-            raise Caught(Evidence(kind="shrunk", detail=detail, checkpoints=notes))
+            raise LedgerFault(Evidence(kind="shrunk", detail=detail, checkpoints=notes))
         if latest.size == before.size or not before.size:
             root = latest.checkpoint.root if before.size else before.checkpoint.root
         else:
@@ -117,7 +117,7 @@ class LedgerCopy:
         if root != before.checkpoint.root:
             detail = f"the ledger does not begin with the {before.size:,} entries that it had"
             detail += self._first_change(served, state.metadata.size)
-            raise Caught(_contradiction("rewritten", detail, before, latest, served))
+            raise LedgerFault(_contradiction("rewritten", detail, before, latest, served))
 
     def _first_change(self, served: Tree, size: int) -> str:
         """Only a help to the reader, so a server gains nothing by withholding it."""
@@ -126,7 +126,7 @@ class LedgerCopy:
             if index == size:
                 return ""
             was, now = (tree.entry(index).decode() for tree in (self._state.tree, served))
-        except (Unreadable, Caught):
+        except (Unreadable, LedgerFault):
             return ""
         return f": entry {index:,} was {was:.600}, and is now {now:.600}"
 

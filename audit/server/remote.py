@@ -12,7 +12,7 @@ from drey.audit.reading.fetching import Unfetched, fetch
 from drey.audit.reading.kept import read_keys
 from drey.audit.reading.links import server_of, without_login
 from drey.audit.report import Unreadable
-from drey.audit.server.findings import Caught, Evidence
+from drey.audit.server.findings import Evidence, LedgerFault
 from drey.domain.ledger.merkle import HASH_BYTES
 from drey.domain.ledger.tiles import ENTRIES, Tile, unbundled
 from drey.domain.record.codec import specialised
@@ -25,9 +25,11 @@ DOWNLOAD_SECONDS = 60.0
 _SIGNATURES = "\n\n— "
 
 
-class _Page(Struct, Generic[T]):
+class Page(Struct, Generic[T]):
     items: list[T]
     next: str | None = None
+    model: str | None = None
+    """Only a leaderboard has one."""
 
 
 class Remote:
@@ -66,14 +68,14 @@ class Remote:
                 raise ValueError(f"it holds {width:g} items, not {tile.width}")
         except ValueError as error:
             detail = f"{tile.path} is malformed: {error}"
-            raise Caught(Evidence(kind="tiles", detail=detail)) from error
+            raise LedgerFault(Evidence(kind="tiles", detail=detail)) from error
         return content
 
     def history(self, table_id: str) -> bytes:
         return self._get(f"tables/{table_id}/history", MOST_HISTORY_BYTES)
 
     def await_entries(self, table_id: str) -> None:
-        """A server holds back a proof until the ledger has caught up with its table."""
+        """A server holds back a proof until the ledger has fault up with its table."""
         self._get(f"tables/{quote(table_id, safe='')}/proof")
 
     def json(self, path: str, shape: type[T], **query: object) -> T:
@@ -84,11 +86,11 @@ class Remote:
         except (ValueError, RecursionError) as error:
             raise Unreadable(f"/v1/{path}: this is no answer of Drey's: {error}") from error
 
-    def pages(self, path: str, shape: type[T], limit: int, most: int) -> Iterator[list[T]]:
+    def pages(self, path: str, shape: type[T], limit: int, most: int) -> Iterator[Page[T]]:
         cursor = None
         for _ in range(most):
-            page = self.json(path, specialised(_Page, shape), limit=limit, cursor=cursor)
-            yield page.items
+            page = self.json(path, specialised(Page, shape), limit=limit, cursor=cursor)
+            yield page
             if (cursor := page.next) is None:
                 return
         raise Unreadable(f"/v1/{path}: it goes on past {most:,} pages, more than it can have")

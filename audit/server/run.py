@@ -10,7 +10,8 @@ from drey.audit.reading.history import read_histories
 from drey.audit.reading.links import without_login
 from drey.audit.reading.sources import read_source
 from drey.audit.report import Unreadable
-from drey.audit.server.findings import Audit, Caught, OpenTable, TableCounts
+from drey.audit.server.context import OnProgress, RunContext
+from drey.audit.server.findings import Audit, LedgerFault, OpenTable, TableCounts
 from drey.audit.server.findings_log import FindingsLog
 from drey.audit.server.leaderboards import UnknownModel, check_leaderboard
 from drey.audit.server.ledger_copy import LedgerCopy
@@ -19,7 +20,6 @@ from drey.audit.server.state import State, opened_state
 from drey.audit.server.tables import WITH_BOTS, Stalled, Tables
 from drey.audit.server.totals import add_totals
 from drey.audit.server.tournament_checks import check_tournaments
-from drey.audit.server.visit import OnProgress, Visit
 from drey.domain.catalog import GAMES
 from drey.domain.ledger.entries import Opened, decode_entry
 
@@ -52,16 +52,16 @@ class _Run:
         self._options = options
         self._audit = audit = Audit(server=remote.shown)
         self._findings_log = findings_log = FindingsLog(state, remote.shown)
-        self._visit = visit = Visit(remote, state, findings_log, audit, on_progress)
-        self._ledger = LedgerCopy(visit)
-        self._tables = Tables(visit, self._ledger, options.jobs, bots=options.bots)
+        self._context = context = RunContext(remote, state, findings_log, audit, on_progress)
+        self._ledger = LedgerCopy(context)
+        self._tables = Tables(context, self._ledger, options.jobs, bots=options.bots)
 
     def audit(self) -> Audit:
         try:
             self._check()
-        except Caught as caught:
+        except LedgerFault as fault:
             with self._state.transaction():
-                self._findings_log.file(caught.evidence)
+                self._findings_log.file(fault.evidence)
         except (Unreadable, Stalled) as error:
             self._findings_log.note(str(error))
         self._finish_report()
@@ -78,10 +78,10 @@ class _Run:
         self._tables.check_open()
         self._tables.check_unopened()
         self._tables.check_closed()
-        check_tournaments(self._visit, self._tables.check_up_to)
+        check_tournaments(self._context, self._tables.check_up_to)
         for game in GAMES:
             try:
-                check_leaderboard(self._visit, game, self._ledger.catch_up)
+                check_leaderboard(self._context, game, self._ledger.catch_up)
             except UnknownModel as unknown:
                 if str(unknown) not in self._audit.warnings:
                     self._audit.warnings.append(str(unknown))

@@ -16,12 +16,12 @@ from drey.audit.reading.history import read_history
 from drey.audit.reading.scanning import Scanned
 from drey.audit.reading.sources import read_file
 from drey.audit.report import Fault, Unreadable
+from drey.audit.server.context import RunContext
 from drey.audit.server.findings import Evidence, Kind
 from drey.audit.server.history_checks import check_history, history_path, text_of
 from drey.audit.server.ledger_copy import LedgerCopy, table_name
 from drey.audit.server.remote import Remote
 from drey.audit.server.totals import HistoryFacts
-from drey.audit.server.visit import Visit
 from drey.audit.verification import hear
 from drey.audit.writing import write_whole
 from drey.domain.ledger.entries import LedgerEntry, decode_entry, entries_of, table_hash
@@ -50,8 +50,8 @@ class _Outcome(NamedTuple):
 
 
 class Tables:
-    def __init__(self, visit: Visit, ledger: LedgerCopy, jobs: int, *, bots: bool) -> None:
-        self._remote, self._state, self._findings_log, self._audit, self._on_progress = visit
+    def __init__(self, context: RunContext, ledger: LedgerCopy, jobs: int, *, bots: bool) -> None:
+        self._remote, self._state, self._findings_log, self._audit, self._on_progress = context
         self._ledger = ledger
         self._jobs = jobs
         self._bots = bots

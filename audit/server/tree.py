@@ -4,7 +4,7 @@ import bisect
 from collections.abc import Callable, Iterable
 from typing import NamedTuple, Self
 
-from drey.audit.server.findings import Caught, Evidence
+from drey.audit.server.findings import Evidence, LedgerFault
 from drey.domain.ledger.checkpoints import Checkpoint, open_checkpoint
 from drey.domain.ledger.merkle import earlier_root_by_path, inclusion_path, leaf_hash, span_hash
 from drey.domain.ledger.proofs import Inclusion
@@ -38,7 +38,7 @@ class Tree:
         return span_hash(0, size, self._node)
 
     def inclusion(self, index: int, signed: SignedCheckpoint) -> Inclusion:
-        """Raises `Caught` unless it leads to the signed root."""
+        """Raises `LedgerFault` unless it leads to the signed root."""
         path = inclusion_path(index, self._size, self._node)
         inclusion = Inclusion(index, self.entry(index).decode(), [each.hex() for each in path])
         if not inclusion.is_under(signed.checkpoint):
@@ -61,7 +61,7 @@ def root_up_to(inclusion: Inclusion, checkpoint: Checkpoint) -> bytes:
     return earlier_root_by_path(leaf, inclusion.index, checkpoint.size, path)
 
 
-def false_tiles(index: int) -> Caught:
+def false_tiles(index: int) -> LedgerFault:
     first = index - index % WIDTH
     detail = f"the tiles served for entries {first:,} to {index:,} are not those that were signed"
-    return Caught(Evidence(kind="tiles", detail=detail))
+    return LedgerFault(Evidence(kind="tiles", detail=detail))

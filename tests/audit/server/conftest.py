@@ -3,7 +3,6 @@ import json
 import pytest
 
 from drey.audit.reading import fetching
-from drey.audit.server import visit
 from tests.audit.server.operator import Operator
 from tests.audit.signing import SigningTable
 from tests.cli.auditing import drey
@@ -12,7 +11,7 @@ from tests.cli.auditing import drey
 @pytest.fixture
 def operator(monkeypatch):
     monkeypatch.setenv("no_proxy", "*")
-    monkeypatch.setattr(visit, "PAUSES", (0, 0))
+    monkeypatch.setattr(context, "PAUSES", (0, 0))
     monkeypatch.setattr(fetching, "PATIENCE_SECONDS", 0)
     with Operator() as server:
         yield server

@@ -20,7 +20,7 @@ def readings() -> Iterator[None]:
     return map(time.sleep, PAUSES)
 
 
-class Visit(NamedTuple):
+class RunContext(NamedTuple):
     remote: Remote
     state: State
     findings_log: FindingsLog
