@@ -3,6 +3,7 @@ import json
 import pytest
 
 from drey.audit.reading import fetching
+from drey.audit.server import context
 from tests.audit.server.operator import Operator
 from tests.audit.signing import SigningTable
 from tests.cli.auditing import drey
