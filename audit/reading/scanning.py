@@ -1,27 +1,31 @@
 """Finds the JSON objects in a file however it is laid out, and refuses any that is ambiguous."""
 
+import io
 import json
 import re
 from collections.abc import Iterator
-from itertools import count
-from typing import Any, NoReturn
+from typing import Any, NoReturn, TypeVar
 
 import msgspec
 
 from drey.audit.report import Unreadable
 
+T = TypeVar("T")
+
 MOST_OBJECTS = 400_000
 MOST_EVENT_BYTES = 64 * 2**10
 MOST_DEPTH = 32
 MOST_INTEGER = 2**53 - 1
+MOST_VALUES = 4_000_000
 
-_CUT_SHORT = "the file is cut short in the middle of an event"
+_TOO_DEEP = f"the JSON is nested deeper than the limit of {MOST_DEPTH} levels"
+_TOO_GREAT = "an integer is beyond ±(2^53−1)"
 # A byte-order mark counts as space, since joining files leaves one between objects.
-_SPACE = re.compile(rb"(?:[ \t\r\n]++|\xef\xbb\xbf)*+")
-_UP_TO_BRACKET = re.compile(rb'(?:[^"\[\]{}]++|"(?:[^"\\]++|\\.)*+")*+', re.DOTALL)
+_SPACE = re.compile("[ \t\n\ufeff]*")
 # Finds a number of 16 digits or more, at several times the speed of a pattern.
 _AS_SHAPES = bytes.maketrans(b"123456789,[-", b"000000000:::")
 _LONG_NUMBER = b":" + b"0" * 16
+_LONGEST_TOKEN = len(r"\ud83c\udf30")
 
 
 class Scanned(msgspec.Struct, frozen=True, gc=False):
@@ -36,9 +40,6 @@ class Scanned(msgspec.Struct, frozen=True, gc=False):
 
 def scan(content: bytes, most_bytes: int = MOST_EVENT_BYTES) -> Iterator[Scanned]:
     """Takes one object or more, in a row or in arrays. Each may be `most_bytes` long."""
-    if lines := _compact_lines(content, most_bytes):
-        yield from map(Scanned, count(1), lines)
-        return
     found = 0
     for found, each in enumerate(_Scanner(content, most_bytes).objects(), 1):
         if found > MOST_OBJECTS:
@@ -49,138 +50,122 @@ def scan(content: bytes, most_bytes: int = MOST_EVENT_BYTES) -> Iterator[Scanned
         raise Unreadable("the file is empty", 1)
 
 
-def _refuse_fraction(literal: str) -> NoReturn:
-    raise ValueError(f"the number {literal[:40]} is not written as an integer")
-
-
-_decode_object = msgspec.json.Decoder(dict, float_hook=_refuse_fraction).decode
-_encode = msgspec.json.Encoder().encode
-
-
-def _compact_lines(content: bytes, most_bytes: int) -> list[bytes] | None:
-    """The quick way for a file as a server writes it. Anything in doubt goes the slow way."""
-    if content.count(b"\n") >= MOST_OBJECTS:
-        return None
-    lines = content.removesuffix(b"\n").split(b"\n")
+def decode_whole(content: bytes, shape: type[T]) -> T:
+    """For a file that is one document, such as evidence. Raises `ValueError`."""
+    if sum(map(content.count, b",[{")) > MOST_VALUES:
+        raise Unreadable(f"the file has more values than the limit of {MOST_VALUES:,}")
     try:
-        for line in lines:
-            if len(line) > most_bytes or line.count(b"{") + line.count(b"[") > MOST_DEPTH:
-                return None
-            # A duplicate key would not survive the round trip.
-            if _encode(_decode_object(line)) != line:
-                return None
-    except ValueError:
-        return None
-    return None if _LONG_NUMBER in content.translate(_AS_SHAPES) else lines
+        return msgspec.json.decode(content, type=shape)
+    except RecursionError:
+        raise Unreadable("the JSON is nested too deeply") from None
 
 
-def _integer(literal: str) -> int:
-    if len(literal) > len(str(-MOST_INTEGER)) or abs(int(literal)) > MOST_INTEGER:
-        raise ValueError(f"the integer {literal[:40]} is beyond ±(2^53−1)")
-    return int(literal)
+def _refuse_fraction(literal: str) -> NoReturn:
+    raise Unreadable(f"the number {literal[:40]} is not written as an integer")
 
 
 def _without_duplicates(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
-    members: dict[str, Any] = {}
-    for key, value in pairs:
-        if key in members:
-            raise ValueError(f"duplicate key {key[:40]!r}: programs differ on which value counts")
-        members[key] = value
+    members = dict(pairs)
+    if len(members) < len(pairs):
+        key = next(key for key, _ in pairs if members.pop(key, pairs) is pairs)
+        raise Unreadable(f"duplicate key {key[:40]!r}: programs differ on which value counts")
     return members
 
 
-_parse_strictly = json.JSONDecoder(
+def _check_limits(value: object, depth: int = 1) -> None:
+    if isinstance(value, dict | list):
+        if depth > MOST_DEPTH:
+            raise Unreadable(_TOO_DEEP)
+        for each in value.values() if isinstance(value, dict) else value:
+            _check_limits(each, depth + 1)
+    elif isinstance(value, int) and abs(value) > MOST_INTEGER:
+        raise Unreadable(_TOO_GREAT)
+
+
+_parse = json.JSONDecoder(
     object_pairs_hook=_without_duplicates,
-    parse_int=_integer,
     parse_float=_refuse_fraction,
     parse_constant=_refuse_fraction,
-).decode
+).raw_decode
+_encode = msgspec.json.Encoder().encode
 
 
 class _Scanner:
+    """It holds only a window of the text, a little longer than the longest object may be."""
+
     def __init__(self, content: bytes, most_bytes: int) -> None:
-        self._content = content
+        self._text = io.TextIOWrapper(io.BytesIO(content), "utf-8", "surrogateescape")
         self._most_bytes = most_bytes
+        self._window = ""
         self._place = 0
         self._line = 1
+        self._is_last_window = False
 
     def objects(self) -> Iterator[Scanned]:
-        while mark := self._next_mark():
-            if mark == b"[":
+        while character := self._peek():
+            if character == "[":
                 yield from self._array()
             else:
-                yield self._object()
+                yield self._object(character)
 
     def _array(self) -> Iterator[Scanned]:
         self._place += 1
-        if self._next_mark() == b"]":
+        if self._peek() == "]":
             raise Unreadable("the list is empty: it holds no events", self._line)
         while True:
-            yield self._object()
-            mark = self._next_mark()
-            if mark not in (b",", b"]"):
+            yield self._object(self._peek())
+            if (character := self._peek()) not in (",", "]"):
                 self._refuse("a comma or the end of the list")
             self._place += 1
-            if mark == b"]":
+            if character == "]":
                 return
 
-    def _object(self) -> Scanned:
-        if self._next_mark() != b"{":
+    def _object(self, first_character: str) -> Scanned:
+        if first_character != "{":
             self._refuse("an event, which is a JSON object")
-        line, end = self._line, self._end_of_object()
-        text = self._compacted(end)
-        self._move_to(end)
+        line, start = self._line, self._place
+        try:
+            value, self._place = _parse(self._window, start)
+            text = _encode(value)
+            brackets = text.count(b"{") + text.count(b"[")
+            if brackets > MOST_DEPTH or _LONG_NUMBER in text.translate(_AS_SHAPES):
+                _check_limits(value)
+        except (ValueError, RecursionError) as error:
+            raise self._explained(error) from error
+        if self._place - start > self._most_bytes or len(text) > self._most_bytes:
+            raise self._too_large()
+        self._line += self._window.count("\n", start, self._place)
         return Scanned(line, text)
 
-    def _end_of_object(self) -> int:
-        """Counts brackets, so that the limits hold before anything is parsed."""
-        content, place, depth = self._content, self._place, 0
-        limit = min(len(content), place + self._most_bytes)
-        while place < limit and content[place] in b"[]{}":
-            depth += 1 if content[place] in b"[{" else -1
-            if depth == 0:
-                return place + 1
-            if depth > MOST_DEPTH:
-                detail = f"the JSON is nested deeper than the limit of {MOST_DEPTH} levels"
-                raise Unreadable(detail, self._line)
-            place = _end_of(_UP_TO_BRACKET, content, place + 1, limit)
-        raise self._unclosed(limit)
-
-    def _unclosed(self, limit: int) -> Unreadable:
-        text = self._content[self._place : limit].decode(errors="replace").rstrip()
-        try:
-            json.loads(text, parse_int=str)
-        except json.JSONDecodeError as error:
-            # An error on the last line of what was looked at is where that ran out, and no more.
-            if "\n" in text[error.pos :]:
+    def _explained(self, error: ValueError | RecursionError) -> Unreadable:
+        match error:
+            case json.JSONDecodeError():
                 return self._malformed(error)
-        if limit == len(self._content):
-            return Unreadable(_CUT_SHORT, self._line + text.count("\n"))
+            case Unreadable():
+                detail = error.fault.detail
+            case UnicodeError():
+                detail = "a string holds half of a surrogate pair, or a byte that is not UTF-8"
+            case RecursionError():
+                detail = _TOO_DEEP
+            case _:  # Python reads no integer of thousands of digits.
+                detail = _TOO_GREAT
+        return Unreadable(detail, self._line)
+
+    def _malformed(self, error: json.JSONDecodeError) -> Unreadable:
+        end = len(self._window.rstrip())
+        has_run_out = error.msg.startswith("Unterminated") or end - error.pos < _LONGEST_TOKEN
+        if error.pos - self._place > self._most_bytes or (has_run_out and not self._is_last_window):
+            return self._too_large()
+        line = self._line + self._window.count("\n", self._place, min(error.pos, end))
+        began = "" if line == self._line else f", in the event that begins on line {self._line}"
+        return Unreadable(f"the JSON is broken or cut short{began}: {error.msg}", line)
+
+    def _too_large(self) -> Unreadable:
         detail = f"one JSON object is larger than the limit of {self._most_bytes // 2**10:,} KiB"
         return Unreadable(detail, self._line)
 
-    def _compacted(self, end: int) -> bytes:
-        piece = self._content[self._place : end]
-        try:
-            return _encode(_parse_strictly(piece.decode()))
-        except json.JSONDecodeError as error:
-            raise self._malformed(error) from error
-        except UnicodeDecodeError as error:
-            detail = f"byte 0x{piece[error.start]:02X} is not UTF-8; was the file saved anew?"
-            raise Unreadable(detail, self._line + piece.count(b"\n", 0, error.start)) from error
-        except UnicodeEncodeError as error:
-            raise Unreadable("a string holds half of a surrogate pair", self._line) from error
-        except ValueError as error:
-            raise Unreadable(str(error), self._line) from error
-
-    def _malformed(self, error: json.JSONDecodeError) -> Unreadable:
-        line = self._line + error.lineno - 1
-        began = "" if line == self._line else f", in the event that begins on line {self._line}"
-        problem = f"{error.msg}: column {error.colno}"
-        return Unreadable(f"the JSON is broken or cut short{began}: {problem}", line)
-
     def _refuse(self, expected: str) -> NoReturn:
-        found = self._content[self._place : self._place + 40].decode(errors="replace")
+        found = self._window[self._place : self._place + 40]
         if not found:
             detail = "the file is cut short in the middle of a list"
         elif found.startswith("<"):
@@ -192,15 +177,15 @@ class _Scanner:
             detail = f"expected {expected}, but found {seen!r}; only JSON is read, plain or gzipped"
         raise Unreadable(detail, self._line)
 
-    def _next_mark(self) -> bytes:
-        self._move_to(_end_of(_SPACE, self._content, self._place, len(self._content)))
-        return self._content[self._place : self._place + 1]
-
-    def _move_to(self, place: int) -> None:
-        self._line += self._content.count(b"\n", self._place, place)
-        self._place = place
-
-
-def _end_of(pattern: re.Pattern[bytes], content: bytes, start: int, limit: int) -> int:
-    found = pattern.match(content, start, limit)
-    return found.end() if found else start
+    def _peek(self) -> str:
+        """Moves on to the next character that is not space. Empty at the end."""
+        while True:
+            space = _SPACE.match(self._window, self._place)
+            end = space.end() if space else self._place
+            self._line += self._window.count("\n", self._place, end)
+            self._place = end
+            if self._is_last_window or len(self._window) - end > self._most_bytes:
+                return self._window[end : end + 1]
+            more = self._text.read(self._most_bytes // 2)
+            self._window, self._place = self._window[end:] + more, 0
+            self._is_last_window = not more

@@ -69,7 +69,7 @@ def read_source(source: str, route: str = "history") -> bytes:
 
 def read_file(path: Path) -> bytes:
     with _reading(), path.open("rb") as file:
-        return unpacked(file)
+        return unpacked(read_within_limit(file.read))
 
 
 @contextmanager

@@ -1,6 +1,5 @@
 """From the bytes that people bring to plain UTF-8, within a limit on size."""
 
-import codecs
 import gzip
 import io
 import json
@@ -20,31 +19,34 @@ A_BACKUP = (
 )
 
 
-def unpacked(stream: io.BufferedReader | bytes) -> bytes:
-    """Undoes gzip, UTF-16, UTF-32 and lone CRs. Whether the rest is UTF-8 shows later, by line."""
-    if isinstance(stream, bytes):
-        stream = io.BufferedReader(io.BytesIO(stream))
-    is_packed = stream.peek(len(_GZIP)).startswith(_GZIP)
-    content = gunzipped(stream) if is_packed else read_within_limit(stream.read)
-    # A gzip file that was sent with `Content-Encoding: gzip`, and saved as it came, has two layers.
+def unpacked(content: bytes) -> bytes:
+    """Takes any of JSON's encodings and any ends of lines, plain or gzipped."""
     if content.startswith(_GZIP):
-        content = gunzipped(io.BytesIO(content))
-    content = _as_utf8(content).removeprefix(codecs.BOM_UTF8)
-    return content if b"\n" in content else content.replace(b"\r", b"\n")
+        content = _gunzipped(content)
+    if content.startswith(_GZIP):
+        raise Unreadable("the file was gzipped twice; unpack it once with gunzip", 1)
+    text = io.TextIOWrapper(io.BytesIO(content), json.detect_encoding(content))
+    try:
+        return read_within_limit(lambda size: text.read(size).encode())
+    except UnicodeDecodeError as error:
+        line = content.decode(text.encoding, "replace").partition("\ufffd")[0].count("\n") + 1
+        what = f"byte 0x{error.object[error.start]:02X} is not {error.encoding.upper()}"
+        why = "the file is cut short or was saved anew, and only JSON is read, plain or gzipped"
+        raise Unreadable(f"{what}: {why}", line) from error
 
 
-def read_within_limit(read: Callable[[int], bytes], most_bytes: int | None = None) -> bytes:
+def read_within_limit(read: Callable[[int], bytes]) -> bytes:
     content = io.BytesIO()
-    _copy(read, content, most_bytes)
+    _copy(read, content)
     return content.getvalue()
 
 
-def gunzipped(stream: io.BufferedIOBase, most_bytes: int | None = None) -> bytes:
+def _gunzipped(content: bytes) -> bytes:
     plain = io.BytesIO()
     try:
-        with gzip.GzipFile(fileobj=stream, mode="rb") as packed:
+        with gzip.GzipFile(fileobj=io.BytesIO(content), mode="rb") as packed:
             # A `read` that fails drops what it had unpacked, and with it the damaged line's number.
-            _copy(packed.read1, plain, most_bytes)
+            _copy(packed.read1, plain)
     except (EOFError, gzip.BadGzipFile, zlib.error) as error:
         state = "cut short" if isinstance(error, EOFError) else f"damaged ({error})"
         line = plain.getvalue().count(b"\n") + 1
@@ -52,24 +54,10 @@ def gunzipped(stream: io.BufferedIOBase, most_bytes: int | None = None) -> bytes
     return plain.getvalue()
 
 
-def _as_utf8(content: bytes) -> bytes:
-    encoding = json.detect_encoding(content)
-    if encoding.startswith("utf-8"):
-        return content
-    try:
-        return content.decode(encoding).encode()
-    except UnicodeDecodeError as error:
-        line = content[: error.start].decode(encoding, "replace").count("\n") + 1
-        detail = f"the file begins as {encoding.upper()} text, but is cut short or damaged"
-        raise Unreadable(detail, line) from error
-
-
-def _copy(read: Callable[[int], bytes], content: io.BytesIO, most_bytes: int | None) -> None:
-    most_bytes = most_bytes or MOST_BYTES
+def _copy(read: Callable[[int], bytes], content: io.BytesIO) -> None:
     while chunk := read(_CHUNK_BYTES):
         if not content.tell() and chunk.startswith(_BACKUP):
             raise Unreadable(A_BACKUP, 1)
-        if content.tell() + len(chunk) > most_bytes:
-            size = f"{most_bytes >> 20} MiB" if most_bytes >> 20 else f"{most_bytes:,} bytes"
-            raise Unreadable(f"the input is larger than the limit of {size}")
+        if content.tell() + len(chunk) > MOST_BYTES:
+            raise Unreadable(f"the input is larger than the limit of {MOST_BYTES / 2**20:.3g} MiB")
         content.write(chunk)

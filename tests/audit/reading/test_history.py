@@ -48,7 +48,6 @@ FORMS = {
     "jq -sc": lambda e: written([e]),
     "gzip": lambda e: gzip.compress(written(e)),
     "gzip in parts": lambda e: gzip.compress(written(e[:5])) + gzip.compress(written(e[5:])),
-    "gzip twice": lambda e: gzip.compress(gzip.compress(written(e))),
     "gzip of UTF-16": lambda e: gzip.compress(each([e], indent=4).encode("utf-16")),
 }
 
@@ -112,6 +111,7 @@ MISTAKES = {
     "a line that lost its end": (lambda: on_line_3(b'"}\n', b"\n"), 3, "broken or cut short"),
     "a line that lost its brace": (lambda: on_line_3(b"}\n", b"\n"), 4, "begins on line 3"),
     "bzip2": (lambda: bz2.compress(b"{}"), 1, "only JSON is read, plain or gzipped"),
+    "gzip twice": (lambda: gzip.compress(gzip.compress(b"{}")), 1, "gzipped twice"),
     "filtered events": (
         lambda: msgspec.json.Encoder().encode_lines(brief().seen_by(0)),
         1,
@@ -180,7 +180,7 @@ def test_a_file_cut_anywhere_says_so_and_never_passes():
 
 BOMBS = {
     "gzip": (lambda: gzip.compress(bytes(2**20)) * 4096, "limit of 64 MiB"),
-    "gzip in gzip": (lambda: gzip.compress(gzip.compress(bytes(2**20)) * 4096), "limit of 64 MiB"),
+    "gzip in gzip": (lambda: gzip.compress(gzip.compress(bytes(2**20)) * 4096), "gzipped twice"),
     "newlines": (lambda: b"\n" * MOST_BYTES, "empty"),
     "small lists": (lambda: b'{"a":[' + b"[]," * (MOST_BYTES // 4), "limit of 64 KiB"),
 }
