@@ -15,7 +15,7 @@ from drey.domain.games.position import OVER, Position
 from drey.domain.record import facts
 from drey.domain.shapes import Move
 from drey.domain.table.filter import SeenEvent
-from drey.domain.terms import BOT_VERSION, Level, Seat
+from drey.domain.terms import Level, Seat
 
 _TABLE_TALK = frozenset(facts.TABLE_FACTS) - {facts.MoveMade, facts.PileShuffled}
 
@@ -29,9 +29,10 @@ class Thought(NamedTuple):
 class Bot:
     """Its moves depend only on the game's events and a seed: never on chat, times or hashes."""
 
-    def __init__(self, seat: Seat, version: int = BOT_VERSION) -> None:
+    def __init__(self, seat: Seat, version: int | None = None) -> None:
+        """Without a `version` it is the game's newest."""
         self.seat = seat
-        self.version = version
+        self._version = version
         self._game: AnyGame | None = None
         self._knowledge: Knowledge[AnyGame] | None = None
 
@@ -40,6 +41,10 @@ class Bot:
         if self._knowledge is None:
             raise ValueError("play has not begun")
         return self._knowledge
+
+    @property
+    def version(self) -> int:
+        return self._version or self.knowledge.game.bot_version
 
     @property
     def levels(self) -> Levels:
@@ -51,7 +56,7 @@ class Bot:
         if isinstance(fact, facts.TableCreated):
             self._game = game_named(fact.game)(fact.seats, fact.options)
         elif isinstance(fact, facts.PlayBegan) and self._game is not None:
-            knowing = levels_of(self._game.id, self.version).knowledge
+            knowing = levels_of(self._game.id, self._version).knowledge
             self._knowledge = knowing(self._game, self.seat, fact.first_seat)
         elif self._knowledge is not None and type(fact) not in _TABLE_TALK:
             self._knowledge.observe(fact)

@@ -4,11 +4,15 @@ import itertools
 import multiprocessing
 import os
 import signal
+import sys
 import threading
 from collections import deque
 from collections.abc import Callable, Generator, Iterable, Sequence
 from concurrent.futures import Future, ProcessPoolExecutor
+from contextlib import redirect_stdout
 from typing import TypeVar
+
+from drey.domain.catalog import GAMES
 
 T = TypeVar("T")
 R = TypeVar("R")
@@ -35,7 +39,8 @@ def spread(
         return
     others = set(multiprocessing.active_children())
     # Spawned, since the caller may have threads.
-    pool = ProcessPoolExecutor(jobs, multiprocessing.get_context("spawn"), _follow_parent)
+    spawn = multiprocessing.get_context("spawn")
+    pool = ProcessPoolExecutor(jobs, spawn, _follow_parent, (GAMES.given,))
     pending: deque[Future[list[R]]] = deque()
     remaining = iter(items)
     try:
@@ -62,9 +67,12 @@ def _done(work: Callable[[T], Iterable[R]], share: Sequence[T]) -> list[R]:
     return [result for item in share for result in work(item)]
 
 
-def _follow_parent() -> None:
-    """Ends a worker quietly on Ctrl-C, and when the command is killed."""
+def _follow_parent(games: list[str]) -> None:
+    """A worker has its parent's games. It ends quietly on Ctrl-C, and with its parent."""
     signal.signal(signal.SIGINT, signal.SIG_DFL)
+    with redirect_stdout(sys.stderr):
+        for game in games:
+            GAMES.add(game)
 
     def end_with_parent() -> None:
         if parent := multiprocessing.parent_process():

@@ -14,12 +14,14 @@ from litestar.exceptions import InternalServerException, NotFoundException
 from litestar.handlers import BaseRouteHandler
 from litestar.middleware import DefineMiddleware
 from litestar.middleware.compression import CompressionMiddleware
+from litestar.params import FromPath
 from litestar.response import File, Redirect
 from litestar.static_files import create_static_files_router
 from litestar.types import ASGIApp, Receive, Scope, Send
 
 from drey.api.http.exception_handler import answer_problem
 from drey.api.http.headers import is_current
+from drey.domain.catalog import GAMES
 
 WEB = Path(__file__).parent / "web"
 
@@ -51,7 +53,7 @@ def pages() -> Router:
     )
     return Router(
         "/",
-        route_handlers=[_web_page, web, _reference_page, reference],
+        route_handlers=[_web_page, _own_board, web, _reference_page, reference],
         middleware=[revalidated],
         # What a file system says of a name that no file could have.
         exception_handlers={ValueError: _no_such_file, InternalServerException: _no_such_file},
@@ -62,6 +64,15 @@ def pages() -> Router:
 @get("/")
 async def _web_page() -> File:
     return _page(WEB / "index.html")
+
+
+@get("/web/boards/{name:str}")
+async def _own_board(name: FromPath[str]) -> File:
+    """The module that a game from outside draws itself with."""
+    boards = {f"{game.id}.js": game.board for game in GAMES.values()}
+    if (board := boards.get(name)) is None:
+        raise NotFoundException
+    return File(board, media_type="text/javascript", content_disposition_type="inline")
 
 
 @get("/docs")

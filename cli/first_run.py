@@ -15,6 +15,7 @@ from msgspec.structs import asdict
 from drey.cli.settings import variable_of
 from drey.cli.startup import tell
 from drey.cli.supervisor import Child, Service, Supervisor
+from drey.domain.catalog import GAMES
 from drey.store.settings import StoreSettings
 
 _NICENESS = 5
@@ -37,7 +38,8 @@ def build_meanwhile(
     variables = {name: value for name, value in os.environ.items() if name != "PYTHONPATH"}
     variables |= {variable_of(name): str(it) for name, it in settings.items() if it is not None}
     drey = str(Path(sys.executable).with_name("drey"))
-    compiled_worker = partial(os.execve, drey, [drey, "worker"], variables)
+    games = [f"--game={name}" for name in GAMES.given]
+    compiled_worker = partial(os.execve, drey, [drey, "worker", *games], variables)
 
     def take_over(is_built: bool) -> None:
         if not is_built:

@@ -39,6 +39,7 @@ class Cause(StrEnum):
     CUT_OUT_OF_ORDER = "cut_out_of_order"
     PLEDGE_MISMATCH = "pledge_mismatch"
     HISTORY_CHANGED = "history_changed"
+    GAME_FAILED = "game_failed"
     NOT_DUE = "not_due"
 
 

@@ -20,7 +20,7 @@ from drey.domain.table.filter import SeenEvent
 from drey.domain.table.local import LocalTable
 from drey.domain.table.sketch import Sketch
 from drey.domain.table.state import Table
-from drey.domain.terms import BOT_VERSION, Seat
+from drey.domain.terms import Seat
 from drey.kit.plain import Json, plain
 
 
@@ -33,7 +33,7 @@ class Memory:
         self.seen: list[SeenEvent] = []
         """Those that this Drey knows."""
         self._plain: list[Json] = []
-        self._bots: dict[int, tuple[Bot, int]] = {}
+        self._bots: dict[int | None, tuple[Bot, int]] = {}
         self._outline: Table | None = None
         self._outlined = 0
 
@@ -68,7 +68,7 @@ class Memory:
     def terms(self) -> facts.TableCreated[Any]:
         return cast("facts.TableCreated[Any]", self.seen[0].data)
 
-    def bot(self, version: int = BOT_VERSION) -> Bot:
+    def bot(self, version: int | None = None) -> Bot:
         """One that has been told it all."""
         bot, told = self._bots.get(version) or (Bot(self.seat, version), 0)
         for event in self.seen[told:]:

@@ -15,7 +15,7 @@ from drey.ai.search.plan import Plan
 from drey.domain.catalog import GAMES
 from drey.domain.games.dice import SEED_BYTES, Dice
 from drey.domain.table.local import LocalTable
-from drey.domain.terms import BOT_VERSION, LEVELS, Seat
+from drey.domain.terms import LEVELS, Seat
 from drey.kit.match import Turn, memory_of
 from drey.kit.memory import Memory
 from drey.kit.own_bots import OwnBot, ask, load
@@ -88,7 +88,7 @@ def _built_in(name: str, turn: Turn) -> Json:
 
 def _thought(player: Player, memory: Memory, seed: bytes, *, hurry: bool) -> Thought:
     if isinstance(player, Plan):
-        player = Versioned(player, BOT_VERSION)
+        return memory.bot().think(player, seed, hurry=hurry)
     if isinstance(player, Versioned):
         return memory.bot(player.version).think(player.plan, seed, hurry=hurry)
     return Thought(memory.bot().greedy(seed))

@@ -8,6 +8,7 @@ from functools import partial
 from msgspec import Struct, UnsetType
 from msgspec.structs import replace
 
+from drey.domain.catalog import game_named
 from drey.domain.record.codec import encode_event
 from drey.domain.record.facts import Identity
 from drey.domain.record.secret import SECRET_BYTES, Secret
@@ -18,7 +19,7 @@ from drey.domain.table.decide import Decision, create, decide
 from drey.domain.table.draft import Context
 from drey.domain.table.opening import check_rated_clock, terms_of
 from drey.domain.table.state import Table
-from drey.domain.terms import BOT_VERSION, HOST, Holder, Millis
+from drey.domain.terms import HOST, Holder, Millis
 from drey.services.start_checks import StartChecks, removal
 from drey.store import clock
 from drey.store.errors import NoSuchTable
@@ -184,7 +185,7 @@ class Referee:
         """None if a table with this id exists."""
         secret = Secret(os.urandom(SECRET_BYTES)) if seed is None else Secret.from_seed(seed)
         if terms.rated:
-            terms = replace(terms, bot_version=BOT_VERSION)
+            terms = replace(terms, bot_version=game_named(terms.game).bot_version)
         decision = create(terms, Context(clock.now(), secret, self._key))
         if not is_fresh and await self._tables.is_archived(terms.table):
             return None

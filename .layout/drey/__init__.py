@@ -12,17 +12,30 @@ __all__ = [
     "Checked",
     "Client",
     "ClientError",
+    "FaceDown",
     "Match",
+    "Move",
+    "Options",
     "Problem",
     "Refusal",
     "Report",
+    "Rules",
     "Turn",
+    "add_game",
+    "between",
+    "deck",
     "env",
+    "rank",
+    "suit",
     "verify",
 ]
 
 if TYPE_CHECKING:
     from drey.audit import Report, verify
+    from drey.domain.catalog import add_game
+    from drey.domain.games.kit.cards import deck, rank, suit
+    from drey.domain.games.kit.moves import FaceDown, Move, between
+    from drey.domain.games.kit.rules import Options, Rules
     from drey.domain.refusals import Refusal
     from drey.kit.client.asynchronous import AsyncClient
     from drey.kit.client.blocking import Client
@@ -37,12 +50,21 @@ else:
         "Checked": "kit.client.checking",
         "Client": "kit.client.blocking",
         "ClientError": "transport.errors",
+        "FaceDown": "domain.games.kit.moves",
         "Match": "kit.match",
+        "Move": "domain.games.kit.moves",
+        "Options": "domain.games.kit.rules",
         "Problem": "transport.errors",
         "Refusal": "domain.refusals",
         "Report": "audit",
+        "Rules": "domain.games.kit.rules",
         "Turn": "kit.match",
+        "add_game": "domain.catalog",
+        "between": "domain.games.kit.moves",
+        "deck": "domain.games.kit.cards",
         "env": "kit.env",
+        "rank": "domain.games.kit.cards",
+        "suit": "domain.games.kit.cards",
         "verify": "audit",
     }
 

@@ -5,6 +5,7 @@ from typing import Annotated, Any, Literal, Self
 from msgspec import UNSET, Meta, UnsetType
 
 from drey.api.http.problems import KINDS
+from drey.domain.games.game import Package
 from drey.domain.shapes import Options, Record
 from drey.domain.table.filter import SeenEvent
 from drey.domain.table.views import AnyView, SeatView
@@ -40,7 +41,10 @@ class OptionSchema(Record, frozen=True, rename="camel"):
 
 
 class Game(Record, frozen=True):
-    """A rule set. `credit` names its makers."""
+    """A rule set. `credit` names its makers.
+
+    `package` is null for a built-in game. `board_module` is the path of its own board, if any.
+    """
 
     id: str
     name: str
@@ -48,6 +52,8 @@ class Game(Record, frozen=True):
     min_seats: int
     max_seats: int
     options: OptionSchema
+    package: Package | None
+    board_module: str | None
 
 
 class GameList(Record, frozen=True):

@@ -1,6 +1,7 @@
 """The document's examples, taken from seeded games that are really played."""
 
 from collections import defaultdict
+from contextlib import suppress
 from typing import Any
 
 import msgspec
@@ -13,6 +14,7 @@ from drey.api.routes.games import described
 from drey.api.routes.lobby import listing
 from drey.domain.advice import Hints, RankedMove, Review, ReviewedMove
 from drey.domain.catalog import GAMES
+from drey.domain.games.kit.errors import GameFailed
 from drey.domain.ledger.checkpoints import Checkpoint, VerifierKey
 from drey.domain.ledger.entries import encode_entry, entries_of
 from drey.domain.ledger.merkle import leaf_hash, root_of
@@ -43,7 +45,8 @@ _MOVES_PLAYED = 6
 def examples() -> dict[str, dict[str, Any]]:
     found: dict[str, dict[str, Any]] = defaultdict(dict)
     for game in GAMES:
-        _play(found, game)
+        with suppress(GameFailed):  # Such a game goes without examples.
+            _play(found, game)
     found["JoinTable"]["any_seat"] = {"name": "Hazel", "entropy": "c0ffee15900d"}
     found["StartTable"].update(drawn={}, chosen={"first_seat": 0, "bot_levels": [None, "easy"]})
     found["SendChat"]["greeting"] = {"text": "Viel Glück! 🐿️"}

@@ -6,7 +6,7 @@ from typing import Any
 
 from drey.api.bodies import answers, requests, tournaments
 from drey.api.bodies.json_schema import Schema, nodes
-from drey.api.document.components import add, name_in, named, ref, union
+from drey.api.document.components import add, name_in, named, ref, schemas_of, union
 from drey.domain.catalog import GAMES
 from drey.domain.games.game import AnyGame
 from drey.domain.record.codec import specialised
@@ -131,4 +131,13 @@ def _title(game: type[AnyGame]) -> str:
 def _moves(
     found: dict[str, Schema], game: type[AnyGame], moves: Iterable[Any]
 ) -> list[tuple[str, str]]:
-    return [(move.__struct_config__.tag, add(found, move, _title(game))) for move in moves]
+    return [(move.__struct_config__.tag, _add_move(found, game, move)) for move in moves]
+
+
+def _add_move(found: dict[str, Schema], game: type[AnyGame], move: Any) -> str:
+    if game.package is None:
+        return add(found, move, _title(game))
+    # An author may give a move any name, even one that the API has for something else.
+    (schema,) = schemas_of(move)[1].values()
+    found[name := f"{_title(game)}{move.__name__}Move"] = schema
+    return name

@@ -78,6 +78,7 @@ KINDS = {
     "too_many_streams": Kind(429, "Too many open streams and long polls"),
     "headers_too_large": Kind(431, "The headers are too large"),
     "table_damaged": Kind(500, "The table's stored events are damaged"),
+    "game_failed": Kind(500, "The code of a game from outside failed"),
     "internal_error": Kind(500, "The server failed"),
     "store_unavailable": Kind(503, "The server cannot reach or write to its storage"),
     "bots_unavailable": Kind(503, "No worker is free to think about this"),

@@ -1,7 +1,6 @@
 """The games, their rules, and the server's public keys."""
 
 from functools import cache
-from importlib.resources import files
 
 import msgspec
 from litestar import Controller, get
@@ -56,7 +55,9 @@ class Games(Controller):
 @cache
 def described(game: type[AnyGame]) -> Game:
     options = msgspec.convert(options_schema(game), OptionSchema)
-    return Game(game.id, game.name, game.credit, game.min_seats, game.max_seats, options)
+    seats = game.min_seats, game.max_seats
+    board = f"/web/boards/{game.id}.js" if game.board else None
+    return Game(game.id, game.name, game.credit, *seats, options, game.package, board)
 
 
 def game_in_path(game_id: str) -> type[AnyGame]:
@@ -68,4 +69,4 @@ def game_in_path(game_id: str) -> type[AnyGame]:
 
 @cache
 def _rules_of(game: type[AnyGame]) -> bytes:
-    return files(game.__module__.rpartition(".")[0]).joinpath("rules.md").read_bytes()
+    return game.rules_text().encode()

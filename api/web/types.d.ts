@@ -70,6 +70,7 @@ interface View extends Listing {
 
   text: {
     names: string[];
+    board: string;
     goal: string;
     prompt: string;
     lesson: string;

@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from drey.audit.checks import chain, intents
 from drey.audit.checks.chain import Recorded
 from drey.audit.report import FaultKind, Unreadable, Unsound
+from drey.domain.games.game import Step
 from drey.domain.record import codec, facts
 from drey.domain.record.codec import encode_event
 from drey.domain.record.events import Event, canonical
@@ -49,7 +50,7 @@ class Redecider:
         self._lines = lines
         self._secret = secret
         self._seal = _RecordedSeal(lines)
-        self._steps: list[codec.Step] = []
+        self._steps: list[Step] = []
         # The referee's hashes part from the history's once it has upcast an event, or lacks a salt.
         self._has_same_head = True
 

@@ -34,6 +34,7 @@ def creation(terms: facts.TableCreated[Any], host: facts.SeatTaken | None) -> co
         tournament=terms.tournament,
         rematch_of=terms.rematch_of,
         kept_seats=terms.kept_seats,
+        package=terms.package,
         bot_levels=terms.bot_levels,
         cut=UNSET if host is None else host.cut,
         bot_version=terms.bot_version,

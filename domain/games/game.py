@@ -1,21 +1,41 @@
 """The outer face of a game, which turns a position's integers into typed things and back."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from importlib.resources import files
+from pathlib import Path
 from typing import Any, ClassVar, Generic, TypeVar
 
 from drey.domain.games.position import Note, Position
 from drey.domain.games.words import Words
 from drey.domain.refusals import Cause, Refusal
-from drey.domain.shapes import Fact, Move, Options, State
-from drey.domain.terms import Names, Seat, Viewer
+from drey.domain.shapes import Fact, Move, Options, Record, State
+from drey.domain.terms import Level, Names, Seat, Viewer
 
 OptionsT = TypeVar("OptionsT", bound=Options)
 PositionT = TypeVar("PositionT", bound=Position)
 
+Step = Callable[[str, dict[str, Any]], dict[str, Any]]
+"""Upcasts by one version: from an event's type and `data` to the `data` of the next version.
+
+Stored events are never rewritten, and only a table's first event names its versions. So a step
+knows an old event by its shape, which must not decode as the new one, and returns any other as
+it is. A changed rule becomes an option, which the step sets to the old rule in the first event.
+"""
+
+
+class Package(Record, frozen=True):
+    """Where the rules of a game that is not built in came from: a Python package, or a file."""
+
+    name: str
+    version: str
+
 
 class Game(ABC, Generic[OptionsT, PositionT]):
-    """A rule set. An instance is those rules for one seat count and one choice of options."""
+    """A rule set. The class describes the game to the catalog, whether it is built in or not.
+
+    An instance is those rules for one seat count and one choice of options.
+    """
 
     id: ClassVar[str]
     name: ClassVar[str]
@@ -31,10 +51,30 @@ class Game(ABC, Generic[OptionsT, PositionT]):
     """What `Move.seen` makes of those: the same tags, with secret fields optional."""
     fact_types: ClassVar[tuple[type[Fact], ...]]
     words: ClassVar[type[Words[Any, Any]]]
+    upcasters: ClassVar[Mapping[int, Step]] = {}
+    """By the rules version that each upcasts from. They run after the format's."""
+    bots: ClassVar[str]
+    """The package whose `levels` module has the game's bots."""
+    bot_version: ClassVar[int]
+    """What a new table's bots play by. A released one never changes, since audits recompute it."""
+    oldest_bot_version: ClassVar[int] = 1
+    level_ratings: ClassVar[Mapping[int, dict[Level, int]]] = {}
+    """By bot version. A row is part of the rating model, and old ratings change with it."""
+    encoding: ClassVar[str]
+    """The module whose `ENCODING` makes an environment of the game."""
+    board: ClassVar[Path | None] = None
+    """The JavaScript module that draws it, if the game brings its own."""
+    package: ClassVar[Package | None] = None
+    """None for a built-in game."""
 
     def __init__(self, seats: int, options: OptionsT) -> None:
         self.seats = seats
         self.options = options
+
+    @classmethod
+    def rules_text(cls) -> str:
+        """The rules for players, in Markdown."""
+        return files(cls.__module__.rpartition(".")[0]).joinpath("rules.md").read_text("utf-8")
 
     @classmethod
     def complete(cls, seats: int, options: OptionsT) -> OptionsT:

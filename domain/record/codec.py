@@ -1,7 +1,7 @@
 """Typed events to lines of JSON and back, each by the types of its own table's game."""
 
 import operator
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from functools import cache, reduce
 from typing import Any
 
@@ -10,6 +10,7 @@ from msgspec import Raw, Struct
 from msgspec.json import Decoder
 
 from drey.domain.catalog import GAMES
+from drey.domain.games.game import Package, Step
 from drey.domain.record.events import FORMAT_VERSION, Event
 from drey.domain.record.facts import TABLE_FACTS, MoveMade, TableCreated, TableEnded
 from drey.domain.shapes import Fact
@@ -17,19 +18,8 @@ from drey.domain.terms import Millis
 
 Data = dict[str, Any]
 
-Step = Callable[[str, Data], Data]
-"""Upcasts by one version: from an event's type and `data` to the `data` of the next version.
-
-Stored events are never rewritten, and only a table's first event names its versions. So a step
-knows an old event by its shape, which must not decode as the new one, and returns any other as
-it is. A changed rule becomes an option, which the step sets to the old rule in the first event.
-"""
-
 FORMAT_STEPS: dict[int, Step] = {}
 """By the format version that each upcasts from."""
-
-RULES_STEPS: dict[tuple[str, int], Step] = {}
-"""By the game and the rules version that each upcasts from. They run after the format's."""
 
 
 class Undecodable(ValueError):
@@ -53,6 +43,7 @@ class _Versions(Struct):
     format: int
     game: str = ""
     rules: int = 0
+    package: Package | None = None
 
 
 _MALFORMED = (msgspec.MsgspecError, UnicodeError, RecursionError)
@@ -131,14 +122,22 @@ def _steps(versions: _Versions) -> list[Step]:
     check_format(versions.format)
     game, rules = versions.game, versions.rules
     if game not in GAMES:
-        raise UnknownVersion(f"there is no game {game[:40]!r} in this Drey")
-    current = GAMES[game].rules_version
-    if rules != current and (game, rules) not in RULES_STEPS:
-        raise UnknownVersion(f"this Drey has no rules version {rules} of {game}, only {current}")
+        raise UnknownVersion(f"there is no game {game[:40]!r} in this Drey{_advice(versions)}")
+    current, upcasters = GAMES[game].rules_version, GAMES[game].upcasters
+    if rules != current and rules not in upcasters:
+        detail = f"this Drey has no rules version {rules} of {game}, only {current}"
+        raise UnknownVersion(detail + _advice(versions))
     return [
         *(FORMAT_STEPS[version] for version in range(versions.format, FORMAT_VERSION)),
-        *(RULES_STEPS[game, version] for version in range(rules, current)),
+        *(upcasters[version] for version in range(rules, current)),
     ]
+
+
+def _advice(versions: _Versions) -> str:
+    if (package := versions.package) is None:
+        return ""
+    named = f"{package.name[:60]!r}, version {package.version[:40]!r}"
+    return f"; its rules are from {named}: if you trust that, install it or give it with --game"
 
 
 def _terms(envelope: _Envelope) -> Fact:
@@ -158,7 +157,7 @@ def _fact(envelope: _Envelope, game_id: str | None) -> Fact:
         return decoder.decode(envelope.data)
     except msgspec.ValidationError:
         steps = [step for _, step in sorted(FORMAT_STEPS.items())]
-        steps += [step for (game, _), step in sorted(RULES_STEPS.items()) if game == game_id]
+        steps += [step for _, step in sorted(GAMES[game_id].upcasters.items())]
         return decoder.decode(_upcast_text(envelope, steps))
 
 

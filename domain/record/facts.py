@@ -4,6 +4,7 @@ from typing import Generic, Literal, TypeVar
 
 from msgspec import UNSET, UnsetType
 
+from drey.domain.games.game import Package
 from drey.domain.shapes import Fact, Move, Options, PublicFact, Record
 from drey.domain.terms import Author, CutStep, Ending, Level, PlayerKind, Seat, Viewer
 
@@ -42,7 +43,8 @@ class TableCreated(PublicFact, Generic[OptionsT], frozen=True):
     kind = "table_created"
     shown = (
         "format table game rules seats options bot_level turn_seconds hints listed "
-        "seeded commitment host invitations rated starts_when_full sought tournament bot_version"
+        "seeded commitment host invitations rated starts_when_full sought tournament bot_version "
+        "package"
     )
     format: int
     table: str
@@ -66,6 +68,7 @@ class TableCreated(PublicFact, Generic[OptionsT], frozen=True):
     kept_seats: list[Seat] | UnsetType = UNSET
     bot_levels: list[Level] | UnsetType = UNSET
     bot_version: int | UnsetType = UNSET
+    package: Package | UnsetType = UNSET
 
 
 class SeatTaken(PublicFact, frozen=True):

@@ -8,6 +8,7 @@ from typing import Literal
 
 from msgspec import UNSET, Struct, UnsetType
 
+from drey.domain.games.game import Package
 from drey.domain.record.facts import Identity, Invitation
 from drey.domain.shapes import Move, Options
 from drey.domain.terms import DEFAULT_LEVEL, Holder, Level, Seat
@@ -61,6 +62,8 @@ class Create(Struct, frozen=True, kw_only=True):
     """Whether the host's seat takes part in the cut."""
     bot_version: int | UnsetType = UNSET
     """Names a rated table's bots beforehand, since a game can end before any of them has moved."""
+    package: Package | UnsetType | None = None
+    """An auditor repeats what the history names. None is where this process has the rules from."""
 
 
 class Decline(Struct, frozen=True):

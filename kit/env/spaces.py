@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable
 from importlib import import_module
-from importlib.util import find_spec
 from operator import index
 from typing import Any, TypedDict, cast
 
@@ -26,10 +25,7 @@ class Observation(TypedDict):
 
 class Spaces:
     def __init__(self, game: AnyGame) -> None:
-        home = f"drey.kit.env.games.{game.id}"
-        if find_spec(home) is None:
-            raise ValueError(f"{game.name} has no encoding for an environment")
-        self.encoding: Encoding[Any, Any] = import_module(home).ENCODING(game)
+        self.encoding: Encoding[Any, Any] = import_module(game.encoding).ENCODING(game)
         self._moves = [
             [(move, cast("int", game.code_of(move))) for move in self.encoding.actions(seat)]
             for seat in range(game.seats)

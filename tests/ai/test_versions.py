@@ -2,24 +2,24 @@
 
 import pytest
 
-from drey.ai import catalog
 from drey.ai.bot import Bot
 from drey.ai.catalog import levels_of
 from drey.audit import verify
+from drey.domain.catalog import GAMES
 from drey.domain.table import commands
-from drey.domain.terms import BOT_VERSION
 from drey.kit.arena import arena
 from drey.kit.players import Versioned, player_named
 from tests.audit.tables import give_up, play_until, started
 from tests.conformance.setups import every_game
 
-NEXT = BOT_VERSION + 1
+NEXT = max(game.bot_version for game in GAMES.values()) + 1
 
 
 @pytest.fixture
 def upgraded(monkeypatch):
     """A later Drey, which has one more version."""
-    monkeypatch.setattr(catalog, "BOT_VERSION", NEXT)
+    for game in GAMES.values():
+        monkeypatch.setattr(game, "bot_version", NEXT)
 
 
 def bot_moves(local, count, version):

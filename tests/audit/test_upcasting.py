@@ -37,7 +37,7 @@ def old():
 def later(old, monkeypatch):
     version, rules = codec.FORMAT_VERSION, GAMES["truffles"].rules_version
     monkeypatch.setitem(codec.FORMAT_STEPS, version, rename_message)
-    monkeypatch.setitem(codec.RULES_STEPS, ("truffles", rules), add_clever)
+    monkeypatch.setattr(GAMES["truffles"], "upcasters", {rules: add_clever})
     monkeypatch.setattr(codec, "FORMAT_VERSION", version + 1)
     monkeypatch.setattr(opening, "FORMAT_VERSION", version + 1)
     monkeypatch.setattr(GAMES["truffles"], "rules_version", rules + 1)
@@ -86,5 +86,5 @@ def test_an_event_is_read_by_the_game_of_its_table_alone(old):
 
 def test_every_earlier_version_has_its_step():
     assert set(codec.FORMAT_STEPS) == set(range(1, codec.FORMAT_VERSION))
-    earlier = {(id_, v) for id_, game in GAMES.items() for v in range(1, game.rules_version)}
-    assert set(codec.RULES_STEPS) == earlier
+    for game in GAMES.values():
+        assert set(game.upcasters) == set(range(1, game.rules_version))

@@ -1,8 +1,8 @@
-// The games that the page can draw: those of the server's that have a folder here, with an index.js,
-// a board.css and an art.svg.
+// How each of the server's games is drawn. A built-in one has a folder here, with an index.js, a
+// board.css and an art.svg. One from outside is drawn from its piles, and any other from its text.
 
 import { ALWAYS, Problem } from "../client/http.js";
-import { listGames } from "../client/tables.js";
+import { listGames, rulesOf } from "../client/tables.js";
 import { loadSheet } from "../ui/art.js";
 
 /** @param {string} path */
@@ -17,15 +17,32 @@ function loadStyles(url) {
   return new Promise((resolve) => (link.onload = link.onerror = resolve));
 }
 
-/** @param {GameInfo} info @returns {Promise<KnownGame[]>} */
+/** @type {Promise<unknown> | undefined} */
+let kitStyles;
+
+/** @param {GameInfo} info */
+async function withoutFolder(info) {
+  const [{ kitGame, textGame }, rules] = await Promise.all([
+    import("./kit/index.js"),
+    rulesOf(info.id, ALWAYS),
+    (kitStyles ??= loadStyles(beside("kit/board.css"))),
+  ]);
+  const opening =
+    String(rules)
+      .split("\n\n")
+      .find((part) => !part.startsWith("#")) ?? "";
+  return (info.package ? kitGame : textGame)(info, opening.replaceAll("*", ""));
+}
+
+/** @param {GameInfo} info @returns {Promise<KnownGame>} */
 async function load(info) {
-  const module = await import(`./${info.id}/index.js`).catch(() => null);
-  if (!module) return [];
+  const module = !info.package && (await import(`./${info.id}/index.js`).catch(() => null));
+  if (!module) return { ...(await withoutFolder(info)), ...info };
   await Promise.all([
     loadStyles(beside(`${info.id}/board.css`)),
     loadSheet(beside(`${info.id}/art.svg`)),
   ]);
-  return [{ ...module[info.id], ...info }];
+  return { ...module[info.id], ...info };
 }
 
 const loaded = Promise.all([
@@ -37,12 +54,12 @@ const loaded = Promise.all([
 export async function knownGames(signal) {
   const [games] = await loaded;
   signal.throwIfAborted();
-  return games.flat();
+  return games;
 }
 
 /** @param {string} id @param {AbortSignal} signal */
 export async function gameNamed(id, signal) {
   const game = (await knownGames(signal)).find((known) => known.id === id);
-  if (!game) throw new Problem(404, "unknown_game", "this page has no board for that game");
+  if (!game) throw new Problem(404, "unknown_game", "this server does not have that game");
   return game;
 }

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from functools import cache, lru_cache
-from typing import cast
+from typing import ClassVar, cast
 
 from drey.domain.games.game import Game
 from drey.domain.games.nuts import cards, codes, facts, layout, moves, rules, spots
@@ -48,6 +48,13 @@ class Nuts(Game[NutsOptions, Yard]):
     seen_move_types = moves.SEEN_MOVE_TYPES
     fact_types = facts.FACT_TYPES
     words = NutsWords
+    bots = "drey.ai.games.nuts"
+    bot_version = 2
+    level_ratings: ClassVar = {
+        1: {"easy": 1347, "medium": 1500, "hard": 1547, "master": 1603},
+        2: {"easy": 1385, "medium": 1500, "hard": 1588, "master": 1623},
+    }
+    encoding = "drey.kit.env.games.nuts"
 
     @classmethod
     def complete(cls, seats: int, options: NutsOptions) -> NutsOptions:
@@ -169,3 +176,6 @@ def _attack(yard: Yard, viewer: Viewer) -> PendingAttack | None:
         spot=None if is_trade else detail,
         give=CARDS[detail] if is_trade and viewer == yard.active else None,
     )
+
+
+GAME = Nuts

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cache, lru_cache
+from typing import ClassVar
 
 from msgspec.structs import replace
 
@@ -60,6 +61,13 @@ class Squirrels(Game[SquirrelsOptions, Park]):
     seen_move_types = moves.SEEN_MOVE_TYPES
     fact_types = facts.FACT_TYPES
     words = SquirrelsWords
+    bots = "drey.ai.games.squirrels"
+    bot_version = 2
+    level_ratings: ClassVar = {
+        1: {"easy": 1179, "medium": 1500, "hard": 1776, "master": 1988},
+        2: {"easy": 1276, "medium": 1500, "hard": 1763, "master": 2028},
+    }
+    encoding = "drey.kit.env.games.squirrels"
 
     def __init__(self, seats: int, options: SquirrelsOptions) -> None:
         super().__init__(seats, options)
@@ -248,3 +256,6 @@ def _squirrel(
 @cache
 def _cell(cell: int) -> ParkCell:
     return ParkCell(row_of(cell), column_of(cell))
+
+
+GAME = Squirrels

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from functools import cache
+from typing import ClassVar
 
 from drey.domain.games.game import Game
 from drey.domain.games.position import Note
@@ -44,6 +45,13 @@ class Truffles(Game[TrufflesOptions, Forest]):
     seen_move_types = moves.MOVE_TYPES
     fact_types = facts.FACT_TYPES
     words = TrufflesWords
+    bots = "drey.ai.games.truffles"
+    bot_version = 2
+    level_ratings: ClassVar = {
+        1: {"easy": 1108, "medium": 1500, "hard": 1728, "master": 1894},
+        2: {"easy": 938, "medium": 1500, "hard": 1814, "master": 2001},
+    }
+    encoding = "drey.kit.env.games.truffles"
 
     @classmethod
     def complete(cls, seats: int, options: TrufflesOptions) -> TrufflesOptions:
@@ -163,3 +171,6 @@ def _spread(counts: tuple[int, ...]) -> tuple[int, ...]:
 @cache
 def _tiles(tiles: tuple[int, ...], visible: bool) -> TruffleTiles:
     return TruffleTiles(len(tiles), sorted(tiles) if visible else None)
+
+
+GAME = Truffles

@@ -3,8 +3,9 @@ import random
 import pytest
 from msgspec.structs import replace
 
+from drey.domain.catalog import GAMES
 from drey.domain.ratings.fold import MOST_TAKEN, PLOTTED_GAMES, Outcomes, rate
-from drey.domain.ratings.levels import LEVEL_RATINGS, level_ratings
+from drey.domain.ratings.levels import level_ratings
 from drey.domain.ratings.model import FIRST_RATING
 from tests.domain.ratings.results import after, result, settled
 
@@ -138,5 +139,5 @@ def test_the_record_against_a_level_counts_each_game_once():
 
 
 def test_every_level_stands_above_the_one_below():
-    for row in LEVEL_RATINGS.values():
+    for row in (row for game in GAMES.values() for row in game.level_ratings.values()):
         assert row["easy"] < row["medium"] < row["hard"] < row["master"]

@@ -1,0 +1,1 @@
+"""The bots that every kit game gets."""

@@ -1,0 +1,1 @@
+"""The checks that `drey check-game` runs on a kit game."""
