@@ -1,0 +1,1 @@
+"""The example games beside OpenSpiel's."""

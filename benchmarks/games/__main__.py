@@ -1,0 +1,86 @@
+"""`python -m benchmarks.games agree` compares the rules, and `... strength` the bots."""
+
+import random
+import sys
+from math import sqrt
+from statistics import fmean, stdev
+
+import click
+import pyspiel
+
+from benchmarks.games import twins
+from drey.ai.catalog import levels_of
+
+_SEATS, _CARDS = 3, 7
+
+
+@click.group()
+def main() -> None:
+    twins.load_examples()
+
+
+@main.command()
+@click.option("--games", default=1000, show_default=True)
+def agree(games: int) -> None:
+    """Plays random games in both, and compares who moves, the legal moves and the winners."""
+    failed = False
+    for deal in (twins.kuhn, twins.liars_dice, twins.oh_hell):
+        agreed = sum(_agrees(deal(seed), random.Random(seed)) for seed in range(games))
+        click.echo(f"{deal.__name__}: {agreed} of {games} games agree")
+        failed |= agreed < games
+    sys.exit(failed)
+
+
+def _agrees(pair: twins.Twins, chooser: random.Random) -> bool:
+    match, state = pair.match, pair.state
+    while match.result is None:
+        legal = match.legal_moves()
+        ours = match.to_move, sorted(map(pair.name_of, legal))
+        if ours != (state.current_player(), sorted(pair.their_moves())):
+            return False
+        pair.play(chooser.choice(legal))
+    returns = state.returns()
+    best = [seat for seat, points in enumerate(returns) if points == max(returns)]
+    return state.is_terminal() and match.result["winners"] == best
+
+
+@main.command()
+@click.option("--deals", default=150, show_default=True)
+@click.option("--exploration", default=8.0, show_default=True, help="OpenSpiel's, in points.")
+def strength(deals: int, exploration: float) -> None:
+    """Oh Hell for three: `hard` against ISMCTS on as many simulations.
+
+    Each deal is played twice with the sides swapped, so that each side holds every hand once.
+    """
+    plan = levels_of("oh_hell").plans["hard"]
+    policy = pyspiel.ISMCTSFinalPolicyType.MAX_VISIT_COUNT
+    rollouts = pyspiel.RandomRolloutEvaluator(1, 0)
+    rival = pyspiel.ISMCTSBot(0, rollouts, exploration, plan.simulations, -1, policy)
+    points, wins = [], []
+    for deal in range(deals):
+        ahead = won = 0
+        for ours in ({deal % _SEATS}, set(range(_SEATS)) - {deal % _SEATS}):
+            pair = twins.oh_hell(deal, _SEATS, _CARDS)
+            while (result := pair.match.result) is None:
+                legal = pair.match.legal_moves()
+                if len(legal) == 1:
+                    pair.play(legal[0])
+                elif pair.match.to_move in ours:
+                    pair.play(pair.match.bot_move("hard"))
+                else:
+                    name = pair.state.action_to_string(rival.step(pair.state))
+                    pair.play(next(move for move in legal if pair.name_of(move) == name))
+            for seat, score in enumerate(result["scores"]):
+                side = 1 if seat in ours else -1
+                ahead, won = ahead + side * score, won + side * (seat in result["winners"])
+        points.append(ahead / _SEATS)
+        wins.append(100 * won / _SEATS)
+    click.echo(
+        f"{2 * deals} games at {plan.simulations} simulations. Ours less theirs, for a seat:"
+    )
+    for name, leads in (("points a game", points), ("wins in 100 games", wins)):
+        click.echo(f"  {fmean(leads):+.2f} ± {1.96 * stdev(leads) / sqrt(deals):.2f} {name}")
+
+
+if __name__ == "__main__":
+    main()
