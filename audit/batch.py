@@ -8,7 +8,7 @@ from drey.ai.parallel import share_size, spread
 from drey.audit.reading.links import table_link, without_login
 from drey.audit.reading.sources import STDIN, is_inherited, read_source
 from drey.audit.report import Fault, Unreadable
-from drey.audit.verification import Hearing, hear_each
+from drey.audit.verification import CheckedHistory, check_histories
 
 R = TypeVar("R")
 
@@ -25,7 +25,12 @@ class Place(NamedTuple):
 
 
 def each_history(
-    work: Callable[[Hearing], R], sources: Iterable[str], count: int, jobs: int, *, slow: bool
+    work: Callable[[CheckedHistory], R],
+    sources: Iterable[str],
+    count: int,
+    jobs: int,
+    *,
+    slow: bool,
 ) -> Iterator[tuple[Place, R | Fault]]:
     """What `work` makes of each history, or why a source was unreadable.
 
@@ -35,12 +40,14 @@ def each_history(
     return spread(partial(_in_source, work), sources, min(jobs, count), size, is_inherited)
 
 
-def _in_source(work: Callable[[Hearing], R], source: str) -> Iterator[tuple[Place, R | Fault]]:
+def _in_source(
+    work: Callable[[CheckedHistory], R], source: str
+) -> Iterator[tuple[Place, R | Fault]]:
     shown = without_login(source)
     try:
         content, link = read_source(source), table_link(source)
-        for nth, hearing in enumerate(hear_each(content)):
-            place = Place(shown, hearing.lines[0] if nth else None)
-            yield place, work(hearing.of_table(link.table) if link else hearing)
+        for nth, checked in enumerate(check_histories(content)):
+            place = Place(shown, checked.lines[0] if nth else None)
+            yield place, work(checked.of_table(link.table) if link else checked)
     except Unreadable as error:
         yield Place(shown), error.fault

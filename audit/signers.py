@@ -14,9 +14,9 @@ from drey.domain.terms import Seat
 def signed_seats(table: Table, events: Sequence[Event]) -> list[SignedSeat]:
     """The referee has checked each signature, and that none is missing."""
     return [
-        _signed_seat(seat, chair.public_key, [*_since_seated(seat, events)])
-        for seat, chair in enumerate(table.chairs)
-        if chair.public_key
+        _signed_seat(seat, occupant.public_key, [*_since_seated(seat, events)])
+        for seat, occupant in enumerate(table.seats)
+        if occupant.public_key
     ]
 
 

@@ -12,7 +12,7 @@ from drey.domain.record import facts
 from drey.domain.record.events import Event
 from drey.domain.table.local import LOCAL_KEY
 from drey.domain.table.state import Table
-from drey.domain.words.teller import names_at
+from drey.domain.words.narrator import names_at
 
 
 def summarised(table: Table, events: Sequence[Event]) -> Summary:

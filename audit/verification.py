@@ -12,7 +12,7 @@ from msgspec.structs import replace
 from drey.audit.checks import kept
 from drey.audit.checks.chain import revealed_secret
 from drey.audit.checks.deal import check_deal_receipts, judge_deal
-from drey.audit.checks.decisions import Redecider
+from drey.audit.checks.decisions import RefereeCheck
 from drey.audit.checks.entries import check_proof
 from drey.audit.reading.history import read_histories, read_history
 from drey.audit.reading.kept import Receipt, Saved, parse_key, read_proofs, read_receipts, read_seen
@@ -54,7 +54,7 @@ class Checks(Struct, frozen=True, kw_only=True):
     player_keys: tuple[str, ...] = ()
 
 
-class Hearing(Struct, frozen=True):
+class CheckedHistory(Struct, frozen=True):
     """The events that passed the chain and the referee, and either their table or the fault."""
 
     events: list[Event]
@@ -66,7 +66,7 @@ class Hearing(Struct, frozen=True):
     def placed(self, fault: Fault) -> Fault:
         return replace(fault, line=self.lines[min(fault.version or 1, len(self.lines)) - 1])
 
-    def of_table(self, table_id: str) -> "Hearing":
+    def of_table(self, table_id: str) -> "CheckedHistory":
         """Failed, if this is the history of any table but the one that was asked for."""
         if isinstance(self.outcome, Fault) or self.outcome.id == table_id:
             return self
@@ -109,7 +109,7 @@ def verify(
         player_keys=tuple(map(parse_key, _each(player_keys))),
     )
     try:
-        return judge(hear(read_history(_content(history))), checks)
+        return judge(check_events(read_history(_content(history))), checks)
     except Unreadable as error:
         return Report.of(error.fault)
 
@@ -121,41 +121,41 @@ def first_fault(events: Iterable[Event | bytes], secret: Secret | None = None) -
     """
     lines = [each.strip() if isinstance(each, bytes) else encode_event(each) for each in events]
     try:
-        outcome = hear(read_history(b"\n".join(lines)), secret).outcome
+        outcome = check_events(read_history(b"\n".join(lines)), secret).outcome
     except Unreadable as error:
         return error.fault
     return outcome if isinstance(outcome, Fault) else None
 
 
-def hear(scanned: Sequence[Scanned], secret: Secret | None = None) -> Hearing:
+def check_events(scanned: Sequence[Scanned], secret: Secret | None = None) -> CheckedHistory:
     """Checks a history against itself. Only with a `secret` may its table still be in play."""
     places, lines = [each.line for each in scanned], [each.text for each in scanned]
     known = secret or revealed_secret(lines)
-    decisions = Redecider(lines, known)
+    decisions = RefereeCheck(lines, known)
     try:
         table = decisions.run()
         if secret is None and not table.is_over:
             detail = f"the history is cut short: it stops at version {table.version}, with no end"
             raise Unsound(table.version + 1, "unfinished", detail)
     except Unsound as error:
-        failed = Hearing(decisions.events, known, error.fault, places)
+        failed = CheckedHistory(decisions.events, known, error.fault, places)
         return replace(failed, outcome=failed.placed(error.fault))
     except Unreadable as error:
         raise Unreadable(error.fault.detail, places[0]) from error
-    return Hearing(decisions.events, known, table, places)
+    return CheckedHistory(decisions.events, known, table, places)
 
 
-def hear_each(content: bytes) -> Iterator[Hearing]:
+def check_histories(content: bytes) -> Iterator[CheckedHistory]:
     """Of each history in a file. Raises `Unreadable` where no more can be told apart."""
     for history in read_histories(content):
         try:
-            yield hear(history)
+            yield check_events(history)
         except Unreadable as error:
-            yield Hearing([], None, error.fault, [history[0].line])
+            yield CheckedHistory([], None, error.fault, [history[0].line])
 
 
-def judge(hearing: Hearing, checks: Checks, on_bot_move: OnBotMove = None) -> Report:
-    table, events = hearing.outcome, hearing.events
+def judge(checked: CheckedHistory, checks: Checks, on_bot_move: OnBotMove = None) -> Report:
+    table, events = checked.outcome, checked.events
     faults = [table] if isinstance(table, Fault) else []
     seen: SeenMatch | None = None
     bots: BotProof | None = None
@@ -174,14 +174,14 @@ def judge(hearing: Hearing, checks: Checks, on_bot_move: OnBotMove = None) -> Re
             kept.check_player_keys(table, checks.player_keys)
         with _noted(faults):
             entered = check_proof(table, checks.proofs, checks.keys) if checks.proofs else None
-    if checks.bots and hearing.secret:
+    if checks.bots and checked.secret:
         # Most audits run no search, and start sooner without it.
         from drey.audit.checks.bots import prove_bots
 
         with _noted(faults):
-            bots = prove_bots(events, hearing.secret, on_bot_move)
+            bots = prove_bots(events, checked.secret, on_bot_move)
     if faults or isinstance(table, Fault):
-        return Report.of(hearing.placed(min(faults, key=lambda fault: fault.version or 0)))
+        return Report.of(checked.placed(min(faults, key=lambda fault: fault.version or 0)))
     summary = summarised(table, events)
     unpinned = () if checks.keys else ("the signer was not checked against a known key",)
     gaps = [*_gaps(summary, checks, entered)]

@@ -7,10 +7,10 @@ import click
 from drey.audit.reading.history import read_histories
 from drey.audit.reading.links import table_link, without_login
 from drey.audit.reading.sources import read_source
+from drey.audit.replay.terminal import inert_json
+from drey.audit.replay.transcript import Transcript
 from drey.audit.report import Fault, Unreadable
-from drey.audit.telling.retelling import Retelling
-from drey.audit.telling.terminal import inert_json
-from drey.audit.verification import hear
+from drey.audit.verification import check_events
 from drey.cli.printing import BadInput, say
 from drey.domain.record.events import Event
 from drey.domain.record.facts import MoveMade
@@ -42,14 +42,14 @@ def replay_command(
     shown, link = without_login(source), table_link(source)
     try:
         history, *others = islice(read_histories(read_source(source)), 2)
-        hearing = hear(history).of_table(link.table) if link else hear(history)
+        checked = check_events(history).of_table(link.table) if link else check_events(history)
     except Unreadable as error:
         raise BadInput(f"{shown}: {error}") from error
     if others:
         line = others[0][0].line
         raise BadInput(f"replay takes one history, and a second begins on line {line} of {shown}")
-    events = hearing.events
-    fault = hearing.outcome if isinstance(hearing.outcome, Fault) else None
+    events = checked.events
+    fault = checked.outcome if isinstance(checked.outcome, Fault) else None
     try:
         since, last = _span(events, at, ply)
     except BadInput:
@@ -77,8 +77,8 @@ def _print(events: list[Event], seat: int | None, since: int | None, *, as_json:
     seats = fold(events[:1]).terms.seats
     if seat is not None and seat >= seats:
         raise BadInput(f"--seat must be from 0 to {seats - 1} at this table, not {seat}")
-    retelling = Retelling(events, seat)
+    transcript = Transcript(events, seat)
     if as_json:
-        say(inert_json(retelling.record()))
+        say(inert_json(transcript.record()))
     else:
-        say("\n".join(retelling.story() if since is None else retelling.moment(since)))
+        say("\n".join(transcript.story() if since is None else transcript.moment(since)))

@@ -19,9 +19,9 @@ from drey.audit.reading.kept import (
     read_seen,
 )
 from drey.audit.reading.sources import STDIN, expanded
+from drey.audit.replay.terminal import inert_json
+from drey.audit.replay.wording import explained
 from drey.audit.report import GRAVEST_FIRST, Deal, Fault, Report, Verdict
-from drey.audit.telling.terminal import inert_json
-from drey.audit.telling.wording import explained
 from drey.audit.verification import Checks, judge
 from drey.cli.cores import cores, jobs_option
 from drey.cli.printing import BadInput, say

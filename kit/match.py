@@ -21,7 +21,7 @@ from drey.domain.table.filter import SeenEvent
 from drey.domain.table.guards import require_seat_exists, require_status
 from drey.domain.table.local import LocalTable
 from drey.domain.terms import DEFAULT_LEVEL, LEVELS, Level, Viewer
-from drey.domain.words.teller import Teller
+from drey.domain.words.narrator import Narrator
 from drey.kit.memory import Memory
 from drey.kit.plain import Json, move_in, plain
 
@@ -122,7 +122,7 @@ class Match:
     def view(self, seat: SupportsIndex | None = None, *, text: bool = False) -> Json:
         """The table as this seat sees it now, or with None as a spectator does."""
         viewer = self._viewer(seat)
-        shown = Teller(self._local.table, viewer).view() if text else self._local.view(viewer)
+        shown = Narrator(self._local.table, viewer).view() if text else self._local.view(viewer)
         view: Json = plain(shown)
         return view
 
@@ -135,7 +135,7 @@ class Match:
         viewer = self._viewer(seat)
         seen = self._seen(viewer, index(after))
         told: list[Json] = plain(
-            [*map(Teller(self._local.table, viewer).event, seen)] if text else seen
+            [*map(Narrator(self._local.table, viewer).event, seen)] if text else seen
         )
         return told
 
@@ -226,8 +226,8 @@ class ImaginedMatch(Match):
                 position.roll(dice)
             else:
                 position.apply(greedy(position, dice))
-        seats = range(len(table.chairs))
-        winners = [s for s in seats if position.has_won(s) and not table.chairs[s].resigned]
+        seats = range(len(table.seats))
+        winners = [s for s in seats if position.has_won(s) and not table.seats[s].resigned]
         return {"winners": winners, "scores": [position.score(seat) for seat in seats]}
 
     def turn(self) -> Turn:

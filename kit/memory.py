@@ -18,8 +18,8 @@ from drey.domain.shapes import Fact
 from drey.domain.table.evolve import evolve
 from drey.domain.table.filter import SeenEvent
 from drey.domain.table.local import LocalTable
-from drey.domain.table.sketch import Sketch
 from drey.domain.table.state import Table
+from drey.domain.table.unhashed import UnhashedTable
 from drey.domain.terms import Seat
 from drey.kit.plain import Json, plain
 
@@ -76,15 +76,15 @@ class Memory:
         self._bots[version] = bot, len(self.seen)
         return bot
 
-    def imagine(self, secret: Secret) -> Sketch:
+    def imagine(self, secret: Secret) -> UnhashedTable:
         """A table that fits it all, drawn as the built-in bots draw theirs."""
         dice = Dice(secret.value)
         position = self.bot().knowledge.worlds(1.0, dice).sample(dice)
         table = replace(self._outline_now(), position=position, version=self.version, entropy=())
-        sketch = Sketch(table, secret)
-        for chair in sketch.table.chairs:
-            chair.controller, chair.timed_out = "human", False
-        return sketch
+        local = UnhashedTable(table, secret)
+        for occupant in local.table.seats:
+            occupant.controller, occupant.timed_out = "human", False
+        return local
 
     def _read(self, event: Json) -> None:
         """A newer server may send types and fields that no rule here depends on."""

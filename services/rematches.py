@@ -131,7 +131,7 @@ class _Asker:
             token = self._ids.token(self._ids.source("rematch seat", self._root, str(number)))
             if new is None or (held := new.holders.get(token_hash(token))) is None:
                 break
-            if held == HOST or any(chair.holder == held for chair in new.table.chairs):
+            if held == HOST or any(occupant.holder == held for occupant in new.table.seats):
                 return token, held
         # A player may have come by their invitation instead.
         return token, new.table.holder_of(player.handle) if new and player else None

@@ -61,4 +61,4 @@ def vacating(table: Table, handle: str) -> commands.Command:
         raise Refusal(Cause.NOT_SEATED, f"{handle} has no seat at this table")
     if table.status != "waiting":
         raise Refusal(Cause.WRONG_STATUS, f"the table is {table.status}, and waits no longer")
-    return commands.Unseat(HOST, seat) if table.chairs[seat].public_key else commands.Leave(holder)
+    return commands.Unseat(HOST, seat) if table.seats[seat].public_key else commands.Leave(holder)

@@ -134,7 +134,7 @@ class Dispatcher:
 
 
 def _has_master(table: Table) -> bool:
-    return any(chair.level == "master" for chair in table.chairs)
+    return any(occupant.level == "master" for occupant in table.seats)
 
 
 def run_dispatcher(

@@ -27,7 +27,7 @@ _LOOK_AT_DAMAGE_AGAIN: Millis = 600_000
 def is_masters_turn(table: Table) -> bool:
     """By what everyone can see. Were it by the choice at hand, a wait would tell of the cards."""
     seat = table.bot_to_move
-    return seat is not None and table.chairs[seat].level == "master"
+    return seat is not None and table.seats[seat].level == "master"
 
 
 async def take_turn(context: JobContext, entry: DueEntry) -> None:
@@ -94,7 +94,7 @@ async def _play_on(context: JobContext, table_id: str, until: float) -> None:
 
 async def _play(context: JobContext, stored: StoredTable, seat: Seat, due: Millis) -> None:
     table, metrics = stored.table, context.services.metrics
-    level, seed = table.chairs[seat].level, stored.secret.bot_seed(table.ply)
+    level, seed = table.seats[seat].level, stored.secret.bot_seed(table.ply)
     briefing = await context.bots.take(stored, seat)
     bot, began = briefing.bot, time.perf_counter()
     metrics.observe("drey_bot_wait_seconds", (clock.now() - due) / 1000)

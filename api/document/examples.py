@@ -162,7 +162,7 @@ def _show_play(found: dict[str, dict[str, Any]], game: str, local: LocalTable) -
     found["Hints"][game] = Hints(table.ply, ranked)
     reviewed = ReviewedMove(table.ply, table.version + 1, worst, best, cost, cost > 0)
     found["Review"][game] = Review(seat, [reviewed])
-    idle = local.holder((seat + 1) % len(table.chairs))
+    idle = local.holder((seat + 1) % len(table.seats))
     _refuse(found, local, commands.MakeMove(idle, table.ply, moves[0]))
     _refuse(found, local, commands.MakeMove(idle, table.ply + 1, moves[0]))
     _refuse(found, local, commands.AskHint(idle))

@@ -11,7 +11,7 @@ from msgspec.json import Decoder
 
 from drey.api.http.problems import ProblemError
 from drey.domain.catalog import game_named
-from drey.domain.record.validation_errors import Misfit, misfit
+from drey.domain.record.validation_errors import Mismatch, mismatch
 from drey.domain.shapes import Options
 
 T = TypeVar("T")
@@ -31,7 +31,7 @@ def decode_body(body: bytes, shape: type[T]) -> T:
     try:
         value: T = _decode(body, shape)
     except (msgspec.DecodeError, UnicodeError) as error:
-        found = _misfit(_object_in(body), shape, error, "$")
+        found = _mismatch(_object_in(body), shape, error, "$")
         raise ProblemError(f"{found.kind}_field", str(found)) from None
     return value
 
@@ -42,7 +42,7 @@ def decode_options(game_id: str, options: msgspec.Raw) -> Options:
         chosen: Options = _decode(options, shape)
     except (msgspec.DecodeError, UnicodeError) as error:
         (given,) = _object_in(b'{"options":%b}' % bytes(options)).values()
-        found = _misfit(given, shape, error, "$.options")
+        found = _mismatch(given, shape, error, "$.options")
         code = "unknown_option" if found.kind == "unknown" else "invalid_options"
         raise ProblemError(code, str(found)) from None
     return chosen
@@ -91,7 +91,7 @@ def _object_in(body: bytes) -> dict[str, Any]:
     return value
 
 
-def _misfit(value: object, shape: Any, error: Exception, path: str) -> Misfit:
+def _mismatch(value: object, shape: Any, error: Exception, path: str) -> Mismatch:
     if not isinstance(error, msgspec.ValidationError):  # Such as NaN, which Python alone reads.
         raise ProblemError("malformed_body", str(error))
-    return misfit(value, shape, error, path)
+    return mismatch(value, shape, error, path)

@@ -23,7 +23,7 @@ from drey.api.http.authentication import Caller
 from drey.api.http.decoding import decode_body
 from drey.api.http.problems import ProblemError
 from drey.domain.players.account import Account
-from drey.domain.record.validation_errors import misfit
+from drey.domain.record.validation_errors import mismatch
 from drey.domain.shapes import Record
 
 _WHOLE_NUMBER = re.compile(r"[0-9]{1,18}(?:\.0+)?")
@@ -130,5 +130,5 @@ def as_problem(error: ValidationException, handler: HTTPRouteHandler) -> Problem
     if name not in (parameters := inputs_of(handler).parameters):
         return ProblemError("invalid_field", f"{cause} at `{name}`")
     declared, annotation = parameters[name]
-    found = misfit(None, annotation, msgspec.ValidationError(cause), declared.name or name)
+    found = mismatch(None, annotation, msgspec.ValidationError(cause), declared.name or name)
     return ProblemError("invalid_parameter", str(found))

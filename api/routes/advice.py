@@ -22,7 +22,7 @@ from drey.domain.advice import Hints, RankedMove, Review
 from drey.domain.record.codec import specialised, union_of
 from drey.domain.shapes import Move
 from drey.domain.table.state import Table
-from drey.domain.words.teller import Teller
+from drey.domain.words.narrator import Narrator
 from drey.services.container import Services
 
 ReviewedSeat = Annotated[int, PathParameter(description="A seat.", ge=0, le=MOST_SEATS - 1)]
@@ -65,8 +65,8 @@ class Advice(Controller):
         hints: Hints[Move] = _read(kept, Hints, stored.table)
         if not views.text:
             return hints
-        teller = Teller(stored.table, viewpoint(stored, caller)[0])
-        return replace(hints, moves=[_labelled(ranked, teller) for ranked in hints.moves])
+        narrator = Narrator(stored.table, viewpoint(stored, caller)[0])
+        return replace(hints, moves=[_labelled(ranked, narrator) for ranked in hints.moves])
 
     @post(
         "/review",
@@ -128,9 +128,11 @@ class Advice(Controller):
         review: Review[Move] = _read(kept, Review, stored.table)
         if not views.text:
             return review
-        teller = Teller(stored.table, seat)
+        narrator = Narrator(stored.table, seat)
         moves = [
-            replace(each, played=_labelled(each.played, teller), best=_labelled(each.best, teller))
+            replace(
+                each, played=_labelled(each.played, narrator), best=_labelled(each.best, narrator)
+            )
             for each in review.moves
         ]
         return replace(review, moves=moves)
@@ -140,5 +142,5 @@ def _read(kept: bytes, shape: type, table: Table) -> Any:
     return msgspec.json.decode(kept, type=specialised(shape, union_of(table.game.move_types)))
 
 
-def _labelled(ranked: RankedMove[Move], teller: Teller) -> RankedMove[Move]:
-    return replace(ranked, text=teller.label(ranked.move))
+def _labelled(ranked: RankedMove[Move], narrator: Narrator) -> RankedMove[Move]:
+    return replace(ranked, text=narrator.label(ranked.move))

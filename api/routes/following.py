@@ -155,4 +155,4 @@ def _feed_item(views: Views, handle: str, item: feeds.Item) -> FeedItem:
 
 def _is_to_move(player: Identity, table: Table) -> bool:
     seat = table.to_move
-    return seat is not None and table.bot_to_move is None and table.chairs[seat].player == player
+    return seat is not None and table.bot_to_move is None and table.seats[seat].player == player

@@ -44,7 +44,7 @@ from drey.domain.table import commands
 from drey.domain.table.guards import require_status
 from drey.domain.table.state import Table
 from drey.domain.table.views import seat_views
-from drey.domain.words.teller import names_at
+from drey.domain.words.narrator import names_at
 from drey.services.container import Services
 from drey.services.referee import Outcome
 

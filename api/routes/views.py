@@ -13,7 +13,7 @@ from drey.domain.table.guards import require_seat_exists, require_status
 from drey.domain.table.state import Table
 from drey.domain.table.views import AnyView, view_of
 from drey.domain.terms import Holder, Millis, Seat, Viewer
-from drey.domain.words.teller import Teller
+from drey.domain.words.narrator import Narrator
 from drey.services.container import Services
 from drey.services.referee import Outcome
 from drey.store import clock
@@ -33,7 +33,7 @@ class Views:
         self, table: Table, viewer: Viewer, *, host: bool = False, is_past: bool = False
     ) -> AnyView:
         if self.text:
-            view = Teller(table, viewer).view(host=host)
+            view = Narrator(table, viewer).view(host=host)
         else:
             view = view_of(table, viewer, host=host)
         if (ends := self.deadline(table, is_past=is_past)) is None:
@@ -44,7 +44,9 @@ class Views:
 
     def for_holder(self, table: Table, holder: Holder | None) -> AnyView:
         # Whoever has just given up a seat is answered as the spectator that they have become.
-        seats = (n for n, chair in enumerate(table.chairs) if holder and chair.holder == holder)
+        seats = (
+            n for n, occupant in enumerate(table.seats) if holder and occupant.holder == holder
+        )
         return self.for_viewer(table, next(seats, None), host=table.is_host(holder))
 
     def for_player(self, table: Table, handle: str) -> AnyView:
@@ -59,7 +61,7 @@ class Views:
 
     def events(self, table: Table, viewer: Viewer, events: Iterable[Event]) -> list[SeenEvent]:
         seen = [seen_by(viewer, event) for event in events]
-        return [*map(Teller(table, viewer).event, seen)] if self.text else seen
+        return [*map(Narrator(table, viewer).event, seen)] if self.text else seen
 
     def deadline(self, table: Table, *, is_past: bool) -> Millis | None:
         """It moves with each outage, except in what is shown as it was or may be repeated."""
@@ -87,4 +89,4 @@ def viewpoint(
         return table.viewer(holder), holder
     require_status(table, "`seat`", "finished", "abandoned")
     require_seat_exists(table, "seat", seat)
-    return seat, table.chairs[seat].holder
+    return seat, table.seats[seat].holder

@@ -54,7 +54,7 @@ def judge_deal(
             f"the cut was spoiled, by {late} or the server: a pledge has no reveal,"
             " so whoever knew the secret could choose between deals"
         )
-    keys = {seat: key for seat in sorted(cut.reveals) if (key := table.chairs[seat].public_key)}
+    keys = {seat: key for seat in sorted(cut.reveals) if (key := table.seats[seat].public_key)}
     # Where a seat was left out, a stranger's signature could be that of the server's confederate.
     signed = [seat for seat, key in keys.items() if key in player_keys or not cut.unpledged]
     if proved_for := sorted({*receipts, *signed}):

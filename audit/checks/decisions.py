@@ -6,7 +6,7 @@ from typing import Any, cast
 import msgspec
 from msgspec.structs import replace
 
-from drey.audit.checks import chain, intents
+from drey.audit.checks import chain, commands
 from drey.audit.checks.chain import Recorded
 from drey.audit.report import FaultKind, Unreadable, Unsound
 from drey.domain.games.game import Step
@@ -38,7 +38,7 @@ _KIND_BY_CAUSE: dict[Cause, FaultKind] = {
 _QUOTED_LENGTH = 120
 
 
-class Redecider:
+class RefereeCheck:
     """Goes through a history once. `events` holds those that have passed, typed.
 
     A line that is, byte for byte, what the referee writes has the right hash, salt and data. Only
@@ -61,7 +61,7 @@ class Redecider:
         secret = self._secret or _RecordedSecret(self._lines, terms.commitment)
         opening = Context(first.at, secret, self._seal)
         try:
-            table = self._follow(create(intents.creation(terms, None), opening))
+            table = self._follow(create(commands.creation(terms, None), opening))
             while table.version < len(self._lines):
                 table = self._follow(self._decision(table, opening))
         except Refusal as refusal:
@@ -79,9 +79,9 @@ class Redecider:
             event = self._typed(table.terms.game)
             fact = event.data
             if table.version == 1 and isinstance(fact, facts.SeatTaken) and fact.host:
-                seated = create(intents.creation(table.terms, fact), opening)
+                seated = create(commands.creation(table.terms, fact), opening)
                 return Decision(seated.events[1:], seated.table)
-            command = intents.command_behind(table, fact)
+            command = commands.command_behind(table, fact)
         except Unsound:
             self._next()  # An event that was changed or moved is named as that.
             raise

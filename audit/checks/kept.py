@@ -26,7 +26,7 @@ def check_key(events: Sequence[Event], keys: Collection[str]) -> None:
 
 
 def check_player_keys(table: Table, keys: Iterable[str]) -> None:
-    held = {chair.public_key for chair in table.chairs}
+    held = {occupant.public_key for occupant in table.seats}
     for key in keys:
         if key in held:
             continue

@@ -145,12 +145,12 @@ def _check_standings(evidence: Evidence, entries: list[LedgerEntry], folder: Pat
     for entry in entries:
         path = history_path(folder, table := entry.table or "")
         try:
-            hearing, report = check_history(
+            checked, report = check_history(
                 read_history(read_file(path)), table, [entry], bots=False
             )
         except Unreadable as error:
             raise Unreadable(f"it needs {path.relative_to(folder)} beside it: {error}") from error
-        found = None if report.fault else TournamentGame.at(cast("Table", hearing.outcome))
+        found = None if report.fault else TournamentGame.at(cast("Table", checked.outcome))
         _require(found is not None, f"table {table} is no sound table of a tournament")
         played[table] = cast("TournamentGame", found)
     for shown in (_served(each, ServedTournament) for each in evidence.served):

@@ -4,8 +4,8 @@ from typing import Any, Literal
 
 from msgspec import Struct
 
+from drey.audit.replay.deals import DealTotals
 from drey.audit.report import GRAVEST_FIRST, FaultKind, Verdict
-from drey.audit.telling.deals import DealTotals
 from drey.domain.ledger.proofs import Inclusion
 from drey.domain.terms import Millis
 

@@ -6,22 +6,22 @@ from pathlib import Path
 from drey.audit.checks.entries import check_entries
 from drey.audit.reading.scanning import Scanned
 from drey.audit.report import Report, Unsound
-from drey.audit.verification import Checks, Hearing, hear, judge
+from drey.audit.verification import CheckedHistory, Checks, check_events, judge
 from drey.domain.ledger.entries import LedgerEntry, table_hash
 from drey.domain.table.state import Table
 
 
 def check_history(
     history: Sequence[Scanned], table_id: str, entries: Sequence[LedgerEntry], *, bots: bool
-) -> tuple[Hearing, Report]:
+) -> tuple[CheckedHistory, Report]:
     """No key is asked for: the checkpoint's signer vouches for the head, and so for every event."""
-    hearing = hear(history).of_table(table_id)
-    if isinstance(hearing.outcome, Table):
+    checked = check_events(history).of_table(table_id)
+    if isinstance(checked.outcome, Table):
         try:
-            check_entries(hearing.outcome, entries)
+            check_entries(checked.outcome, entries)
         except Unsound as error:
-            return hearing, Report.of(error.fault)
-    return hearing, judge(hearing, Checks(bots=bots))
+            return checked, Report.of(error.fault)
+    return checked, judge(checked, Checks(bots=bots))
 
 
 def text_of(history: Sequence[Scanned]) -> str:

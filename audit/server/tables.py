@@ -22,7 +22,7 @@ from drey.audit.server.history_checks import check_history, history_path, text_o
 from drey.audit.server.ledger_copy import LedgerCopy, table_name
 from drey.audit.server.remote import Remote
 from drey.audit.server.totals import HistoryFacts
-from drey.audit.verification import hear
+from drey.audit.verification import check_events
 from drey.audit.writing import write_whole
 from drey.domain.ledger.entries import LedgerEntry, decode_entry, entries_of, table_hash
 from drey.domain.record.facts import TableCreated
@@ -60,22 +60,22 @@ class Tables:
 
     def check_given(self, history: Sequence[Scanned]) -> str | None:
         """Checks a history that a player kept. Returns why, if the server is not answerable."""
-        hearing = hear(history)
-        outcome, signer = hearing.outcome, seal_of([each.text for each in history])[1]
-        if isinstance(outcome, Fault) and not (signer and hearing.events):
+        checked = check_events(history)
+        outcome, signer = checked.outcome, seal_of([each.text for each in history])[1]
+        if isinstance(outcome, Fault) and not (signer and checked.events):
             return f"it fails by itself, at {outcome}"
         if signer not in self._state.metadata.keys:
             return "it is not signed by a key of this server"
-        table = cast("TableCreated[Any]", hearing.events[0].data).table
+        table = cast("TableCreated[Any]", checked.events[0].data).table
         if isinstance(outcome, Fault) or not entries_of(outcome) or self._is_closed(table, history):
-            hearing, report = check_history(history, table, self._entries(table), bots=self._bots)
+            checked, report = check_history(history, table, self._entries(table), bots=self._bots)
             if report.fault:
                 self._accuse(report.fault.kind, table, str(report.fault), text_of(history))
                 return None
             self._audit.histories += 1
-            if entries_of(ended := cast("Table", hearing.outcome)):
+            if entries_of(ended := cast("Table", checked.outcome)):
                 with self._state.transaction():
-                    HistoryFacts.of(ended, hearing.events, report).keep(self._state)
+                    HistoryFacts.of(ended, checked.events, report).keep(self._state)
             if report.bots and report.bots.unproven:
                 self._audit.unproven_histories += 1
                 self._audit.warnings.append(f"table {table} has bot moves that are unproven")
@@ -240,7 +240,7 @@ def _fetch_and_examine(
     try:
         content = remote.history(table)
         history = read_history(content)
-        hearing, report = check_history(history, table, entries, bots=bots)
+        checked, report = check_history(history, table, entries, bots=bots)
     except Unfetched as error:
         yield _Outcome(table, error.fault, is_fetched=False, status=error.status)
     except Unreadable as error:
@@ -251,7 +251,7 @@ def _fetch_and_examine(
             return
         write_whole(history_path(folder, table), [gzip.compress(content, compresslevel=1, mtime=0)])
         doubts = len(report.bots.unproven) if report.bots else 0
-        facts = HistoryFacts.of(cast("Table", hearing.outcome), hearing.events, report)
+        facts = HistoryFacts.of(cast("Table", checked.outcome), checked.events, report)
         yield _Outcome(table, doubts=doubts, facts=facts)
 
 
@@ -261,7 +261,7 @@ def _examine_kept(folder: Path, due: tuple[str, list[LedgerEntry]]) -> Iterator[
     facts = None
     with suppress(Unreadable):
         history = read_history(read_file(history_path(folder, table)))
-        hearing, report = check_history(history, table, entries, bots=False)
+        checked, report = check_history(history, table, entries, bots=False)
         if report.fault is None:
-            facts = HistoryFacts.of(cast("Table", hearing.outcome), hearing.events, report)
+            facts = HistoryFacts.of(cast("Table", checked.outcome), checked.events, report)
     yield _Outcome(table, facts=facts)

@@ -5,12 +5,12 @@ from typing import NamedTuple, Self
 
 import msgspec
 
+from drey.audit.replay.deals import DealRecord
 from drey.audit.report import Report
 from drey.audit.server.farming import Defeat, defeats_at, farming_warning, find_farming
 from drey.audit.server.findings import Audit
 from drey.audit.server.state import State
 from drey.audit.server.tournaments import TournamentGame
-from drey.audit.telling.deals import DealRecord
 from drey.domain.record.events import Event
 from drey.domain.record.facts import SeatResigned, TableEnded
 from drey.domain.table.state import Table

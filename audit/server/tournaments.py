@@ -25,8 +25,8 @@ class TournamentGame(Struct, frozen=True):
     def at(cls, table: Table) -> "TournamentGame | None":
         if not table.terms.tournament:
             return None
-        handles = [chair.player.handle if chair.player else None for chair in table.chairs]
-        levels: list[str] = [chair.level for chair in table.chairs]
+        handles = [occupant.player.handle if occupant.player else None for occupant in table.seats]
+        levels: list[str] = [occupant.level for occupant in table.seats]
         ranks = [placing.rank for placing in placings(table)]
         return cls(table.terms.tournament, table.terms.game, handles, levels, ranks)
 

@@ -4,10 +4,10 @@ from collections.abc import Iterator
 from datetime import date, timedelta
 from pathlib import Path
 
+from drey.audit.replay.wording import labelled
 from drey.audit.server.evidence import is_of_another_model
 from drey.audit.server.findings import Audit, Evidence, Finding, OpenTable, TableCounts
 from drey.audit.server.ledger_copy import table_name
-from drey.audit.telling.wording import labelled
 from drey.domain.voice import counted, listed
 
 _PROVED = "the server's own signatures prove it"

@@ -6,10 +6,10 @@ from typing import Any, NamedTuple, cast
 import msgspec
 from msgspec import Struct
 
+from drey.audit.replay.deals import DealRecord
 from drey.audit.report import Report, Summary
 from drey.audit.stats.measures import Measures, measured
-from drey.audit.telling.deals import DealRecord
-from drey.audit.verification import Checks, Hearing, judge
+from drey.audit.verification import CheckedHistory, Checks, judge
 from drey.domain.record import facts
 from drey.domain.record.events import Event
 from drey.domain.table.placings import placings
@@ -57,8 +57,8 @@ class Game(Struct, frozen=True, kw_only=True):
     """None for a table that never started."""
 
 
-def verified_game(hearing: Hearing, *, with_moves: bool) -> tuple[Report, Game | None]:
-    report, table, events = judge(hearing, Checks()), hearing.outcome, hearing.events
+def verified_game(checked: CheckedHistory, *, with_moves: bool) -> tuple[Report, Game | None]:
+    report, table, events = judge(checked, Checks()), checked.outcome, checked.events
     if report.table is None or not isinstance(table, Table):
         return report, None
     recorded = [event.data for event in events]
@@ -85,12 +85,12 @@ def verified_game(hearing: Hearing, *, with_moves: bool) -> tuple[Report, Game |
 
 def _seats(table: Table, summary: Summary) -> Iterator[SeatPlayed]:
     placed = placings(table)
-    for seat, chair in enumerate(table.chairs):
-        is_bot = chair.controller == "bot" and chair.holder is None
+    for seat, occupant in enumerate(table.seats):
+        is_bot = occupant.controller == "bot" and occupant.holder is None
         who = (
-            chair.name or "",
-            chair.player.handle if chair.player else None,
-            chair.level if is_bot else None,
+            occupant.name or "",
+            occupant.player.handle if occupant.player else None,
+            occupant.level if is_bot else None,
         )
         if summary.result is None:
             yield SeatPlayed(*who)

@@ -6,9 +6,9 @@ from typing import get_args
 from msgspec import Struct
 from msgspec.structs import asdict
 
+from drey.audit.replay.deals import DealTotals
 from drey.audit.stats.games import Game
 from drey.audit.stats.shuffles import Shuffles, Uniformity
-from drey.audit.telling.deals import DealTotals
 from drey.domain.intervals import wilson
 from drey.domain.terms import Ending, Level
 

@@ -63,7 +63,7 @@ def entries_of(table: Table) -> list[LedgerEntry]:
         return []
     game, hashed = table.terms.game, table_hash(table.id)
     shown = table.id if table.terms.listed or table.is_rated else None
-    seated = [chair.player.handle for chair in table.chairs if chair.player]
+    seated = [occupant.player.handle for occupant in table.seats if occupant.player]
     opened = Opened(
         game=game,
         table_hash=hashed,

@@ -18,7 +18,7 @@ _QUOTED = 40
 _EXPLAINED = 300
 
 
-class Misfit(NamedTuple):
+class Mismatch(NamedTuple):
     kind: Literal["unknown", "missing", "invalid"]
     fault: str
     path: str
@@ -29,7 +29,7 @@ class Misfit(NamedTuple):
         return f"{text}; it takes {_listed(self.choices)}" if self.choices else text
 
 
-def misfit(value: Any, shape: Any, error: msgspec.ValidationError, path: str = "$") -> Misfit:
+def mismatch(value: Any, shape: Any, error: msgspec.ValidationError, path: str = "$") -> Mismatch:
     """`error` is what msgspec raised for this value, and stands unless a part is to blame."""
     members = list(_members(shape))
     if isinstance(value, dict):
@@ -39,28 +39,28 @@ def misfit(value: Any, shape: Any, error: msgspec.ValidationError, path: str = "
     else:
         found = None
     words = [word for one in members if get_origin(one) is Literal for word in get_args(one)]
-    return found or Misfit("invalid", str(error), path, tuple(words))
+    return found or Mismatch("invalid", str(error), path, tuple(words))
 
 
-def _checked(value: Any, shape: Any, path: str) -> Misfit | None:
+def _checked(value: Any, shape: Any, path: str) -> Mismatch | None:
     try:
         msgspec.convert(value, Any if Raw in _members(shape) else shape)
     except msgspec.ValidationError as error:
-        return misfit(value, shape, error, path)
+        return mismatch(value, shape, error, path)
     return None
 
 
-def _in_object(value: dict[Any, Any], structs: list[type[Struct]], path: str) -> Misfit | None:
+def _in_object(value: dict[Any, Any], structs: list[type[Struct]], path: str) -> Mismatch | None:
     if not structs:
         return None
     struct, tag_field = structs[0], structs[0].__struct_config__.tag_field
     if tag_field is not None:
         tags = tuple(one.__struct_config__.tag for one in structs)
         if tag_field not in value:
-            return Misfit("missing", f"Object missing required field `{tag_field}`", path)
+            return Mismatch("missing", f"Object missing required field `{tag_field}`", path)
         if value[tag_field] not in tags:
             fault = f"Invalid value {value[tag_field]!r:.{_QUOTED}}"
-            return Misfit("invalid", fault, f"{path}.{tag_field}", tags)
+            return Mismatch("invalid", fault, f"{path}.{tag_field}", tags)
         struct = structs[tags.index(value[tag_field])]
     known = {field.encode_name: field for field in fields(struct)}
     for name, part in value.items():
@@ -69,14 +69,14 @@ def _in_object(value: dict[Any, Any], structs: list[type[Struct]], path: str) ->
                 return found
         elif name != tag_field and struct.__struct_config__.forbid_unknown_fields:
             fault = f"Object contains unknown field `{name!s:.{_QUOTED}}`"
-            return Misfit("unknown", fault, path, tuple(known))
+            return Mismatch("unknown", fault, path, tuple(known))
     for name, field in known.items():
         if field.required and name not in value:
-            return Misfit("missing", f"Object missing required field `{name}`", path)
+            return Mismatch("missing", f"Object missing required field `{name}`", path)
     return None
 
 
-def _in_array(value: list[Any], members: list[Any], path: str) -> Misfit | None:
+def _in_array(value: list[Any], members: list[Any], path: str) -> Mismatch | None:
     for member in members:
         if get_origin(member) in (list, tuple):
             shapes: Iterable[Any] = get_args(member)

@@ -3,7 +3,7 @@
 from drey.domain import limits
 from drey.domain.record import facts
 from drey.domain.refusals import Cause, Refusal
-from drey.domain.table import commands, dealing, parting, seating
+from drey.domain.table import commands, dealing, leaving, seating
 from drey.domain.table.draft import Draft
 from drey.domain.table.guards import require_status, seat_held_by
 from drey.domain.terms import HOST
@@ -13,7 +13,7 @@ def call_clock(draft: Draft, command: commands.CallClock) -> None:
     table, seconds = draft.table, command.seconds
     caller, seat = seat_held_by(table, command.by), table.to_move
     require_status(table, "calling a clock", "playing")
-    if table.chairs[caller].controller != "human":
+    if table.seats[caller].controller != "human":
         raise Refusal(Cause.NOT_SEATED, "only the people still seated can call a clock")
     if table.terms.turn_seconds is not None:
         raise Refusal(Cause.CLOCK_NOT_ALLOWED, "this table has a clock of its own")
@@ -41,8 +41,8 @@ def time_out(draft: Draft) -> None:
     was_called = table.called_deadline is not None
     draft.record(facts.TurnTimedOut(seat))
     if table.is_contest:
-        parting.give_up(draft, facts.SeatResigned(seat, "timeout"))
-    elif was_called or table.chairs[seat].timeouts_running >= limits.TIMEOUTS_BEFORE_HANDOVER:
+        leaving.give_up(draft, facts.SeatResigned(seat, "timeout"))
+    elif was_called or table.seats[seat].timeouts_running >= limits.TIMEOUTS_BEFORE_HANDOVER:
         draft.record(facts.SeatHandedOver(seat, "timeouts"))
 
 
@@ -56,6 +56,6 @@ def expire(draft: Draft, command: commands.Expire) -> None:
         raise Refusal(Cause.NOT_DUE, "the seat to move has time left on its clock")
     if table.is_contest and seat is not None and table.bot_to_move is None:
         # Or walking away would be the way out of a lost game.
-        parting.give_up(draft, facts.SeatResigned(seat, "idle", seconds))
+        leaving.give_up(draft, facts.SeatResigned(seat, "idle", seconds))
     else:
         draft.end("idle", idle_seconds=seconds)

@@ -12,7 +12,7 @@ from msgspec import UNSET
 from drey.domain import limits
 from drey.domain.record import facts
 from drey.domain.refusals import Cause, Refusal
-from drey.domain.table import commands, parting, signatures
+from drey.domain.table import commands, leaving, signatures
 from drey.domain.table.cut import Cut, pledge_of
 from drey.domain.table.draft import Draft
 from drey.domain.table.guards import require_status, seat_held_by
@@ -68,17 +68,17 @@ def deal_if_ready(draft: Draft) -> None:
         return
     first_seat = table.chosen_first_seat
     if first_seat is None:
-        draw = draft.shuffle(facts.SEATS_PILE, [str(seat) for seat in range(len(table.chairs))])
+        draw = draft.shuffle(facts.SEATS_PILE, [str(seat) for seat in range(len(table.seats))])
         draft.record(draw)
         first_seat = int(cast("list[str]", draw.order)[0])
     draft.record(facts.PlayBegan(first_seat))
     draft.run_on()
-    if not table.is_over and any(chair.resigned for chair in table.chairs):
-        parting.end_if_conceded(draft)
+    if not table.is_over and any(occupant.resigned for occupant in table.seats):
+        leaving.end_if_conceded(draft)
 
 
 def _cut_of(table: Table, seat: Seat) -> Cut:
-    if not table.chairs[seat].cuts:
+    if not table.seats[seat].cuts:
         raise Refusal(Cause.CUT_OUT_OF_ORDER, f"seat {seat} was taken without `cut`")
     if table.cut is None:
         raise Refusal(Cause.CUT_OUT_OF_ORDER, "the cut comes after the table's start")

@@ -5,7 +5,7 @@ from typing import assert_never
 from msgspec import UNSET, Struct
 
 from drey.domain.record.events import Event, Unhashed
-from drey.domain.table import clocks, commands, dealing, opening, parting, playing, seating
+from drey.domain.table import clocks, commands, dealing, leaving, opening, playing, seating
 from drey.domain.table.draft import Context, Draft
 from drey.domain.table.evolve import evolve
 from drey.domain.table.state import Table
@@ -69,15 +69,15 @@ def decide_in_place(table: Table, command: commands.Command, context: Context) -
         case commands.Unseat():
             seating.unseat(draft, command)
         case commands.Leave():
-            parting.leave(draft, command)
+            leaving.leave(draft, command)
         case commands.Return():
-            parting.take_back(draft, command)
+            leaving.take_back(draft, command)
         case commands.Resign():
-            parting.resign(draft, command)
+            leaving.resign(draft, command)
         case commands.Abandon():
-            parting.abandon(draft, command)
+            leaving.abandon(draft, command)
         case commands.PlayOn():
-            parting.play_on(draft, command)
+            leaving.play_on(draft, command)
         case commands.CallClock():
             clocks.call_clock(draft, command)
         case commands.TimeOut():

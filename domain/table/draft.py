@@ -55,9 +55,9 @@ class Draft:
 
     def finish(self, reason: Ending, ahead: Iterable[Seat]) -> None:
         """Ends with a win for those who are ahead and have not resigned."""
-        position, chairs = self.table.in_play, self.table.chairs
-        winners = [seat for seat in ahead if not chairs[seat].resigned]
-        self.end(reason, Result(winners, [position.score(seat) for seat in range(len(chairs))]))
+        position, seats = self.table.in_play, self.table.seats
+        winners = [seat for seat in ahead if not seats[seat].resigned]
+        self.end(reason, Result(winners, [position.score(seat) for seat in range(len(seats))]))
 
     def shuffle(self, pile: str, items: list[str]) -> PileShuffled:
         """The table's next draw, still to be recorded."""

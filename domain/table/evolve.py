@@ -10,7 +10,7 @@ from drey.domain.catalog import game_named
 from drey.domain.record import facts
 from drey.domain.record.events import Event
 from drey.domain.table.cut import Cut
-from drey.domain.table.state import Chair, Table
+from drey.domain.table.state import SeatState, Table
 from drey.domain.terms import HOST, Millis, Seat
 
 _TABLE_FACTS = frozenset(facts.TABLE_FACTS)
@@ -41,14 +41,14 @@ def evolve(table: Table | None, event: Event) -> Table:
 
 def _created(terms: facts.TableCreated[Any], at: Millis) -> Table:
     game = game_named(terms.game)(terms.seats, terms.options)
-    chairs = [Chair(level) for level in terms.bot_levels or [terms.bot_level] * terms.seats]
+    seats = [SeatState(level) for level in terms.bot_levels or [terms.bot_level] * terms.seats]
     for seat in terms.kept_seats or ():
-        chairs[seat].is_kept = True
-    table = Table(terms, game, chairs, at, host_seen_at=at, bot_version=terms.bot_version or None)
+        seats[seat].is_kept = True
+    table = Table(terms, game, seats, at, host_seen_at=at, bot_version=terms.bot_version or None)
     if terms.host:
         _add_player(table, terms.host.handle)
     for invitation in terms.invitations or ():
-        chairs[invitation.seat].invited = invitation.handle
+        seats[invitation.seat].invited = invitation.handle
         _add_player(table, invitation.handle)
     return table
 
@@ -64,7 +64,7 @@ def _apply(table: Table, event: Event) -> None:
         case facts.SeatVacated():
             _vacated(table, fact, event.at)
         case facts.InvitationDeclined():
-            table.chairs[fact.seat].invited = None
+            table.seats[fact.seat].invited = None
         case facts.TableStarted():
             _started(table, fact, event.at)
         case facts.CutPledged() | facts.CutRevealed() | facts.CutTimedOut():
@@ -74,13 +74,13 @@ def _apply(table: Table, event: Event) -> None:
             table.asked_at = table.turn_began_at = event.at
         case facts.ChatSent():
             table.chats += 1
-            if fact.seat is None or table.is_host(table.chairs[fact.seat].holder):
+            if fact.seat is None or table.is_host(table.seats[fact.seat].holder):
                 table.host_seen_at = event.at
         case facts.HintAsked():
             table.hinted_ply = fact.ply
         case facts.TurnTimedOut():
-            table.chairs[fact.seat].timed_out = True
-            table.chairs[fact.seat].timeouts_running += 1
+            table.seats[fact.seat].timed_out = True
+            table.seats[fact.seat].timeouts_running += 1
         case facts.ClockCalled():
             table.called_at, table.called_deadline = event.at, event.at + fact.seconds * 1000
         case facts.SeatHandedOver():
@@ -89,15 +89,15 @@ def _apply(table: Table, event: Event) -> None:
             _count_signature(table, fact.seat, fact.signature)
         case facts.SeatResigned():
             _handed_over(table, fact.seat, event.at)
-            table.chairs[fact.seat].resignation = fact.reason
+            table.seats[fact.seat].resignation = fact.reason
             _count_signature(table, fact.seat, fact.signature)
         case facts.SeatTakenBack():
             _taken_back(table, fact, event.at)
         case facts.AbandonAsked():
-            table.chairs[fact.seat].wants_to_abandon = True
+            table.seats[fact.seat].wants_to_abandon = True
             _count_signature(table, fact.seat, fact.signature)
         case facts.AbandonWithdrawn():
-            table.chairs[fact.seat].wants_to_abandon = False
+            table.seats[fact.seat].wants_to_abandon = False
             table.seat_changes += 1
         case facts.TableEnded():
             table.status, table.ending = fact.status, fact
@@ -105,8 +105,8 @@ def _apply(table: Table, event: Event) -> None:
 
 def _seated(table: Table, fact: facts.SeatTaken, event: Event) -> None:
     holder = HOST if fact.host else event.version
-    table.chairs[fact.seat] = Chair(
-        table.chairs[fact.seat].level,
+    table.seats[fact.seat] = SeatState(
+        table.seats[fact.seat].level,
         fact.name,
         holder,
         "human",
@@ -127,9 +127,9 @@ def _seated(table: Table, fact: facts.SeatTaken, event: Event) -> None:
 def _vacated(table: Table, fact: facts.SeatVacated, at: Millis) -> None:
     if fact.by_host:
         table.host_seen_at = at
-    elif table.is_host(table.chairs[fact.seat].holder):
+    elif table.is_host(table.seats[fact.seat].holder):
         table.host_has_left = True
-    table.chairs[fact.seat] = Chair(table.chairs[fact.seat].level)
+    table.seats[fact.seat] = SeatState(table.seats[fact.seat].level)
     table.seat_changes += 1
     _count_signature(table, fact.seat, fact.signature)
 
@@ -151,14 +151,14 @@ def _add_entropy(table: Table, entropy: str | None) -> None:
 
 def _started(table: Table, fact: facts.TableStarted, at: Millis) -> None:
     table.status, table.chosen_first_seat = "playing", fact.chosen_first_seat
-    if cutting := tuple(seat for seat, chair in enumerate(table.chairs) if chair.cuts):
+    if cutting := tuple(seat for seat, occupant in enumerate(table.seats) if occupant.cuts):
         table.cut = Cut(cutting, at)
     _add_entropy(table, fact.entropy)
-    for chair, level in zip(table.chairs, fact.levels, strict=True):
-        chair.level, chair.invited, chair.is_kept = level, None, False
+    for occupant, level in zip(table.seats, fact.levels, strict=True):
+        occupant.level, occupant.invited, occupant.is_kept = level, None, False
     for seat in fact.bots:
-        table.chairs[seat].controller = "bot"
-        table.chairs[seat].name = f"Bot {seat}"
+        table.seats[seat].controller = "bot"
+        table.seats[seat].name = f"Bot {seat}"
 
 
 def _cut(
@@ -177,36 +177,36 @@ def _cut(
 
 
 def _handed_over(table: Table, seat: Seat, at: Millis) -> None:
-    chair = table.chairs[seat]
-    chair.controller = "bot"
-    chair.wants_to_abandon = False
+    occupant = table.seats[seat]
+    occupant.controller = "bot"
+    occupant.wants_to_abandon = False
     if table.to_move == seat:
         table.called_deadline = None
-        _stop_clock(table, chair, at)
+        _stop_clock(table, occupant, at)
 
 
-def _stop_clock(table: Table, chair: Chair, at: Millis) -> None:
-    chair.spent += at - table.asked_at
+def _stop_clock(table: Table, occupant: SeatState, at: Millis) -> None:
+    occupant.spent += at - table.asked_at
     table.asked_at = at
 
 
 def _taken_back(table: Table, fact: facts.SeatTakenBack, at: Millis) -> None:
-    chair = table.chairs[fact.seat]
-    chair.controller = "human"
-    chair.timeouts_running = 0
+    occupant = table.seats[fact.seat]
+    occupant.controller = "human"
+    occupant.timeouts_running = 0
     table.seat_changes += 1
     if table.to_move == fact.seat:
         table.asked_at = at
 
 
 def _moved(table: Table, fact: facts.MoveMade[Any], at: Millis) -> None:
-    chair, position = table.chairs[fact.seat], table.in_play
+    occupant, position = table.seats[fact.seat], table.in_play
     if fact.by == "human":
-        _stop_clock(table, chair, at)
-        chair.moved = chair.has_played = True
-        chair.wants_to_abandon = False
+        _stop_clock(table, occupant, at)
+        occupant.moved = occupant.has_played = True
+        occupant.wants_to_abandon = False
     else:
-        chair.stood_in = chair.holder is not None
+        occupant.stood_in = occupant.holder is not None
         table.bot_version = table.bot_version or fact.bot_version or None
     table.asked_at, table.called_deadline = at, None
     code = cast("int", table.game.code_of(fact.move))
@@ -232,7 +232,7 @@ def _shuffled(table: Table, fact: facts.PileShuffled) -> None:
 
 def _turn_passed(table: Table) -> None:
     table.turn_began_at = table.asked_at
-    for chair in table.chairs:
-        if chair.moved and not chair.timed_out:
-            chair.timeouts_running = 0
-        chair.spent, chair.moved, chair.timed_out = 0, False, False
+    for occupant in table.seats:
+        if occupant.moved and not occupant.timed_out:
+            occupant.timeouts_running = 0
+        occupant.spent, occupant.moved, occupant.timed_out = 0, False, False

@@ -1,4 +1,4 @@
-"""The one door through which events leave a table that is not over."""
+"""The per-seat filter: the only way in which events leave a table that is not over."""
 
 from msgspec import UNSET, Struct, UnsetType
 

@@ -19,8 +19,8 @@ def require_host(table: Table, holder: Holder, action: str) -> None:
 
 
 def require_seat_exists(table: Table, field: str, seat: Seat) -> None:
-    if not 0 <= seat < len(table.chairs):
-        detail = f"`{field}` must be from 0 to {len(table.chairs) - 1} at this table, not {seat}"
+    if not 0 <= seat < len(table.seats):
+        detail = f"`{field}` must be from 0 to {len(table.seats) - 1} at this table, not {seat}"
         raise Refusal(Cause.NO_SUCH_SEAT, detail)
 
 

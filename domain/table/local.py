@@ -78,7 +78,7 @@ class LocalTable:
         return decision.events
 
     def holder(self, seat: Seat) -> Holder:
-        return cast("Holder", self.table.chairs[seat].holder)
+        return cast("Holder", self.table.seats[seat].holder)
 
     def legal_moves(self) -> list[Move]:
         """Those of whichever seat is to move."""

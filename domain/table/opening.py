@@ -10,7 +10,7 @@ from drey.domain import limits
 from drey.domain.catalog import game_named
 from drey.domain.record.events import FORMAT_VERSION
 from drey.domain.record.facts import TableCreated
-from drey.domain.record.validation_errors import misfit
+from drey.domain.record.validation_errors import mismatch
 from drey.domain.refusals import Cause, Refusal
 from drey.domain.shapes import Options
 from drey.domain.table.commands import Create
@@ -122,4 +122,4 @@ def options_from(game_id: str, options: Mapping[str, Any]) -> Options:
     try:
         return msgspec.convert(options, shape)
     except msgspec.ValidationError as error:
-        raise Refusal(Cause.INVALID_OPTIONS, str(misfit(options, shape, error))) from error
+        raise Refusal(Cause.INVALID_OPTIONS, str(mismatch(options, shape, error))) from error

@@ -33,20 +33,20 @@ def placings(table: Table) -> list[Placing]:
     result = None if table.ending is None else table.ending.result
     if result is None:
         return []
-    chairs = list(enumerate(table.chairs))
-    won = [seat in result.winners and not chair.stood_in for seat, chair in chairs]
-    merits = [(won[seat], not chair.resigned) for seat, chair in chairs]
+    seats = list(enumerate(table.seats))
+    won = [seat in result.winners and not occupant.stood_in for seat, occupant in seats]
+    merits = [(won[seat], not occupant.resigned) for seat, occupant in seats]
     return [
         Placing(
             seat=seat,
             rank=1 + sum(merit > merits[seat] for merit in merits),
             won=won[seat],
-            resigned=chair.resigned,
-            stood_in=chair.stood_in,
-            absent=chair.is_absent,
-            player=chair.player,
-            level=chair.level if chair.holder is None else None,
-            bot_version=table.bot_version if chair.holder is None else None,
+            resigned=occupant.resigned,
+            stood_in=occupant.stood_in,
+            absent=occupant.is_absent,
+            player=occupant.player,
+            level=occupant.level if occupant.holder is None else None,
+            bot_version=table.bot_version if occupant.holder is None else None,
         )
-        for seat, chair in chairs
+        for seat, occupant in seats
     ]

@@ -37,7 +37,7 @@ def make_bot_move(draft: Draft, command: commands.MakeBotMove) -> None:
     if (version := table.terms.bot_version) not in (UNSET, command.bot_version):
         raise Refusal(Cause.NOT_FOR_RATED, f"this table's bots are of version {version}")
     table.game.check_move(table.in_play, command.move)
-    author: Author = "timeout" if table.chairs[seat].timed_out else "bot"
+    author: Author = "timeout" if table.seats[seat].timed_out else "bot"
     fallback = command.fallback or UNSET
     draft.play(facts.MoveMade(seat, table.ply, command.move, author, command.bot_version, fallback))
 
@@ -63,7 +63,7 @@ def chat(draft: Draft, command: commands.Chat) -> None:
     require_status(table, "chat", "waiting", "playing")
     if table.chats >= limits.CHATS:
         raise Refusal(Cause.TABLE_LIMIT, f"a table takes at most {limits.CHATS} chat messages")
-    name = None if seat is None else table.chairs[seat].name
+    name = None if seat is None else table.seats[seat].name
     draft.record(facts.ChatSent(seat, name, command.text))
 
 
@@ -83,10 +83,10 @@ def _require_turn(table: Table, seat: Seat) -> None:
         raise Refusal(Cause.NOT_YOUR_TURN, "no seat is to move until the cut is over")
     if table.to_move != seat:
         raise Refusal(Cause.NOT_YOUR_TURN, f"seat {table.to_move} is to move, not seat {seat}")
-    chair = table.chairs[seat]
-    if chair.resigned:
+    occupant = table.seats[seat]
+    if occupant.resigned:
         raise Refusal(Cause.SEAT_WITH_BOT, "you have resigned, so a bot plays this seat out")
-    if chair.controller == "bot":
+    if occupant.controller == "bot":
         raise Refusal(Cause.SEAT_WITH_BOT, "a bot holds this seat until you return to it")
-    if chair.timed_out:
+    if occupant.timed_out:
         raise Refusal(Cause.SEAT_WITH_BOT, "time ran out, so a bot is finishing this turn")

@@ -12,16 +12,16 @@ from drey.domain.terms import Holder
 def terms_after(old: Table, holder: Holder, table_id: str) -> commands.Create:
     """Whoever asks first is its host."""
     was, seat = old.terms, old.viewer(holder)
-    chair = None if seat is None else old.chairs[seat]
-    others = [(n, c) for n, c in enumerate(old.chairs) if c.holder is not None and n != seat]
+    occupant = None if seat is None else old.seats[seat]
+    others = [(n, c) for n, c in enumerate(old.seats) if c.holder is not None and n != seat]
     invitations = [Invitation(n, other.player.handle) for n, other in others if other.player]
-    had_bots = any(each.controller == "bot" and each.holder is None for each in old.chairs)
+    had_bots = any(each.controller == "bot" and each.holder is None for each in old.seats)
     return commands.Create(
         table=table_id,
         game=was.game,
         seats=was.seats,
         options=was.options,
-        name=None if chair is None else chair.name,
+        name=None if occupant is None else occupant.name,
         seat=seat or 0,
         bot_level=was.bot_level,
         turn_seconds=was.turn_seconds,
@@ -29,12 +29,12 @@ def terms_after(old: Table, holder: Holder, table_id: str) -> commands.Create:
         listed=was.listed,
         seeded=was.seeded,
         player=player_of(old, holder),
-        public_key=UNSET if chair is None else chair.public_key or UNSET,
-        cut=(chair is not None and chair.cuts) or UNSET,
+        public_key=UNSET if occupant is None else occupant.public_key or UNSET,
+        cut=(occupant is not None and occupant.cuts) or UNSET,
         invitations=invitations,
         rated=was.rated,
         start="when_full" if was.starts_when_full and not had_bots else UNSET,
-        bot_levels=[each.level for each in old.chairs],
+        bot_levels=[each.level for each in old.seats],
         rematch_of=old.id if invitations else UNSET,
         kept_seats=[n for n, other in others if other.player is None],
     )
@@ -47,17 +47,17 @@ def way_back(old: Table, holder: Holder, new: Table) -> commands.Join:
         raise Refusal(Cause.NOT_SEATED, "a player asked first, and hosts the rematch")
     if new.status != "waiting":
         raise Refusal(Cause.WRONG_STATUS, "the rematch has started without you")
-    chair = old.chairs[seat]
+    occupant = old.seats[seat]
     return commands.Join(
-        str(chair.name),
+        str(occupant.name),
         seat if seat in new.seats_of("empty") else None,
-        player=chair.player or UNSET,
-        public_key=chair.public_key or UNSET,
+        player=occupant.player or UNSET,
+        public_key=occupant.public_key or UNSET,
         is_back=True,
-        cut=chair.cuts or UNSET,
+        cut=occupant.cuts or UNSET,
     )
 
 
 def player_of(old: Table, holder: Holder) -> Identity | UnsetType:
     seat = old.viewer(holder)
-    return old.terms.host if seat is None else old.chairs[seat].player or UNSET
+    return old.terms.host if seat is None else old.seats[seat].player or UNSET

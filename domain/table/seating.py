@@ -24,7 +24,7 @@ def join(draft: Draft, command: commands.Join, *, host: bool = False) -> None:
     check_entropy(command.entropy)
     public_key = signatures.checked_key(command.public_key)
     require_status(table, "joining", "waiting")
-    if player and any(chair.player == player for chair in table.chairs):
+    if player and any(occupant.player == player for occupant in table.seats):
         raise Refusal(Cause.ALREADY_SEATED, f"{player.handle} has a seat at this table")
     seat = _seat_for(table, command)
     if table.is_rated:
@@ -81,7 +81,7 @@ def start(draft: Draft, command: commands.Start) -> None:
         raise Refusal(Cause.NOT_FOR_RATED, "at a rated table the `first_seat` is drawn")
     if table.is_rated and not table.seats_of("human"):
         raise Refusal(Cause.NOT_FOR_RATED, "a rated table needs a player in a seat")
-    levels = bot_levels(command.bot_levels, [chair.level for chair in table.chairs])
+    levels = bot_levels(command.bot_levels, [occupant.level for occupant in table.seats])
     draft.record(facts.TableStarted(command.entropy, first_seat, table.seats_of("empty"), levels))
     dealing.deal_if_ready(draft)
 
@@ -96,21 +96,21 @@ def _seat_for(table: Table, command: commands.Join) -> Seat:
             raise Refusal(Cause.SEAT_TAKEN, f"seat {held} is held for you, not seat {asked}")
         return held
     free, empty = table.free_seats, table.seats_of("empty")
-    if command.is_back and asked is not None and table.chairs[asked].is_kept:
+    if command.is_back and asked is not None and table.seats[asked].is_kept:
         return asked
     if asked is not None and asked not in free:
         why = "held for somebody else" if asked in empty else "taken"
         raise Refusal(Cause.SEAT_TAKEN, f"seat {asked} is {why}")
     if not free:
         why = "taken or held for others" if empty else "taken"
-        raise Refusal(Cause.TABLE_FULL, f"all {len(table.chairs)} seats are {why}")
+        raise Refusal(Cause.TABLE_FULL, f"all {len(table.seats)} seats are {why}")
     return free[0] if asked is None else asked
 
 
 def _check_rated(table: Table, command: commands.Join) -> None:
     if command.player is UNSET:
         raise Refusal(Cause.NOT_FOR_RATED, "a seat at a rated table takes a player's token")
-    others = (c for c in table.chairs if c.player or c.invited not in (None, command.player.handle))
+    others = (c for c in table.seats if c.player or c.invited not in (None, command.player.handle))
     if table.terms.turn_seconds is None and any(others):
         raise Refusal(Cause.NOT_FOR_RATED, NEEDS_A_CLOCK)
 

@@ -40,7 +40,7 @@ def of_reveal(
     table: Table, seat: Seat, entropy: str, head: str | UnsetType, signature: str | UnsetType
 ) -> str | UnsetType:
     """With the head that the seat saw, so that it is a deal receipt which anyone can check."""
-    if head is UNSET and table.chairs[seat].public_key:
+    if head is UNSET and table.seats[seat].public_key:
         detail = f"seat {seat} has a `public_key`, so it signs its reveal with the view's `head`"
         raise Refusal(Cause.INVALID_SIGNATURE, detail)
     return _checked(table, seat, signature, "cut", entropy=entropy, head=head)
@@ -54,7 +54,7 @@ def message(what: str, table_id: str, commitment: str, seat: Seat, **fields: obj
 def _checked(
     table: Table, seat: Seat, signature: str | UnsetType, what: str, **fields: object
 ) -> str | UnsetType:
-    key = table.chairs[seat].public_key
+    key = table.seats[seat].public_key
     if key is None:
         if signature is UNSET:
             return UNSET

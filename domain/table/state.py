@@ -15,7 +15,7 @@ from drey.domain.table.cut import Cut
 from drey.domain.terms import HOST, Controller, Holder, Level, Millis, Seat, Status, Viewer
 
 
-class Chair(Struct):
+class SeatState(Struct):
     """One seat, and whoever is in it."""
 
     level: Level
@@ -71,7 +71,7 @@ class Table(Struct):
 
     terms: TableCreated[Any]
     game: AnyGame
-    chairs: list[Chair]
+    seats: list[SeatState]
     created_at: Millis
     version: int = 0
     head: str = ""
@@ -106,7 +106,7 @@ class Table(Struct):
     def copy(self) -> "Table":
         return replace(
             self,
-            chairs=[replace(chair) for chair in self.chairs],
+            seats=[replace(occupant) for occupant in self.seats],
             position=None if self.position is None else self.position.copy(),
             movers=self.movers[:],
             move_codes=self.move_codes[:],
@@ -160,7 +160,7 @@ class Table(Struct):
     @property
     def bot_to_move(self) -> Seat | None:
         seat = self.to_move
-        return seat if seat is not None and self.chairs[seat].is_played_by_bot else None
+        return seat if seat is not None and self.seats[seat].is_played_by_bot else None
 
     @property
     def turn_seconds(self) -> int | None:
@@ -174,7 +174,7 @@ class Table(Struct):
     @property
     def is_solo(self) -> bool:
         """Whether one person has chosen to sit with bots alone, which no tournament's has."""
-        people = sum(chair.holder is not None for chair in self.chairs)
+        people = sum(occupant.holder is not None for occupant in self.seats)
         return people == 1 and not self.terms.tournament
 
     @property
@@ -185,11 +185,11 @@ class Table(Struct):
         """
         if (seat := self.to_move) is None:
             return None if (cut := self.open_cut) is None else cut.deadline
-        if self.chairs[seat].is_played_by_bot:
+        if self.seats[seat].is_played_by_bot:
             return None
         if (seconds := self.turn_seconds) is None:
             return self.called_deadline
-        return self.asked_at + seconds * 1000 - self.chairs[seat].spent
+        return self.asked_at + seconds * 1000 - self.seats[seat].spent
 
     @property
     def clock_began_at(self) -> Millis:
@@ -198,14 +198,14 @@ class Table(Struct):
             return cut.step_began_at
         if self.turn_seconds is None:
             return self.called_at
-        return self.turn_began_at if self.chairs[self.in_play.to_move].spent else self.asked_at
+        return self.turn_began_at if self.seats[self.in_play.to_move].spent else self.asked_at
 
     @property
     def starts_at(self) -> Millis | None:
         """When bots take the empty seats, because somebody asked to wait no longer."""
         if self.status != "waiting":
             return None
-        waits = ((chair.seated_at, chair.bots_after) for chair in self.chairs)
+        waits = ((occupant.seated_at, occupant.bots_after) for occupant in self.seats)
         return min((at + wait * 1000 for at, wait in waits if wait is not None), default=None)
 
     def may_start_from(self, holder: Holder) -> Millis | None:
@@ -217,24 +217,26 @@ class Table(Struct):
             return self.last_at
         if not self.terms.listed or self.terms.sought:
             return None
-        silent_since = max(self.host_seen_at, self.chairs[seat].seated_at)
+        silent_since = max(self.host_seen_at, self.seats[seat].seated_at)
         return silent_since + limits.HOST_SILENCE_SECONDS * 1000
 
     @property
     def names(self) -> list[str]:
-        return [chair.name or f"Seat {seat}" for seat, chair in enumerate(self.chairs)]
+        return [occupant.name or f"Seat {seat}" for seat, occupant in enumerate(self.seats)]
 
     def seats_of(self, controller: Controller) -> list[Seat]:
-        return [seat for seat, chair in enumerate(self.chairs) if chair.controller == controller]
+        return [
+            seat for seat, occupant in enumerate(self.seats) if occupant.controller == controller
+        ]
 
     @property
     def free_seats(self) -> list[Seat]:
         """Those that are empty, and held for nobody."""
-        return [seat for seat in self.seats_of("empty") if not self.chairs[seat].is_held]
+        return [seat for seat in self.seats_of("empty") if not self.seats[seat].is_held]
 
     @property
     def held_seats(self) -> list[Seat]:
-        return [seat for seat, chair in enumerate(self.chairs) if chair.is_held]
+        return [seat for seat, occupant in enumerate(self.seats) if occupant.is_held]
 
     @property
     def players(self) -> list[str]:
@@ -244,16 +246,20 @@ class Table(Struct):
     @property
     def invited(self) -> list[str]:
         """The handles for which a seat is still held."""
-        return [chair.invited for chair in self.chairs if chair.invited and not self.is_over]
+        return [
+            occupant.invited for occupant in self.seats if occupant.invited and not self.is_over
+        ]
 
     def seat_held_for(self, handle: str) -> Seat | None:
-        return next((s for s, chair in enumerate(self.chairs) if chair.invited == handle), None)
+        return next(
+            (s for s, occupant in enumerate(self.seats) if occupant.invited == handle), None
+        )
 
     def holder_of(self, handle: str) -> Holder | None:
         """Whom a player's own token acts as: their seat's holder, or else the host."""
-        for chair in self.chairs:
-            if chair.player and chair.player.handle == handle:
-                return chair.holder
+        for occupant in self.seats:
+            if occupant.player and occupant.player.handle == handle:
+                return occupant.holder
         return HOST if self.terms.host and self.terms.host.handle == handle else None
 
     def is_host(self, holder: Holder | None) -> bool:
@@ -265,8 +271,8 @@ class Table(Struct):
         """The seat that a token holds now: none without a token, or for a host who watches."""
         if holder is None:
             return None
-        for seat, chair in enumerate(self.chairs):
-            if chair.holder == holder:
+        for seat, occupant in enumerate(self.seats):
+            if occupant.holder == holder:
                 return seat
         if holder != HOST:
             raise Refusal(Cause.TOKEN_REVOKED, "this token's seat was given up before the start")
@@ -274,5 +280,5 @@ class Table(Struct):
 
     def allows_hints(self, seat: Seat) -> bool:
         # A person whose seat a bot is minding may come back, so they still count.
-        people = [other for other, chair in enumerate(self.chairs) if chair.holder is not None]
+        people = [other for other, occupant in enumerate(self.seats) if occupant.holder is not None]
         return self.terms.hints or (people == [seat] and not self.is_contest)

@@ -105,21 +105,21 @@ def seat_views(table: Table) -> list[SeatView]:
     return [
         SeatView(
             seat=seat,
-            name=chair.name,
-            controller=chair.controller,
-            level=chair.level,
-            away=chair.controller == "bot" and chair.is_in_contention,
-            timed_out=chair.timed_out,
-            wants_to_abandon=chair.wants_to_abandon,
-            player=chair.player or UNSET,
-            invited=chair.invited or UNSET,
-            resigned=chair.resigned or UNSET,
-            public_key=chair.public_key or UNSET,
-            signed_acts=table.signed_acts.count(seat) if chair.public_key else UNSET,
-            resignation=chair.resignation or UNSET,
-            cuts=chair.cuts,
+            name=occupant.name,
+            controller=occupant.controller,
+            level=occupant.level,
+            away=occupant.controller == "bot" and occupant.is_in_contention,
+            timed_out=occupant.timed_out,
+            wants_to_abandon=occupant.wants_to_abandon,
+            player=occupant.player or UNSET,
+            invited=occupant.invited or UNSET,
+            resigned=occupant.resigned or UNSET,
+            public_key=occupant.public_key or UNSET,
+            signed_acts=table.signed_acts.count(seat) if occupant.public_key else UNSET,
+            resignation=occupant.resignation or UNSET,
+            cuts=occupant.cuts,
         )
-        for seat, chair in enumerate(table.chairs)
+        for seat, occupant in enumerate(table.seats)
     ]
 
 

@@ -42,11 +42,11 @@ def table_terms(tournament: Tournament, number: int) -> commands.Create:
 
 
 def played(number: int, table: Table) -> TablePlayed:
-    chairs = list(enumerate(table.chairs))
+    seats = list(enumerate(table.seats))
     return TablePlayed(
         number,
         table.head,
         ranks=tuple(placing.rank for placing in placings(table)),
-        absent=tuple(seat for seat, chair in chairs if chair.is_absent),
-        present=tuple(seat for seat, chair in chairs if chair.has_played),
+        absent=tuple(seat for seat, occupant in seats if occupant.is_absent),
+        present=tuple(seat for seat, occupant in seats if occupant.has_played),
     )

@@ -9,7 +9,7 @@ from drey.domain.catalog import GAMES
 from drey.domain.games.words import Words
 from drey.domain.record import facts
 from drey.domain.shapes import Fact
-from drey.domain.table.state import Chair
+from drey.domain.table.state import SeatState
 from drey.domain.terms import Ending, Seat
 from drey.domain.voice import Voice, counted, listed, nth
 from drey.domain.words.names import name_at
@@ -23,12 +23,12 @@ _RESIGNATIONS = {
 }
 
 
-def sentence(fact: Fact, words: Words[Any, Any], chairs: Sequence[Chair]) -> str:
+def sentence(fact: Fact, words: Words[Any, Any], seats: Sequence[SeatState]) -> str:
     voice = words.voice
 
     def called(seat: Seat, name: str) -> str:
         # Before the start, somebody else may have had the seat.
-        return voice.names[seat] if name == chairs[seat].name else name_at(seat, name)
+        return voice.names[seat] if name == seats[seat].name else name_at(seat, name)
 
     match fact:
         case facts.MoveMade():
@@ -49,8 +49,8 @@ def sentence(fact: Fact, words: Words[Any, Any], chairs: Sequence[Chair]) -> str
         case facts.TableStarted():
             bots = listed(f"{voice.names[seat]} ({fact.levels[seat]})" for seat in fact.bots)
             return f"The game starts{f', with {bots}' if bots else ''}."
-        case facts.CutTimedOut(step, seats):
-            late = listed(map(voice.whom, seats))
+        case facts.CutTimedOut(step, awaited):
+            late = listed(map(voice.whom, awaited))
             return f"The cut goes on without a {step} from {late}."
         case facts.PileShuffled():
             order = "" if fact.order is UNSET else f": {', '.join(fact.order)}"
@@ -58,7 +58,7 @@ def sentence(fact: Fact, words: Words[Any, Any], chairs: Sequence[Chair]) -> str
         case facts.ChatSent(seat, name, text):
             return f"{'The host' if seat is None else called(seat, name or '')} says: {text}"
         case facts.TableEnded():
-            return _last_word(fact, voice, chairs)
+            return _last_word(fact, voice, seats)
     return _of_a_seat(fact, voice) or words.sentence(fact)
 
 
@@ -91,13 +91,13 @@ def _of_a_seat(fact: Fact, voice: Voice) -> str | None:
 
 
 def verdict(
-    result: facts.Result | None, ending: Ending, voice: Voice, chairs: Sequence[Chair]
+    result: facts.Result | None, ending: Ending, voice: Voice, seats: Sequence[SeatState]
 ) -> str:
     if result is None:
         return f"The table is abandoned {_ABANDONED[ending]}."
     win = "win"
     if ending == "resigned":
-        given_up = {chair.resignation for chair in chairs if chair.resigned}
+        given_up = {occupant.resignation for occupant in seats if occupant.resigned}
         win = "win on time" if given_up == {"timeout"} else "win by resignation"
     match sorted(result.winners, key=lambda seat: seat != voice.you):
         case []:
@@ -108,8 +108,8 @@ def verdict(
             return f"{listed(map(voice.who, winners))} {win}."
 
 
-def _last_word(fact: facts.TableEnded, voice: Voice, chairs: Sequence[Chair]) -> str:
-    said = verdict(fact.result, fact.reason, voice, chairs)
+def _last_word(fact: facts.TableEnded, voice: Voice, seats: Sequence[SeatState]) -> str:
+    said = verdict(fact.result, fact.reason, voice, seats)
     if fact.result is None:
         return said
     scores = (f"{score} for {voice.whom(seat)}" for seat, score in enumerate(fact.result.scores))

@@ -9,7 +9,7 @@ from msgspec import Struct
 from drey.audit.reading.history import read_history
 from drey.audit.reading.kept import read_proofs, read_receipts
 from drey.audit.report import Fault, Report, Unreadable, Unsound, Verdict
-from drey.audit.verification import Checks, hear, judge
+from drey.audit.verification import Checks, check_events, judge
 from drey.domain.words.lines import inert
 from drey.kit.client.ledger import BrokenLedger, Ledger
 from drey.kit.client.records import KeptCut
@@ -85,8 +85,10 @@ class Examination:
         keys: tuple[str, ...],
         last_seen: str | None,
     ) -> Report:
-        hearing = await asyncio.to_thread(lambda: hear(read_history(history)).of_table(self._table))
-        if isinstance(table := hearing.outcome, Fault):
+        checked = await asyncio.to_thread(
+            lambda: check_events(read_history(history)).of_table(self._table)
+        )
+        if isinstance(table := checked.outcome, Fault):
             return Report.of(table)
         proofs = read_proofs(self._opening) if self._opening else []
         if table.has_started:
@@ -100,11 +102,11 @@ class Examination:
             seat=self._seat,
             proofs=tuple(proofs),
         )
-        if (report := await asyncio.to_thread(judge, hearing, checks)).fault:
+        if (report := await asyncio.to_thread(judge, checked, checks)).fault:
             return report
         try:
             if self._seat is not None:
-                await asyncio.to_thread(self._witness.check, hearing.events, self._seat)
+                await asyncio.to_thread(self._witness.check, checked.events, self._seat)
         except Unsound as error:
             return Report.of(error.fault)
         if proofs:

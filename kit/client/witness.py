@@ -105,7 +105,7 @@ class Witness:
         if lost := self.moves - made:
             detail = f"the server took a move at ply {min(lost)[0]} that the history does not have"
             raise Unsound(len(events), "seen", detail)
-        if table and self.public_key and table.chairs[seat].public_key != self.public_key:
+        if table and self.public_key and table.seats[seat].public_key != self.public_key:
             raise Unsound(
                 len(events), "player_key", "the seat lacks the key that it was taken with"
             )

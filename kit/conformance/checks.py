@@ -16,7 +16,7 @@ from drey.domain.record.codec import decode_events
 from drey.domain.shapes import Move
 from drey.domain.table.evolve import fold
 from drey.domain.table.local import LocalTable
-from drey.domain.words.teller import Teller
+from drey.domain.words.narrator import Narrator
 from drey.kit.conformance.tracing import parting_line
 from drey.kit.conformance.trials import Flaw, Trial, play_of
 from drey.kit.conformance.twins import check_twin
@@ -110,12 +110,12 @@ def _check_seats(trial: Trial, moves: list[Move]) -> None:
     whole, moves[:] = moves[:], []
     for move in [*planned, None]:
         for bot in bots:
-            teller = Teller(local.table, bot.seat)
+            narrator = Narrator(local.table, bot.seat)
             for event in local.seen_by(bot.seat, read):
                 bot.observe(event)
-                teller.event(event)
+                narrator.event(event)
             if bot.seat == local.table.to_move:
-                _check_labels(local, teller)
+                _check_labels(local, narrator)
         read = len(local.events)
         if (seat := local.table.to_move) is not None:
             seed = hashlib.sha256(str(chooser.random()).encode()).digest()
@@ -130,8 +130,8 @@ def _check_seats(trial: Trial, moves: list[Move]) -> None:
     moves[:] = whole
 
 
-def _check_labels(local: LocalTable, teller: Teller) -> None:
-    legal, labels = local.legal_moves(), teller.text(local.view(teller.voice.you)).moves
+def _check_labels(local: LocalTable, narrator: Narrator) -> None:
+    legal, labels = local.legal_moves(), narrator.text(local.view(narrator.voice.you)).moves
     for move, label in zip(legal, labels, strict=True):
         if not label or labels.count(label) > 1:
             line = line_of(cast("Any", type(move)), "words")

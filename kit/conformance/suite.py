@@ -11,7 +11,7 @@ from drey.domain.games.kit.face import KitGame
 from drey.domain.games.kit.play import line_of
 from drey.domain.refusals import Refusal
 from drey.domain.shapes import Move
-from drey.domain.words.teller import Teller
+from drey.domain.words.narrator import Narrator
 from drey.kit.conformance.checks import check_trial, fingerprint
 from drey.kit.conformance.trials import Flaw, Trial, trials_of
 
@@ -34,9 +34,9 @@ class Failure(NamedTuple):
                 if move is not None:
                     lines.append(f"Seat {local.table.to_move} makes the move {move!r}.")
                     local.play(move)
-                teller, own = Teller(local.table, None), local.table.game.fact_types
+                narrator, own = Narrator(local.table, None), local.table.game.fact_types
                 facts = [event.data for event in local.events[told:] if type(event.data) in own]
-                lines += [f"  {teller.sentence(fact)}" for fact in facts]
+                lines += [f"  {narrator.sentence(fact)}" for fact in facts]
         return lines
 
 

@@ -18,9 +18,9 @@ from drey.domain.record.facts import MoveMade, Result
 from drey.domain.record.secret import Secret
 from drey.domain.shapes import Fact, Move
 from drey.domain.table.local import LocalTable
-from drey.domain.table.sketch import Sketch
+from drey.domain.table.unhashed import UnhashedTable
 from drey.domain.terms import Seat
-from drey.domain.words.teller import Teller
+from drey.domain.words.narrator import Narrator
 from drey.kit.env.spaces import Observation, Spaces
 from drey.kit.match import Turn, memory_of, plain_options
 from drey.kit.memory import Memory
@@ -87,7 +87,7 @@ class TableEnv(AECEnv[str, Observation, SupportsIndex | None]):
         if moves is not None:
             self._deal(self._dealt_seed)
             for move in moves:
-                self._now.sketch.play(move)
+                self._now.local.play(move)
 
     def action_space(self, agent: str) -> Space[Any]:
         return self.action_spaces[agent]
@@ -102,7 +102,7 @@ class TableEnv(AECEnv[str, Observation, SupportsIndex | None]):
         self._deal(self._seeds.getrandbits(64) if seed is None else index(seed))
         self._now.let_bots_play()
         # With a low goal, the bots may win before any agent has had a move.
-        while self._now.sketch.table.is_over:
+        while self._now.local.table.is_over:
             self._deal(self._seeds.getrandbits(64))
             self._now.let_bots_play()
         self.agents = [*self.possible_agents]
@@ -124,7 +124,7 @@ class TableEnv(AECEnv[str, Observation, SupportsIndex | None]):
         move, code = self._spaces.move_of(action, seat)
         if code not in now.position.legal_moves():
             self._game.check_move(now.position, move)
-        now.sketch.make(move, code)
+        now.local.make(move, code)
         now.let_bots_play()
         self._pass_on()
 
@@ -138,8 +138,8 @@ class TableEnv(AECEnv[str, Observation, SupportsIndex | None]):
 
     def render(self) -> str | None:
         """The table in words, as the selected agent sees it."""
-        teller = Teller(self._now.sketch.table, self._seats[self.agent_selection])
-        text = teller.text(self._now.sketch.view(teller.voice.you))
+        narrator = Narrator(self._now.local.table, self._seats[self.agent_selection])
+        text = narrator.text(self._now.local.view(narrator.voice.you))
         if self.render_mode != "human":
             return f"{text.board}\n{text.prompt}"
         print(text.board, text.prompt, sep="\n", end="\n\n")
@@ -189,12 +189,12 @@ class TableEnv(AECEnv[str, Observation, SupportsIndex | None]):
         return self._playing
 
     def _deal(self, seed: int) -> None:
-        sketch = Sketch(self._waiting.table, Secret.from_seed(seed), self._waiting.events)
+        local = UnhashedTable(self._waiting.table, Secret.from_seed(seed), self._waiting.events)
         self._dealt_seed = seed
-        self._playing = _Playing(sketch, self._bots, self._spaces)
+        self._playing = _Playing(local, self._bots, self._spaces)
 
     def _pass_on(self) -> None:
-        table = self._now.sketch.table
+        table = self._now.local.table
         if table.ending is None:
             self.agent_selection = self._agents[self._now.position.to_move]
         else:
@@ -211,9 +211,9 @@ class TableEnv(AECEnv[str, Observation, SupportsIndex | None]):
 class _Playing:
     """One game, and what each seat remembers of it."""
 
-    def __init__(self, sketch: Sketch, bots: Mapping[Seat, Player], spaces: Spaces) -> None:
-        sketch.start()
-        self.sketch, self.position = sketch, sketch.table.in_play
+    def __init__(self, local: UnhashedTable, bots: Mapping[Seat, Player], spaces: Spaces) -> None:
+        local.start()
+        self.local, self.position = local, local.table.in_play
         first_seat, seats = self.position.first_seat, range(self.position.seats)
         self._encoding = spaces.encoding
         self._memories = [spaces.blank(seat, first_seat) for seat in seats]
@@ -222,18 +222,18 @@ class _Playing:
         self._sifted = 0
         self._heard = [0 for _ in seats]
         self._bots = bots
-        self._company = Company(self.sketch, bots)
+        self._company = Company(self.local, bots)
 
     @property
     def moves(self) -> list[Move]:
-        return [event.data.move for event in self.sketch.events if type(event.data) is MoveMade]
+        return [event.data.move for event in self.local.events if type(event.data) is MoveMade]
 
     def let_bots_play(self) -> None:
         while self.position.to_move in self._bots:
-            self.sketch.play(self._company.thought().move)
+            self.local.play(self._company.thought().move)
 
     def memory_of(self, seat: Seat) -> bytearray:
-        encoding, events, memory = self._encoding, self.sketch.events, self._memories[seat]
+        encoding, events, memory = self._encoding, self.local.events, self._memories[seat]
         for event in events[self._sifted :]:
             if encoding.is_memorable(fact := event.data):
                 self._memorable.append(

@@ -74,7 +74,7 @@ def _concerned(milestone: Milestone) -> Sequence[str]:
 def _mover(milestone: Milestone) -> str | None:
     if Reason.TURN not in milestone.reasons or milestone.to_move is None:
         return None
-    player = milestone.stored.table.chairs[milestone.to_move].player
+    player = milestone.stored.table.seats[milestone.to_move].player
     return None if player is None else player.handle
 
 
@@ -84,7 +84,7 @@ def _cutters(milestone: Milestone) -> list[str]:
     if (cut := table.cut) is None:
         return []
     seats = cut.pledges if milestone.head in cut.heads else cut.seats
-    return [player.handle for seat in seats if (player := table.chairs[seat].player)]
+    return [player.handle for seat in seats if (player := table.seats[seat].player)]
 
 
 def _telling(milestone: Milestone, position: Position, handle: str) -> Telling:

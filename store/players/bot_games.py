@@ -14,7 +14,7 @@ def lone_player(table: Table) -> str | None:
     """Whose game this is, if it is such a game and in play."""
     if not (table.is_rated and table.status == "playing" and table.is_solo):
         return None
-    return next(chair.player.handle for chair in table.chairs if chair.player)
+    return next(occupant.player.handle for occupant in table.seats if occupant.player)
 
 
 class BotGames:

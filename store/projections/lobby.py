@@ -65,7 +65,7 @@ class Lobby:
             return False
         return (
             (table.host_has_left and not table.seats_of("human"))
-            or (not table.free_seats and any(chair.is_kept for chair in table.chairs))
+            or (not table.free_seats and any(occupant.is_kept for occupant in table.seats))
             or self._uptime.served_since(table.last_at) >= DESERTED_AFTER
         )
 

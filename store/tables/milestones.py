@@ -48,11 +48,11 @@ def reasons_for(before: Table | None, after: Table) -> Reason:
 
 
 def _seating(table: Table) -> list[object]:
-    return [(chair.player, chair.invited, chair.controller) for chair in table.chairs]
+    return [(occupant.player, occupant.invited, occupant.controller) for occupant in table.seats]
 
 
 def _players_turn(table: Table) -> tuple[Seat, int] | None:
     seat = table.to_move
-    if seat is None or table.chairs[seat].player is None or table.chairs[seat].is_played_by_bot:
+    if seat is None or table.seats[seat].player is None or table.seats[seat].is_played_by_bot:
         return None
     return seat, table.ply

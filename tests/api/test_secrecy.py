@@ -74,7 +74,7 @@ def replayed(model, players=()):
 def stored(api, server, local):
     """Puts the table in the server's Redis, and gives a caller for each viewer."""
     table = local.table
-    tokens = {seat: os.urandom(16).hex() for seat in range(len(table.chairs))}
+    tokens = {seat: os.urandom(16).hex() for seat in range(len(table.seats))}
     issued = {local.holder(seat): token_hash(token) for seat, token in tokens.items()}
     entries = [
         Entry(

@@ -51,7 +51,7 @@ def searched_move(local):
     for event in local.seen_by(seat):
         bot.observe(event)
     seed = local.secret.bot_seed(local.table.ply)
-    return bot.choose(local.table.chairs[seat].level, seed)
+    return bot.choose(local.table.seats[seat].level, seed)
 
 
 def step(local, *, search=False, **labels):
@@ -94,7 +94,7 @@ def stir(local, *, search=False):
     play_until(local, lambda table: table.to_move == 1, search=search)
     step(local, search=search)
     local.submit(commands.Return(guest))
-    while local.table.chairs[1].controller == "human":
+    while local.table.seats[1].controller == "human":
         play_until(local, lambda table: table.to_move == 1 and table.deadline, search=search)
         local.now += TURN_SECONDS * 1000
         local.submit(commands.TimeOut())

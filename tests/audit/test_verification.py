@@ -51,7 +51,7 @@ def test_a_table_with_every_kind_of_event_is_sound(game):
 
 def any_command(local, dice):
     table = local.table
-    holder = dice.choice([HOST, *(chair.holder for chair in table.chairs if chair.holder)])
+    holder = dice.choice([HOST, *(occupant.holder for occupant in table.seats if occupant.holder)])
     entropy, seat = dice.choice([None, "dice"]), dice.choice([None, 0, 1])
     move = dice.choice(local.legal_moves() or [None])
     return dice.choice(

@@ -9,7 +9,7 @@ from drey.domain.table import commands
 from drey.domain.table.evolve import fold
 from drey.domain.table.views import view_of
 from drey.domain.terms import HOST
-from drey.domain.words.teller import Teller
+from drey.domain.words.narrator import Narrator
 from tests.audit.forging import first, parsed, resealed
 from tests.audit.tables import EVERY_GAME, brief, eventful, give_up, started
 from tests.cli.auditing import OBEYED, drey
@@ -32,7 +32,7 @@ def test_every_event_is_told_and_the_board_is_drawn(game, flags):
     versions = re.findall(r"^([ \d]{3}\d)  \S", run.stdout, re.MULTILINE)
     assert [*map(int, versions)] == [event.version for event in local.events]
     assert "Bo says: Viel Glück" in run.stdout
-    board = Teller(local.table, 1 if flags else None).view().text.board
+    board = Narrator(local.table, 1 if flags else None).view().text.board
     assert all(line.rstrip() in run.stdout for line in board.splitlines())
 
 

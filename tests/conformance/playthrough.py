@@ -13,7 +13,7 @@ import msgspec
 from drey.ai.bot import Bot
 from drey.domain.catalog import GAMES
 from drey.domain.record.codec import union_of
-from drey.domain.words.teller import Teller
+from drey.domain.words.narrator import Narrator
 from tests.conformance.setups import setups_of
 
 GOLDEN = Path(__file__).with_name("golden")
@@ -26,7 +26,7 @@ def start(game):
 
 def bot_moves(local, level="easy"):
     """Yields the moves that bots would make, for the caller to play."""
-    bots = [Bot(seat) for seat in range(len(local.table.chairs))]
+    bots = [Bot(seat) for seat in range(len(local.table.seats))]
     read = 0
     while (seat := local.table.to_move) is not None:
         for viewer, bot in enumerate(bots):
@@ -53,19 +53,19 @@ def written(local, moves):
 
 def _step(local, after):
     table = local.table
-    lines, teller = [], Teller(table, None)
+    lines, narrator = [], Narrator(table, None)
     for event in local.events[after:]:
-        truth = teller.sentence(event.data)
+        truth = narrator.sentence(event.data)
         lines.append(f"  {event.version}. {truth}")
         for seat, name in enumerate(table.names):
-            if (seen := teller.sentence(event.data.seen_by(seat))) != truth:
+            if (seen := narrator.sentence(event.data.seen_by(seat))) != truth:
                 lines.append(f"     {name} sees: {seen}")
     for seat, name in enumerate(table.names):
         view = local.view(seat)
         # The digest pins the JSON, of which the drawing is only a likeness.
         digest = hashlib.sha256(msgspec.json.encode([view.state, view.legal_moves])).hexdigest()
         lines.append(f"  View of {name}: {len(view.legal_moves)} legal moves, JSON {digest[:8]}")
-        lines.append(indent(Teller(table, seat).text(view).board, "    "))
+        lines.append(indent(Narrator(table, seat).text(view).board, "    "))
     return "\n".join(lines) + "\n"
 
 

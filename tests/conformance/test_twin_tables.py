@@ -2,7 +2,7 @@ import random
 
 from drey.domain.refusals import Refusal
 from drey.domain.table.evolve import evolve
-from drey.domain.words.teller import Teller
+from drey.domain.words.narrator import Narrator
 from tests.conformance.invariants import attempt
 from tests.conformance.setups import every_setup, moves_of
 from tests.conformance.twins import Original, without_hashes
@@ -28,7 +28,7 @@ def check_events(twins, after):
 
 def check_views(one, other, viewers):
     for viewer in viewers:
-        seen = [without_hashes(Teller(table, viewer).view()) for table in (one, other)]
+        seen = [without_hashes(Narrator(table, viewer).view()) for table in (one, other)]
         assert seen[0] == seen[1], f"the view leaks to {viewer}"
 
 

@@ -8,13 +8,13 @@ import pytest
 from drey.domain.catalog import GAMES
 from drey.domain.record.facts import TABLE_FACTS
 from drey.domain.refusals import Refusal
-from drey.domain.words.teller import Teller
+from drey.domain.words.narrator import Narrator
 from tests.conformance.invariants import attempt
 from tests.conformance.setups import every_game, random_play, setups_of
 
 
 def check_text(local, viewer):
-    view = Teller(local.table, viewer).view()
+    view = Narrator(local.table, viewer).view()
     text = view.text
     assert 0 < max(map(len, text.board.splitlines())) <= 60
     assert text.prompt.endswith((".", "?"))
@@ -38,9 +38,9 @@ def test_every_fact_and_state_can_be_put_in_words_for_every_viewer(game):
         facts = [event.data for event in local.events]
         assert {type(fact) for fact in facts} <= {*TABLE_FACTS, *GAMES[game].fact_types}
         for viewer in (None, 0):
-            teller = Teller(local.table, viewer)
+            narrator = Narrator(local.table, viewer)
             for fact in facts + [event.data for event in local.seen_by(viewer)]:
-                sentence = teller.sentence(fact)
+                sentence = narrator.sentence(fact)
                 assert sentence.endswith((".", "!"))
                 assert "UNSET" not in sentence
 

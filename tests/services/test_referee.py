@@ -182,7 +182,7 @@ class TestIdempotencyKeys:
         await party.send(store, commands.Leave)
         for each in (store, other):
             assert (await party.send(each, commands.Return, retry_key="key")).head == first.head
-        assert (await store.tables.load(party.id)).table.chairs[0].controller == "bot"
+        assert (await store.tables.load(party.id)).table.seats[0].controller == "bot"
 
     async def test_keys_of_commands_with_nothing_to_do_take_bounded_room(self, store, raw):
         party = await started(store)

@@ -3,7 +3,7 @@ from typing import Literal
 import msgspec
 import pytest
 
-from drey.domain.record.validation_errors import misfit
+from drey.domain.record.validation_errors import mismatch
 from drey.domain.shapes import Move, Record
 
 
@@ -43,5 +43,5 @@ class Plan(Record, frozen=True):
 def test_the_first_part_at_fault_is_found_with_what_it_takes(value, kind, path, choices):
     with pytest.raises(msgspec.ValidationError) as refused:
         msgspec.convert(value, Plan)
-    found = misfit(value, Plan, refused.value)
+    found = mismatch(value, Plan, refused.value)
     assert (found.kind, found.path, found.choices) == (kind, path, choices)

@@ -12,7 +12,7 @@ from drey.domain.table.cut import pledge_of
 from drey.domain.table.evolve import fold
 from drey.domain.table.views import CutView
 from drey.domain.terms import HOST
-from drey.domain.words.teller import Teller
+from drey.domain.words.narrator import Narrator
 from tests.domain.tables import cutting, pledge, refusal, reveal, types, waiting
 
 
@@ -176,12 +176,12 @@ def test_a_rematch_keeps_each_seats_choice():
 def test_the_cut_has_words():
     local = cutting(2)
     pledge(local, 0)
-    assert Teller(local.table, 0).view().text.prompt == "Waiting for Player 1 to cut."
-    assert "for you to pledge" in Teller(local.table, 1).view().text.prompt
+    assert Narrator(local.table, 0).view().text.prompt == "Waiting for Player 1 to cut."
+    assert "for you to pledge" in Narrator(local.table, 1).view().text.prompt
     local.now = CUT_STEP_MILLIS
     local.submit(TimeOut())
     reveal(local, 0)
-    told = [Teller(local.table, 0).sentence(e.data) for e in local.events if "cut" in e.type]
+    told = [Narrator(local.table, 0).sentence(e.data) for e in local.events if "cut" in e.type]
     assert told == [
         "You pledge a cut.",
         "The cut goes on without a pledge from Player 1.",

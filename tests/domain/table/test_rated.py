@@ -6,7 +6,7 @@ from drey.domain.record.facts import Identity
 from drey.domain.refusals import Cause
 from drey.domain.table import commands
 from drey.domain.terms import HOST
-from drey.domain.words.teller import Teller
+from drey.domain.words.narrator import Narrator
 from tests.domain.tables import move_on, refusal, until_turn_of, waiting
 
 ANN, BO = Identity("Ann", "person"), Identity("Bo", "person")
@@ -38,7 +38,7 @@ def test_chat_cannot_put_off_the_loss_of_a_rated_game(others, turn_seconds, seco
     assert refusal(local, commands.TimeOut()) == Cause.NOT_DUE
     local.now += 1
     local.submit(commands.TimeOut())
-    view = Teller(local.table, 0).view()
+    view = Narrator(local.table, 0).view()
     assert (view.result.winners, view.seats[0].resignation) == ([1], "timeout")
     assert view.text.prompt == f"{view.text.names[1]} wins on time."
 

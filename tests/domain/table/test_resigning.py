@@ -82,10 +82,10 @@ def test_somebody_who_is_away_can_resign_and_keeps_the_game_going_for_not_having
     assert types(local.submit(Resign(HOST))) == ["seat_resigned", "table_ended"]
 
 
-def won_by_the_bot_in_seat_zero(parting):
+def won_by_the_bot_in_seat_zero(leaving):
     for seed in range(50):
         local = playing("North", "East", "South", seed=seed)
-        local.submit(parting(HOST))
+        local.submit(leaving(HOST))
         position = play_until(local, lambda _: False, seed).table.position
         if [position.has_won(seat) for seat in range(3)] == [True, False, False]:
             return local

@@ -139,7 +139,7 @@ def test_each_table_is_one_that_the_referee_accepts(rated):
             LocalTable(table_terms(cup, number), Secret.from_seed(1)).table,
             cup.seated(number),
         )
-        sitting = [c.player.handle if c.player else c.level for c in table.chairs]
+        sitting = [c.player.handle if c.player else c.level for c in table.seats]
         assert sitting == [each.level or each.handle for each in seated]
         assert table.is_rated == (rated and "p0" in sitting)
         assert table.is_rated or table.position.first_seat == 0

@@ -6,7 +6,7 @@ from drey.domain.table import commands
 from drey.domain.table.local import LocalTable
 from drey.domain.words.lines import folded
 from drey.domain.words.names import seat_names
-from drey.domain.words.teller import names_at
+from drey.domain.words.narrator import names_at
 
 
 def test_plain_names_bots_and_free_seats_go_by_what_they_are():

@@ -2,7 +2,7 @@ import pytest
 
 from drey.domain.record import facts
 from drey.domain.table.local import LocalTable
-from drey.domain.words.teller import Teller
+from drey.domain.words.narrator import Narrator
 
 PROGRAM = facts.Identity("acorn", "program")
 RESIGNED = facts.TableEnded("finished", "resigned", facts.Result([0], [3, 1]), "", "")
@@ -31,7 +31,7 @@ SENTENCES = [
 
 @pytest.mark.parametrize(("fact", "sentence"), SENTENCES, ids=lambda each: type(each).__name__)
 def test_what_happens_at_a_table_is_told_to_the_first_seat(fact, sentence):
-    assert Teller(LocalTable.started("nuts", 2, seed=1).table, 0).sentence(fact) == sentence
+    assert Narrator(LocalTable.started("nuts", 2, seed=1).table, 0).sentence(fact) == sentence
 
 
 def test_every_fact_that_plain_play_does_not_bring_about_has_a_case_here():

@@ -18,18 +18,18 @@ from drey.domain.table.state import Table
 from drey.domain.terms import HOST, Viewer
 
 
-class _Unchained(Draft):
+class _UnhashedDraft(Draft):
     def record(self, fact: Fact) -> None:
         event = Event(self.table.version + 1, self.now, fact.kind, fact, "", "")
         self.events.append(event)
         evolve(self.table, event)
 
 
-class Sketch(LocalTable):
+class UnhashedTable(LocalTable):
     """For imagining and for training. It takes moves alone, and may lack its first events."""
 
     def __init__(self, table: Table, secret: Secret, events: Iterable[Event] = ()) -> None:
-        self._draft = _Unchained(table.copy(), Context(0, secret, LOCAL_KEY))
+        self._draft = _UnhashedDraft(table.copy(), Context(0, secret, LOCAL_KEY))
         self._draft.events += events
         self.table, self.events, self.secret = self._draft.table, self._draft.events, secret
 

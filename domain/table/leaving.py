@@ -18,7 +18,7 @@ def leave(draft: Draft, command: commands.Leave) -> None:
     table = draft.table
     seat = seat_held_by(table, command.by)
     require_status(table, "leaving", "waiting", "playing")
-    if table.chairs[seat].controller != "human":
+    if table.seats[seat].controller != "human":
         return
     signature = signatures.of_act(table, seat, "leave", command.signature)
     # Never limited: a person can always go. Each leaving needs a joining or a return, which are.
@@ -34,9 +34,9 @@ def take_back(draft: Draft, command: commands.Return) -> None:
     table = draft.table
     seat = seat_held_by(table, command.by)
     require_status(table, "returning", "playing")
-    if table.chairs[seat].resigned:
+    if table.seats[seat].resigned:
         raise Refusal(Cause.NOT_SEATED, "you have resigned this seat, and that is final")
-    if table.chairs[seat].controller == "bot":
+    if table.seats[seat].controller == "bot":
         require_seat_changes_left(table)
         draft.record(facts.SeatTakenBack(seat))
 
@@ -44,7 +44,7 @@ def take_back(draft: Draft, command: commands.Return) -> None:
 def resign(draft: Draft, command: commands.Resign) -> None:
     table = draft.table
     seat = seat_held_by(table, command.by)
-    if table.chairs[seat].resigned:
+    if table.seats[seat].resigned:
         return
     require_status(table, "resigning", "playing")
     signature = signatures.of_act(table, seat, "resign", command.signature)
@@ -60,10 +60,10 @@ def give_up(draft: Draft, resignation: facts.SeatResigned) -> None:
 
 def end_if_conceded(draft: Draft) -> None:
     """The game goes on only while two seats can still win, and a person has one of them."""
-    chairs = draft.table.chairs
-    rest = [chair for chair in chairs if not chair.resigned]
-    if len(rest) < 2 or not any(chair.is_in_contention for chair in rest):
-        draft.finish("resigned", range(len(chairs)))
+    seats = draft.table.seats
+    rest = [occupant for occupant in seats if not occupant.resigned]
+    if len(rest) < 2 or not any(occupant.is_in_contention for occupant in rest):
+        draft.finish("resigned", range(len(seats)))
 
 
 def abandon(draft: Draft, command: commands.Abandon) -> None:
@@ -80,10 +80,10 @@ def abandon(draft: Draft, command: commands.Abandon) -> None:
         return
     if seat is None or seat not in humans:
         raise Refusal(Cause.NOT_SEATED, "only the people still seated can abandon a game in play")
-    if not table.chairs[seat].wants_to_abandon:
+    if not table.seats[seat].wants_to_abandon:
         signature = signatures.of_act(table, seat, "abandon", command.signature)
         draft.record(facts.AbandonAsked(seat, signature))
-    if all(table.chairs[human].wants_to_abandon for human in humans):
+    if all(table.seats[human].wants_to_abandon for human in humans):
         draft.end("agreed")
 
 
@@ -91,7 +91,7 @@ def play_on(draft: Draft, command: commands.PlayOn) -> None:
     table = draft.table
     seat = seat_held_by(table, command.by)
     require_status(table, "playing on", "playing")
-    if table.chairs[seat].wants_to_abandon:
+    if table.seats[seat].wants_to_abandon:
         require_seat_changes_left(table)
         draft.record(facts.AbandonWithdrawn(seat))
 

@@ -14,21 +14,21 @@ from drey.domain.table.state import Table
 from drey.domain.table.views import view_of
 from drey.domain.terms import Millis, Seat
 from drey.domain.words.lines import inert
-from drey.domain.words.teller import Teller
+from drey.domain.words.narrator import Narrator
 
 _MARGIN = 6
 _DAY = "%Y-%m-%d"
 _CLOCK = "%H:%M:%S"
 
 
-class Retelling:
+class Transcript:
     """Of a history up to its last event, for one seat or, with None, with nothing hidden."""
 
     def __init__(self, events: Sequence[Event], seat: Seat | None) -> None:
         self._events = events
         self._seat = seat
         self._table = fold(events)
-        self._teller = Teller(self._table, seat)
+        self._narrator = Narrator(self._table, seat)
 
     def story(self) -> Iterator[str]:
         """A line for each event, and the board before each turn and at the end."""
@@ -58,7 +58,7 @@ class Retelling:
             "seat": self._seat,
             "version": self._table.version,
             "events": [
-                msgspec.structs.asdict(event) | {"text": self._teller.sentence(event.data)}
+                msgspec.structs.asdict(event) | {"text": self._narrator.sentence(event.data)}
                 for event in shown
             ],
             "view": view_of(self._table, self._seat),
@@ -71,27 +71,29 @@ class Retelling:
     def _heading(self) -> str:
         eyes = "with nothing hidden"
         if self._seat is not None:
-            eyes = f'as seat {self._seat} saw it. "You" is {self._teller.voice.names[self._seat]}'
+            eyes = f'as seat {self._seat} saw it. "You" is {self._narrator.voice.names[self._seat]}'
         return inert(f"{self._table.game.name}, table {self._table.id}, {eyes}.")
 
     def _line(self, event: Event, when: str) -> str:
         move = f"Move {event.data.ply + 1}: " if isinstance(event.data, MoveMade) else ""
-        said = self._teller.sentence(self._shown(event).data)
+        said = self._narrator.sentence(self._shown(event).data)
         return f"{event.version:>{_MARGIN - 2}}  {_utc(event.at, when)}  {move}{said}"
 
     def _board(self, table: Table) -> list[str]:
         if table.position is None:
             return []
-        board = Teller(table, self._seat).text(view_of(table, self._seat)).board
+        board = Narrator(table, self._seat).text(view_of(table, self._seat)).board
         lines = [*board.split("\n"), *self._secrets(table)]
         if table.to_move is not None:
-            lines.append(self._teller.voice.does(table.to_move, f"are to move, at ply {table.ply}"))
+            lines.append(
+                self._narrator.voice.does(table.to_move, f"are to move, at ply {table.ply}")
+            )
         return ["", *((" " * _MARGIN + inert(line)).rstrip() for line in lines)]
 
     def _secrets(self, table: Table) -> list[str]:
         if self._seat is not None or table.position is None:
             return []
-        return table.game.secrets(table.position, self._teller.voice.names)
+        return table.game.secrets(table.position, self._narrator.voice.names)
 
 
 def _utc(moment: Millis, form: str) -> str:

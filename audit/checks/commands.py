@@ -117,7 +117,7 @@ def _ending(table: Table, fact: facts.TableEnded) -> commands.Command:
     if fact.reason == "idle":
         return _expiry(table, fact.idle_seconds)
     humans = table.seats_of("human")
-    has_agreed = humans and all(table.chairs[seat].wants_to_abandon for seat in humans)
+    has_agreed = humans and all(table.seats[seat].wants_to_abandon for seat in humans)
     if fact.reason == "agreed" and has_agreed:
         # Their wishes stood when the last who did not share them left.
         return commands.Abandon(_holder(table, humans[0]))
@@ -141,7 +141,7 @@ def _expiry(table: Table, idle_seconds: int | UnsetType) -> commands.Command:
 
 
 def _holder(table: Table, seat: Seat) -> Holder:
-    holder = table.chairs[seat].holder if 0 <= seat < len(table.chairs) else None
+    holder = table.seats[seat].holder if 0 <= seat < len(table.seats) else None
     if holder is None:
         raise _unsound(table, "label", f"this takes a person in seat {seat}, and there is none")
     return holder

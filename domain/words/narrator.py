@@ -14,16 +14,16 @@ from drey.domain.words.sentences import sentence, verdict
 
 
 def names_at(table: Table) -> list[str]:
-    chairs = table.chairs
-    bots = [seat for seat, chair in enumerate(chairs) if chair.holder is None]
-    names = seat_names([chair.name for chair in chairs], bots)
+    seats = table.seats
+    bots = [seat for seat, occupant in enumerate(seats) if occupant.holder is None]
+    names = seat_names([occupant.name for occupant in seats], bots)
     return [
-        with_handle(name, chair.player.handle) if chair.player else name
-        for name, chair in zip(names, chairs, strict=True)
+        with_handle(name, occupant.player.handle) if occupant.player else name
+        for name, occupant in zip(names, seats, strict=True)
     ]
 
 
-class Teller:
+class Narrator:
     """For one viewer of a table as it stands, and of the events that led there."""
 
     def __init__(self, table: Table, viewer: Viewer) -> None:
@@ -32,7 +32,7 @@ class Teller:
         self._words = table.game.words(table.terms.options, self.voice)
 
     def sentence(self, fact: Fact) -> str:
-        return inert(sentence(fact, self._words, self._table.chairs))
+        return inert(sentence(fact, self._words, self._table.seats))
 
     def event(self, event: SeenEvent) -> SeenEvent:
         return replace(event, text=self.sentence(event.data))
@@ -71,7 +71,7 @@ class Teller:
             if seat.name is not None:
                 return self.voice.label(seat.seat)
             fate = f"held for {seat.invited}" if seat.invited else "free"
-            if self._table.chairs[seat.seat].is_kept:
+            if self._table.seats[seat.seat].is_kept:
                 fate = "held for whoever had it last game"
             return f"{self.voice.names[seat.seat]} is {fate}"
 
@@ -80,7 +80,7 @@ class Teller:
     def _awaited(self, view: AnyView) -> str:
         """The prompt of a viewer who has nothing to play."""
         if view.ending is not None:
-            return verdict(view.result, view.ending, self.voice, self._table.chairs)
+            return verdict(view.result, view.ending, self.voice, self._table.seats)
         if view.status == "waiting":
             free = sum(seat.name is None for seat in view.seats)
             if view.starts_when_full:

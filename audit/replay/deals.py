@@ -7,7 +7,7 @@ from typing import Literal
 from msgspec import Struct, field
 
 from drey.audit.report import Deal, Report
-from drey.domain.table.state import Chair, Table
+from drey.domain.table.state import SeatState, Table
 from drey.domain.voice import counted, listed
 
 Cause = Literal["no_cut", "no_pledge", "no_reveal", "never_dealt"]
@@ -36,14 +36,14 @@ class DealRecord(Struct, frozen=True, omit_defaults=True):
         cut = report.cut
         spoilers = {*cut.unpledged, *cut.unrevealed} if cut else set()
         people = {
-            seat: _name(chair)
-            for seat, chair in enumerate(table.chairs)
-            if chair.holder is not None
+            seat: _name(occupant)
+            for seat, occupant in enumerate(table.seats)
+            if occupant.holder is not None
         }
         return cls(
             deal=report.deal,
             cause=_cause(table, report),
-            spoiled_by=tuple(_name(table.chairs[seat]) for seat in sorted(spoilers)),
+            spoiled_by=tuple(_name(table.seats[seat]) for seat in sorted(spoilers)),
             others=tuple(
                 name for seat, name in people.items() if spoilers and seat not in spoilers
             ),
@@ -122,8 +122,8 @@ def _cause(table: Table, report: Report) -> Cause | None:
     return "no_reveal" if table.cut.unrevealed else "no_pledge"
 
 
-def _name(chair: Chair) -> str:
-    return chair.player.handle if chair.player else f"guest {chair.name}"
+def _name(occupant: SeatState) -> str:
+    return occupant.player.handle if occupant.player else f"guest {occupant.name}"
 
 
 def _most_often(counts: Mapping[str, int]) -> str:
