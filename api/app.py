@@ -31,6 +31,7 @@ from drey.api.routes.playing import Playing
 from drey.api.routes.seating import Seating
 from drey.api.routes.seeking import Seeking
 from drey.api.routes.server import Server
+from drey.api.routes.signing_in import Approvals, Discovery, OAuth
 from drey.api.routes.tournaments import Tournaments
 from drey.api.routes.watching import Watching
 from drey.api.settings import ApiSettings
@@ -47,6 +48,8 @@ CONTROLLERS = (
     Watching,
     Advice,
     Players,
+    OAuth,
+    Approvals,
     Following,
     Seeking,
     Tournaments,
@@ -62,7 +65,7 @@ def create_app(store: StoreSettings, settings: ApiSettings, key: ServerKey) -> L
         middleware=[limit_requests, Authentication],
         before_request=refuse_unknown_input,
     )
-    server = Router("/", route_handlers=[Server], before_request=refuse_unknown_input)
+    server = Router("/", route_handlers=[Server, Discovery], before_request=refuse_unknown_input)
     app = Litestar(
         [v1, server, pages.pages()],
         state=State({"store_settings": store, "settings": settings, "key": key}),

@@ -10,6 +10,7 @@ from typing import Any, get_args
 
 import click
 
+from drey.cli.login import client_dir_option, saved_token
 from drey.cli.printing import BadInput, say
 from drey.cli.settings import setting
 from drey.domain.catalog import GAMES, game_named
@@ -32,7 +33,7 @@ _MOST_SEATS = max(game.max_seats for game in GAMES.values())
 @click.command("bot")
 @click.argument("player")
 @setting("url", required=True, metavar="URL", help="The server.")
-@setting("token", required=True, metavar="TOKEN", help="A player's, from POST /v1/players.")
+@setting("token", metavar="TOKEN", help="A player's. By default the one from `drey login`.")
 @click.option(
     "--game",
     "games",
@@ -115,15 +116,11 @@ _MOST_SEATS = max(game.max_seats for game in GAMES.values())
     "By default HANDLE.key in --client-dir.",
 )
 @click.option("--no-sign", is_flag=True, help="Take seats with no key.")
-@setting(
-    "client_dir",
-    type=click.Path(file_okay=False, readable=False, path_type=Path),
-    help="Where keys, receipts and evidence are kept. By default ~/.config/drey.",
-)
+@client_dir_option
 def bot_command(
     player: str,
     url: str,
-    token: str,
+    token: str | None,
     seeks: tuple[str, ...],
     threads: int,
     think_seconds: float,
@@ -149,7 +146,7 @@ def bot_command(
     try:
         client = AsyncClient(
             url,
-            token,
+            saved_token(client_dir, url) if token is None else token,
             sign=not no_sign,
             folder=client_dir,
             key_file=signing_key,
@@ -195,7 +192,7 @@ def _explained(error: Exception, url: str) -> str:
     if not isinstance(error, Problem):
         return str(error)
     if error.code and error.status in (401, 403):
-        return f"the server refuses --token: {error}"
+        return f"the server refuses --token: {error}; `drey login` gets another"
     if error.location:
         return f"{url} points to {error.location}; give that as --url"
     return f"{url} is no Drey: {error}" if error.code in ("", "not_found") else str(error)

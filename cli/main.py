@@ -16,6 +16,7 @@ _MODULES = {
     "stats": "stats",
     "replay": "replay",
     "arena": "arena",
+    "login": "login",
     "bot": "bot",
     "check-game": "check_game",
     "export": "backup",

@@ -33,6 +33,8 @@ class Cause(StrEnum):
     PLAYER_LIMIT = "player_limit"
     NO_SUCH_PLAYER = "no_such_player"
     NO_SUCH_TOKEN = "no_such_token"
+    NO_SUCH_CODE = "no_such_code"
+    TOKEN_EXPIRED = "token_expired"
     NO_SUCH_TOURNAMENT = "no_such_tournament"
     TOURNAMENT_FULL = "tournament_full"
     TOO_FEW_ENTRANTS = "too_few_entrants"

@@ -9,6 +9,7 @@ from drey.services.advice import AdviceRequests
 from drey.services.allowances import Allowances
 from drey.services.callers import Callers
 from drey.services.deadlines import Deadlines
+from drey.services.device_grant import DeviceGrant
 from drey.services.followers.accounts import AccountFollower
 from drey.services.followers.feeds import FeedFollower
 from drey.services.followers.ledger import LedgerFollower
@@ -25,6 +26,7 @@ from drey.store import clock
 from drey.store.counters.metrics import Series
 from drey.store.errors import REDIS_FAILURES
 from drey.store.ids import Ids
+from drey.store.players.sign_ins import SignIns
 from drey.store.projections.advice import Answers
 from drey.store.projections.agendas import Agendas
 from drey.store.projections.callers import RunningTables, TableCallers
@@ -53,6 +55,7 @@ class Services(Store):
         start_checks = StartChecks(accounts, self.presence, self.bot_games)
         self.ids = ids = Ids(key)
         self.referee = referee = Referee(tables, key, start_checks)
+        self.device_grant = DeviceGrant(SignIns(self.link), accounts, ids)
         self.rematches = Rematches(referee, tables, ids)
         self.seeks = Seeks(self.seek_pools, tables, self.presence, referee, start_checks, ids)
         self.allowances = Allowances(self.lists, self.rates)

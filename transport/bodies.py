@@ -14,8 +14,12 @@ _GZIP = 16 + zlib.MAX_WBITS
 
 
 class _ProblemDocument(msgspec.Struct):
-    detail: str
+    """Or a refusal in OAuth's form."""
+
+    detail: str = ""
     code: str = ""
+    error: str = ""
+    error_description: str = ""
 
 
 async def read_body(answer: httpx.Response, most_bytes: int) -> bytes:
@@ -43,8 +47,12 @@ async def read_problem(answer: httpx.Response) -> Problem:
         body = await read_body(answer, _PROBLEM_BYTES)
         told = msgspec.json.decode(body, type=_ProblemDocument)
     except (BadAnswer, ValueError, RecursionError):
-        return Problem(status, "", answer.reason_phrase, location)
-    return Problem(status, told.code, told.detail, location)
+        told = _ProblemDocument()
+    if told.error_description:
+        return Problem(status, told.error, told.error_description, location)
+    if told.detail:
+        return Problem(status, told.code, told.detail, location)
+    return Problem(status, "", answer.reason_phrase, location)
 
 
 async def read_messages(answer: httpx.Response) -> AsyncIterator[bytes]:

@@ -5,6 +5,7 @@ from typing import Annotated, get_args
 from msgspec import UNSET, Meta, UnsetType
 
 from drey.api.bodies.answers import NextCursor
+from drey.domain.players.scopes import Scope
 from drey.domain.ratings.fold import PLOTTED_GAMES
 from drey.domain.record.facts import Result
 from drey.domain.shapes import Record
@@ -15,6 +16,7 @@ from drey.store.players import feeds
 Token = Annotated[
     str, Meta(description="Send as `Authorization: Bearer TOKEN`. It cannot be looked up later.")
 ]
+ExpiresAt = Annotated[Millis | None, Meta(description="In Unix milliseconds. Null is never.")]
 Provisional = Annotated[
     bool,
     Meta(description="True until enough games against the levels or settled players settle it."),
@@ -72,6 +74,8 @@ class IssuedToken(Record, frozen=True):
 
     id: str
     token: Token
+    scopes: list[Scope]
+    expires_at: ExpiresAt
 
 
 class HeldToken(Record, frozen=True):
@@ -81,6 +85,11 @@ class HeldToken(Record, frozen=True):
     label: str
     created_at: Annotated[Millis, Meta(description="In Unix milliseconds.")]
     current: Annotated[bool, Meta(description="Whether this call was made with it.")]
+    scopes: list[Scope]
+    expires_at: ExpiresAt
+    client_id: Annotated[
+        str | None, Meta(description="If a program signed in for it: what that calls itself.")
+    ]
 
 
 class TokenList(Record, frozen=True):

@@ -6,8 +6,9 @@ from msgspec import UNSET, Meta, Raw, UnsetType, field
 
 from drey.domain import limits
 from drey.domain.catalog import GAMES
-from drey.domain.players.decide import LABEL_LENGTH
+from drey.domain.players.decide import LABEL_LENGTH, LONGEST_TOKEN_SECONDS
 from drey.domain.players.handles import HANDLE_PATTERN
+from drey.domain.players.scopes import SCOPES, Scope
 from drey.domain.shapes import Record
 from drey.domain.table.dealing import PLEDGE_PATTERN
 from drey.domain.table.signatures import KEY_PATTERN, SIGNATURE_PATTERN
@@ -30,6 +31,7 @@ def count(description: str, least: int = 0, most: int = SAFE_INTEGER) -> Meta:
 
 
 Name = Annotated[str, _text(limits.NAME_LENGTH, "What the others call you.")]
+Label = Annotated[str, _text(LABEL_LENGTH, "Tells it from your other tokens.")]
 Entropy = Annotated[
     str, _text(limits.ENTROPY_LENGTH, "Random text of your own, mixed into every shuffle.")
 ]
@@ -203,9 +205,16 @@ class RegisterPlayer(Record, frozen=True):
 
 
 class IssueToken(Record, frozen=True):
-    """A token for one more device."""
+    """A token for one more device or program."""
 
-    label: Annotated[str, _text(LABEL_LENGTH, "Tells it from your other tokens.")]
+    label: Label
+    scopes: Annotated[
+        list[Scope], Meta(description="What it may do. Default: all.", min_length=1)
+    ] = field(default_factory=lambda: [*SCOPES])
+    expires_in: (
+        Annotated[int, count("Seconds until it ends. Default: never.", 1, LONGEST_TOKEN_SECONDS)]
+        | None
+    ) = None
 
 
 class Seek(Record, frozen=True):

@@ -46,7 +46,9 @@ _TOKEN = SecurityScheme(
     type="http",
     scheme="bearer",
     description="A player's, from `register_player`, or one for a single table, from "
-    "`create_table`, `join_table` or `rematch`.",
+    "`create_table`, `join_table` or `rematch`. A player's may be held to the scopes `read`, "
+    "`play`, `chat` and `account`, and each operation names the one that it needs. A program that "
+    "acts for somebody else gets its token from `ask_device_code`.",
 )
 
 

@@ -76,10 +76,14 @@ def _show_players(found: dict[str, dict[str, Any]]) -> None:
     record = {"medium": players.LevelRecord(wins=1, ties=0, losses=0)}
     rating = players.Rating(1612.5, 221.25, True, 1, record, [players.RatingPoint(_NOON, 1612)])
     found["Profile"]["person"] = players.Profile("Hazel", "person", _NOON, {game: rating})
-    found["IssueToken"]["phone"] = {"label": "Phone"}
-    found["IssuedToken"]["phone"] = players.IssuedToken(_TOKEN_ID, _TOKEN)
+    found["IssueToken"]["phone"] = {"label": "Phone", "scopes": ["read"]}
+    found["IssuedToken"]["phone"] = players.IssuedToken(_TOKEN_ID, _TOKEN, ["read"], None)
     found["TokenList"]["phone"] = players.TokenList(
-        [players.HeldToken(_TOKEN_ID, "Phone", _NOON, current=True)]
+        [
+            players.HeldToken(
+                _TOKEN_ID, "Phone", _NOON, True, ["read"], expires_at=None, client_id=None
+            )
+        ]
     )
     found["Seek"]["soon"] = {"game": game, "seats": len(view.seats), "bots_after": 30}
     found["Seating"][game] = players.Seating(view)

@@ -11,7 +11,7 @@ from drey.api.bodies.json_schema import Schema
 from drey.api.document.components import name_in, ref
 from drey.api.document.schemas import REQUIRED_OF_GUESTS, SchemaPlugin, tidy
 from drey.api.http import idempotency, problems
-from drey.api.http.authentication import access_of
+from drey.api.http.authentication import access_of, scope_of
 from drey.api.http.request import inputs_of
 from drey.api.http.streams import EVENT_STREAM, streamed_by
 
@@ -65,11 +65,12 @@ def complete_operations(document: Schema, app: Litestar, examples: Examples) -> 
     for path, method, handler in _handlers(app):
         operation = document["paths"].setdefault(path, {})[method] = generated[path][method]
         summary, _, description = operation["description"].partition("\n\n")
-        access = access_of(handler)
+        access, scope = access_of(handler), scope_of(handler)
+        needs = f"\n\nA player's token needs the scope `{scope}`." if access else ""
         operation.update(
             summary=summary.removesuffix("."),
-            description=description or summary,
-            security=access.security if access else [],
+            description=(description or summary) + needs,
+            security=access.security(scope) if access else [],
             parameters=_parameters(operation.get("parameters", [])),
         )
         if not operation["deprecated"]:
@@ -81,7 +82,12 @@ def complete_operations(document: Schema, app: Litestar, examples: Examples) -> 
             _add_examples(content, shape, examples)
         responses = operation["responses"]
         _complete_success(responses[str(handler.status_code)], handler, schemas)
-        responses.update(_problems(_codes(path, operation, handler), handler, examples))
+        for status, refusal in _problems(
+            _codes(path, operation, handler), handler, examples
+        ).items():
+            if int(status) in (handler.responses or ()):  # The route has a form of its own too.
+                refusal["content"] = responses[status]["content"] | refusal["content"]
+            responses[status] = refusal
         for status, response in responses.items():
             own = response.get("headers", {})
             headers.update(own)

@@ -21,6 +21,7 @@ from drey.api.document.components import name_in, reachable, ref, schemas_of
 from drey.api.document.game_schemas import UNIONS, game_schemas
 from drey.api.http.problems import KINDS, Problem
 from drey.domain import terms
+from drey.domain.players.scopes import Scope
 from drey.store.players.feeds import ItemType
 
 _VOCABULARY = {
@@ -28,6 +29,7 @@ _VOCABULARY = {
     "TableStatus": (terms.Status, "Where a table is in its life."),
     "Controller": (terms.Controller, "Who plays a seat."),
     "PlayerKind": (terms.PlayerKind, "Whether a player is a person or a program."),
+    "Scope": (Scope, "What a player's token may be used for."),
     "Author": (terms.Author, "Who made a move. `timeout` is a bot, for a person out of time."),
     "Ending": (terms.Ending, "Why a table is over."),
     "ProblemCode": (Literal[*KINDS], "What went wrong, for a program to branch on."),

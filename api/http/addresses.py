@@ -1,19 +1,23 @@
-"""Who a caller is, as far as limits go.
+"""Who a caller is, as far as limits go, and where they reach this server.
 
 uvicorn's own handling of proxies does not know a proxy's IPv4 address in its IPv6 form, and takes a
 hop that is no address for the caller.
 """
 
+import re
 from collections.abc import Iterable
 from functools import lru_cache
 from ipaddress import IPv4Address, IPv6Address, IPv6Network, ip_address, ip_network
+from typing import Any
 
+from litestar import Request
 from litestar.types import Scope
 
 Address = IPv4Address | IPv6Address
 
 # One subscriber has at least a /64, so smaller blocks would let a caller count as many.
 _IPV6_PREFIX = 64
+PATH_PREFIX = re.compile(r"((?:/[A-Za-z0-9._~%-]+)+)/?")
 
 
 class Addresses:
@@ -41,6 +45,18 @@ def address_of(scope: Scope) -> str:
     addresses: Addresses = scope["litestar_app"].state["addresses"]
     peer = scope.get("client")
     return addresses.caller(peer[0] if peer else "", scope["headers"])
+
+
+def base_url(request: Request[Any, Any, Any]) -> str:
+    """A proxy's word for it needs no trust: only the same caller hears it back."""
+
+    def forwarded(name: str) -> str:
+        return request.headers.get(f"x-forwarded-{name}", "").partition(",")[0].strip()
+
+    scheme = "https" if forwarded("proto").lower() == "https" else request.scope["scheme"]
+    host = forwarded("host") or request.headers.get("host", "localhost")
+    prefix = PATH_PREFIX.fullmatch(forwarded("prefix"))
+    return f"{scheme}://{host}{prefix[1] if prefix else ''}"
 
 
 def _parsed(text: str) -> Address | None:

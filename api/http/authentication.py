@@ -2,6 +2,7 @@
 
 The middleware finds out who it is, once, and leaves a `Caller` in `request.auth`. A route that
 takes a token has one `Access` guard, which both enforces that and states it in the document.
+It also holds a player's token to the route's scope, which `scope_of` gives.
 """
 
 import re
@@ -10,13 +11,14 @@ from functools import cache
 from typing import Any, Literal
 
 from litestar.connection import ASGIConnection
-from litestar.handlers import BaseRouteHandler
+from litestar.handlers import BaseRouteHandler, HTTPRouteHandler
 from litestar.middleware import AbstractAuthenticationMiddleware, AuthenticationResult
 from msgspec import Struct
 
 from drey.api.http.addresses import address_of
 from drey.api.http.problems import ProblemError
 from drey.domain.players.account import Account
+from drey.domain.players.scopes import SCOPES, Scope
 from drey.domain.record.facts import Identity
 from drey.services.container import Services
 from drey.store.players.accounts import is_players_token
@@ -24,6 +26,7 @@ from drey.store.tables.stored_table import Credential
 
 _BEARER = re.compile(r"bearer +([A-Za-z0-9._~+/=-]{1,256})[ \t]*", re.IGNORECASE | re.ASCII)
 _LOGIN = re.compile(r"(?:basic|digest|negotiate|ntlm) ", re.IGNORECASE)
+_PLAYED_UNDER = ("tables", "seeks", "tournaments")
 
 
 class Caller(Struct, frozen=True):
@@ -32,6 +35,7 @@ class Caller(Struct, frozen=True):
     address: str
     token: str | None = None
     account: Account | None = None
+    scopes: tuple[Scope, ...] = SCOPES
 
     @property
     def name(self) -> str:
@@ -82,16 +86,19 @@ class Access:
             _ = connection.auth.required_account
         elif self.token == "table":
             _ = connection.auth.required_token
+        if (scope := scope_of(handler)) not in connection.auth.scopes:
+            has = ", ".join(f"`{each}`" for each in connection.auth.scopes)
+            raise ProblemError("insufficient_scope", f"this needs `{scope}`; the token has {has}")
 
-    @property
-    def security(self) -> list[dict[str, list[str]]]:
+    def security(self, scope: Scope) -> list[dict[str, list[str]]]:
         """As OpenAPI says it, where an empty requirement lets in a caller with no token."""
-        return [{"token": []}, {}] if self.token == "optional" else [{"token": []}]
+        return [{"token": [scope]}, {}] if self.token == "optional" else [{"token": [scope]}]
 
     @property
     def problems(self) -> str:
         more = {"optional": "", "table": "token_required not_seated", "player": "token_required"}
-        return f"invalid_token token_revoked player_barred {more[self.token]}"
+        always = "invalid_token token_revoked token_expired insufficient_scope player_barred"
+        return f"{always} {more[self.token]}"
 
 
 ANYONE = Access("optional")
@@ -106,20 +113,37 @@ def access_of(handler: BaseRouteHandler) -> Access | None:
     return next((guard for guard in handler.resolve_guards() if isinstance(guard, Access)), None)
 
 
+@cache
+def scope_of(handler: HTTPRouteHandler) -> Scope:
+    """The route's own `scope` option, if it has one.
+
+    Otherwise a GET needs `read`, and a change to a table, a seek or a tournament `play`. Any other
+    change needs `account`, so that no route is open to other people's programs by oversight.
+    """
+    if named := handler.opt.get("scope"):
+        return SCOPES[SCOPES.index(named)]
+    if "GET" in handler.http_methods:
+        return "read"
+    path = "".join(getattr(layer, "path", "") for layer in handler.ownership_layers)
+    subjects = {[*filter(None, f"{path}/{own}".split("/")), ""][1] for own in handler.paths}
+    return "play" if subjects.issubset(_PLAYED_UNDER) else "account"
+
+
 class Authentication(AbstractAuthenticationMiddleware):
     """A route with no `Access` guard is public, and passes over whatever token it is sent."""
 
     async def authenticate_request(
         self, connection: ASGIConnection[Any, Any, Any, Any]
     ) -> AuthenticationResult:
-        token = account = None
+        address, token = address_of(connection.scope), None
         if access_of(connection.route_handler):
             token = _bearer_token(connection.headers.get("authorization"))
         if token and is_players_token(token):
             services: Services = connection.app.state.services
-            account = await services.accounts.admit(token)
+            account, device = await services.accounts.admit(token)
             services.presence.seen(account.handle)
-        return AuthenticationResult(account, Caller(address_of(connection.scope), token, account))
+            return AuthenticationResult(account, Caller(address, token, account, device.scopes))
+        return AuthenticationResult(None, Caller(address, token))
 
 
 def _bearer_token(authorization: str | None) -> str | None:

@@ -6,6 +6,7 @@ from typing import Any
 from litestar import Request, Response, exceptions
 from litestar.response import ServerSentEventMessage
 
+from drey.api.http.authentication import scope_of
 from drey.api.http.decoding import BODY_BYTES
 from drey.api.http.middleware import exchange_of
 from drey.api.http.problems import KINDS, MEDIA_TYPE, ProblemError
@@ -41,6 +42,11 @@ def answer_problem(request: Request[Any, Any, Any], error: Exception) -> Respons
     if problem.status == 401:
         reason = "" if problem.code == "token_required" else ', error="invalid_token"'
         headers["WWW-Authenticate"] = f'Bearer realm="drey"{reason}'
+    elif problem.code == "insufficient_scope":
+        scope = scope_of(request.route_handler)
+        headers["WWW-Authenticate"] = (
+            f'Bearer realm="drey", error="insufficient_scope", scope="{scope}"'
+        )
     elif problem.status in (429, 503):
         headers["Retry-After"] = str(found.retry_after)
     elif problem.status == 500:

@@ -12,6 +12,7 @@ from litestar.types import ASGIApp, Receive, Scope, Send
 from msgspec import Struct
 from msgspec.json import encode
 
+from drey.api.http.addresses import PATH_PREFIX
 from drey.api.http.problems import MEDIA_TYPE, STOPPING, ProblemError
 
 log = logging.getLogger("drey.api")
@@ -19,7 +20,6 @@ log = logging.getLogger("drey.api")
 Header = tuple[bytes, bytes]
 
 _PLAIN_ID = re.compile(rb"[A-Za-z0-9._-]{8,64}")
-_PREFIX = re.compile(rb"((?:/[A-Za-z0-9._~%-]+)+)/?")
 # Litestar's CORS leaves out `Vary` where no `Origin` was sent, which would mislead a shared cache.
 _ALWAYS = (b"x-content-type-options", b"nosniff"), (b"vary", b"Origin")
 
@@ -118,6 +118,7 @@ def _allowing(scope: Any, header: Header) -> Header:
 def _under(prefix: bytes, header: Header) -> Header:
     """A proxy's word for its prefix needs no trust: only the same caller hears it back."""
     name, value = header
-    if name == b"location" and value.startswith(b"/") and (found := _PREFIX.fullmatch(prefix)):
-        return name, found[1] + value
+    found = PATH_PREFIX.fullmatch(prefix.decode("latin-1"))
+    if name == b"location" and value.startswith(b"/") and found:
+        return name, found[1].encode() + value
     return header

@@ -36,6 +36,9 @@ REQUESTS = RateLimit("requests", 60, lambda settings: settings.rate_limit)
 NEW_TABLES = RateLimit("tables", 3600, lambda settings: settings.table_limit)
 NEW_PLAYERS = RateLimit("players", 3600, lambda settings: settings.player_limit)
 ADVICE = RateLimit("advice", 60, lambda settings: settings.advice_limit)
+SIGN_INS = RateLimit("sign-ins", 600, lambda _: 300)
+CODE_GUESSES = RateLimit("codes", 600, lambda _: 300)
+"""Of 25 billion codes. Right ones count too, or a refusal would tell them from wrong ones."""
 
 
 def limit_requests(app: ASGIApp) -> ASGIApp:

@@ -25,9 +25,12 @@ from drey.api.routes.dependencies import Injected
 from drey.api.routes.parameters import Handle
 from drey.api.settings import ApiSettings
 from drey.domain.players.account import Account
+from drey.domain.players.facts import TokenIssued
+from drey.domain.players.scopes import in_order
 from drey.domain.ratings.fold import Standing
 from drey.services.container import Services
-from drey.store.players.accounts import is_token_of
+from drey.store import clock
+from drey.store.players.accounts import hash_of
 
 TokenId = Annotated[str, PathParameter(description="The `id` of one of your tokens.")]
 
@@ -99,19 +102,31 @@ class Players(Controller):
         retry_key: Injected[str | None],
         data: JSONBody[IssueToken],
     ) -> IssuedToken:
-        """Get a token for another device."""
-        by = request.auth.required_token
-        secret = _secret(services, retry_key, "issue", by)
-        device, token = await services.accounts.issue_token(by, data.label, secret)
-        return IssuedToken(device.id, token)
+        """Get a token for another device, or for a program.
 
-    @get("/me/tokens", guards=[PLAYER], response_description="Your tokens.")
+        It may have any scopes and last for any time, so a token with `account` is the account.
+        """
+        handle, by = request.auth.required_account.handle, request.auth.required_token
+        terms = TokenIssued("", data.label, in_order(data.scopes), data.expires_in)
+        secret = _secret(services, retry_key, "issue", by)
+        device, token = await services.accounts.issue_token(handle, hash_of(by), terms, secret)
+        return IssuedToken(device.id, token, [*device.scopes], device.expires_at)
+
+    @get("/me/tokens", guards=[PLAYER], scope="account", response_description="Your tokens.")
     async def list_tokens(self, request: ApiRequest) -> TokenList:
-        """List your tokens, by their ids and labels."""
-        token = request.auth.required_token
+        """List all that has access to your account."""
+        own = hash_of(request.auth.required_token)
         held = [
-            HeldToken(each.id, each.label, each.created_at, is_token_of(each, token))
-            for each in request.auth.required_account.devices.values()
+            HeldToken(
+                id=each.id,
+                label=each.label,
+                created_at=each.created_at,
+                current=each.hash == own,
+                scopes=[*each.scopes],
+                expires_at=each.expires_at,
+                client_id=each.client_id,
+            )
+            for each in request.auth.required_account.in_force(clock.now())
         ]
         return TokenList(held)
 

@@ -39,6 +39,7 @@ class Playing(Controller):
         "/chat",
         status_code=200,
         guards=[AT_TABLE],
+        scope="chat",
         response_description="The view after the message.",
         links="list_events",
         problems="wrong_status table_limit",

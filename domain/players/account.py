@@ -7,6 +7,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from drey.domain.players import facts
+from drey.domain.players.scopes import Scope
 from drey.domain.record.facts import Identity
 from drey.domain.terms import Millis, PlayerKind
 
@@ -14,11 +15,21 @@ TOKEN_ID_LENGTH = 12
 
 
 class Device(Struct, frozen=True):
-    """One token in force, of which only the hash is known."""
+    """One token that has not been revoked, of which only the hash is known."""
 
     hash: str
     label: str
     created_at: Millis
+    scopes: tuple[Scope, ...]
+    expires_in: int | None
+    client_id: str | None
+
+    @property
+    def expires_at(self) -> Millis | None:
+        return None if self.expires_in is None else self.created_at + self.expires_in * 1000
+
+    def has_expired(self, now: Millis) -> bool:
+        return self.expires_at is not None and now >= self.expires_at
 
     @property
     def id(self) -> str:
@@ -43,6 +54,9 @@ class Account(Struct, frozen=True):
     def is_shown(self) -> bool:
         return not (self.is_barred or self.is_closed)
 
+    def in_force(self, now: Millis) -> list[Device]:
+        return [device for device in self.devices.values() if not device.has_expired(now)]
+
 
 def evolve(account: Account | None, fact: facts.AccountFact, at: Millis) -> Account:
     if isinstance(fact, facts.Registered):
@@ -51,7 +65,7 @@ def evolve(account: Account | None, fact: facts.AccountFact, at: Millis) -> Acco
         raise ValueError("an account begins with its registration")
     match fact:
         case facts.TokenIssued():
-            device = Device(fact.hash, fact.label, at)
+            device = Device(fact.hash, fact.label, at, fact.scopes, fact.expires_in, fact.client_id)
             return replace(account, devices={**account.devices, fact.hash: device})
         case facts.TokenRevoked():
             kept = {hash: device for hash, device in account.devices.items() if hash != fact.hash}

@@ -9,11 +9,12 @@ from drey.domain.players.account import Account
 from drey.domain.players.facts import AccountFact
 from drey.domain.players.handles import check_handle
 from drey.domain.refusals import Cause, Refusal
-from drey.domain.terms import PlayerKind
+from drey.domain.terms import Millis, PlayerKind
 
 TOKENS = 20
 TOKENS_EVER = 2000
 LABEL_LENGTH = 64
+LONGEST_TOKEN_SECONDS = 10 * 366 * 24 * 3600
 
 
 def register(
@@ -38,16 +39,18 @@ def admit(account: Account | None, by: str) -> Account:
     return account
 
 
-def issue_token(account: Account | None, by: str, hash: str, label: str) -> list[AccountFact]:
+def issue_token(
+    account: Account | None, by: str, token: facts.TokenIssued, now: Millis
+) -> list[AccountFact]:
     account = admit(account, by)
-    limits.check_text("label", label, LABEL_LENGTH)
-    if hash in account.devices or hash in account.revoked:
+    limits.check_text("label", token.label, LABEL_LENGTH)
+    if token.hash in account.devices or token.hash in account.revoked:
         return []
-    if len(account.devices) >= TOKENS:
+    if len(account.in_force(now)) >= TOKENS:
         raise Refusal(Cause.PLAYER_LIMIT, f"a player holds at most {TOKENS} tokens: revoke one")
     if len(account.devices) + len(account.revoked) >= TOKENS_EVER:
         raise Refusal(Cause.PLAYER_LIMIT, f"a player is issued at most {TOKENS_EVER} tokens in all")
-    return [facts.TokenIssued(hash, label)]
+    return [token]
 
 
 def revoke_token(account: Account | None, by: str, token_id: str) -> list[AccountFact]:

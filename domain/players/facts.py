@@ -1,5 +1,6 @@
 """What can happen to a player's account. These are a stored format."""
 
+from drey.domain.players.scopes import SCOPES, Scope
 from drey.domain.shapes import Record
 from drey.domain.terms import PlayerKind
 
@@ -16,6 +17,11 @@ class Registered(_Tagged, frozen=True, tag="registered"):
 class TokenIssued(_Tagged, frozen=True, tag="token_issued"):
     hash: str
     label: str
+    scopes: tuple[Scope, ...] = SCOPES
+    expires_in: int | None = None
+    """In seconds from this event."""
+    client_id: str | None = None
+    """The program that signed in, if one did."""
 
 
 class TokenRevoked(_Tagged, frozen=True, tag="token_revoked"):

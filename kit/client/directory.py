@@ -1,18 +1,22 @@
 """The calls that concern no seat: games, players, tokens, tournaments and the ledger."""
 
+import asyncio
 import re
-from collections.abc import AsyncGenerator
+from collections.abc import AsyncGenerator, Iterable
 from typing import Any, Unpack, cast
 from urllib.parse import quote
 
 from drey.domain.players.handles import HANDLE_PATTERN
+from drey.domain.players.scopes import GRANTABLE, SCOPES, Scope
 from drey.domain.terms import PlayerKind, Status
 from drey.kit.client.session import Ref, Session, id_of
 from drey.kit.client.terms import TournamentTerms
 from drey.kit.plain import Json
-from drey.transport.errors import BadAnswer
+from drey.transport.errors import BadAnswer, Problem
 
 Listed = AsyncGenerator[Json, None]
+
+_DEVICE_GRANT = "urn:ietf:params:oauth:grant-type:device_code"
 
 
 class DirectoryCalls:
@@ -53,6 +57,41 @@ class DirectoryCalls:
         self._session.token, self._handle = made["token"], None
         return cast("str", made["token"])
 
+    async def ask_code(self, client_id: str, *, scopes: Iterable[Scope] = GRANTABLE) -> Json:
+        """Asks to act for a player. Show them `user_code` and `verification_uri`, and `sign_in`."""
+        form = {"client_id": client_id, "scope": " ".join(scopes)}
+        code = await self._session.send_form("/oauth/device", **form)
+        if not code.keys() >= {"user_code", "device_code", "interval"}:
+            raise BadAnswer(f"{self.url} is no Drey: it gives no code")
+        # Behind a proxy, the server may not know its own address.
+        page = f"{self.url}/#/approve"
+        whole = f"{page}/{code['user_code']}"
+        return code | {"verification_uri": page, "verification_uri_complete": whole}
+
+    async def sign_in(self, code: Json) -> str:
+        """Waits until a player approves the code, and makes this client theirs. Gives the token."""
+        form = {"grant_type": _DEVICE_GRANT, "device_code": code["device_code"]}
+        while True:
+            try:
+                granted = await self._session.send_form("/oauth/token", **form)
+            except Problem as problem:
+                if problem.code != "authorization_pending":
+                    raise
+                await asyncio.sleep(code["interval"])
+            else:
+                self._session.token, self._handle = granted["access_token"], None
+                return cast("str", granted["access_token"])
+
+    async def access_request(self, user_code: str) -> Json:
+        """Which program waits with this code, and for what."""
+        return await self._session.get(f"/me/approvals/{_part(user_code)}")
+
+    async def approve(self, user_code: str) -> Json:
+        return await self._session.send("POST", "/me/approvals", {"user_code": user_code})
+
+    async def deny(self, user_code: str) -> None:
+        await self._session.send("DELETE", f"/me/approvals/{_part(user_code)}")
+
     async def me(self) -> Json:
         profile = await self._session.get("/me")
         handle = profile.get("handle")
@@ -70,8 +109,11 @@ class DirectoryCalls:
     def player_tables(self, handle: str) -> Listed:
         return self._session.pages(f"/players/{_part(handle)}/tables")
 
-    async def issue_token(self, label: str) -> Json:
-        return await self._session.send("POST", "/me/tokens", {"label": label})
+    async def issue_token(
+        self, label: str, *, scopes: Iterable[Scope] = SCOPES, expires_in: int | None = None
+    ) -> Json:
+        body = {"label": label, "scopes": [*scopes], "expires_in": expires_in}
+        return await self._session.send("POST", "/me/tokens", body)
 
     async def tokens(self) -> list[Json]:
         return cast("list[Json]", (await self._session.get("/me/tokens"))["items"])

@@ -61,6 +61,11 @@ class Session:
             call = replace(call, headers=headers, body=msgspec.json.encode(plain(body or {})))
         return self.decoded(await self.connection.fetch(call) or b"{}")
 
+    async def send_form(self, path: str, **form: str) -> Json:
+        headers = {"Content-Type": "application/x-www-form-urlencoded"}
+        call = replace(self._call("POST", path, {}), headers=headers, body=urlencode(form).encode())
+        return self.decoded(await self.connection.fetch(call))
+
     async def pages(self, path: str, **query: Any) -> AsyncGenerator[Json, None]:
         while True:
             page = await self.get(path, limit=100, **query)

@@ -6,12 +6,15 @@ import time
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 
+from msgspec.structs import replace
+
 from drey.domain.players import decide
 from drey.domain.players.account import Account, Device, evolve
-from drey.domain.players.facts import AccountFact
+from drey.domain.players.facts import AccountFact, TokenIssued
 from drey.domain.players.handles import handle_key
 from drey.domain.refusals import Cause, Refusal
 from drey.domain.terms import Millis, PlayerKind
+from drey.store import clock
 from drey.store.bounded_cache import BoundedCache
 from drey.store.counters.metrics import Metrics
 from drey.store.errors import Damaged, KeyReused, TooNew, Unavailable
@@ -88,11 +91,17 @@ class Accounts:
         accounts = await asyncio.gather(*map(readable, handles))
         return [account.handle for account in accounts if account and not account.is_shown]
 
-    async def admit(self, token: str) -> Account:
-        owner, hash = _owner(token), _hash(token)
+    async def admit(self, token: str) -> tuple[Account, Device]:
+        """The account for which a token acts, if it is neither revoked nor expired."""
+        owner, hash = _owner(token), hash_of(token)
         account, until = self._trusted.get(owner, (None, 0.0))
-        if account is not None and hash in account.devices and time.monotonic() < until:
-            return account
+        if account is None or hash not in account.devices or time.monotonic() >= until:
+            account = await self._checked(owner, hash)
+        if (device := account.devices[hash]).expires_in and device.has_expired(clock.now()):
+            raise Refusal(Cause.TOKEN_EXPIRED, "this token has expired")
+        return account, device
+
+    async def _checked(self, owner: str, hash: str) -> Account:
         self._listener.hear(keys.ACCOUNTS_CHANNEL, self._hear)
         heard = self._news_heard
         account = decide.admit(await self.log.state(owner), hash)
@@ -110,10 +119,12 @@ class Accounts:
             with suppress(Refusal):
                 while True:
                     news.clear()
+                    seconds = _LOOK_AGAIN_SECONDS
                     with suppress(Unavailable):
-                        await self.admit(token)
+                        if ends := (await self.admit(token))[1].expires_at:
+                            seconds = min(seconds, (ends - clock.now()) / 1000)
                     with suppress(TimeoutError):
-                        async with asyncio.timeout(_LOOK_AGAIN_SECONDS):
+                        async with asyncio.timeout(seconds):
                             await news.wait()
         finally:
             watchers.remove(news)
@@ -124,31 +135,35 @@ class Accounts:
         self, handle: str, kind: PlayerKind, secret: str | None = None
     ) -> tuple[Account, str]:
         token = _token(handle, secret)
-        made = await self._change(handle, lambda a: decide.register(a, handle, kind, _hash(token)))
+        made = await self._change(
+            handle, lambda a: decide.register(a, handle, kind, hash_of(token))
+        )
         return made, token
 
     async def issue_token(
-        self, by: str, label: str, secret: str | None = None
+        self, handle: str, by_hash: str, terms: TokenIssued, secret: str | None = None
     ) -> tuple[Device, str]:
-        token = _token(_owner(by), secret)
-        hash = _hash(token)
+        """Fills in `terms.hash`. `by_hash` is that of the token which allows it."""
+        token = _token(handle, secret)
+        terms = replace(terms, hash=hash_of(token))
         after = await self._change(
-            _owner(by), lambda account: decide.issue_token(account, _hash(by), hash, label)
+            handle, lambda account: decide.issue_token(account, by_hash, terms, clock.now())
         )
-        device = decide.admit(after, hash).devices[hash]
-        if device.label != label:
+        device = decide.admit(after, terms.hash).devices[terms.hash]
+        asked = terms.label, terms.scopes, terms.expires_in
+        if (device.label, device.scopes, device.expires_in) != asked:
             raise KeyReused
         return device, token
 
     async def revoke_token(self, by: str, token_id: str) -> None:
-        await self._change(_owner(by), lambda a: decide.revoke_token(a, _hash(by), token_id))
+        await self._change(_owner(by), lambda a: decide.revoke_token(a, hash_of(by), token_id))
 
     async def close(self, by: str) -> None:
-        await self._change(_owner(by), lambda account: decide.close(account, _hash(by)))
+        await self._change(_owner(by), lambda account: decide.close(account, hash_of(by)))
 
     async def reset_tokens(self, handle: str) -> str:
         token = _token(handle, None)
-        await self._change(handle, lambda account: decide.reset_tokens(account, _hash(token)))
+        await self._change(handle, lambda account: decide.reset_tokens(account, hash_of(token)))
         return token
 
     async def bar(self, handle: str) -> Account:
@@ -175,10 +190,6 @@ class Accounts:
                 watcher.set()
 
 
-def is_token_of(device: Device, token: str) -> bool:
-    return device.hash == _hash(token)
-
-
 def _token(handle: str, secret: str | None) -> str:
     return f"{TOKEN_PREFIX}{handle_key(handle)}.{secret or secrets.token_urlsafe(32)}"
 
@@ -187,5 +198,5 @@ def _owner(token: str) -> str:
     return token.removeprefix(TOKEN_PREFIX).partition(".")[0]
 
 
-def _hash(token: str) -> str:
+def hash_of(token: str) -> str:
     return token_hash(token).hex()

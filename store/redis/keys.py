@@ -112,6 +112,10 @@ def seek_pool(name: str) -> str:
     return f"drey:{{seeks}}:pool:{name}"
 
 
+def sign_in(user_code: str) -> str:
+    return f"drey:sign-in:{user_code}"
+
+
 def bot_games(owner: str) -> str:
     return f"drey:{{{shard_of(owner)}}}:bot-games:{owner}"
 

@@ -63,7 +63,7 @@ def check_answer(response):
     if "$ref" in schema and media_type != "text/event-stream":
         body = json.loads(response.read())
         validator(schema["$ref"]).validate(body)
-        if response.is_error:
+        if media_type == "application/problem+json":
             assert body["code"] in promised["x-codes"]
             assert body["status"] == response.status_code
             assert body["request_id"] == response.headers["x-request-id"]

@@ -12,7 +12,7 @@ pytestmark = pytest.mark.anyio
 
 async def standing(open_store, token):
     try:
-        return (await (await open_store()).accounts.admit(token.strip())).handle
+        return (await (await open_store()).accounts.admit(token.strip()))[0].handle
     except Refusal as refusal:
         return refusal.cause
 

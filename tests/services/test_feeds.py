@@ -136,7 +136,7 @@ async def test_a_backup_brings_back_players_lists_ratings_and_what_is_awaited(
     store = await open_store()
     assert (await restored(store, path)).counts["player", "restored"] == 2
     assert await all_that_is_derived(store) == live
-    assert (await store.accounts.admit(token)).handle == "Ann"
+    assert (await store.accounts.admit(token))[0].handle == "Ann"
     awaited = [*await told(store, ANN), *await told(store, BOB)]
     assert sorted(awaited) == [("invited", invited.id), ("your_turn", playing.id)]
     with pytest.raises(CursorExpired):

@@ -2,7 +2,12 @@ import pytest
 
 from drey.domain.players import decide
 from drey.domain.players.account import evolve
+from drey.domain.players.facts import TokenIssued
 from drey.domain.refusals import Refusal
+
+
+def issue(account, by, hash, label, now=0, **terms):
+    return decide.issue_token(account, by, TokenIssued(hash, label, **terms), now)
 
 
 def after(account, command, *arguments):
@@ -28,7 +33,7 @@ def test_a_handle_is_taken_by_all_but_a_repeat_of_its_registration(ann):
 
 
 def test_a_closed_account_keeps_its_handle_and_no_token(ann):
-    closed = after(after(ann, decide.issue_token, "first", "phone", "Phone"), decide.close, "phone")
+    closed = after(after(ann, issue, "first", "phone", "Phone"), decide.close, "phone")
     assert not closed.is_shown
     assert cause(decide.admit, closed, "first") == cause(decide.admit, closed, "phone")
     assert cause(decide.register, closed, "Ann", "person", "first") == "handle_taken"
@@ -36,21 +41,21 @@ def test_a_closed_account_keeps_its_handle_and_no_token(ann):
 
 
 def test_a_repeat_does_not_bring_a_revoked_token_back(ann):
-    ann = after(ann, decide.issue_token, "first", "phone", "Phone")
+    ann = after(ann, issue, "first", "phone", "Phone")
     ann = after(ann, decide.revoke_token, "first", "phone")
-    ann = after(ann, decide.issue_token, "first", "phone", "Phone")
+    ann = after(ann, issue, "first", "phone", "Phone")
     assert cause(decide.admit, ann, "phone") == "token_revoked"
 
 
 def test_tokens_are_limited_at_one_time_and_in_all(ann):
     full = ann
     for number in range(1, decide.TOKENS):
-        full = after(full, decide.issue_token, "first", str(number), "Spare")
-    assert cause(decide.issue_token, full, "first", "more", "Spare") == "player_limit"
+        full = after(full, issue, "first", str(number), "Spare")
+    assert cause(issue, full, "first", "more", "Spare") == "player_limit"
     for number in range(1, decide.TOKENS_EVER):
-        ann = after(ann, decide.issue_token, "first", str(number), "Spare")
+        ann = after(ann, issue, "first", str(number), "Spare")
         ann = after(ann, decide.revoke_token, "first", str(number))
-    assert cause(decide.issue_token, ann, "first", "more", "Spare") == "player_limit"
+    assert cause(issue, ann, "first", "more", "Spare") == "player_limit"
     assert [*after(ann, decide.reset_tokens, "new").devices] == ["new"]
 
 
@@ -59,3 +64,10 @@ def test_a_barred_player_can_do_nothing_until_let_back_in(ann):
     assert cause(decide.close, barred, "first") == "player_barred"
     assert cause(decide.admit, barred, "a guess") == "invalid_token"
     assert after(barred, decide.unbar) == ann
+
+
+def test_an_expired_token_makes_room_for_another(ann):
+    for number in range(1, decide.TOKENS):
+        ann = evolve(ann, *issue(ann, "first", str(number), "Spare", expires_in=1), 0)
+    assert cause(issue, ann, "first", "more", "Spare", 999) == "player_limit"
+    assert issue(ann, "first", "more", "Spare", 1000)
