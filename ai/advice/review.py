@@ -1,88 +1,126 @@
 """Going through a finished game for one seat, by what that seat knew at each move."""
 
 import hashlib
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import cast
 
 import msgspec
+from msgspec.structs import replace
 
 from drey.ai.advice.appraisal import DIGITS, Appraisal, advice_budget
-from drey.ai.advice.reasons import reason_for
+from drey.ai.advice.coaches import coach_of
+from drey.ai.advice.lines import stepped
+from drey.ai.advice.summary import Stretch, summary
+from drey.ai.advice.verdicts import Verdict, judge
 from drey.ai.bot import Bot
-from drey.ai.search.proof import WIN, Proof
+from drey.ai.coach import Moves
 from drey.domain.advice import RankedMove, Review, ReviewedMove
 from drey.domain.build import IS_COMPILED
 from drey.domain.games.dice import Dice
+from drey.domain.games.game import AnyGame
 from drey.domain.record.codec import union_of
-from drey.domain.record.facts import MoveMade
+from drey.domain.record.facts import MoveMade, TableEnded
 from drey.domain.record.secret import framed
 from drey.domain.shapes import Move
 from drey.domain.table.filter import SeenEvent
-from drey.domain.terms import BOT_VERSION, Seat
+from drey.domain.terms import Seat
 
 MOST_MOVES = 200
 """Of a longer game only the seat's last moves are reviewed, which bounds the cost."""
 
-COSTLY = 0.08
-_STANDARD_ERRORS = 3
-_FIRST_LOOKS = 64_000 if IS_COMPILED else 1_600
-"""Simulations for a first look at the whole game. Their noise depends on their number alone, so a
-game whose master runs few of them gets no fewer."""
-_CLOSER = 4
-"""How many times as much as a first look is spent on a move that may be costly."""
+_NOTICEABLE = 0.005
+_FIRST_LOOKS = 52_000 if IS_COMPILED else 1_000
+"""Imagined games for a first look at the whole game."""
+_OUTSIDE_LOOKS = min(_FIRST_LOOKS, 4_000)
+"""The same for a game from outside, whose rules are never compiled."""
 
 
 def review(events: Sequence[SeenEvent], seat: Seat) -> Review[Move]:
     """`events` are a table's from the first on, as the seat saw them."""
-    made = [e.version for e in events if isinstance(e.data, MoveMade) and e.data.seat == seat]
-    versions = set(made[-MOST_MOVES:])
-    bot = Bot(seat, BOT_VERSION)
-    reviewed = []
-    for event in events:
-        if event.version in versions:
-            budget = min(_FIRST_LOOKS // len(versions), advice_budget(bot) // 2)
-            if (move := _reviewed(bot, event, budget)) is not None:
-                reviewed.append(move)
+    own = [e for e in events if isinstance(e.data, MoveMade) and e.data.seat == seat]
+    # A practice table begins with the moves of another game, which were not made here.
+    own = [event for event in own if str(_made(event).by) != "replay"]
+    waiting = own[-MOST_MOVES:]
+    if not waiting:
+        return Review(seat, [])
+    bot, moves = Bot(seat), len(waiting)
+    unread = iter(events)
+    reviewed: list[ReviewedMove[Move]] = []
+    stretches = []
+    while waiting:
+        _read_until(bot, unread, waiting[0])
+        seed = hashlib.sha256(framed("drey/review", _made(waiting[0]).ply)).digest()
+        appraisal = Appraisal(bot, Dice(seed))
+        made = _made_in_a_row(appraisal, waiting)
+        looks = _FIRST_LOOKS if bot.knowledge.game.package is None else _OUTSIDE_LOOKS
+        judgement = judge(appraisal, made, min(looks // moves, advice_budget(bot) * 3 // 4))
+        for taken, event in enumerate(waiting[: len(made)]):
+            if taken:
+                _read_until(bot, unread, event)
+            if judgement is not None and taken in judgement.verdicts:
+                reviewed.append(_reviewed(appraisal, event, judgement.verdicts[taken], taken))
+            bot.observe(event)
+        if judgement is not None:
+            is_open = appraisal.coach.hides_nothing(appraisal.position())
+            stretches.append(Stretch(judgement.before, judgement.after, is_open))
+        waiting = waiting[len(made) :]
+    # A bot that minded a person's seat did not make that person's mistakes.
+    by_hand = {event.version for event in own if _made(event).by == "human"}
+    counted = [move for move in reviewed if move.version in by_hand or not by_hand]
+    ending = next((e.data for e in reversed(events) if isinstance(e.data, TableEnded)), None)
+    return Review(seat, reviewed, summary(coach_of(bot), counted, stretches, ending))
+
+
+def _read_until(bot: Bot, unread: Iterator[SeenEvent], end: SeenEvent) -> None:
+    """Shows the bot each event before `end`, and passes over that one."""
+    while (event := next(unread)) is not end:
         bot.observe(event)
-    return Review(seat, reviewed)
 
 
-def _reviewed(bot: Bot, event: SeenEvent, budget: int) -> ReviewedMove[Move] | None:
-    """None where the seat had no real choice."""
-    made, game = cast("MoveMade[Move]", event.data), bot.knowledge.game
-    appraisal = Appraisal(bot, Dice(hashlib.sha256(framed("drey/review", made.ply)).digest()))
-    if len(appraisal.distinct) == 1:
-        return None
-    # An event holds a move as it was seen, and advice holds it as it can be sent.
-    move = msgspec.convert(msgspec.to_builtins(made.move), union_of(game.move_types))
-    played = appraisal.stand_ins[cast("int", game.code_of(move))]
-    values = appraisal.values(budget)
-    ranking = [code for code in values if code in appraisal.distinct and code != played]
-    reasons = {code: reason_for(game, appraisal.present, played, code) for code in ranking}
-    plain = [code for code, reason in reasons.items() if reason and reason.is_plain]
-    best = next(iter(plain + ranking))
-    if values[ranking[0]] - values[best] >= COSTLY:
-        best = ranking[0]
-    mine = RankedMove(move, values[played])
-    if values[best] > values[played] or best in plain:
-        # The best of many noisy values is too high, so it has to win again on fresh luck.
-        is_suspect = best in plain or values[best] - values[played] >= COSTLY / 2
-        duel = appraisal.duel(best, played, budget * (_CLOSER if is_suspect else 1))
-        mine = RankedMove(move, duel.second)
-        if duel.first > duel.second:
-            cost = round(duel.first - duel.second, DIGITS)
-            proved = _proved(appraisal.proof, played, best)
-            is_clear = cost >= COSTLY and cost - _STANDARD_ERRORS * duel.error >= COSTLY / 2
-            costly = is_clear or bool(proved) or best in plain
-            reason = reasons[best] if costly else None
-            told = " ".join(filter(None, [reason and reason.text, proved])) or None
-            better = RankedMove(game.move_of(best), duel.first)
-            return ReviewedMove(made.ply, event.version, mine, better, cost, costly, told)
-    return ReviewedMove(made.ply, event.version, mine, mine, 0.0, False)
+def _made(event: SeenEvent) -> MoveMade[Move]:
+    return cast("MoveMade[Move]", event.data)
 
 
-def _proved(proof: Proof | None, played: int, better: int) -> str | None:
-    if proof is None or proof.at_least(better) <= proof.at_most(played):
-        return None
-    outcome = "a win" if proof.at_least(better) == WIN else "a shared win"
-    return f"From there you could have forced {outcome}."
+def _sent(game: AnyGame, event: SeenEvent) -> Move:
+    """An event holds a move as it was seen, and advice holds it as it can be sent."""
+    move: Move = msgspec.convert(msgspec.to_builtins(_made(event).move), union_of(game.move_types))
+    return move
+
+
+def _made_in_a_row(appraisal: Appraisal, events: Sequence[SeenEvent]) -> Moves:
+    """The seat's next moves, up to the first that is no step."""
+    game, position = appraisal.coach.knowledge.game, appraisal.position()
+    made: list[int] = []
+    for event in events:
+        made.append(game.code_of(_sent(game, event)))
+        if (after := stepped(appraisal.coach, position, made[-1])) is None:
+            break
+        position = after
+    return tuple(made)
+
+
+def _reviewed(
+    appraisal: Appraisal, event: SeenEvent, verdict: Verdict, taken: int
+) -> ReviewedMove[Move]:
+    game = appraisal.coach.knowledge.game
+    worse, better = verdict.played.line, verdict.best.line
+    line = [game.move_of(move) for move in better.moves[taken:]]
+    played, best = (
+        RankedMove(move, each.value, sure_win=appraisal.is_sure_win(each.line, taken), as_good=True)
+        for move, each in ((_sent(game, event), verdict.played), (line[0], verdict.best))
+    )
+    cost = round(verdict.cost, DIGITS)
+    reviewed = ReviewedMove(_made(event).ply, event.version, played, played, cost, False)
+    if verdict.best is verdict.played:
+        return reviewed
+    reason = appraisal.reason(better, worse, taken)
+    theme, text = (reason.theme, reason.text) if reason else ("foresight", None)
+    is_proved = appraisal.forced_gain(better, worse, taken) is not None
+    is_mistake = is_proved or verdict.is_clear or (reason is not None and reason.is_plain)
+    # Where a solver applies, only what it proves is held against a move.
+    is_solvable = appraisal.proof(better.moves[:taken]) is not None
+    costly = is_proved or (is_mistake and not is_solvable and cost >= _NOTICEABLE)
+    teaches = costly or (is_mistake and theme != "foresight")
+    as_good = not teaches and verdict.played.is_as_good_as(verdict.best)
+    reviewed = replace(reviewed, played=replace(played, as_good=as_good), best=best, costly=costly)
+    return replace(reviewed, reason=text, theme=theme, line=line) if teaches else reviewed

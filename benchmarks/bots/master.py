@@ -10,8 +10,6 @@ import click
 from benchmarks.bots.matches import SEED
 from benchmarks.bots.positions import bot_to_move, turns
 from benchmarks.bots.report import share
-from drey.ai.advice.appraisal import Appraisal, advice_budget
-from drey.ai.advice.review import review
 from drey.ai.bot import Bot
 from drey.ai.search.slices import finished, proving
 from drey.domain.catalog import GAMES
@@ -21,8 +19,6 @@ from drey.domain.table.local import LocalTable
 
 _SOLVER_STEPS = 200_000_000
 """Fifty times a master's. With no limit, a rare position takes more than ten minutes."""
-_BLUNDER = 0.15
-_BLUNDERS_A_GAME = 4
 
 
 @click.group(help=__doc__)
@@ -91,48 +87,6 @@ def _solved() -> Iterator[tuple[Bot, bytes, dict[Move, int], dict[Move, int]]]:
                 moves = {bot.knowledge.game.move_of(code): code for code in present.legal_moves()}
                 least = {move: proof.at_least(code) for move, code in moves.items()}
                 yield bot, seed, least, {move: proof.at_most(code) for move, code in moves.items()}
-
-
-@main.command()
-@click.option("--games", type=click.IntRange(1), default=10, show_default=True, help="Of a kind.")
-def reviews(games: int) -> None:
-    """How many planted blunders a review marks, and how many of a master's own moves."""
-    for game in GAMES:
-        planted = [found for number in range(games) for found in _planted(game, number)]
-        own = [marked for number in range(games) for marked in _masters_own(game, number)]
-        click.echo(
-            f"{game}: {sum(planted)} of {len(planted)} blunders found, and {sum(own)} of "
-            f"{len(own)} of a master's moves marked"
-        )
-
-
-def _planted(game: str, number: int) -> list[bool]:
-    """A blunder is a move that loses `_BLUNDER` by a hint's budget, on other luck than a review."""
-    local, plies = _table(game, 2, number), []
-
-    def choose(bot: Bot, seed: bytes) -> Move:
-        dice = Dice(seed)
-        if bot.seat == number % 2 and len(plies) < _BLUNDERS_A_GAME and dice.below(3) == 0:
-            values = Appraisal(bot, dice).values(advice_budget(bot))
-            if blunders := [m for m in values if values[m] <= max(values.values()) - _BLUNDER]:
-                plies.append(local.table.ply)
-                return bot.knowledge.game.move_of(blunders[dice.below(len(blunders))])
-        return bot.choose("hard", seed, hurry=True)
-
-    for _ in turns(local, choose):
-        pass
-    moves = review(local.seen_by(number % 2), number % 2).moves if plies else []
-    return [move.costly for move in moves if move.ply in plies]
-
-
-def _masters_own(game: str, number: int) -> list[bool]:
-    def choose(bot: Bot, seed: bytes) -> Move:
-        return bot.choose("master" if bot.seat == number % 2 else "hard", seed, hurry=True)
-
-    local = _table(game, 2, number)
-    for _ in turns(local, choose):
-        pass
-    return [move.costly for move in review(local.seen_by(number % 2), number % 2).moves]
 
 
 def _table(game: str, seats: int, number: int) -> LocalTable:

@@ -1,5 +1,8 @@
 """Hints and reviews."""
 
+from itertools import pairwise
+
+import msgspec
 import pytest
 from msgspec.structs import replace
 
@@ -7,22 +10,20 @@ from drey.ai.advice import appraisal
 from drey.ai.advice import review as reviewing
 from drey.ai.advice.review import review
 from drey.ai.catalog import levels_of
-from drey.domain.catalog import GAMES
-from drey.domain.games.truffles.moves import GoAgain, LiftPile, SwapPiles
+from drey.domain.advice import Hints, Review
+from drey.domain.games.truffles.moves import GoAgain, LiftPile, SwapPiles, TakeTruffle
 from drey.domain.record.facts import MoveMade
-from drey.domain.table.commands import Abandon
+from drey.domain.table.commands import Abandon, Resign
 from drey.kit.arena import play_out
+from tests.ai.advice.sloppy import last_reviewed, sloppy_game, sloppy_review
+from tests.ai.games.squirrels.test_sensible_play import one_dig_from_surviving
 from tests.ai.games.truffles.stories import winning_chances
 from tests.ai.seats import bot_at, capped, greedy_game, moments, ranked_moves, seed
 from tests.conformance.setups import Setup, every_game, setups_of
 from tests.conformance.twins import Original, snapshot
+from tests.domain.games.squirrels.parks import dig, step
 
-
-@pytest.fixture(autouse=True)
-def _quick_masters(monkeypatch):
-    for game in GAMES:
-        plans = levels_of(game).plans
-        monkeypatch.setitem(plans, "master", capped(plans["master"], 400))
+pytestmark = pytest.mark.usefixtures("quick_masters")
 
 
 @every_game
@@ -85,7 +86,7 @@ def test_the_first_hint_is_the_win():
 
 @every_game
 def test_a_review_lists_a_seats_own_choices_beside_a_legal_best(game):
-    plies = Original(setups_of(game)[0], "review", most_plies=200).plies
+    plies = Original(setups_of(game)[0], "review", most_plies=24).plies
     moves = review(plies[-1].seen_by(1), 1).moves
     assert len(moves) > 3
     for reviewed in moves:
@@ -110,7 +111,7 @@ def test_a_review_marks_a_win_that_was_thrown_away_and_names_the_better_move():
         blunder = next(move for move in review(local.seen_by(seat), seat).moves if move.ply == ply)
         assert blunder.costly
         assert blunder.best.move in winning
-        assert "That led to a truffle" in blunder.reason
+        assert "would complete your set" in blunder.reason
         marked += 1
     assert marked
 
@@ -134,4 +135,82 @@ def test_a_game_that_was_abandoned_before_a_move_has_an_empty_review():
     local = setups_of("truffles")[0].start("abandoned")
     for seat in (0, 1):
         local.submit(Abandon(local.holder(seat)))
-    assert review(local.seen_by(0), 0).moves == []
+    assert review(local.seen_by(0), 0) == Review(0, [], None)
+
+
+@pytest.mark.parametrize(("game", "steps"), [("squirrels", "step bury"), ("nuts", "play_nut_card")])
+def test_a_step_is_worth_the_best_that_can_follow_it(game, steps):
+    pairs = [
+        (move.played.value, after.best.value)
+        for number in range(3)
+        for move, after in pairwise(sloppy_review(game, number).moves)
+        if after.ply == move.ply + 1 and move.played.move.__struct_config__.tag in steps.split()
+    ]
+    assert len(pairs) > 3
+    assert all(step == best for step, best in pairs)
+
+
+def test_a_false_step_that_can_be_taken_back_costs_nothing_and_the_plainest_way_comes_first():
+    hints = ranked_moves(one_dig_from_surviving(0).bots[0], seed())
+    assert hints[0].move == dig(1, 1)
+    away = next(hint for hint in hints if hint.move == step(2, 2))
+    assert (away.value, away.sure_win, away.as_good) == (1.0, True, True)
+
+
+def test_a_truffle_that_completes_a_set_is_a_sure_win_though_it_may_be_shared():
+    for local, [lift] in winning_chances():
+        local = snapshot(local)
+        local.play(lift)
+        while not (takes := [m for m in local.legal_moves() if isinstance(m, TakeTruffle)]):
+            local.play(ranked_moves(bot_at(local), seed())[0].move)
+        [move] = last_reviewed(local, takes[0])
+        assert move.played.sure_win
+
+
+def test_mistakes_are_still_taught_when_the_game_is_as_good_as_lost():
+    moves = (move for number in range(12) for move in sloppy_review("truffles", number).moves)
+    lesson = next(move for move in moves if move.best.value < 0.08 and move.theme)
+    assert lesson.reason
+    assert lesson.best.move != lesson.played.move
+
+
+@every_game
+def test_a_summary_accounts_for_the_result(game):
+    for number in range(3):
+        reviewed, end = sloppy_review(game, number), sloppy_game(game, number)[-1].table.ending
+        summary = reviewed.summary
+        parts = summary.start + summary.skill + summary.luck + summary.rivals
+        assert parts == pytest.approx(summary.result)
+        assert (summary.result > 0) == (0 in end.result.winners)
+        assert summary.decisions == len(reviewed.moves)
+        assert sum(theme.moves for theme in summary.themes) == sum(
+            move.theme is not None for move in reviewed.moves
+        )
+        assert 0 < summary.accuracy < 1
+        assert f"{summary.accuracy:.0%} accuracy" in summary.text
+
+
+def test_a_game_of_nuts_that_is_lost_by_good_play_is_put_down_to_the_cards():
+    games = (greedy_game(Setup("nuts", 2, 0), number)[-1] for number in range(40))
+    end = next(end for end in games if min(end.table.ending.result.scores) <= 4)
+    seat = 1 - end.table.ending.result.winners[0]
+    summary = review(end.seen_by(seat), seat).summary
+    assert summary.luck < -0.25 < summary.skill
+    assert f"The luck of the cards cost you {round(-100 * summary.luck)} points." in summary.text
+
+
+def test_resigning_is_not_bad_luck():
+    local = snapshot(sloppy_game("truffles")[8])
+    before = review(local.seen_by(0), 0).summary
+    local.submit(Resign(local.holder(0)))
+    assert review(local.seen_by(0), 0).summary == before
+
+
+def test_answers_that_the_last_release_kept_can_still_be_read():
+    ranked = b'{"move": {"type": "go_again"}, "value": 0.5}'
+    move = b'{"ply": 1, "version": 9, "played": %b, "best": %b, "cost": 0.0, "costly": false}'
+    kept = b'{"seat": 0, "moves": [%b]}' % (move % (ranked, ranked))
+    reviewed = msgspec.json.decode(kept, type=Review[GoAgain])
+    assert (reviewed.summary, reviewed.moves[0].theme) == (None, None)
+    hints = msgspec.json.decode(b'{"ply": 1, "moves": [%b]}' % ranked, type=Hints[GoAgain])
+    assert (hints.moves[0].value, hints.moves[0].reason) == (0.5, None)

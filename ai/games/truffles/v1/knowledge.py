@@ -49,6 +49,10 @@ class ForestKnowledge(Knowledge[Truffles]):
                 remembered = including(remembered, slot)
         return ForestWorlds(imagined(self._forest, remembered), self.seat)
 
+    def shown(self) -> set[int]:
+        """The slots whose tiles have been in sight, as against being known by elimination."""
+        return {slot for slot, turn in enumerate(self._last_seen) if turn is not None}
+
     def _moved(self, move: Move) -> None:
         if isinstance(move, moves.LiftPile | moves.TakeHiddenTruffle):
             return  # Played when the next fact tells what came to light.
