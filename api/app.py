@@ -12,6 +12,7 @@ from drey.api.document.config import openapi_config
 from drey.api.document.schemas import SchemaPlugin
 from drey.api.http.addresses import Addresses
 from drey.api.http.authentication import Authentication
+from drey.api.http.budget import charge_to_address, limits_of
 from drey.api.http.decoding import BODY_BYTES
 from drey.api.http.exception_handler import answer_problem
 from drey.api.http.headers import NEVER_STORE
@@ -62,7 +63,7 @@ def create_app(store: StoreSettings, settings: ApiSettings, key: ServerKey) -> L
     v1 = Router(
         "/v1",
         route_handlers=CONTROLLERS,
-        middleware=[limit_requests, Authentication],
+        middleware=[limit_requests, Authentication, charge_to_address],
         before_request=refuse_unknown_input,
     )
     server = Router("/", route_handlers=[Server, Discovery], before_request=refuse_unknown_input)
@@ -93,8 +94,10 @@ async def connected(app: Litestar) -> AsyncIterator[None]:
     state.services = services = Services(state.store_settings, state.key)
     state.addresses = Addresses(state.settings.trusted_proxies)
     state.waits = Waits(state.settings, services.metrics)
-    async with services, services.serving():
-        yield
+    async with services:
+        await services.budgets.declare(limits_of(state.settings))
+        async with services.serving():
+            yield
 
 
 def _cors(settings: ApiSettings) -> CORSConfig:

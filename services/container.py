@@ -7,6 +7,7 @@ from contextlib import asynccontextmanager, suppress
 from drey.domain.record.signing import ServerKey
 from drey.services.advice import AdviceRequests
 from drey.services.allowances import Allowances
+from drey.services.budgets import Budgets
 from drey.services.callers import Callers
 from drey.services.deadlines import Deadlines
 from drey.services.device_grant import DeviceGrant
@@ -24,6 +25,7 @@ from drey.services.tournament_director import TournamentDirector
 from drey.services.tournaments import TournamentCommands
 from drey.store import clock
 from drey.store.counters.metrics import Series
+from drey.store.counters.rates import Rates
 from drey.store.errors import REDIS_FAILURES
 from drey.store.ids import Ids
 from drey.store.players.sign_ins import SignIns
@@ -58,17 +60,19 @@ class Services(Store):
         self.device_grant = DeviceGrant(SignIns(self.link), accounts, ids)
         self.rematches = Rematches(referee, tables, ids)
         self.seeks = Seeks(self.seek_pools, tables, self.presence, referee, start_checks, ids)
+        self.budgets = budgets = Budgets(self.usage, self.memory)
+        self.callers = Callers(TableCallers(self.link), RunningTables(self.link), budgets, key)
+        self.rates = Rates(self.link, self.callers.digest)
         self.allowances = Allowances(self.lists, self.rates)
         self.deadlines = Deadlines(referee, tables, self.uptime, settings.idle_days)
         self.agendas = Agendas(self.link, settings.idle_days)
-        self.callers = Callers(TableCallers(self.link), RunningTables(self.link), key)
         self.workers = LiveWorkers(self.link, self.listener)
         self.answers = Answers(self.link, self.listener, self.workers, settings.advice_queue)
         self.advice = AdviceRequests(self.answers, referee, self.callers, ids)
         self.registrar = proofs = Proofs(self.ledger, self.outboxes, key, settings.ledger_origin)
-        director = TournamentDirector(tournaments, tables, accounts, referee, self.callers)
+        director = TournamentDirector(tournaments, tables, accounts, referee, self.callers, budgets)
         self.director = director
-        self.tournament_commands = TournamentCommands(tournaments, director, ids)
+        self.tournament_commands = TournamentCommands(tournaments, director, self.callers, ids)
         self.following = Following(
             self.outboxes,
             [
@@ -93,7 +97,7 @@ class Services(Store):
             self._upkeep.cancel()
             await asyncio.wait([self._upkeep])
         with suppress(*REDIS_FAILURES):
-            await self.metrics.flush()
+            await asyncio.gather(self.usage.flush(), self.metrics.flush())
         await super().close()
 
     async def public_keys(self) -> list[str]:

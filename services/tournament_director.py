@@ -6,7 +6,7 @@ any process can finish what another began.
 
 import asyncio
 import logging
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from contextlib import suppress
 from weakref import WeakValueDictionary
 
@@ -14,7 +14,9 @@ from drey.domain.table.state import Table
 from drey.domain.tournaments import decide, tables
 from drey.domain.tournaments.facts import TournamentFact
 from drey.domain.tournaments.state import Tournament, after
+from drey.services.budgets import Budgets
 from drey.services.callers import Callers
+from drey.services.pacing import Pacer
 from drey.services.referee import Referee
 from drey.store.errors import REDIS_FAILURES, Damaged, Unavailable
 from drey.store.players.accounts import Accounts
@@ -34,12 +36,16 @@ class TournamentDirector:
         accounts: Accounts,
         referee: Referee,
         callers: Callers,
+        budgets: Budgets,
     ) -> None:
         self._tournaments = tournaments
         self._tables = tables
         self._accounts = accounts
         self._referee = referee
         self._callers = callers
+        self._budgets = budgets
+        self.pacer = Pacer()
+        self._opening: set[str] = set()
         self._queues: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
 
     async def attend(self, id: str, ended: Sequence[Table] = ()) -> None:
@@ -53,7 +59,8 @@ class TournamentDirector:
                 for table in ended
                 if (number := tournament.number_of(table.id)) is not None
             ]
-            return [*partings, *decide.take_results(after(tournament, partings), results)]
+            changes = [*partings, *decide.take_results(after(tournament, partings), results)]
+            return [*changes, *await self.openings(after(tournament, changes))]
 
         try:
             async with self._queues.setdefault(id, asyncio.Lock()):
@@ -64,7 +71,9 @@ class TournamentDirector:
         except Damaged as error:
             log.error("%s", error)
         else:
-            await self.carry_on(tournament)
+            await self._tournaments.relist(tournament)
+            # A follower that waited for what a request is opening would hold up its shard's news.
+            await self.open_tables(tournament, passing_over=self._opening)
 
     async def partings(self, tournament: Tournament) -> list[TournamentFact]:
         """The facts that closed and barred accounts call for."""
@@ -74,14 +83,30 @@ class TournamentDirector:
         departed = await self._accounts.departed({tournament.terms.organiser, *players})
         return decide.let_go(tournament, departed)
 
+    async def openings(self, tournament: Tournament) -> list[TournamentFact]:
+        """As many as the organiser's address has room for. A sweep comes back for the rest."""
+        allowed: list[TournamentFact] = []
+        if due := decide.open_tables(tournament):
+            caller = await self._callers.of_organiser(tournament.terms.organiser)
+            for opening in due:
+                if not await self._callers.reserve(caller, tournament.table_id(opening.number)):
+                    break
+                allowed.append(opening)
+        return allowed
+
     async def carry_on(self, tournament: Tournament) -> None:
         """Makes all that its stream calls for, after a change to it."""
-        await self._tournaments.relist(tournament)
-        await self.open_tables(tournament)
+        await asyncio.gather(self.open_tables(tournament), self._tournaments.relist(tournament))
 
-    async def open_tables(self, tournament: Tournament) -> None:
-        unseen = (n for n in tournament.in_play if not self._tables.cached(tournament.table_id(n)))
-        await asyncio.gather(*(self._table(tournament, number) for number in unseen))
+    async def open_tables(self, tournament: Tournament, passing_over: Container[str] = ()) -> None:
+        ids = {tournament.table_id(number): number for number in tournament.in_play}
+        unseen = [id for id in ids if id not in passing_over and not self._tables.cached(id)]
+        self._opening.update(unseen)
+        try:
+            for id in unseen:  # One at a time, so that tournaments take turns.
+                await self._table(tournament, ids[id])
+        finally:
+            self._opening.difference_update(unseen)
 
     async def run(self) -> None:
         """One process at a time looks for what a failover or an import has left undone."""
@@ -116,6 +141,11 @@ class TournamentDirector:
                 return stored.table
         except Damaged:
             return None
-        table = await self._referee.open_unhosted(tables.table_terms(tournament, number))
-        await self._callers.assign_to_organiser(table_id, tournament.terms.organiser)
+        organiser = tournament.terms.organiser
+        with self._budgets.charging(await self._callers.of_organiser(organiser)) as meter:
+            meter.player = organiser
+            async with self.pacer.step():
+                table = await self._referee.open_unhosted(tables.table_terms(tournament, number))
+            if table is not None:
+                await self._callers.note_opened(table_id)
         return table

@@ -1,6 +1,5 @@
 """Players' commands to tournaments."""
 
-import asyncio
 from collections.abc import Awaitable, Callable, Sequence
 from functools import partial
 
@@ -9,8 +8,9 @@ from msgspec import UNSET, UnsetType, to_builtins
 from drey.domain.record.facts import Identity
 from drey.domain.table import commands
 from drey.domain.terms import Level
-from drey.domain.tournaments import decide, facts
+from drey.domain.tournaments import decide, facts, schedule
 from drey.domain.tournaments.state import Tournament, after
+from drey.services.callers import Callers
 from drey.services.tournament_director import TournamentDirector
 from drey.store.ids import Ids, content_digest
 from drey.store.log.entries import Retry
@@ -22,7 +22,10 @@ Decide = Callable[[Tournament | None], Sequence[facts.TournamentFact]]
 class TournamentCommands:
     """Each method may raise a `Refusal`. A `retry_key` works as it does at a table."""
 
-    def __init__(self, tournaments: Tournaments, director: TournamentDirector, ids: Ids) -> None:
+    def __init__(
+        self, tournaments: Tournaments, director: TournamentDirector, callers: Callers, ids: Ids
+    ) -> None:
+        self._callers = callers
         self._tournaments = tournaments
         self._director = director
         self._ids = ids
@@ -59,6 +62,15 @@ class TournamentCommands:
             id, lambda found: decide.enter(existing(found), player, public_key, cut), retry, claim
         )
 
+    async def start(self, id: str, by: Identity, *, retry_key: str | None = None) -> Tournament:
+        """From now on it is the budget of the caller being charged that pays for its tables."""
+        await self._plan_ahead(await self._tournaments.load(id), by)
+        retry = self._retry(by, retry_key, "start")
+        claim = partial(self._claim_for_caller, id, by)
+        return await self._carry_out(
+            id, lambda found: decide.start(existing(found), by.handle), retry, claim
+        )
+
     async def submit(
         self,
         id: str,
@@ -67,7 +79,7 @@ class TournamentCommands:
         *,
         retry_key: str | None = None,
     ) -> Tournament:
-        """A command that takes only its sender's handle, such as `decide.start`."""
+        """A command that takes only its sender's handle, such as `decide.withdraw`."""
         retry = self._retry(by, retry_key, command.__name__)
         return await self._carry_out(id, lambda found: command(existing(found), by.handle), retry)
 
@@ -80,17 +92,31 @@ class TournamentCommands:
     ) -> Tournament:
         async def decided(found: Tournament | None) -> Sequence[facts.TournamentFact]:
             partings = await self._director.partings(found) if found else []
-            # Apart from the event loop, since a large schedule takes half a second the first time.
-            news = await asyncio.to_thread(command, found and after(found, partings))
+            async with self._director.pacer.step():
+                news = command(found and after(found, partings))
+                changed = found and after(found, [*partings, *news])
             if news and claim is not None:
                 await claim()
-            return [*partings, *news]
+            return [*partings, *news, *(await self._director.openings(changed) if changed else ())]
 
         answer = await self._tournaments.log.record(id, decided, retry)
         # A retry's answer is of the past, so this takes the latest.
         latest = self._tournaments.log.cached(id)
         await self._director.carry_on(latest.state if latest else answer)
         return answer
+
+    async def _plan_ahead(self, tournament: Tournament, by: Identity) -> None:
+        """A round at a time, since a large schedule would hold the process up."""
+        terms, entrants = tournament.terms, len(tournament.entrants)
+        if tournament.status == "waiting" and by.handle == terms.organiser:
+            for rounds in range(1, terms.rounds + 1 if entrants >= terms.seats else 0):
+                async with self._director.pacer.step():
+                    schedule.planned(entrants, terms.seats, rounds)
+
+    async def _claim_for_caller(self, id: str, by: Identity) -> None:
+        if caller := await self._callers.limited():
+            await self._tournaments.claim_start(caller, id)
+        await self._callers.note_organiser(by.handle)
 
     def _retry(self, by: Identity, key: str | None, *content: object) -> Retry | None:
         if key is None:

@@ -35,7 +35,13 @@ class TooManyTables(StoreError):
     retry_after = 30
 
     def __init__(self, limit: int) -> None:
-        super().__init__(f"you have {limit} tables running, which is the limit; finish or end one")
+        super().__init__(f"your address has {limit} tables running, which is the limit; end one")
+
+
+class OverBudget(StoreError):
+    def __init__(self, spent: str, retry_after: int) -> None:
+        super().__init__(f"your address {spent} for the day; try again in {retry_after} s")
+        self.retry_after = retry_after
 
 
 class TooOften(StoreError):
@@ -85,6 +91,13 @@ class Full(Unavailable):
 
     def __init__(self) -> None:
         super().__init__("Redis is out of memory, and nothing was written")
+
+
+class ShortOfMemory(Unavailable):
+    retry_after = 30
+
+    def __init__(self) -> None:
+        super().__init__("the server is short of memory, and keeps the rest for games in play")
 
 
 class TooNew(Unavailable):

@@ -5,7 +5,7 @@ from typing import Any, Self
 
 from drey.store.backfill import Backfill
 from drey.store.counters.metrics import Metrics
-from drey.store.counters.rates import Rates
+from drey.store.counters.usage import UsageCounters
 from drey.store.errors import REDIS_FAILURES, Unavailable
 from drey.store.ledger.leaderboards import Leaderboards
 from drey.store.ledger.ledger import Ledger
@@ -24,6 +24,7 @@ from drey.store.public_keys import Signers
 from drey.store.redis import health
 from drey.store.redis.link import Link
 from drey.store.redis.listener import Listener
+from drey.store.redis.memory import Memory
 from drey.store.redis.outages import Outages
 from drey.store.settings import StoreSettings
 from drey.store.tables.archive import Archive
@@ -40,7 +41,8 @@ class Store:
         self.link = link = Link(settings)
         self.listener = listener = Listener(link)
         self.metrics = Metrics(link)
-        self.rates = Rates(link)
+        self.usage = UsageCounters(link)
+        self.memory = Memory(link)
         self.signers = Signers(link)
         self.uptime = Uptime(link)
         self.archive = None if settings.archive_dir is None else Archive(settings.archive_dir)
@@ -90,7 +92,7 @@ class Store:
 
     async def keep_up(self) -> None:
         """Follows a failover and the clock, even while nothing fails, and reports what is noted."""
-        reports = self.presence.flush, self.metrics.flush
+        reports = self.presence.flush, self.usage.flush, self.metrics.flush
         for chore in (self.link.topology.refresh, self._rescheduler.keep_up, *reports):
             with suppress(*REDIS_FAILURES):
                 await chore()

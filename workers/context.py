@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+import math
 import time
 from collections.abc import Awaitable, Callable, Sequence
 from contextlib import suppress
@@ -14,7 +15,7 @@ from msgspec.structs import replace
 
 from drey.domain.record.signing import ServerKey
 from drey.services.container import Services
-from drey.store.errors import Unavailable
+from drey.store.errors import REDIS_FAILURES, Unavailable
 from drey.store.projections.agendas import LEASE, DueEntry
 from drey.store.settings import StoreSettings
 from drey.workers.bots import SEATED_BOTS, SeatedBots
@@ -61,14 +62,19 @@ class JobContext:
         if time.monotonic() >= self._upkeep_at:
             await self.services.keep_up()
             self._upkeep_at = time.monotonic() + _UPKEEP_SECONDS
+        began = time.process_time()
         # They move in step, so that their reads share a round trip, and their appends a sync.
         await asyncio.gather(*(self._attend(work, entry) for entry in entries))
-        with suppress(Unavailable):
-            await self.services.metrics.flush()
+        share = math.ceil((time.process_time() - began) * 1000 / len(entries))
+        for entry in entries:
+            self.services.budgets.charge_work(entry.caller, share)
+        with suppress(*REDIS_FAILURES):
+            await asyncio.gather(self.services.usage.flush(), self.services.metrics.flush())
 
     async def _attend(self, work: Work, entry: DueEntry) -> None:
         try:
-            await work(self, entry)
+            with self.services.budgets.charging(entry.caller):
+                await work(self, entry)
             self._last_trouble = ""
         except Unavailable as error:
             if str(error) != self._last_trouble:

@@ -15,6 +15,8 @@ from rq.rate_limit import RateLimit
 
 from drey.domain.record.signing import ServerKey
 from drey.domain.table.state import Table
+from drey.domain.terms import Millis
+from drey.services.budgets import WORK
 from drey.services.container import Services
 from drey.store.errors import StoreError
 from drey.store.projections.agendas import DueEntry
@@ -34,6 +36,7 @@ FEW_TABLES = 8
 _GATHER_SECONDS = 0.03
 """The pause after enqueuing, in which turns fall due that can then share a job."""
 _CHECK_SECONDS = 1.0
+_OVER_BUDGET: Millis = 60_000
 _STOP_SECONDS = 0.5
 _JOB_SECONDS = 600
 _FAILURE_KEPT_SECONDS = 3600
@@ -77,7 +80,7 @@ class Dispatcher:
 
     async def dispatch(self) -> bool:
         """Says whether anything was due."""
-        entries = await self.timetable.lease_due()
+        entries = await self._within_budget(await self.timetable.lease_due())
         tables = await asyncio.gather(*map(self._table_for, entries))
         try:
             for batch in self._batches(entries, tables):
@@ -86,6 +89,14 @@ class Dispatcher:
             await self.monitor.give_back_unless_watched(entries)
             raise
         return bool(entries)
+
+    async def _within_budget(self, entries: list[DueEntry]) -> list[DueEntry]:
+        """The rest are put off. Only bots alone are made to wait: a person's game goes on."""
+        services, callers = self._services, {e.caller for e in entries if e.agenda == "bots"}
+        spent = {caller for caller in callers if not await services.budgets.allows(caller, WORK)}
+        waiting = [each for each in entries if each.agenda == "bots" and each.caller in spent]
+        await asyncio.gather(*(services.agendas.put_off(each, _OVER_BUDGET) for each in waiting))
+        return [each for each in entries if each.agenda != "bots" or each.caller not in spent]
 
     async def _table_for(self, entry: DueEntry) -> Table | None:
         """None if it cannot be a master's turn, or if the job will have to find out."""

@@ -38,11 +38,6 @@ class Caller(Struct, frozen=True):
     scopes: tuple[Scope, ...] = SCOPES
 
     @property
-    def name(self) -> str:
-        """Whose limit on running tables applies."""
-        return self.address if self.account is None else f"player:{self.account.handle}"
-
-    @property
     def player(self) -> Identity | None:
         return None if self.account is None else self.account.identity
 

@@ -71,7 +71,7 @@ def _problem_of(request: Request[Any, Any, Any], error: Exception) -> ProblemErr
             return ProblemError(error.cause.value, error.detail)
         case errors.NoWorker() | errors.QueueFull():
             return ProblemError("bots_unavailable", str(error), retry_after=error.retry_after)
-        case errors.TooManyTables() | errors.TooOften():
+        case errors.TooManyTables() | errors.TooOften() | errors.OverBudget():
             return ProblemError("rate_limited", str(error), retry_after=error.retry_after)
         case errors.Unavailable():
             return ProblemError("store_unavailable", str(error), retry_after=error.retry_after)

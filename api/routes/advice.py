@@ -23,6 +23,7 @@ from drey.domain.record.codec import specialised, union_of
 from drey.domain.shapes import Move
 from drey.domain.table.state import Table
 from drey.domain.words.narrator import Narrator
+from drey.services.budgets import WORK
 from drey.services.container import Services
 
 ReviewedSeat = Annotated[int, PathParameter(description="A seat.", ge=0, le=MOST_SEATS - 1)]
@@ -43,6 +44,7 @@ class Advice(Controller):
         response_description="The legal moves, best first.",
         links="make_move",
         problems="hints_not_allowed wrong_status not_your_turn seat_with_bot bots_unavailable",
+        need=WORK,
     )
     async def ask_hints(
         self,
@@ -76,6 +78,7 @@ class Advice(Controller):
         response_headers=[LOCATION],
         links="get_review",
         problems="wrong_status no_such_seat bots_unavailable",
+        need=WORK,
     )
     async def ask_review(
         self,

@@ -8,6 +8,7 @@ from drey.api.http.authentication import AT_TABLE
 from drey.api.routes.dependencies import Injected, TableCommands
 from drey.domain.table import commands
 from drey.domain.table.views import AnyView
+from drey.services.budgets import NOTHING, PLAY
 
 
 class Leaving(Controller):
@@ -21,6 +22,7 @@ class Leaving(Controller):
         response_description="The view after leaving.",
         links="return_to_table",
         problems="wrong_status invalid_signature",
+        need=NOTHING,
     )
     async def leave_table(self, table: Injected[TableCommands], data: JSONBody[Parting]) -> AnyView:
         """Leave your seat.
@@ -38,6 +40,7 @@ class Leaving(Controller):
         response_description="The view after returning.",
         links="make_move get_table",
         problems="wrong_status table_limit",
+        need=PLAY,
     )
     async def return_to_table(self, table: Injected[TableCommands]) -> AnyView:
         """Take your seat back from the bot.
@@ -53,6 +56,7 @@ class Leaving(Controller):
         response_description="The view after asking.",
         links="play_on get_history rematch get_rematch",
         problems="not_host wrong_status not_for_rated invalid_signature",
+        need=NOTHING,
     )
     async def abandon_table(
         self, table: Injected[TableCommands], data: JSONBody[Parting]
@@ -71,6 +75,7 @@ class Leaving(Controller):
         response_description="The view, without your wish.",
         links="make_move get_table",
         problems="wrong_status table_limit",
+        need=PLAY,
     )
     async def play_on(self, table: Injected[TableCommands]) -> AnyView:
         """Withdraw your wish to abandon the game."""
@@ -83,6 +88,7 @@ class Leaving(Controller):
         response_description="The view after resigning.",
         links="get_table get_history",
         problems="wrong_status invalid_signature",
+        need=NOTHING,
     )
     async def resign(self, table: Injected[TableCommands], data: JSONBody[Parting]) -> AnyView:
         """Give up the game, for good.
@@ -99,6 +105,7 @@ class Leaving(Controller):
         response_description="The view, with its `deadline`.",
         links="get_table",
         problems="wrong_status clock_not_allowed",
+        need=PLAY,
     )
     async def call_clock(
         self, table: Injected[TableCommands], data: JSONBody[CallClock]

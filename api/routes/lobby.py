@@ -45,6 +45,7 @@ from drey.domain.table.guards import require_status
 from drey.domain.table.state import Table
 from drey.domain.table.views import seat_views
 from drey.domain.words.narrator import names_at
+from drey.services.budgets import NEW_GAME
 from drey.services.container import Services
 from drey.services.referee import Outcome
 
@@ -88,6 +89,7 @@ class Lobby(Controller):
         links=f"join_table decline_invitation start_table {_WHILE_WAITING}",
         problems="unknown_game invalid_seats unknown_option invalid_options no_such_seat "
         "token_required no_such_player not_for_rated player_limit",
+        need=NEW_GAME,
     )
     async def create_table(
         self,
@@ -118,7 +120,7 @@ class Lobby(Controller):
         creating = partial(
             services.referee.create, terms, seed=data.seed, retry_key=secret_retry_key, allow=allow
         )
-        return views.admission(await _open(request, services, settings, creating), caller)
+        return views.admission(await _open(request, services, creating), caller)
 
     @post(
         "/{id:str}/rematch",
@@ -127,12 +129,12 @@ class Lobby(Controller):
         response_headers=[LOCATION],
         links=f"start_table {_WHILE_WAITING}",
         problems="wrong_status table_full table_limit not_for_rated player_limit",
+        need=NEW_GAME,
     )
     async def rematch(
         self,
         request: ApiRequest,
         services: Injected[Services],
-        settings: Injected[ApiSettings],
         views: Injected[Views],
         retry_key: Injected[str | None],
         id: TableId,
@@ -149,7 +151,7 @@ class Lobby(Controller):
         asking = partial(
             services.rematches.ask, id, caller.required_credential, retry_key=retry_key
         )
-        return views.admission(await _open(request, services, settings, asking), caller)
+        return views.admission(await _open(request, services, asking), caller)
 
     @get(
         "/{id:str}/rematch",
@@ -226,10 +228,8 @@ def _terms(asked: CreateTable, player: Identity | None, invited: list[str]) -> c
 async def _open(
     request: ApiRequest,
     services: Services,
-    settings: ApiSettings,
     opening: Callable[[], Awaitable[Outcome]],
 ) -> Outcome:
     """Has `opening` make a table, within the caller's limits on new and on running ones."""
     await NEW_TABLES.spend(request.scope)
-    caller, limit = request.auth, settings.running_limit if settings.rate_limit else None
-    return await services.callers.open(caller.name, limit, opening, address=caller.address)
+    return await services.callers.open(opening)

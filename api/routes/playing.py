@@ -9,6 +9,7 @@ from drey.api.http.authentication import AT_TABLE
 from drey.api.routes.dependencies import Injected, TableCommands
 from drey.domain.table import commands
 from drey.domain.table.views import AnyView
+from drey.services.budgets import PLAY
 
 
 class Playing(Controller):
@@ -25,6 +26,7 @@ class Playing(Controller):
         links="make_move get_table",
         problems="wrong_status stale_ply not_your_turn seat_with_bot illegal_move "
         "invalid_signature",
+        need=PLAY,
     )
     async def make_move(self, table: Injected[TableCommands], data: JSONBody[MakeMove]) -> AnyView:
         """Make a move.

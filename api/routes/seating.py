@@ -16,6 +16,7 @@ from drey.api.routes.views import Views, load_table
 from drey.api.settings import ApiSettings
 from drey.domain.table import commands
 from drey.domain.table.views import AnyView
+from drey.services.budgets import NEW_GAME, NOTHING, PLAY
 from drey.services.container import Services
 
 
@@ -69,6 +70,7 @@ class Seating(Controller):
         guards=[PLAYER],
         response_description="The view after declining.",
         problems="not_invited already_seated wrong_status",
+        need=NOTHING,
     )
     async def decline_invitation(
         self,
@@ -117,6 +119,7 @@ class Seating(Controller):
         response_description="The view, in play.",
         links="cut_deal make_move ask_hints get_table leave_table resign call_clock abandon_table",
         problems="not_host wrong_status no_such_seat not_for_rated player_limit",
+        need=NEW_GAME,
     )
     async def start_table(
         self,
@@ -136,7 +139,7 @@ class Seating(Controller):
         if settings.rate_limit:
             stored = await load_table(services, id, request.auth)
             if stored.table.status == "waiting":
-                await services.callers.admit(request.auth.name, settings.running_limit, id)
+                await services.callers.admit(id)
         wishes = data.entropy, data.first_seat, data.bot_levels
         return await table.submit(lambda by: commands.Start(by, *wishes))
 
@@ -148,6 +151,7 @@ class Seating(Controller):
         links="cut_deal make_move",
         problems="missing_field wrong_status cut_out_of_order pledge_mismatch history_changed "
         "invalid_signature",
+        need=PLAY,
     )
     async def cut_deal(
         self, services: Injected[Services], table: Injected[TableCommands], data: JSONBody[CutDeal]

@@ -14,7 +14,9 @@ from drey.api.routes.dependencies import Injected
 from drey.api.routes.parameters import TableId
 from drey.api.routes.views import Views, location
 from drey.domain.table import commands
+from drey.services.budgets import NEW_GAME
 from drey.services.container import Services
+from drey.services.referee import Outcome
 from drey.services.seeks import Pool
 
 
@@ -29,6 +31,7 @@ class Seeking(Controller):
         response_description="Your view of the table.",
         response_headers=[LOCATION],
         problems="unknown_game invalid_seats player_limit",
+        need=NEW_GAME,
     )
     async def seek_table(
         self,
@@ -52,8 +55,11 @@ class Seeking(Controller):
         )
         await NEW_TABLES.spend(request.scope)
         await services.allowances.require_room(player.handle)
-        table = await services.seeks.seat(pool, player, join, retry_key)
-        await services.callers.assign(table.id, request.auth.address)
+
+        async def seating() -> Outcome:
+            return Outcome(await services.seeks.seat(pool, player, join, retry_key))
+
+        table = (await services.callers.open(seating)).table
         return Response(Seating(views.for_player(table, player.handle)), headers=location(table))
 
     @delete(

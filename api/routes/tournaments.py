@@ -19,6 +19,7 @@ from drey.domain.table import commands
 from drey.domain.tournaments import decide
 from drey.domain.tournaments.standings import Score, points, rounded
 from drey.domain.tournaments.state import Entrant, Stage, Tournament
+from drey.services.budgets import NEW_GAME, NOTHING
 from drey.services.container import Services
 
 TournamentId = Annotated[str, PathParameter(description="The tournament's id.")]
@@ -41,6 +42,7 @@ class Tournaments(Controller):
         links=f"enter_tournament start_tournament call_off_tournament {_READING}",
         problems="unknown_game invalid_seats unknown_option invalid_options not_for_rated "
         "tournament_full player_limit",
+        need=NEW_GAME,
     )
     async def create_tournament(
         self,
@@ -65,7 +67,6 @@ class Tournaments(Controller):
             rated=data.rated,
         )
         await NEW_TABLES.spend(request.scope)
-        await services.callers.note_organiser(player.handle, request.auth.address)
         made = await services.tournament_commands.announce(
             player, data.name, table, data.rounds, data.bots, retry_key=retry_key
         )
@@ -147,6 +148,7 @@ class Tournaments(Controller):
         guards=[PLAYER],
         response_description="The tournament, without you.",
         problems="wrong_status",
+        need=NOTHING,
     )
     async def withdraw_from_tournament(
         self,
@@ -165,7 +167,8 @@ class Tournaments(Controller):
         guards=[PLAYER],
         response_description="The tournament, in play.",
         links=_READING,
-        problems="not_host wrong_status too_few_entrants",
+        problems="not_host wrong_status too_few_entrants player_limit",
+        need=NEW_GAME,
     )
     async def start_tournament(
         self,
@@ -178,9 +181,8 @@ class Tournaments(Controller):
 
         For the organiser only. It takes as many entrants as a table has seats, `bots` included.
         """
-        player, submit = request.auth.required_player, services.tournament_commands.submit
-        await services.callers.note_organiser(player.handle, request.auth.address)
-        return described(await submit(tournament_id, player, decide.start, retry_key=retry_key))
+        player, start = request.auth.required_player, services.tournament_commands.start
+        return described(await start(tournament_id, player, retry_key=retry_key))
 
     @post(
         "/{tournament_id:str}/call-off",
@@ -189,6 +191,7 @@ class Tournaments(Controller):
         response_description="The tournament, called off.",
         links=_READING,
         problems="not_host",
+        need=NOTHING,
     )
     async def call_off_tournament(
         self,

@@ -14,7 +14,7 @@ from drey.domain.table.signatures import checked_key
 from drey.domain.terms import Level
 from drey.domain.tournaments import facts, schedule
 from drey.domain.tournaments.facts import TournamentFact
-from drey.domain.tournaments.state import Tournament, after
+from drey.domain.tournaments.state import Tournament
 
 ENTRANTS = 32
 ROUNDS = 100
@@ -81,9 +81,7 @@ def start(tournament: Tournament, by: str) -> list[TournamentFact]:
     if entrants < terms.seats:
         detail = f"tables of {terms.seats} seats need as many entrants, and there are {entrants}"
         raise Refusal(Cause.TOO_FEW_ENTRANTS, detail)
-    return _going_on(
-        tournament, [facts.Started(schedule.planned(entrants, terms.seats, terms.rounds))]
-    )
+    return [facts.Started(schedule.planned(entrants, terms.seats, terms.rounds))]
 
 
 def call_off(tournament: Tournament, by: str) -> list[TournamentFact]:
@@ -103,29 +101,29 @@ def let_go(tournament: Tournament, departed: Collection[str]) -> list[Tournament
                 news.append(facts.DroppedOut(entrant.handle))
     if tournament.terms.organiser in departed:
         news += call_off(tournament, tournament.terms.organiser)
-    return _going_on(tournament, news) if news else []
+    return news
 
 
 def take_results(
     tournament: Tournament, results: Iterable[facts.TablePlayed]
 ) -> list[TournamentFact]:
     opened, played = tournament.opened, tournament.played
-    news = [each for each in results if each.number in opened and played.get(each.number) != each]
-    return _going_on(tournament, news) if news else []
+    return [each for each in results if each.number in opened and played.get(each.number) != each]
 
 
-def _going_on(tournament: Tournament, news: Sequence[TournamentFact]) -> list[TournamentFact]:
-    """The news, and then the opening of each table whose players are free, earliest first.
+def open_tables(tournament: Tournament) -> list[facts.TableOpened]:
+    """The opening of each table whose players are free, earliest first. The last may be put off.
 
     A player sits at one table at a time. One who is absent sits at any number, so that their
     clocks run out side by side, and nobody queues to wait for them.
     """
-    tournament = after(tournament, news)
     players = {place for place, entrant in enumerate(tournament.entrants) if entrant.player}
     running = [players.intersection(tournament.fixtures[n].entrants) for n in tournament.in_play]
     busy, unwatched = set[int]().union(*running), running.count(set())
     opening = []
     for number in tournament.unopened:
+        if unwatched >= UNWATCHED_TABLES and players <= busy and not tournament.absent:
+            break
         seated = players.intersection(tournament.fixtures[number].entrants)
         # Two who are both away still take turns, or all their tables would open at once.
         needed = seated - tournament.absent or seated
@@ -134,7 +132,7 @@ def _going_on(tournament: Tournament, news: Sequence[TournamentFact]) -> list[To
             opening.append(facts.TableOpened(number))
             busy |= seated
             unwatched += not seated
-    return [*news, *opening]
+    return opening
 
 
 def _require_waiting(tournament: Tournament, action: str) -> None:

@@ -6,7 +6,8 @@ once for each pair in a pattern that stands as far apart as they do, which leave
 distances to be evened out.
 """
 
-from collections.abc import Iterator, Sequence
+from collections import Counter
+from collections.abc import Sequence
 from functools import lru_cache
 from itertools import combinations
 
@@ -26,6 +27,7 @@ class Fixture(Struct, frozen=True):
     """By seat, as places in the order of entry."""
 
 
+@lru_cache(maxsize=64)
 def fixtures(plan: Plan, entrants: int) -> tuple[Fixture, ...]:
     return tuple(
         Fixture(number, seated)
@@ -36,29 +38,41 @@ def fixtures(plan: Plan, entrants: int) -> tuple[Fixture, ...]:
 
 
 def tables_a_round(entrants: int, seats: int) -> int:
-    return len(fixtures(planned(entrants, seats, 1), entrants))
+    [patterns] = planned(entrants, seats, 1)
+    return sum(len(_turned(pattern, entrants)) for pattern in patterns)
 
 
-@lru_cache(maxsize=256)
 def planned(entrants: int, seats: int, rounds: int) -> Plan:
-    """The first round goes on until all have met. The others are as long, and even things out."""
+    """The first round goes on until all have met. The others are as long, and even things out.
+
+    Each round is remembered, so asking for one more at a time spreads the work.
+    """
     if seats == 2:
         there = tuple((0, distance) for distance in range(1, entrants // 2 + 1))
         back = tuple(pattern[::-1] for pattern in there)
         return tuple(back if number % 2 else there for number in range(rounds))
-    meetings = [0] * entrants
-    first: list[Pattern] = []
-    while not all(meetings[1:]):
-        first.append(_next_pattern(meetings, seats))
-    later = (tuple(_next_pattern(meetings, seats) for _ in first) for _ in range(1, rounds))
-    return tuple(first), *later
+    return _rounds(entrants, seats, rounds)[0]
 
 
-def _turned(pattern: Pattern, entrants: int) -> Iterator[tuple[int, ...]]:
+@lru_cache(maxsize=4096)
+def _rounds(entrants: int, seats: int, rounds: int) -> tuple[Plan, tuple[int, ...]]:
+    """The plan, and the meetings that it comes to."""
+    if rounds == 1:
+        meetings, first = [0] * entrants, []
+        while not all(meetings[1:]):
+            first.append(_next_pattern(meetings, seats))
+        return (tuple(first),), tuple(meetings)
+    earlier, so_far = _rounds(entrants, seats, rounds - 1)
+    meetings = list(so_far)
+    last = tuple(_next_pattern(meetings, seats) for _ in earlier[0])
+    return (*earlier, last), tuple(meetings)
+
+
+def _turned(pattern: Pattern, entrants: int) -> list[tuple[int, ...]]:
     # Two who stand opposite each other would meet again half-way round.
     is_opposite = len(pattern) == 2 and 2 * abs(pattern[0] - pattern[1]) == entrants
-    for turn in range(entrants // 2 if is_opposite else entrants):
-        yield tuple((place + turn) % entrants for place in pattern)
+    turns, circle = entrants // 2 if is_opposite else entrants, [*range(entrants)] * 2
+    return [*zip(*(circle[place : place + turns] for place in pattern), strict=True)]
 
 
 def _next_pattern(meetings: list[int], seats: int) -> Pattern:
@@ -71,16 +85,33 @@ def _next_pattern(meetings: list[int], seats: int) -> Pattern:
 
 
 def _grown(pattern: Pattern, meetings: Sequence[int], seats: int) -> Pattern:
-    size = len(meetings)
+    so_far = _with(meetings, pattern)
     while len(pattern) < seats:
-        so_far = _with(meetings, pattern)
-        added = {
-            place: [(place - other) % size for other in pattern]
-            for place in range(size)
-            if place not in pattern
-        }
-        pattern += (min(added, key=lambda place: _unevenness(_met(so_far, added[place]))),)
+        place = _evenest_place(pattern, so_far)
+        so_far = _met(so_far, [(place - other) % len(so_far) for other in pattern])
+        pattern += (place,)
     return pattern
+
+
+def _evenest_place(pattern: Pattern, meetings: list[int]) -> int:
+    """The one whose joining leaves the least `_unevenness`, without working that out for each.
+
+    The sum of squares grows with the meetings at the place's distances from the pattern, and where
+    two of those distances are the same, which is when it stands half-way between two members.
+    """
+    size = len(meetings)
+    as_seen_by = [meetings[size - other :] + meetings[: size - other] for other in pattern]
+    met = [*map(sum, zip(*as_seen_by, strict=True))]
+    halfway = Counter([(one + other) % size for one in pattern for other in pattern])
+    free = [place for place in range(size) if place not in pattern]
+    if unmet := {distance for distance in range(1, size) if not meetings[distance]}:
+        reached = {
+            place: len(unmet & {way * (place - each) % size for each in pattern for way in (1, -1)})
+            for place in free
+        }
+        most = max(reached.values())
+        free = [place for place in free if reached[place] == most]
+    return min(free, key=lambda place: 2 * met[place] + halfway.get(2 * place % size, 0))
 
 
 def _with(meetings: Sequence[int], pattern: Pattern) -> list[int]:

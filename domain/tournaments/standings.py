@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from fractions import Fraction
+from functools import lru_cache
 
 from msgspec import Struct
 
@@ -26,12 +27,12 @@ class Score(Struct, frozen=True):
 
 def points(ranks: Sequence[int]) -> list[Fraction]:
     """By seat: the share of the other seats that it beat, a tie counting half."""
-    return [_share(rank, ranks) for rank in ranks]
+    return [Fraction(halves, 2 * (len(ranks) - 1)) for halves in _halves(tuple(ranks))]
 
 
-def _share(rank: int, ranks: Sequence[int]) -> Fraction:
-    halves = 2 * sum(rank < other for other in ranks) + ranks.count(rank) - 1
-    return Fraction(halves, 2 * (len(ranks) - 1))
+@lru_cache(maxsize=4096)
+def _halves(ranks: tuple[int, ...]) -> list[int]:
+    return [2 * sum(rank < other for other in ranks) + ranks.count(rank) - 1 for rank in ranks]
 
 
 def standings(handles: Iterable[str], games: Iterable[Game]) -> list[Score]:
@@ -39,10 +40,12 @@ def standings(handles: Iterable[str], games: Iterable[Game]) -> list[Score]:
     totals, played = dict.fromkeys(handles, Fraction()), Counter[str]()
     # Like outcomes are counted first, since adding fractions is slow.
     outcomes = Counter(
-        (seated[seat], seat, tuple(ranks)) for seated, ranks in games for seat in range(len(ranks))
+        (seated[seat], halves, len(ranks))
+        for seated, ranks in games
+        for seat, halves in enumerate(_halves(tuple(ranks)))
     )
-    for (handle, seat, ranks), count in outcomes.items():
-        totals[handle] += _share(ranks[seat], ranks) * count
+    for (handle, halves, seats), count in outcomes.items():
+        totals[handle] += Fraction(halves * count, 2 * (seats - 1))
         played[handle] += count
     scores = (
         Score(

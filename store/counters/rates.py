@@ -4,9 +4,9 @@ A process reserves a busy caller's calls in blocks and spends them with no round
 never exceeded, and what other processes hold unspent is at most a fiftieth of it each.
 """
 
-import hashlib
 import math
 import time
+from collections.abc import Callable
 
 from msgspec import Struct
 
@@ -34,8 +34,10 @@ class _Window(Struct):
 
 
 class Rates:
-    def __init__(self, link: Link) -> None:
+    def __init__(self, link: Link, digest: Callable[[str], str]) -> None:
+        """`digest` is keyed, so that Redis's keys give no address away."""
         self._link = link
+        self._digest = digest
         self._windows: BoundedCache[tuple[str, str], _Window] = BoundedCache(_REMEMBERED_CALLERS)
 
     async def take(self, name: str, caller: str, limit: int, seconds: int) -> Allowance:
@@ -57,7 +59,7 @@ class Rates:
         if known is not None and not known.awaits_block:
             block = max(1, min(known.spent, limit // _BLOCKS_IN_A_LIMIT))
             known.awaits_block = block > 1
-        key = keys.rate(name, hashlib.sha256(caller.encode(errors="replace")).hexdigest()[:32])
+        key = keys.rate(name, self._digest(caller))
         try:
             counted, millis = await self._link.run(_COUNT, [key], block, seconds * 1000)
         finally:

@@ -63,4 +63,4 @@ class Answers:
         """Settles a request. None says that the work failed."""
         seconds = _FAILURE_KEPT_SECONDS if text is None else _KEPT_SECONDS[kind]
         touched = [keys.agenda(kind), keys.callers(kind), keys.answer(kind, subject)]
-        await self._link.run(_ANSWER, touched, subject, text or b"", seconds)
+        await self._link.run(_ANSWER, touched, subject, text or b"", seconds, durable=True)

@@ -1,4 +1,4 @@
-"""Which caller each table belongs to, and each owner's running tables. Both are known by digest."""
+"""Which caller each table belongs to, and each caller's running tables."""
 
 import asyncio
 import os
@@ -13,9 +13,8 @@ RUNNING: Millis = 600_000
 """A table runs until it is over, or has had no event for this long."""
 
 _ADMIT = Script("admit_running_table")
-_ASSIGN = Script("assign_caller")
 _COUNT_KEPT_SECONDS = 86400
-_ORGANISER_KEPT_SECONDS = 30 * 86400
+_ORGANISER_KEPT_SECONDS = 90 * 86400
 # No table's id starts so.
 _PLACEHOLDER = "?"
 _PLACEHOLDER_KEPT: Millis = 30_000
@@ -25,11 +24,14 @@ class TableCallers:
     def __init__(self, link: Link) -> None:
         self._link = link
 
-    async def assign(self, table_id: str, caller: str) -> None:
-        """The first caller to be assigned a table keeps it."""
-        shard = keys.shard_of(table_id)
-        touched = [keys.agenda("idle", shard), keys.callers("idle", shard)]
-        await self._link.run(_ASSIGN, touched, table_id, caller)
+    async def by_caller(self) -> dict[str, list[str]]:
+        """The ids of the tables that are not over. It reads them all, for an operator's command."""
+        tables = defaultdict(list)
+        for shard in range(keys.SHARDS):
+            found = await self._link.call("HGETALL", keys.callers("idle", shard))
+            for table_id, caller in pairs(found):
+                tables[caller.decode()].append(table_id.decode())
+        return dict(tables)
 
     async def note_organiser(self, handle: str, caller: str) -> None:
         key = keys.tournaments_of("caller", handle)
@@ -37,33 +39,33 @@ class TableCallers:
 
     async def of_organiser(self, handle: str) -> str | None:
         key = keys.tournaments_of("caller", handle)
-        caller = await self._link.call("GETEX", key, "EX", _ORGANISER_KEPT_SECONDS)
+        caller = await self._link.call("GET", key)
         return caller.decode() if caller else None
 
 
-def placeholder() -> str:
+def placeholder(table_id: str = "") -> str:
     """Counts as a running table while the real one is being made."""
-    return _PLACEHOLDER + os.urandom(8).hex()
+    return _PLACEHOLDER + (table_id or os.urandom(8).hex())
 
 
 class RunningTables:
     def __init__(self, link: Link) -> None:
         self._link = link
 
-    async def admit(self, owner: str, limit: int, table_id: str) -> bool:
+    async def admit(self, caller: str, limit: int, table_id: str) -> bool:
         """Counts a table as running. False if it was not counted before, and there is no room."""
-        running = keys.running(owner)
+        running = keys.running(caller)
         arguments = table_id, clock.now(), limit, _COUNT_KEPT_SECONDS
         if await self._link.run(_ADMIT, [running], *arguments):
             return True
         await self._forget_stopped(running)
         return bool(await self._link.run(_ADMIT, [running], *arguments))
 
-    async def add(self, owner: str, table_id: str) -> None:
-        await self._link.call("ZADD", keys.running(owner), clock.now(), table_id)
-
-    async def remove(self, owner: str, table_id: str) -> None:
-        await self._link.call("ZREM", keys.running(owner), table_id)
+    async def replace(self, caller: str, place: str, table_id: str | None) -> None:
+        running, call = keys.running(caller), self._link.call
+        added = [] if table_id is None else [call("ZADD", running, clock.now(), table_id)]
+        kept = call("EXPIRE", running, _COUNT_KEPT_SECONDS)
+        await asyncio.gather(*added, call("ZREM", running, place), kept)
 
     async def _forget_stopped(self, running: str) -> None:
         """Only at the limit, so that neither a move nor an ending has to keep the count."""

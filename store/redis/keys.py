@@ -20,6 +20,7 @@ CURRENT_KEY = "drey:{server}:key"
 KNOWN_KEYS = "drey:{server}:keys"
 HAS_ARCHIVE = "drey:{server}:archived"
 RATED_CLOCKS_SINCE = "drey:{server}:rated-clocks-since"
+LIMITS = "drey:{server}:limits"
 UPTIME = "drey:{server}:uptime"
 METRIC_TOTALS = "drey:{metrics}:totals"
 METRIC_PROCESSES = "drey:{metrics}:processes"
@@ -73,6 +74,10 @@ def callers(name: Agenda, shard: int = 0) -> str:
 
 def running(caller_digest: str) -> str:
     return f"drey:running:{caller_digest}"
+
+
+def usage(caller_digest: str) -> str:
+    return f"drey:usage:{caller_digest}"
 
 
 def lobby(shard: int) -> str:

@@ -17,6 +17,7 @@ from drey.store.errors import Full, Unavailable
 from drey.store.redis.batching import Argument, Batcher, Command
 from drey.store.redis.keys import barrier
 from drey.store.redis.location import Node, locate
+from drey.store.redis.meter import note_write
 from drey.store.redis.topology import Topology
 from drey.store.settings import StoreSettings
 
@@ -41,12 +42,19 @@ class Link:
         self._batchers: dict[tuple[Node, int], Batcher] = {}
 
     async def call(self, name: str, key: str, *arguments: Argument, durable: bool = False) -> Any:
-        """A `durable` call is answered only once the replicas asked for have it."""
+        """A `durable` call writes what is to be kept.
+
+        It counts against its caller's budget, and is answered once the replicas asked for have it.
+        """
+        if durable:
+            note_write(arguments)
         return await self._send(key, (name, key, *arguments), durable)
 
     async def run(
         self, script: Script, keys: Sequence[str], *arguments: Argument, durable: bool = False
     ) -> Any:
+        if durable:
+            note_write(arguments)
         rest = (len(keys), *keys, *arguments)
         try:
             return await self._send(keys[0], ("EVALSHA", script.sha, *rest), durable)

@@ -13,6 +13,7 @@ from drey.store.errors import Damaged
 from drey.store.log.codec import Effects, checked_chain
 from drey.store.log.entries import EMPTY, Entry
 from drey.store.redis import keys
+from drey.store.redis.meter import current_caller
 from drey.store.tables import due
 from drey.store.tables.milestones import news_of
 from drey.store.tables.stored_table import StoredTable, grown
@@ -45,6 +46,9 @@ class TableCodec:
     ) -> Effects:
         earlier = None if before is None else before.table
         effects = self.table_effects(earlier, after.table, is_retold=is_retold)
+        if before is None and not is_retold and (caller := current_caller()):
+            callers = keys.callers("idle", keys.shard_of(after.table.id))
+            effects.writes.insert(0, ("HSET", callers, after.table.id, caller))
         effects.messages.append((keys.table_channel(after.table.id), str(after.table.version)))
         return effects
 

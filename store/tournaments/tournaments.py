@@ -29,8 +29,11 @@ TOURNAMENT = "tournament"
 Role = Literal["organises", "enters"]
 MOST_OPEN: dict[Role, int] = {"organises": 5, "enters": 10}
 """In how many tournaments that are not over one player may have each role."""
+MOST_IN_PLAY = 100
+"""Of those that were started from one address. Each is looked at every few seconds."""
 
 _CACHED = 10_000
+_STARTS_KEPT_SECONDS = 90 * 86400
 _STAGES: tuple[Stage, ...] = get_args(Stage)
 
 
@@ -92,6 +95,20 @@ class Tournaments:
         if not await self._quota(handle, role).take(id):
             detail = f"a player {role} at most {MOST_OPEN[role]} tournaments that are not over"
             raise Refusal(Cause.PLAYER_LIMIT, detail)
+
+    async def claim_start(self, caller: str, id: str) -> None:
+        """Counts a tournament against an address's limit, or refuses."""
+
+        async def counts(id: str) -> bool | None:
+            tournament = await self._readable(id)
+            status = "waiting" if tournament is None else tournament.status
+            return None if status == "waiting" else status == "playing"
+
+        key = keys.tournaments_of("started", caller)
+        if not await Quota(self._link, key, MOST_IN_PLAY, counts).take(id):
+            detail = f"one address has at most {MOST_IN_PLAY} tournaments in play"
+            raise Refusal(Cause.PLAYER_LIMIT, detail)
+        await self._link.call("EXPIRE", key, _STARTS_KEPT_SECONDS)
 
     async def of(self, handle: str) -> set[str]:
         """The ids of those that a player organises or has entered, and perhaps a few more."""

@@ -3,19 +3,34 @@ from functools import partial
 
 import pytest
 
+from drey.domain.record.facts import Identity
 from drey.domain.refusals import Refusal
+from drey.domain.table import commands
 from drey.store import clock
+from drey.store.counters.usage import Limits
 from drey.store.errors import TooManyTables
 from drey.store.projections.callers import RUNNING
 from drey.store.redis import keys
+from drey.store.tournaments import tournaments
 from tests.store.playing import Party, terms
 
 pytestmark = pytest.mark.anyio
 
+TRUFFLES = commands.Create(table="", game="truffles", seats=2, turn_seconds=60)
+
 
 async def opened(store, caller="Ann", limit=2, **chosen):
-    made = await store.callers.open(caller, limit, partial(store.referee.create, terms(**chosen)))
+    await store.budgets.declare(Limits(running=limit))
+    with store.budgets.charging(caller):
+        made = await store.callers.open(partial(store.referee.create, terms(**chosen)))
     return Party(made.table, [made.token])
+
+
+async def cup_of_bots(store, handle, caller="Ann"):
+    organiser = Identity(handle, "person")
+    with store.budgets.charging(caller):
+        cup = await store.tournament_commands.announce(organiser, "Cup", TRUFFLES, 1, ["easy"] * 4)
+        return await store.tournament_commands.start(cup.id, organiser)
 
 
 async def test_requests_that_come_together_get_no_more_than_the_limit(store, other, raw):
@@ -42,36 +57,55 @@ async def test_a_quiet_table_takes_no_room_until_it_is_started(store, monkeypatc
     monkeypatch.setattr(clock, "now", lambda: later)
     await lively.chat(store)
     await opened(store)
-    await store.callers.admit("Ann", 2, lively.id)
-    with pytest.raises(TooManyTables):
-        await store.callers.admit("Ann", 2, quiet.id)
+    with store.budgets.charging("Ann"):
+        await store.callers.admit(lively.id)
+        with pytest.raises(TooManyTables):
+            await store.callers.admit(quiet.id)
 
 
-async def test_a_table_keeps_its_first_caller_until_it_is_over(store, raw):
+async def test_a_table_is_its_makers_until_it_is_over(store):
     party = await opened(store)
-    callers = keys.callers("idle", keys.shard_of(party.id))
-    await store.callers.assign(party.id, "Bo")
-    assert raw.hvals(callers) == [store.callers.digest("Ann").encode()]
+    with store.budgets.charging("Bo"):
+        await party.chat(store)
+    assert await store.callers.tables.by_caller() == {"Ann": [party.id]}
     await party.abandon(store)
-    await store.callers.assign(party.id, "Bo")
-    assert not raw.exists(callers)
+    assert await store.callers.tables.by_caller() == {}
 
 
-async def test_no_address_is_stored(store, raw):
-    party = await opened(store, "192.0.2.7")
-    stored = raw.hgetall(keys.callers("idle", keys.shard_of(party.id)))
-    assert list(stored) == [party.id.encode()]
-    assert "192.0.2.7" not in str([stored, raw.keys()])
+async def test_tournaments_take_half_of_an_addresss_tables_under_any_handles(store, other):
+    for process in (store, other):
+        await process.budgets.declare(Limits(running=10))
+    starts = (cup_of_bots(each, f"org{n}") for n, each in enumerate([store, other] * 2))
+    cups = await asyncio.gather(*starts)
+    assert sum(len(cup.opened) for cup in cups) == 5
+    tables = (await store.callers.tables.by_caller())["Ann"]
+    assert sorted(tables) == sorted(cup.table_id(n) for cup in cups for n in cup.opened)
+    assert len((await cup_of_bots(store, "far", "Bo")).opened) == 4
+    await opened(store, limit=10)
 
 
-async def test_all_that_an_address_causes_through_players_and_tournaments_is_one_callers(
-    store, raw
-):
-    for owner in ("192.0.2.1", "player:Ann", "player:Bo"):
-        await store.callers.open(owner, 1, partial(store.referee.create, terms()), "192.0.2.1")
-    for organiser in ("Ann", "Bo"):
-        await store.callers.note_organiser(organiser, "192.0.2.1")
-        made = await store.referee.create(terms())
-        await store.callers.assign_to_organiser(made.table.id, organiser)
-    callers = [caller for key in raw.keys("drey:*:callers") for caller in raw.hvals(key)]
-    assert callers == [store.callers.digest("192.0.2.1").encode()] * 5
+async def test_a_tournament_that_had_no_room_goes_on_when_there_is_some(store):
+    party = await opened(store)
+    cup = await cup_of_bots(store, "org")
+    assert (cup.status, cup.opened) == ("playing", ())
+    await party.abandon(store)
+    await store.director.sweep()
+    assert (await store.tournaments.load(cup.id)).opened == (0,)
+
+
+async def test_a_tournament_opens_no_table_once_its_address_has_stored_its_share(store):
+    await store.budgets.declare(Limits(stored=20_000))
+    assert len((await cup_of_bots(store, "org")).opened) == 4
+    assert (await cup_of_bots(store, "second")).opened == ()
+    await store.budgets.declare(Limits(stored=200_000))
+    await store.director.sweep()
+    assert len((await store.callers.tables.by_caller())["Ann"]) == 8
+
+
+async def test_an_address_has_only_so_many_tournaments_in_play(store, monkeypatch):
+    monkeypatch.setattr(tournaments, "MOST_IN_PLAY", 2)
+    await store.budgets.declare(Limits(running=2))
+    await cup_of_bots(store, "one"), await cup_of_bots(store, "two")
+    with pytest.raises(Refusal, match="at most 2 tournaments in play"):
+        await cup_of_bots(store, "three")
+    await cup_of_bots(store, "three", "Bo")

@@ -6,7 +6,6 @@ from drey.audit import first_fault
 from drey.domain.record.facts import Identity, Invitation
 from drey.domain.refusals import Cause, Refusal
 from drey.domain.table import commands
-from drey.domain.tournaments import decide
 from drey.store.redis import keys
 from drey.store.store import Store
 from tests.services.test_tournaments import ANN, PLAYERS, announced, end_tables, started
@@ -101,7 +100,7 @@ async def test_nobody_is_paired_with_it_even_before_a_follower_has_run(store, de
     assert refused.value.cause == Cause.WRONG_STATUS
     await store.deadlines.call_time(sought)
     assert not (await latest(store, sought)).has_started
-    assert (await store.tournament_commands.submit(cup, ANN, decide.start)).tables == 1
+    assert (await store.tournament_commands.start(cup, ANN)).tables == 1
 
 
 async def test_a_later_rematch_holds_no_seat_for_it(store, depart):

@@ -30,7 +30,7 @@ async def announced(store, organiser=ANN, entrants=PLAYERS):
 
 
 async def started(store):
-    return (await store.tournament_commands.submit(await announced(store), ANN, decide.start)).id
+    return (await store.tournament_commands.start(await announced(store), ANN)).id
 
 
 async def end_tables(store, id):
@@ -70,7 +70,7 @@ async def test_a_start_that_died_before_its_tables_is_finished_by_another_proces
     id = await announced(store)
     monkeypatch.setattr(store.director, "carry_on", die)
     with pytest.raises(Unavailable):
-        await store.tournament_commands.submit(id, ANN, decide.start)
+        await store.tournament_commands.start(id, ANN)
     await caught_up(other)
     assert await listed(other) == [[id], [], [id]]
     await play_out(other, id)
@@ -158,7 +158,7 @@ async def test_a_retry_gets_the_first_answer_also_from_a_backup(store, other, ra
     assert await other.tournament_commands.enter(id, ANN, retry_key="key") == first
     assert (await other.tournaments.load(id)).entrants == ()
     with pytest.raises(KeyReused):
-        await other.tournament_commands.submit(id, ANN, decide.start, retry_key="key")
+        await other.tournament_commands.start(id, ANN, retry_key="key")
 
 
 async def test_a_key_that_a_stream_holds_as_a_fact_is_known(store, raw):

@@ -74,12 +74,16 @@ class Bench(ExitStack):
         jobs = rq_queue(name, self.connection).jobs
         return [[entry["subject"] for entry in job.args] for job in jobs]
 
-    def bot_table(self, caller=None, **chosen):
+    def table_of(self, caller, **chosen):
+        async def start():
+            with self.store.budgets.charging(caller):
+                return await started(self.store, **chosen)
+
+        return self.wait(start())
+
+    def bot_table(self, caller="", **chosen):
         """The bot in seat 1 is to move."""
-        party = self.wait(started(self.store, people=1, first_seat=1, **chosen))
-        if caller is not None:
-            self.wait(self.store.callers.assign(party.id, caller))
-        return party
+        return self.table_of(caller, people=1, first_seat=1, **chosen)
 
     def finished_table(self):
         party = self.wait(self.wait(started(self.store)).play_out(self.store))

@@ -8,6 +8,7 @@ from click.testing import CliRunner
 from rq import worker_registration
 from rq.cli import main as rq
 
+from drey.store.counters.usage import Limits
 from drey.store.redis import keys
 from drey.store.redis.batching import Batcher
 from drey.workers.dispatcher import FEW_TABLES
@@ -146,3 +147,21 @@ def test_every_core_has_a_process_whichever_queues_are_chosen():
     assert started_for(QUEUE_NAMES) == ["turns", "hints", *["masters"] * 2, *["reviews+bots"] * 2]
     assert started_for(["turns"]) == ["turns"] * 2
     assert started_for(["reviews"]) == ["reviews"] * 2
+
+
+def test_past_its_workers_time_a_callers_bots_wait_unless_a_person_plays(bench, later, raw):
+    bench.wait(bench.store.budgets.declare(Limits(worked=1)))
+    first = bench.bot_table("Ann")
+    bench.drain()
+    assert int(raw.hget(keys.usage("Ann"), "worked")) >= 1
+    assert int(raw.hget(keys.usage("Ann"), "stored")) > 0
+    alone, played = bench.table_of("Ann", people=0, name=None), bench.bot_table("Ann")
+    others = bench.table_of("Bo", people=0, name=None)
+    bench.dispatch()
+    assert (bench.queued("turns"), bench.queued("bots")) == ([[played.id]], [[others.id]])
+    bench.drain()
+    assert [ply > 0 for ply in plies(bench, [first, played, alone])] == [True, True, False]
+    bench.wait(bench.store.budgets.declare(Limits()))
+    later(60_000)
+    bench.drain()
+    assert bench.table(alone).status == "finished"

@@ -54,8 +54,7 @@ def test_a_bot_is_told_each_event_once_and_a_finished_game_leaves_nothing_due(
     monkeypatch.setattr(
         Bot, "observe", lambda b, e: (told.append((b.seat, e.version)), observe(b, e))
     )
-    party = bench.wait(started(bench.store, people=0, name=None))
-    bench.wait(bench.store.callers.assign(party.id, "Ann"))
+    party = bench.table_of("Ann", people=0, name=None)
     bench.drain()
     assert bench.table(party).status == "finished"
     assert len(told) == len(set(told)) > bench.table(party).version

@@ -1,10 +1,11 @@
+import random
 from collections import Counter
 from itertools import combinations, permutations
 
 import pytest
 
 from drey.domain.tournaments.decide import ENTRANTS
-from drey.domain.tournaments.schedule import fixtures, planned
+from drey.domain.tournaments.schedule import _evenest_place, _met, _unevenness, fixtures, planned
 
 
 def tables(entrants, seats, rounds=1):
@@ -40,3 +41,17 @@ def test_at_more_seats_all_meet_nearly_as_often_and_have_each_seat_as_often(seat
 @pytest.mark.parametrize(("entrants", "seats"), [(7, 3), (13, 4)])
 def test_the_two_smallest_projective_planes_are_found(entrants, seats):
     assert set(meetings(tables(entrants, seats), entrants)) == {1}
+
+
+def test_the_quick_choice_of_a_place_is_the_one_that_trying_each_would_make():
+    dice = random.Random(1)
+    for _ in range(300):
+        size = dice.randint(4, ENTRANTS)
+        pattern = tuple(dice.sample(range(size), dice.randint(2, min(9, size - 1))))
+        so_far = _met([0] * size, dice.choices(range(1, size), k=dice.randint(0, 3 * size)))
+        outcomes = {
+            place: _unevenness(_met(so_far, [(place - other) % size for other in pattern]))
+            for place in range(size)
+            if place not in pattern
+        }
+        assert _evenest_place(pattern, so_far) == min(outcomes, key=outcomes.get)

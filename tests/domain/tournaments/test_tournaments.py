@@ -30,9 +30,14 @@ def entered(players, **terms):
     return cup
 
 
+def going_on(cup, news):
+    cup = after(cup, news)
+    return after(cup, decide.open_tables(cup))
+
+
 def started(players, **terms):
     cup = entered(players, **terms)
-    return after(cup, decide.start(cup, "org"))
+    return going_on(cup, decide.start(cup, "org"))
 
 
 def ended(cup, number, absent=()):
@@ -40,7 +45,7 @@ def ended(cup, number, absent=()):
     away = tuple(s for s, each in enumerate(cup.seated(number)) if each.handle in absent)
     here = tuple(seat for seat in range(cup.terms.seats) if seat not in away)
     ranks = tuple(1 if (seat,) == here[:1] else 2 for seat in range(cup.terms.seats))
-    return after(cup, decide.take_results(cup, [TablePlayed(number, "", ranks, away, here)]))
+    return going_on(cup, decide.take_results(cup, [TablePlayed(number, "", ranks, away, here)]))
 
 
 def at_tables(cup):
