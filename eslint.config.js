@@ -17,4 +17,5 @@ export default [
       "no-restricted-properties": ["error", ...MARKUP_SINKS.map((property) => ({ property }))],
     },
   },
+  { files: ["api/web/check/verify.js"], languageOptions: { globals: globals.node } },
 ];

@@ -14,6 +14,7 @@ from drey.audit.checks.chain import revealed_secret
 from drey.audit.checks.deal import check_deal_receipts, judge_deal
 from drey.audit.checks.decisions import RefereeCheck
 from drey.audit.checks.entries import check_proof
+from drey.audit.reading.evidence import Evidence, read_evidence
 from drey.audit.reading.history import read_histories, read_history
 from drey.audit.reading.kept import Receipt, Saved, parse_key, read_proofs, read_receipts, read_seen
 from drey.audit.reading.scanning import Scanned
@@ -53,6 +54,15 @@ class Checks(Struct, frozen=True, kw_only=True):
     proofs: tuple[Proof, ...] = ()
     player_keys: tuple[str, ...] = ()
 
+    def joined_by(self, evidence: Evidence) -> "Checks":
+        return replace(
+            self,
+            receipts=(*self.receipts, *evidence.receipts),
+            seen=tuple(sorted((*self.seen, *evidence.seen))),
+            seat=evidence.seat if self.seat is None else self.seat,
+            proofs=(*self.proofs, *evidence.proofs),
+        )
+
 
 class CheckedHistory(Struct, frozen=True):
     """The events that passed the chain and the referee, and either their table or the fault."""
@@ -62,6 +72,8 @@ class CheckedHistory(Struct, frozen=True):
     outcome: Table | Fault
     lines: Sequence[int]
     """The line of its file on which each event begins."""
+    evidence: Evidence | None = None
+    """What its player kept, if that came in the same file."""
 
     def placed(self, fault: Fault) -> Fault:
         return replace(fault, line=self.lines[min(fault.version or 1, len(self.lines)) - 1])
@@ -109,7 +121,8 @@ def verify(
         player_keys=tuple(map(parse_key, _each(player_keys))),
     )
     try:
-        return judge(check_events(read_history(_content(history))), checks)
+        content = _content(history)
+        return judge(_check_evidence(content) or check_events(read_history(content)), checks)
     except Unreadable as error:
         return Report.of(error.fault)
 
@@ -147,6 +160,9 @@ def check_events(scanned: Sequence[Scanned], secret: Secret | None = None) -> Ch
 
 def check_histories(content: bytes) -> Iterator[CheckedHistory]:
     """Of each history in a file. Raises `Unreadable` where no more can be told apart."""
+    if checked := _check_evidence(content):
+        yield checked
+        return
     for history in read_histories(content):
         try:
             yield check_events(history)
@@ -154,8 +170,16 @@ def check_histories(content: bytes) -> Iterator[CheckedHistory]:
             yield CheckedHistory([], None, error.fault, [history[0].line])
 
 
+def _check_evidence(content: bytes) -> CheckedHistory | None:
+    if (evidence := read_evidence(content)) is None:
+        return None
+    checked = check_events(read_history(evidence.history)).of_table(evidence.table)
+    return replace(checked, evidence=evidence)
+
+
 def judge(checked: CheckedHistory, checks: Checks, on_bot_move: OnBotMove = None) -> Report:
-    table, events = checked.outcome, checked.events
+    table, events, evidence = checked.outcome, checked.events, checked.evidence
+    checks = checks.joined_by(evidence) if evidence else checks
     faults = [table] if isinstance(table, Fault) else []
     seen: SeenMatch | None = None
     bots: BotProof | None = None
@@ -170,6 +194,9 @@ def judge(checked: CheckedHistory, checks: Checks, on_bot_move: OnBotMove = None
         with _noted(faults):
             seen = kept.check_seen(events, checks.seen, checks.seat) if checks.seen else None
     if isinstance(table, Table):
+        if evidence:
+            with _noted(faults):
+                kept.check_sent(table, events, evidence)
         with _noted(faults):
             kept.check_player_keys(table, checks.player_keys)
         with _noted(faults):
@@ -187,6 +214,10 @@ def judge(checked: CheckedHistory, checks: Checks, on_bot_move: OnBotMove = None
     gaps = [*_gaps(summary, checks, entered)]
     vouching = [receipt.cut.seat for receipt in checks.receipts if receipt.cut]
     deal, cut = judge_deal(table, vouching, checks.player_keys)
+    if evidence and evidence.lost:
+        lost = evidence.lost[0]
+        reason = f"it may have been dealt in place of table {lost.table:.64}: {lost.why:.200}"
+        deal, cut = "unproved", replace(cut, reason=reason, proved_for=())
     unproved = [f"the deal is not proved: {cut.reason}"] if deal == "unproved" else []
     is_wanting = gaps or (vouching and unproved) or (bots and bots.unproven)
     return Report(

@@ -5,10 +5,11 @@ from typing import Any, cast
 
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 
+from drey.audit.reading.evidence import Evidence
 from drey.audit.reading.kept import Receipt, Saved
 from drey.audit.report import SeenMatch, Unsound
 from drey.domain.record.events import Event, canonical
-from drey.domain.record.facts import TableCreated, TableEnded
+from drey.domain.record.facts import MoveMade, TableCreated, TableEnded
 from drey.domain.record.signing import ServerKey
 from drey.domain.table.filter import seen_by
 from drey.domain.table.state import Table
@@ -48,6 +49,23 @@ def check_receipts(events: Sequence[Event], receipts: Iterable[Receipt]) -> None
             detail = f"the receipt has {head} and the history {events[version - 1].hash}"
             why = "it was rewritten at or before this version, or is another table's"
             raise Unsound(version, "receipt", f"{detail}: {why}")
+
+
+def check_sent(table: Table, events: Sequence[Event], evidence: Evidence) -> None:
+    """The pledge and the moves that the server accepted from a seat are that seat's."""
+    seat, pledges = evidence.seat, table.cut.pledges if table.cut else {}
+    if evidence.pledge and (seat is None or pledges.get(seat) != evidence.pledge):
+        detail = f"the server took a pledge from seat {seat}, and the history does not have it"
+        raise Unsound(table.version, "receipt", detail)
+    made = {
+        each.data.ply: (each.data.seat, each.data.by, canonical(each.data.move))
+        for each in events
+        if isinstance(each.data, MoveMade)
+    }
+    for sent in evidence.moves:
+        if made.get(sent.ply) != (seat, "human", canonical(sent.move)):
+            detail = f"the move that the server accepted at ply {sent.ply} is not the history's"
+            raise Unsound(table.version, "seen", detail)
 
 
 def check_seen(events: Sequence[Event], saved: Sequence[Saved], seat: Seat | None) -> SeenMatch:
