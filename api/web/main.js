@@ -1,6 +1,7 @@
 // The frame of the page, and which screen the address's fragment asks for.
 
 import { ALWAYS, Problem } from "./client/http.js";
+import { meetServer } from "./client/keys.js";
 import { resend } from "./client/outbox.js";
 import { lookAgain, openTables, own, watchOwnTables } from "./client/own.js";
 import { account, onAccountChange, prefer, preference } from "./client/storage.js";
@@ -15,6 +16,7 @@ import { tablePage } from "./screens/table.js";
 import { tournamentPage } from "./screens/tournament.js";
 import { tournamentsPage } from "./screens/tournaments.js";
 import { youPage } from "./screens/you.js";
+import { drawCalls } from "./table/calls.js";
 import { calls, ownTables } from "./table/rows.js";
 import { art, icon } from "./ui/art.js";
 import { byId, h, render } from "./ui/dom.js";
@@ -87,6 +89,8 @@ const deadEnd = (reason) =>
     h("a.button.primary", { href: "#/" }, "Back to the games"),
   );
 
+/** @type {KnownGame[]} */
+let games = [];
 let visit = new AbortController();
 
 async function route() {
@@ -97,6 +101,7 @@ async function route() {
   const [, name = "", ...subject] = location.hash.split("/");
   entitle("");
   drawMasthead();
+  drawCalls(games);
   lookAgain();
   for (const dialog of document.querySelectorAll("dialog")) dialog.close();
   notify("");
@@ -115,11 +120,13 @@ async function route() {
 }
 
 async function noteTurns() {
-  const [views, games] = [openTables ?? [], await knownGames(ALWAYS)];
+  games = await knownGames(ALWAYS);
+  const views = openTables ?? [];
   keepTurns((id) => views.some((view) => view.id === id) || location.hash.includes(id));
   for (const view of views)
     noteTurn(view, games.find(({ id }) => id === view.game)?.name ?? view.game);
   drawMasthead();
+  drawCalls(games);
 }
 
 addEventListener("hashchange", () => {
@@ -128,8 +135,9 @@ addEventListener("hashchange", () => {
 });
 onAccountChange(route);
 own.addEventListener("change", noteTurns);
-own.addEventListener("refused", () => notify("This browser has been signed out."));
+own.addEventListener("signed-out", () => notify("This browser has been signed out."));
 guardAgainstSlips();
-for (const answer of resend()) answer.catch(complain);
+for (const answer of resend()) answer.then(lookAgain, complain);
+meetServer().catch(complain);
 watchOwnTables();
 route();

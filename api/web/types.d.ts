@@ -25,6 +25,7 @@ interface SeatView {
   player?: Identity;
   invited?: string;
   resigned?: boolean;
+  resignation?: "asked" | "left" | "timeout" | "idle";
 }
 
 interface Result {
@@ -52,6 +53,7 @@ interface View extends Listing {
   version: number;
   head: string;
   ply: number;
+  cut: { step: "pledge" | "reveal"; awaited: Seat[]; deadline: number } | null;
   you: Seat | null;
   host: boolean;
   to_move: Seat | null;
@@ -111,6 +113,7 @@ interface Terms {
 interface Rating {
   rating: number;
   deviation: number;
+  provisional: boolean;
   games: number;
   record: Partial<Record<Level, { wins: number; ties: number; losses: number }>>;
   history: { at: number; rating: number }[];
@@ -121,7 +124,8 @@ interface Profile extends Identity {
   ratings: Record<string, Rating | undefined>;
 }
 
-type Leader = Identity & Pick<Rating, "rating" | "deviation" | "games">;
+type Leader = Identity &
+  Pick<Rating, "rating" | "deviation" | "games" | "provisional"> & { place: number | null };
 
 interface Leaderboard extends Paged<Leader> {
   levels: Record<Level, number>;

@@ -118,8 +118,8 @@ def test_a_game_is_played_to_its_end_and_replayed(fox, game, size):
     solo.until(lambda: solo.all(TARGETS))
     assert solo.out_of_sight(f"{TARGETS}, .prompt") == []
     solo.play_out()
-    solo.sees("of the public ledger")
-    solo.press("Replay")
+    solo.sees("The record holds")
+    solo.press("Review")
     assert solo.until(lambda: solo.all(".replay .board"))
 
 

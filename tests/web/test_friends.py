@@ -1,6 +1,5 @@
 """Several people at one table, each in a browser context of their own."""
 
-import json
 import re
 
 import pytest
@@ -8,6 +7,7 @@ from playwright.sync_api import expect
 
 from tests.server import Server
 from tests.waiting import until
+from tests.web.visitor import PROVED
 
 pytestmark = pytest.mark.xdist_group("web")
 
@@ -34,8 +34,8 @@ def test_two_people_play_one_table_to_its_end_and_meet_again_at_the_rematch(arri
     (winner,) = host.api()["result"]["winners"]
     expect((host, guest)[winner].result).to_contain_text("You win.")
     expect((guest, host)[winner].result).to_contain_text(re.compile(r"(Host|Guest) wins\."))
-    given = [e["data"].get("entropy") for e in host.api("/events")["items"]]
-    assert len({entropy for entropy in given if entropy}) == 2
+    for person in (host, guest):
+        expect(person.verdict).to_contain_text(PROVED)
 
     guest.button("Rematch").click()
     expect(guest.page.get_by_text("Held for its old player")).to_be_visible()
@@ -170,15 +170,3 @@ def test_a_turn_that_a_bot_finishes_is_not_called_the_players_move(arrive, tmp_p
         expect(visitor.prompt.get_by_role("heading")).to_have_text("A bot moves for you")
         expect(visitor.page).not_to_have_title(re.compile("Your move"))
         visitor.page.close()
-
-
-def test_entropy_is_sent_only_after_the_commitment_has_been_seen(visitor):
-    posts = []
-    visitor.page.on("request", lambda call: call.method == "POST" and posts.append(call))
-    visitor.visit()
-    visitor.button("Play Sneaky Squirrels").click()
-    visitor.await_turn()
-    create, start = posts
-    assert "entropy" not in create.post_data
-    assert len(json.loads(start.post_data)["entropy"]) == 64
-    assert all(len(call.headers["idempotency-key"]) == 64 for call in posts)

@@ -21,7 +21,7 @@ def test_one_click_starts_a_game_whose_turn_is_then_followed_from_the_front_page
     home = visitor.another_tab()
     home.visit()
     own = home.page.get_by_role("region", name="Your tables")
-    expect(own).to_contain_text(re.compile("Your move.*You and 2 medium bots"))
+    expect(own).to_contain_text(re.compile("Your move.*You and 2 easy bots"))
     expect(home.page).to_have_title("Your move · Drey")
     own.get_by_role("link", name="Continue").click()
     assert home.table_id == visitor.table_id

@@ -1,4 +1,4 @@
-"""What has been covered again stays covered, unless the player asks for the memory aid."""
+"""What has been covered again is shown by the memory aid, and stays covered without it."""
 
 import re
 
@@ -17,6 +17,7 @@ def test_truffles_shows_a_covered_tile_only_with_the_memory_aid(visitor):
     piles = {slot: visitor.page.locator(f'[data-at="pile:{slot}"]') for slot in seen}
     assert len(piles) > 1
 
+    visitor.page.get_by_label("Memory aid").uncheck()
     for pile in piles.values():
         expect(pile).not_to_contain_text(re.compile(r"\d"))
     assert not re.search("acorn|pile|tile", visitor.log.inner_text())
@@ -29,7 +30,12 @@ def test_truffles_shows_a_covered_tile_only_with_the_memory_aid(visitor):
 
 
 def test_squirrels_shows_what_was_buried_and_where_only_with_the_memory_aid(visitor):
+    visitor.sit_down("truffles")
+    visitor.page.get_by_label("Memory aid").uncheck()
     visitor.sit_down("squirrels")
+    expect(visitor.page.get_by_label("Tip", exact=True)).to_contain_text("The memory aid marks")
+    expect(visitor.page.get_by_label("Memory aid")).to_be_checked()
+    visitor.page.get_by_label("Memory aid").uncheck()
     visitor.button("Start at B3").click()
     dig = visitor.page.get_by_role("button", name="Dig at").first
     cell = dig.text_content()[-2:]
@@ -43,6 +49,9 @@ def test_squirrels_shows_what_was_buried_and_where_only_with_the_memory_aid(visi
     expect(visitor.page.locator(".memo")).to_have_count(0)
 
     visitor.page.get_by_label("Memory aid").check()
-    expect(note).to_be_visible()
+    badge = note.bounding_box()
+    ground = visitor.page.locator(f'[data-at="cell:{cell}"]').bounding_box()
+    assert ground["y"] <= badge["y"]
+    assert badge["x"] + badge["width"] <= ground["x"] + ground["width"]
     expect(visitor.page.get_by_text("you buried it there")).to_be_visible()
     expect(visitor.log).to_contain_text(re.compile(rf"at {cell}\.\s*You bury a Rock"))

@@ -13,7 +13,7 @@ pytestmark = pytest.mark.xdist_group("web")
 def test_a_replay_shows_any_move_as_any_seat_saw_it_with_that_seats_review(visitor):
     visitor.sit_down("nuts", options={"goal": 5})
     final = visitor.play_through_api(lambda view: view["legal_moves"][-1])
-    visitor.page.get_by_role("link", name="Replay").click()
+    visitor.page.get_by_role("link", name="Review").click()
     page, table = visitor.page, visitor.page.locator(".replay")
     hand = page.locator(".hand .title")
 
@@ -62,7 +62,7 @@ def test_a_review_marks_both_moves_shows_what_was_known_and_can_be_asked_for_aga
     visitor.sit_down("truffles")
     visitor.play_through_api(visitor.keen_move)
     visitor.page.route("**/review", lambda route: route.fulfill(status=503, json=busy), times=1)
-    visitor.link("Replay").click()
+    visitor.link("Review").click()
     expect(visitor.page.get_by_text("The bots are too busy just now.")).to_be_visible()
     visitor.button("Try again").click()
     visitor.page.locator(".mistake", has_text="Lift").last.click()

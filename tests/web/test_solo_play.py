@@ -8,7 +8,8 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.server import DREY
-from tests.web.visitor import TOUCH
+from tests.web.checker import node_verdict
+from tests.web.visitor import PROVED, TOUCH
 
 pytestmark = pytest.mark.xdist_group("web")
 
@@ -85,24 +86,27 @@ def test_a_hint_marks_the_clicks_of_the_move_that_the_server_ranks_first(visitor
     assert next(e["data"]["move"] for e in events if e["type"] == "move_made") == best
 
 
-def test_a_finished_game_names_its_ledger_entry_and_its_command_runs_as_pasted(visitor, tmp_path):
-    visitor.sit_down("nuts", options={"goal": 2})
+def test_a_finished_game_is_checked_and_its_commands_run_as_pasted(visitor, tmp_path):
+    visitor.visit("new/nuts")
+    visitor.page.get_by_label("Nuts needed to win").fill("2")
+    visitor.button("Play against bots").click()
     visitor.play_out()
-    entry = visitor.api("/proof")["closed"]["index"]
-    sealed = visitor.page.get_by_text(f"entry {entry} of the public ledger")
-    sealed.wait_for()
-    visitor.check_screen(sealed, visitor.result)
+    expect(visitor.verdict).to_contain_text(PROVED)
+    visitor.check_screen(visitor.verdict, visitor.result)
     visitor.button("History").click()
+    entry = visitor.api("/proof")["closed"]["index"]
+    expect(visitor.page.get_by_text(f"entry {entry} of the public ledger")).to_be_visible()
     command = visitor.page.get_by_label("Check it").input_value()
     visitor.check_screen()
-    assert int(re.search(r"--receipt (\d+):", command)[1]) < visitor.api()["version"]
-    assert re.fullmatch(r"\./drey verify .*--key .*--proof .*--bots", command)
+    assert re.fullmatch(r"\./drey verify \S+ --key \w+ --bots", command)
+    assert node_verdict(visitor.save_evidence(tmp_path)).returncode == 0
 
     (tmp_path / "drey").write_text(f'#!/bin/sh\nexec {shlex.join(DREY)} "$@"')
     (tmp_path / "drey").chmod(0o755)
     audit = subprocess.run(command, shell=True, cwd=tmp_path, capture_output=True, text=True)
     assert audit.returncode == 0, audit.stdout + audit.stderr
     assert "known key" not in audit.stdout
+    assert "by the receipt of seat 0" in audit.stdout
     view = visitor.api("?text=true")
     assert view["text"]["names"][view["result"]["winners"][0]] in audit.stdout
 
@@ -111,7 +115,7 @@ def test_a_finished_game_names_its_ledger_entry_and_its_command_runs_as_pasted(v
     visitor.button("Rematch").click()
     expect(visitor.page).not_to_have_url(re.compile(re.escape(finished)))
     visitor.await_turn()
-    assert visitor.api()["status"] != "waiting"
+    assert "cut_revealed" in [event["type"] for event in visitor.api("/events")["items"]]
 
 
 def test_bots_moves_are_shown_one_by_one_and_animated(arrive):

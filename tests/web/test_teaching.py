@@ -39,6 +39,7 @@ def test_a_hiding_spot_picked_too_soon_says_why_and_discarding_does_not_stand_ou
     visitor.play_through_api(visitor.keen_move, stop=holds_a_spot)
     visitor.page.locator(".held", has_text="Nutsack").first.click()
     expect(visitor.prompt).to_contain_text("play a nut card first")
+    expect(visitor.page.locator(".objection")).to_have_count(0)
     expect(visitor.button("Discard and end turn")).not_to_contain_class("primary")
 
 

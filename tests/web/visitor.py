@@ -19,6 +19,7 @@ BROWSERS = ("chromium-headless-shell", "chromium", "chromium-browser", "google-c
 NO_TOOLBAR_PAGES = "--disable-features=WebUIOmniboxPopup,WebUIOmniboxAimPopup,PreloadTopChromeWebUI"
 LAPTOP, TALL_PHONE, PHONE, SIDEWAYS = (1366, 650), (390, 720), (360, 640), (740, 340)
 SIZES = (LAPTOP, TALL_PHONE, PHONE, SIDEWAYS)
+PROVED = "The deal is proved"
 FINGER = 44
 TOUCH = {"size": PHONE, "has_touch": True, "is_mobile": True}
 MOST_CLICKS = 3000
@@ -77,6 +78,8 @@ class Visitor:
         self.page.on("console", self._hear)
         self.targets = self.page.locator(".target:not(.aside)")
         self.result = self.page.locator(".result")
+        self.verdict = self.page.locator(".notes .check:not(.checking)")
+        self.calls = self.page.get_by_role("region", name="Waiting for you")
         self.prompt = self.page.locator(".prompt")
         self.notice = self.page.locator(".notice")
         self.log = self.page.get_by_role("group", name="Log")
@@ -148,6 +151,23 @@ class Visitor:
 
     def confirm(self, deed):
         self.page.get_by_role("dialog", name=f"{deed}?").get_by_role("button", name=deed).click()
+
+    def play(self, game="Trüffeln Schnüffeln"):
+        """One click on the front page. Returns the table's id."""
+        self.visit()
+        self.button(f"Play {game}").click()
+        self.page.locator(".board .player").first.wait_for()
+        return self.table_id
+
+    def resign(self):
+        self.ask_for("Resign")
+        self.verdict.wait_for()
+
+    def save_evidence(self, folder):
+        with self.page.expect_download() as saving:
+            self.button("Save the evidence").last.click()
+        saving.value.save_as(path := folder / saving.value.suggested_filename)
+        return path
 
     def choose_handle(self, stem="Hazel"):
         handle = f"{stem}{os.urandom(3).hex()}"

@@ -1,5 +1,7 @@
 // Calls to the API. Each is safe to repeat, so one that fails on the way is simply sent again.
 
+import { toHex } from "../check/notation.js";
+
 const PATIENCE = 30_000;
 const LONGEST_BACKOFF = 3000;
 const SLOW = 700;
@@ -28,10 +30,7 @@ let clockSkew = 0;
 /** The time on the server, whose clock sets the deadlines. */
 export const serverNow = () => Date.now() + clockSkew;
 
-export function randomHex() {
-  const bytes = crypto.getRandomValues(new Uint8Array(32));
-  return Array.from(bytes, (byte) => byte.toString(16).padStart(2, "0")).join("");
-}
+export const randomHex = () => toHex(crypto.getRandomValues(new Uint8Array(32)));
 
 /** @param {number} millis @param {AbortSignal} signal @returns {Promise<void>} */
 export function sleep(millis, signal) {
@@ -74,6 +73,13 @@ function noteServerTime(response) {
   clockSkew = Math.abs(skew) > 3000 ? skew : 0;
 }
 
+/** @param {Response} response @param {Caller["as"]} as */
+async function contentOf(response, as) {
+  if (as === "bytes") return new Uint8Array(await response.arrayBuffer());
+  const isJson = !as && response.headers.get("Content-Type")?.includes("json");
+  return isJson ? response.json() : response.text();
+}
+
 /** @param {string} path @param {Record<string, unknown>} query members with no value are left out */
 export function withQuery(path, query) {
   const given = Object.entries(query).filter(([, value]) => (value ?? "") !== "");
@@ -81,7 +87,7 @@ export function withQuery(path, query) {
   return given.length ? `${path}?${search}` : path;
 }
 
-/** @typedef {{signal: AbortSignal, token?: string}} Caller */
+/** @typedef {{signal: AbortSignal, token?: string, as?: "text" | "bytes"}} Caller */
 
 /** @param {string} path @param {Caller} caller */
 export const get = async (path, caller) => (await request(path, caller)).data;
@@ -113,7 +119,7 @@ export async function command(label, path, { method = "POST", key = randomHex(),
  * @param {Caller & {body?: object, method?: string, key?: string}} call
  * @returns {Promise<{data: any, response: Response}>}
  */
-export async function request(path, { signal, token, body, key, method = "GET" }) {
+export async function request(path, { signal, token, as, body, key, method = "GET" }) {
   const headers = credentials(token);
   if (body) headers["Content-Type"] = "application/json";
   if (key) headers["Idempotency-Key"] = key;
@@ -131,8 +137,7 @@ export async function request(path, { signal, token, body, key, method = "GET" }
         continue;
       }
       if (!response.ok) throw await problemOf(response);
-      const isJson = response.headers.get("Content-Type")?.includes("json");
-      const data = await (isJson ? response.json() : response.text());
+      const data = await contentOf(response, as);
       noteServerTime(response);
       connection.dispatchEvent(new Event("found"));
       return { data, response };

@@ -1,27 +1,65 @@
-// What a player has decided at a table is kept until the server has answered it, so that neither
-// leaving the screen nor a reload loses it.
+// The one path of all that the player decides. A command is kept until the server has answered it
+// and this browser has taken the answer in, so that neither leaving the screen nor a reload loses it.
 
+import { answerCut } from "./cut.js";
 import { ALWAYS, command, randomHex } from "./http.js";
-import { keepLetter, keptLetters } from "./storage.js";
+import { amend } from "./records.js";
+import { account, forgetToken, keepAccount, keepLetter, keepSeat, keptLetters } from "./storage.js";
 
 /** @typedef {import("./storage.js").Letter} Letter */
 
 // For so long the server knows a repeat by its key.
 const KEPT_FOR = 86_400_000;
 
+/** What must follow from an answer, whichever visit gets it. @type {Record<string, (answer: any, letter: Letter) => unknown>} */
+const EFFECTS = {
+  seated({ token, table }, letter) {
+    // A seat that is taken as a player needs no token of its own.
+    if (token !== letter.token || token !== account()?.token) keepSeat(table.id, token);
+    answerCut(table);
+  },
+  started: (view) => void answerCut(view),
+  moved: (_view, { table = "", body }) =>
+    amend(
+      table,
+      ({ moves = [] }) => !moves.some(({ ply }) => ply === body.ply) && { moves: [...moves, body] },
+    ),
+  left(view, { token }) {
+    // Leaving before the start ends a guest's token. In play it still leads back to the seat.
+    if (view.status === "waiting" && !view.host && token !== account()?.token)
+      forgetToken(token, view.id);
+  },
+  registered: ({ token, player }) => keepAccount({ handle: player.handle, token }),
+  linked({ token }, { about: { handle, link } }) {
+    const spending = {
+      label: "Use up the link",
+      path: `v1/me/tokens/${link}`,
+      method: "DELETE",
+      token,
+    };
+    const spent = send(spending).catch(() => {});
+    keepAccount({ handle, token });
+    return spent;
+  },
+  signedOut: (_answer, { token }) => forgetToken(token),
+};
+
 /** This tab's, in their order. @type {Map<Letter, Promise<any>>} */
 const onTheirWay = new Map();
 
 /** @param {Letter} letter */
 function post(letter) {
-  const { label, path, body, token, key } = letter;
+  const { label, path, method, body, token, key, effect } = letter;
   const earlier = [...onTheirWay].findLast(([other]) => other.path === path)?.[1];
-  const answer = command(label, path, { signal: ALWAYS, body, token, key, after: earlier }).finally(
-    () => {
+  const answer = command(label, path, { signal: ALWAYS, method, body, token, key, after: earlier })
+    .then(async (data) => {
+      if (effect) await EFFECTS[effect](data, letter);
+      return data;
+    })
+    .finally(() => {
       onTheirWay.delete(letter);
       keepLetter(key, null);
-    },
-  );
+    });
   onTheirWay.set(letter, answer);
   return answer;
 }

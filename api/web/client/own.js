@@ -1,19 +1,36 @@
 // The tables of whoever uses this browser, as a guest or as a player, kept up to date on every screen.
 
+import { lookAt } from "./accounting.js";
+import { audit } from "./audit.js";
+import { answerCut } from "./cut.js";
 import { ALWAYS, get, Problem, sleep, unlessRefused, withQuery } from "./http.js";
+import { presentKeys } from "./keys.js";
 import { hasLine, onLine } from "./lines.js";
-import { asPlayer, playersTables } from "./players.js";
-import { account, keepAccount, ticketedTables } from "./storage.js";
+import { asPlayer, holderOf, playersTables } from "./players.js";
+import { recordsWith } from "./records.js";
+import {
+  account,
+  knownServer,
+  noteRefusal,
+  onAccountChange,
+  refusedAccount,
+  takeBackToken,
+  ticketedTables,
+  tokenFor,
+} from "./storage.js";
 import { PAGE_SIZE, TableClient } from "./tables.js";
 
 /** @typedef {import("./storage.js").Ticket} Ticket */
 
 const IN_VIEW = 3000;
-const IN_PASSING = 15_000;
+const WITH_NO_FEED = 5000;
+const WITH_A_FEED = 15_000;
+const BEFORE_THE_DEAL = 1000;
+const MOST_BEFORE_THE_DEAL = 5;
 const LEAST_PAUSE = 400;
 const LATELY = 3_600_000;
 
-/** Fires `change` when `openTables` has been renewed, and `refused` if the player's token has ended. */
+/** Fires `change` when `openTables` or `alarms` has been renewed, and `signed-out` if the player's token was revoked. */
 export const own = new EventTarget();
 
 /** Those that are not over. None until they are known. @type {View[] | null} */
@@ -22,19 +39,27 @@ export let openTables = null;
 /** The tables whose rematch waits for an answer, by the id of that rematch. @type {Map<string, View>} */
 export let rematches = new Map();
 
-/** Tokens that were refused are kept: their table may be on another server that had this address. */
+/** The ids of the tables at which a check has failed. @type {string[]} */
+export let alarms = [];
+
+/** Seats' tokens that were refused are kept: their table may be on another server that had this address. */
 const strangers = new Set();
+/** The tables that are being checked. */
+const audited = new Set();
 let isInView = false;
 let wake = () => {};
+
+/** @param {string} id */
+const isStrange = (id) => strangers.has(`${id} ${tokenFor(id)}`);
 
 /** @param {string[]} ids @param {AbortSignal} signal @returns {Promise<View[]>} */
 async function guestViews(ids, signal) {
   const looks = ids
-    .filter((id) => !strangers.has(id))
+    .filter((id) => !isStrange(id))
     .map(async (id) => {
       const table = new TableClient(id, signal);
       const view = await table.view().catch(unlessRefused);
-      if (!view) strangers.add(id);
+      if (!view) strangers.add(`${id} ${table.token}`);
       else if (view.ending) table.noteSeen(view);
       return view ?? [];
     });
@@ -58,7 +83,7 @@ async function findRematches() {
     over && shared && Date.now() - at < LATELY;
   const looks = ticketedTables(isLate)
     .slice(0, PAGE_SIZE)
-    .filter((id) => !strangers.has(id))
+    .filter((id) => !isStrange(id))
     .map(async (id) => {
       const next = await new TableClient(id, ALWAYS).nextTable().catch(unlessRefused);
       if (next?.status !== "waiting") return [];
@@ -67,8 +92,32 @@ async function findRematches() {
   return new Map((await Promise.all(looks)).flat());
 }
 
+/** As during a restore. Its ignorance of a table says nothing. */
+const isAnotherServer = async () =>
+  !(await presentKeys()).some((key) => knownServer()?.keys.includes(key));
+
+/**
+ * Has each game checked that has ended out of sight, and gives those that go on and are in no list.
+ * @param {View[]} listed @returns {Promise<View[]>}
+ */
+async function followUnlisted(listed) {
+  const isUnlisted = (/** @type {string} */ id) =>
+    !audited.has(id) && !listed.some((view) => view.id === id && !view.ending);
+  const ids = (await recordsWith("open")).map(({ id }) => id).filter(isUnlisted);
+  const looks = ids.map(async (id) => {
+    const view = await lookAt(id);
+    if (view && !view.ending) return view.you === null ? [] : view;
+    audited.add(id);
+    if (view || !(await isAnotherServer())) audit(id, view ?? undefined).then(wake, unlessRefused);
+    return [];
+  });
+  return (await Promise.all(looks)).flat();
+}
+
 async function renew() {
-  const offered = await findRematches();
+  const refused = refusedAccount();
+  if (refused && (await holderOf(refused.token, ALWAYS).catch(unlessRefused)))
+    takeBackToken(refused.token);
   // In this order, a table that starts in between is seen twice and not missed.
   const views = [
     ...(await playersViews("waiting")),
@@ -78,10 +127,13 @@ async function renew() {
       ALWAYS,
     )),
   ];
+  views.forEach(answerCut);
+  views.push(...(await followUnlisted(views)));
+  rematches = await findRematches();
+  alarms = (await recordsWith("alarm")).map(({ id }) => id);
   openTables = [...new Map(views.map((view) => [view.id, view])).values()].filter(
     ({ ending }) => !ending,
   );
-  rematches = offered;
   own.dispatchEvent(new Event("change"));
 }
 
@@ -93,11 +145,9 @@ async function keepUp(step) {
       await step();
     } catch (error) {
       if (!(error instanceof Problem)) throw error;
-      if (error.status === 401 && token && token === account()?.token) {
-        keepAccount(null);
-        own.dispatchEvent(new Event("refused"));
-      }
-      await sleep(IN_VIEW, ALWAYS);
+      const isOwn = token && token === account()?.token;
+      if (!isOwn || !noteRefusal(token, error)) await sleep(IN_VIEW, ALWAYS);
+      else if (!refusedAccount()) own.dispatchEvent(new Event("signed-out"));
     }
   }
 }
@@ -106,28 +156,46 @@ async function renewAndRest() {
   const woken = new Promise((resolve) => (wake = () => resolve(null)));
   if (isInView || hasLine()) await renew();
   await sleep(LEAST_PAUSE, ALWAYS);
-  await Promise.race([woken, sleep(isInView ? IN_VIEW : IN_PASSING, ALWAYS)]);
+  const rest = isInView ? IN_VIEW : account() ? WITH_A_FEED : WITH_NO_FEED;
+  await Promise.race([woken, sleep(rest, ALWAYS)]);
 }
 
-/** The player's feed says when to look again. */
+let asSamePlayer = new AbortController();
+
+/** The player's feed asks for their cuts, and says when to look again. */
 async function listen() {
-  const token = account()?.token;
-  if (!token || !hasLine()) return sleep(1000, ALWAYS);
-  await onLine(ALWAYS, async (signal) => {
-    for (let after = "now"; token === account()?.token;) {
-      const { items, next } = await get(
-        withQuery("v1/me/feed", { after, wait: 25 }),
-        asPlayer(signal),
-      );
-      if (items.length) wake();
+  if (!account() || !hasLine()) return sleep(1000, ALWAYS);
+  const { signal: same } = (asSamePlayer = new AbortController());
+  const following = onLine(same, async (signal) => {
+    for (let after = "now"; ;) {
+      const wait = after === "now" ? 0 : 25;
+      const { items, next } = await get(withQuery("v1/me/feed", { after, wait }), asPlayer(signal));
+      for (const { type, view } of items) if (type === "your_cut") answerCut(view);
+      // What came before the first cursor is in the lists.
+      if (items.length || !wait) wake();
       after = next;
     }
   });
+  await following.catch((error) => same.aborted || Promise.reject(error));
+}
+
+/** A guest has no feed to ask for the cut, and a step of it lasts only a few seconds. */
+async function awaitDeals() {
+  const ids = ticketedTables(({ token, over, receipt }) => token && !over && !receipt);
+  for (const view of hasLine()
+    ? await guestViews(ids.slice(0, MOST_BEFORE_THE_DEAL), ALWAYS)
+    : []) {
+    answerCut(view);
+    if (!view.state) continue;
+    new TableClient(view.id, ALWAYS).noteSeen(view);
+    wake();
+  }
+  await sleep(BEFORE_THE_DEAL, ALWAYS);
 }
 
 export function watchOwnTables() {
-  keepUp(renewAndRest);
-  keepUp(listen);
+  onAccountChange(() => asSamePlayer.abort());
+  [renewAndRest, listen, awaitDeals].forEach(keepUp);
 }
 
 export const lookAgain = () => wake();

@@ -1,20 +1,16 @@
 // The routes of players: a handle, its tokens, its record, and finding company.
 
-import { command, get, randomHex, withQuery } from "./http.js";
-import { account, keepAccount } from "./storage.js";
+import { command, credentials, get, withQuery } from "./http.js";
+import { send } from "./outbox.js";
+import { account } from "./storage.js";
 import { PAGE_SIZE } from "./tables.js";
 
 /** @param {AbortSignal} signal */
 export const asPlayer = (signal) => ({ signal, token: account()?.token });
 
-/** @param {string} handle @param {AbortSignal} signal */
-export async function register(handle, signal) {
-  const { token, player } = await command("Choose a handle", "v1/players", {
-    signal,
-    body: { handle },
-  });
-  keepAccount({ handle: player.handle, token });
-}
+/** @param {string} handle */
+export const register = (handle) =>
+  send({ label: "Choose a handle", path: "v1/players", body: { handle }, effect: "registered" });
 
 /** @param {string} token @param {AbortSignal} signal @returns {Promise<Profile>} */
 export const holderOf = (token, signal) => get("v1/me", { signal, token });
@@ -39,24 +35,58 @@ export const leaderboard = (game, query, signal) =>
 
 /** The id of the table at which the player now sits. @param {{game: string, seats: number, rated: boolean, bots_after?: number}} wish @param {AbortSignal} signal @returns {Promise<string>} */
 export async function seek(wish, signal) {
-  const body = { ...wish, entropy: randomHex() };
+  const body = { ...wish, cut: true };
   return (await command("Find players", "v1/seeks", { ...asPlayer(signal), body })).table.id;
 }
+
+/** Refused if the game has started. It goes out even as the page closes. @param {string} id */
+export const withdrawSeek = (id) =>
+  fetch(`v1/seeks/${encodeURIComponent(id)}`, {
+    method: "DELETE",
+    headers: credentials(account()?.token),
+    keepalive: true,
+  }).then(
+    ({ ok }) => ok,
+    () => false,
+  );
 
 /** @param {AbortSignal} signal @param {string} [token] @returns {Promise<Device[]>} */
 export const listDevices = async (signal, token = account()?.token) =>
   (await get("v1/me/tokens", { signal, token })).items;
 
-/** @param {string} label @param {AbortSignal} signal @param {string} [token] @returns {Promise<{id: string, token: string}>} */
-export const addDevice = (label, signal, token = account()?.token) =>
-  command("Add a device", "v1/me/tokens", { signal, token, body: { label } });
+/** A token to pass on. If a reload loses it, nobody has it. @param {string} label @param {AbortSignal} signal @returns {Promise<{id: string, token: string}>} */
+export const addDevice = (label, signal) =>
+  command("Add a device", "v1/me/tokens", { ...asPlayer(signal), body: { label } });
 
-/** @param {string} id @param {AbortSignal} signal @param {string} [token] */
-export const removeDevice = (id, signal, token = account()?.token) =>
-  command("Sign a device out", `v1/me/tokens/${id}`, { signal, token, method: "DELETE" });
+/** Exchanges a link's token for one of this browser's own. @param {string} token @param {string} label @param {{handle: string, link: string}} about `link` is the id of that token */
+export const exchangeLink = (token, label, about) =>
+  send({
+    label: "Add this device",
+    path: "v1/me/tokens",
+    token,
+    body: { label },
+    effect: "linked",
+    about,
+  });
 
-/** @param {AbortSignal} signal */
-export async function deleteAccount(signal) {
-  await command("Delete the handle", "v1/me", { ...asPlayer(signal), method: "DELETE" });
-  keepAccount(null);
-}
+/** @param {string} label @param {string} path @param {boolean} endsOwnToken */
+const remove = (label, path, endsOwnToken) =>
+  send({
+    label,
+    path,
+    method: "DELETE",
+    token: account()?.token,
+    effect: endsOwnToken ? "signedOut" : undefined,
+  });
+
+/** @param {Device} device */
+export const removeDevice = ({ id, current }) =>
+  remove("Sign a device out", `v1/me/tokens/${id}`, current);
+
+export const deleteAccount = () => remove("Delete the handle", "v1/me", true);
+
+/** The seat that is held for this browser's player. @param {Listing} table */
+export const seatHeld = ({ seats }) =>
+  seats.find(
+    ({ controller, invited }) => controller === "empty" && invited && invited === account()?.handle,
+  );

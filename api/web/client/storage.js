@@ -1,11 +1,17 @@
 // What this browser keeps: who the player is, seats with their receipts, commands that are still
-// on their way, and preferences.
+// on their way, the server as it was first met, and preferences.
+//
+// A token is forgotten only when it is known to be revoked. Any other refusal may pass, as when the
+// address serves another data folder during a restore, and the token may be its handle's only one.
 
 /** @typedef {{token?: string, at: number, receipt?: string, over?: boolean, shared?: boolean}} Ticket */
 /** @typedef {{handle: string, token: string}} Account */
-/** @typedef {{label: string, path: string, body: any, token?: string, key: string, at: number}} Letter */
+/** @typedef {{label: string, path: string, method?: string, body?: any, token?: string, key: string, at: number, effect?: string, table?: string, about?: any}} Letter */
+/** @typedef {{keys: string[], checkpoint: string}} KnownServer */
 
 const ACCOUNT = "drey.account";
+const EARLIER_ACCOUNTS = "drey.accounts";
+const SERVER = "drey.server";
 const LETTER = "drey.unsent.";
 const TICKET = "drey.table.";
 const PREFERENCE = "drey.preference.";
@@ -14,9 +20,12 @@ const DEFAULTS = {
   name: "",
   theme: "",
   pace: "steady",
-  memoryAid: false,
+  /** For the games that have no switch of their own in `memoryAids` yet. */
+  memoryAid: true,
+  memoryAids: /** @type {Record<string, boolean>} */ ({}),
   lessons: true,
   learned: /** @type {string[]} */ ([]),
+  checked: /** @type {string[]} */ ([]),
   address: "",
   program: "./drey",
   terms: /** @type {Record<string, Terms>} */ ({}),
@@ -59,14 +68,79 @@ function namesUnder(prefix) {
   );
 }
 
-/** @returns {Account | null} */
-export const account = () => read(ACCOUNT);
+/** Why each token was refused that this visit does without. @type {Map<string | undefined, string>} */
+const refusals = new Map();
 
-/** @param {Account | null} player */
-export function keepAccount(player) {
-  write(ACCOUNT, player);
-  dispatchEvent(new StorageEvent("storage", { key: ACCOUNT }));
+/** As the browser tells every other tab. @param {string} key */
+const tellThisTab = (key) => dispatchEvent(new StorageEvent("storage", { key }));
+
+/** @returns {Account | null} */
+export function account() {
+  const player = read(ACCOUNT);
+  return refusals.has(player?.token) ? null : player;
 }
+
+/** The handle that this browser keeps, while the server refuses it. @returns {(Account & {isBarred: boolean}) | null} */
+export function refusedAccount() {
+  const player = read(ACCOUNT);
+  const code = refusals.get(player?.token);
+  return code ? { ...player, isBarred: code === "player_barred" } : null;
+}
+
+/** Those whose place another handle has taken. @returns {Account[]} */
+export const earlierAccounts = () => read(EARLIER_ACCOUNTS) ?? [];
+
+/** @param {Account} player */
+export function keepAccount(player) {
+  const all = [read(ACCOUNT) ?? [], earlierAccounts()].flat();
+  write(
+    EARLIER_ACCOUNTS,
+    all.filter(({ token }) => token !== player.token),
+  );
+  write(ACCOUNT, player);
+  tellThisTab(ACCOUNT);
+}
+
+/** Whether the browser has promised not to clear this storage by itself. */
+export const isKeptForGood = async () => (await navigator.storage?.persisted()) === true;
+
+/** Some browsers decide by themselves, and some ask the player. */
+export const askToKeepForGood = async () => (await navigator.storage?.persist()) === true;
+
+/** For a token that is revoked. @param {string | undefined} token @param {string} [table] where it may be a seat's */
+export function forgetToken(token, table) {
+  if (table && ticketFor(table)?.token === token) keepTicket(table, null);
+  write(
+    EARLIER_ACCOUNTS,
+    earlierAccounts().filter((each) => each.token !== token),
+  );
+  if (!token || read(ACCOUNT)?.token !== token) return;
+  write(ACCOUNT, null);
+  tellThisTab(ACCOUNT);
+}
+
+/** Does without a token that the server refused, and says whether it did. @param {string} token @param {{code: string}} problem @param {string} [table] */
+export function noteRefusal(token, { code }, table) {
+  if (code === "token_revoked") forgetToken(token, table);
+  else if (code === "invalid_token" || code === "player_barred") {
+    const wasInUse = account()?.token === token;
+    refusals.set(token, code);
+    if (wasInUse) tellThisTab(ACCOUNT);
+  } else return false;
+  return true;
+}
+
+/** For a player's token that works again. @param {string} token */
+export function takeBackToken(token) {
+  refusals.clear();
+  if (account()?.token === token) tellThisTab(ACCOUNT);
+}
+
+/** @returns {KnownServer | null} */
+export const knownServer = () => read(SERVER);
+
+/** @param {KnownServer} server */
+export const keepKnownServer = (server) => write(SERVER, server);
 
 /** Whichever tab changed it. @param {() => void} listener */
 export const onAccountChange = (listener) =>
@@ -86,6 +160,18 @@ export const ticketFor = (table) => read(TICKET + table);
 
 /** @param {string} table @param {Ticket | null} ticket */
 export const keepTicket = (table, ticket) => write(TICKET + table, ticket);
+
+/** @param {string} table @param {string} token */
+export function keepSeat(table, token) {
+  keepTicket(table, { ...ticketFor(table), token, at: Date.now() });
+  tellThisTab(TICKET + table);
+}
+
+/** The seat's own, or else the player's. @param {string} table */
+export function tokenFor(table) {
+  const token = ticketFor(table)?.token;
+  return token && !refusals.has(token) ? token : account()?.token;
+}
 
 /** The ids of those tables at which this browser has been, last played first. @param {(ticket: Ticket) => unknown} isWanted */
 export function ticketedTables(isWanted) {

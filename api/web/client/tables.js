@@ -1,12 +1,15 @@
 // The routes of games and tables, with this browser's token for each table.
 
+import { answerCut } from "./cut.js";
 import { command, get, Problem, randomHex, request, retryAfter, sleep, withQuery } from "./http.js";
 import { hasLine, onLine } from "./lines.js";
 import { send, unanswered } from "./outbox.js";
-import { account, keepTicket, ticketFor } from "./storage.js";
+import { amend, keepSeen } from "./records.js";
+import { account, keepTicket, noteRefusal, ticketFor, tokenFor } from "./storage.js";
 import { follow } from "./stream.js";
 
 const ASK_EVERY = 2000;
+const WAYS_TO_GIVE_UP = ["leave", "resign", "abandon"];
 
 export const PAGE_SIZE = 8;
 
@@ -20,22 +23,12 @@ export const rulesOf = (game, signal) => get(`v1/games/${game}/rules`, { signal 
 export const listTables = (query, signal) =>
   get(withQuery("v1/tables", { ...query, limit: PAGE_SIZE, text: true }), { signal });
 
-/** A seat that is taken as a player needs no token of its own. @param {{token: string, table: View}} answer @param {string | undefined} by @param {AbortSignal} signal */
-function admit({ token, table }, by, signal) {
-  const isPlayers = by !== undefined && by === account()?.token;
-  if (!isPlayers) keepTicket(table.id, { ...ticketFor(table.id), token, at: Date.now() });
-  return { table: new TableClient(table.id, signal), view: table };
+/** Gives its id. @param {Terms & {game: string, name: string | null, start?: "now"}} terms @returns {Promise<string>} */
+export async function createTable(terms) {
+  const body = { ...terms, cut: terms.name !== null };
+  const letter = { label: "Set the table", path: "v1/tables", body, effect: "seated" };
+  return (await send({ ...letter, token: account()?.token })).table.id;
 }
-
-/** @param {Terms & {game: string, name: string | null}} body @param {AbortSignal} signal */
-export async function createTable(body, signal) {
-  const token = account()?.token;
-  const answer = await command("Set the table", "v1/tables", { signal, body, token });
-  return admit(answer, token, signal).table;
-}
-
-/** @param {string} id */
-export const tokenFor = (id) => ticketFor(id)?.token ?? account()?.token;
 
 export class TableClient {
   /** @param {string} id @param {AbortSignal} signal */
@@ -56,30 +49,21 @@ export class TableClient {
     return get(this.#inWords(route, query), this);
   }
 
-  /** A command whose answer matters only to this screen. @param {string} label @param {string} path @param {object} [body] */
-  #call(label, path, body) {
-    return command(label, path, { signal: this.signal, token: this.token, body });
+  /** @param {string} label @param {string} path @param {object} body @param {string} [effect] */
+  #send(label, path, body = {}, effect) {
+    return send({ label, path, body, effect, token: this.token, table: this.id });
   }
 
-  /** A decision, which is carried out even if the player does not stay. @param {string} label @param {string} path @param {object} body */
-  #send(label, path, body = {}) {
-    return send({ label, path, body, token: this.token });
-  }
-
-  /** The first look at a table. A seat's token that has stopped working is forgotten. */
+  /** The first look at a table, which does without any token that is refused. @returns {Promise<View>} */
   async open() {
     try {
       return await this.view();
     } catch (error) {
-      if (!(error instanceof Problem && error.status === 401 && ticketFor(this.id))) throw error;
-      this.#forget();
-      return this.view();
+      const { token, id } = this;
+      if (!(error instanceof Problem && token && noteRefusal(token, error, id))) throw error;
+      this.token = tokenFor(id);
+      return this.open();
     }
-  }
-
-  #forget() {
-    keepTicket(this.id, null);
-    this.token = tokenFor(this.id);
   }
 
   /** @param {{at?: number, seat?: Seat}} query @returns {Promise<View>} */
@@ -121,24 +105,20 @@ export class TableClient {
     }
   }
 
-  // Entropy goes only to a table that already exists, and whose view has shown its commitment.
-  // The server can then no longer pick a secret to suit it.
-
   /** @param {string | undefined} name none for a player's handle @param {Seat} seat */
   async join(name, seat) {
-    const token = account()?.token;
-    const call = { signal: this.signal, token, body: { name, seat, entropy: randomHex() } };
-    admit(await command("Sit down", `${this.path}/seats`, call), token, this.signal);
+    const letter = { label: "Sit down", path: `${this.path}/seats`, effect: "seated" };
+    await send({ ...letter, token: account()?.token, body: { name, seat, cut: true } });
   }
 
   /** @param {{first_seat?: Seat, bot_levels?: (Level | null)[]}} choices */
   async start(choices = {}) {
-    await this.#call("Start the game", `${this.path}/start`, { ...choices, entropy: randomHex() });
+    await this.#send("Start the game", `${this.path}/start`, choices, "started");
   }
 
   /** @param {number} ply @param {AnyMove} move @param {string} label @returns {Promise<View>} */
   move(ply, move, label) {
-    return this.#send(label, this.#inWords("/moves"), { ply, move });
+    return this.#send(label, this.#inWords("/moves"), { ply, move }, "moved");
   }
 
   /** The answer to come, if a move for this ply is on its way. @param {number} ply @returns {Promise<View> | undefined} */
@@ -153,13 +133,13 @@ export class TableClient {
 
   /** @param {string} route @param {string} label @param {object} [body] */
   async ask(route, label, body) {
-    const view = await this.#send(label, `${this.path}/${route}`, body);
-    // Leaving before the start ends a guest's token. In play it still leads back to the seat.
-    if (route === "leave" && view.status === "waiting" && !view.host) this.#forget();
+    if (WAYS_TO_GIVE_UP.includes(route)) amend(this.id, () => ({ gaveUp: true }));
+    await this.#send(label, `${this.path}/${route}`, body, route === "leave" ? "left" : undefined);
   }
 
+  /** @returns {Promise<View>} */
   async rematch() {
-    return admit(await this.#call("Rematch", `${this.path}/rematch`), this.token, this.signal);
+    return (await this.#send("Rematch", `${this.path}/rematch`, {}, "seated")).table;
   }
 
   /** The table of the rematch, if somebody has asked for one. @returns {Promise<View | null>} */
@@ -189,7 +169,8 @@ export class TableClient {
 
   /** @param {Seat} seat @returns {Promise<ReviewedMove[]>} */
   async review(seat) {
-    await this.#call("Review the game", `${this.path}/review`, { seat });
+    const { signal, token } = this;
+    await command("Review the game", `${this.path}/review`, { signal, token, body: { seat } });
     for (;;) {
       const { data, response } = await request(this.#inWords(`/review/${seat}`), this);
       if (response.status === 200) return data.moves;
@@ -197,11 +178,22 @@ export class TableClient {
     }
   }
 
+  /** Answers the cut if the view asks for that, and keeps what a seat is shown, to hold the history to. @param {View} view @param {TableEvent[]} events */
+  witness(view, events) {
+    answerCut(view);
+    this.noteSeen(view);
+    if (view.you === null || !events.length) return;
+    keepSeen(this.id, events);
+    const news = { seat: view.you, open: /** @type {const} */ (1) };
+    if (view.status === "playing") amend(this.id, ({ seat }) => seat === undefined && news);
+  }
+
   /** Keeps the head seen during play as a receipt, which the history must contain. @param {View} view */
-  noteSeen({ status, ending, version, head, you, seats }) {
+  noteSeen({ status, state, ending, version, head, you, seats }) {
     const ticket = ticketFor(this.id);
     if (!ticket && (you === null || status !== "playing")) return;
-    const news = status === "playing" ? { at: Date.now(), receipt: `${version}:${head}` } : {};
+    const news =
+      status === "playing" && state ? { at: Date.now(), receipt: `${version}:${head}` } : {};
     const shared =
       ticket?.shared || seats.filter(({ controller }) => controller === "human").length > 1;
     keepTicket(this.id, { at: 0, ...ticket, ...news, shared, over: ending !== null });

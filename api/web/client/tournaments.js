@@ -1,7 +1,8 @@
 // The routes of tournaments.
 
-import { command, get, withQuery } from "./http.js";
-import { asPlayer } from "./players.js";
+import { get, withQuery } from "./http.js";
+import { send } from "./outbox.js";
+import { account } from "./storage.js";
 import { PAGE_SIZE } from "./tables.js";
 
 /** @param {string} id */
@@ -18,10 +19,12 @@ export const getTournament = (id, signal) => get(pathOf(id), { signal });
 export const listFixtures = (id, cursor, signal) =>
   get(withQuery(`${pathOf(id)}/tables`, { cursor, limit: 200 }), { signal });
 
-/** @param {object} body @param {AbortSignal} signal @returns {Promise<Tournament>} */
-export const createTournament = (body, signal) =>
-  command("Make the tournament", "v1/tournaments", { ...asPlayer(signal), body });
+/** @param {object} body @returns {Promise<Tournament>} */
+export const createTournament = (body) =>
+  send({ label: "Make the tournament", path: "v1/tournaments", token: account()?.token, body });
 
-/** @param {string} id @param {string} route @param {string} label @param {AbortSignal} signal @returns {Promise<Tournament>} */
-export const askTournament = (id, route, label, signal) =>
-  command(label, `${pathOf(id)}/${route}`, asPlayer(signal));
+/** @param {string} id @param {string} route @param {string} label @returns {Promise<Tournament>} */
+export function askTournament(id, route, label) {
+  const body = route === "entries" ? { cut: true } : {};
+  return send({ label, path: `${pathOf(id)}/${route}`, token: account()?.token, body });
+}

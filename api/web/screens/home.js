@@ -39,7 +39,11 @@ function gameCard(game, play, signal) {
     h(
       "small.terms",
       {},
-      dotted(against, terms.rated && "Rated", variantsOf(game, terms.options, terms.seats)),
+      dotted(
+        against,
+        terms.rated && "Rated, an hour a turn",
+        variantsOf(game, terms.options, terms.seats),
+      ),
     ),
     h(
       "div.row.even",

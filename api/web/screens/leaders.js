@@ -38,12 +38,19 @@ export async function leadersPage(root, [id], signal) {
 
   function draw() {
     const { items, levels } = /** @type {Leaderboard} */ (pager.page);
-    const rows = items.map(({ handle, kind, rating, deviation, games: played }, n) => [
-      pager.before * PLACES + n + 1,
-      [playerLink(handle), " ", kind === "program" && h("span.tag", {}, "program")],
-      [h("b", {}, Math.round(rating)), h("small", {}, ` ± ${Math.round(deviation)}`)],
-      played,
-    ]);
+    const rows = items.map(
+      ({ handle, kind, place, provisional, rating, deviation, games: played }) => [
+        place ?? "–",
+        [playerLink(handle), " ", kind === "program" && h("span.tag", {}, "program")],
+        [
+          h("b", {}, Math.round(rating)),
+          h("small", {}, ` ± ${Math.round(deviation)}`),
+          " ",
+          provisional && h("span.tag", {}, "provisional"),
+        ],
+        played,
+      ],
+    );
     const own = items.findIndex(({ handle }) => handle === account()?.handle);
     render(
       root,
@@ -66,6 +73,7 @@ export async function leadersPage(root, [id], signal) {
         h(
           "small",
           {},
+          "A provisional rating has no place. It settles with games against the bots or settled players. ",
           `The bots stand at fixed ratings: ${dotted(LEVELS.map((level) => `${level} ${levels[level]}`))}.`,
         ),
       ),

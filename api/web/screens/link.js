@@ -1,8 +1,8 @@
 // Bringing a handle to this browser. The token comes in the address's fragment, which no server sees.
 
 import { Problem, unlessRefused } from "../client/http.js";
-import { addDevice, holderOf, listDevices, removeDevice } from "../client/players.js";
-import { account, keepAccount } from "../client/storage.js";
+import { exchangeLink, holderOf, listDevices } from "../client/players.js";
+import { account, askToKeepForGood, keepAccount } from "../client/storage.js";
 import { art } from "../ui/art.js";
 import { h, render } from "../ui/dom.js";
 import { action } from "../ui/notices.js";
@@ -16,9 +16,10 @@ const thisDevice = () =>
   `A browser on ${SYSTEMS.find((name) => navigator.userAgent.includes(name)) ?? "another device"}`;
 
 /** @type {Page} */
-export async function linkPage(root, [token = ""], signal) {
-  // Nor should it stay in the browser's history.
-  history.replaceState(null, "", "#/link");
+export async function linkPage(root, subject, signal) {
+  const [token = "", then] = subject.length ? subject : (history.state?.link ?? []);
+  // Nor should it stay in the browser's list of addresses. The state outlasts a reload.
+  history.replaceState({ link: [token, then] }, "", "#/link");
   const player = /^[\w.~-]+$/.test(token) && (await holderOf(token, signal).catch(unlessRefused));
   if (!player)
     throw new Problem(
@@ -28,21 +29,15 @@ export async function linkPage(root, [token = ""], signal) {
     );
   const present = account()?.handle;
 
-  /** @param {string} kept */
-  const keep = (kept) => {
-    history.replaceState(null, "", "#/");
-    keepAccount({ handle: player.handle, token: kept });
-  };
-
   const accept = action(async () => {
+    const { handle } = player;
     const given = (await listDevices(signal, token)).find(({ current }) => current);
-    if (given?.label !== UNUSED_LINK) return keep(token);
-    const own = await addDevice(thisDevice(), signal, token);
-    try {
-      await removeDevice(given.id, signal, own.token);
-    } finally {
-      keep(own.token);
-    }
+    history.replaceState(null, "", "#/");
+    askToKeepForGood();
+    if (given?.label === UNUSED_LINK)
+      await exchangeLink(token, thisDevice(), { handle, link: given.id });
+    else keepAccount({ handle, token });
+    if (then === "back") history.back();
   });
 
   render(
@@ -56,7 +51,7 @@ export async function linkPage(root, [token = ""], signal) {
         "p",
         {},
         present && present !== player.handle
-          ? `This browser then forgets ${present}, which is lost unless another device has it.`
+          ? `This browser keeps ${present} too. Your settings switch between them.`
           : "Your tables and ratings come with the handle.",
       ),
       h(

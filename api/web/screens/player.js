@@ -59,6 +59,8 @@ const ratingCard = (game, rating, levels, offer) =>
                 {},
                 ` ± ${Math.round(rating.deviation)} · ${counted(rating.games, "game")}`,
               ),
+              " ",
+              rating.provisional && h("span.tag", {}, "provisional"),
             )
           : h("p.muted", {}, "No rated game yet"),
       ),
@@ -69,6 +71,7 @@ const ratingCard = (game, rating, levels, offer) =>
 
 /** @type {Page} */
 export async function playerPage(root, [name = ""], signal) {
+  if (!name) return location.replace(account() ? `#/player/${account()?.handle}` : "#/leaders");
   const [games, player] = await Promise.all([knownGames(signal), profileOf(name, signal)]);
   const boards = await Promise.all(games.map(({ id }) => leaderboard(id, { limit: 1 }, signal)));
   const { handle, kind } = player;

@@ -10,6 +10,7 @@ import { isMove, showingTime, TEMPOS } from "../table/feed.js";
 import { Frame } from "../table/frame.js";
 import { logPanel, retold } from "../table/log.js";
 import { Picker } from "../table/picker.js";
+import { historyButton } from "../table/proof.js";
 import { marksOf, reviewOf, verdictOn } from "../table/review.js";
 import { legendOf, sceneOf } from "../table/scene.js";
 import { perform } from "../table/stage.js";
@@ -47,6 +48,7 @@ class Replay {
   #reviews = new Map();
   /** @type {{seat: Seat, view: View, events: TableEvent[]} | null} */
   #shown = null;
+  #history = historyButton();
   #pane = "review";
   #isPlaying = false;
   #timer = 0;
@@ -219,6 +221,7 @@ class Replay {
         tools: [
           frame.opener("plot", "Review, log and talk"),
           tool("crown", "Result", { href: `#/table/${final.id}` }),
+          this.#history(final),
         ],
         prompt: this.#controls(caption),
         notes: costly ? verdictOn(costly) : legendOf(game, scene),

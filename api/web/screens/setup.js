@@ -87,7 +87,7 @@ export async function setupPage(root, [id, guest = ""], signal) {
     toggle(
       "Rated",
       { name: "rated", checked: isRated, onchange: switchRated },
-      "Standard options, no hints, and among people a clock.",
+      "Standard options, no hints, and a clock: against bots an hour a turn. Running out of time loses.",
     ),
     field(
       "Invite by handle",

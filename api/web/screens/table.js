@@ -1,12 +1,14 @@
 // One table, from the waiting room to the result.
 
 import { connection, Problem, serverNow } from "../client/http.js";
-import { TableClient, tokenFor } from "../client/tables.js";
+import { tokenFor } from "../client/storage.js";
+import { TableClient } from "../client/tables.js";
 import { gameNamed } from "../games/index.js";
 import { Chat } from "../table/chat.js";
 import { Feed } from "../table/feed.js";
 import { Frame } from "../table/frame.js";
 import { logPanel } from "../table/log.js";
+import { attendSeek, seeksAgain } from "../table/pairing.js";
 import { Play } from "../table/play.js";
 import { recalls } from "../table/scene.js";
 import { perform } from "../table/stage.js";
@@ -18,6 +20,8 @@ import { entitle, noteTurn } from "../ui/title.js";
 
 /** @type {Page} */
 export async function tablePage(root, [id], visit) {
+  if (await seeksAgain(id, visit)) return;
+  const noteSeek = attendSeek(id, visit);
   // Sitting down or getting up changes who is looking, so the table is then opened afresh.
   for (;;) {
     const viewing = new AbortController();
@@ -28,7 +32,7 @@ export async function tablePage(root, [id], visit) {
       viewing.abort();
     };
     try {
-      await attend(root, id, AbortSignal.any([visit, viewing.signal]), reopen);
+      await attend(root, id, AbortSignal.any([visit, viewing.signal]), reopen, noteSeek);
       return;
     } catch (error) {
       if (visit.aborted || !viewing.signal.aborted) throw error;
@@ -38,8 +42,8 @@ export async function tablePage(root, [id], visit) {
   }
 }
 
-/** @param {HTMLElement} root @param {string} id @param {AbortSignal} signal @param {(first?: "leave") => void} reopen */
-async function attend(root, id, signal, reopen) {
+/** @param {HTMLElement} root @param {string} id @param {AbortSignal} signal @param {(first?: "leave") => void} reopen @param {(view: View) => void} noteSeek */
+async function attend(root, id, signal, reopen, noteSeek) {
   const table = new TableClient(id, signal);
   const feed = new Feed(table, await table.open());
   const game = await gameNamed(feed.view.game, signal);
@@ -54,6 +58,7 @@ async function attend(root, id, signal, reopen) {
   function draw() {
     if (signal.aborted) return;
     const { view } = feed;
+    noteSeek(view);
     const parts = view.status === "waiting" ? room.parts(view) : play.parts();
     chat.hear(feed.events, frame.showsSide);
     const tools = [frame.opener("talk", "Log and talk", chat.unread.length), parts.tools];
@@ -67,8 +72,10 @@ async function attend(root, id, signal, reopen) {
     refocus(view.ply);
   }
 
-  // Another tab may sit down or get up.
-  addEventListener("storage", () => tokenFor(id) !== table.token && reopen(), { signal });
+  // Another tab, or a command from before a reload, may sit down or get up.
+  const followToken = () => tokenFor(id) !== table.token && reopen();
+  addEventListener("storage", followToken, { signal });
+  followToken();
   const renew = action(() => feed.renewDeadline());
   let isInDoubt = false;
   connection.addEventListener("lost", () => (isInDoubt = true), { signal });
@@ -82,7 +89,6 @@ async function attend(root, id, signal, reopen) {
     await feed.run((events, before, tempo) => {
       // A player's token stays the same when they sit down elsewhere, but their events do not.
       if (feed.view.you !== before.you) reopen();
-      table.noteSeen(feed.view);
       draw();
       play.narrate(events);
       return perform(root, game, events, before, tempo);

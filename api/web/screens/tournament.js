@@ -80,7 +80,7 @@ export async function tournamentPage(root, [id = ""], signal) {
       /** @type {string | undefined} */ warning,
     ) => {
       if (warning && !(await confirmed(label, warning))) return;
-      tournament = await askTournament(id, route, label, signal);
+      tournament = await askTournament(id, route, label);
       await fixtures.load();
     },
   );
@@ -126,7 +126,7 @@ export async function tournamentPage(root, [id = ""], signal) {
       `${seats} a table`,
       counted(rounds, "round"),
       variantsOf(game, tournament.options, seats),
-      termsOf(tournament),
+      termsOf({ rated: tournament.rated, turn_seconds: tournament.turn_seconds }),
     );
     render(
       root,

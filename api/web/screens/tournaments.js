@@ -28,6 +28,7 @@ const MOST_ROUNDS = 100;
 /** @param {Tournament} tournament @param {KnownGame} game */
 function row(tournament, game) {
   const { id, name, organiser, standings } = tournament;
+  const isEntered = standings.some(({ handle }) => handle === account()?.handle);
   return h(
     "li",
     { key: id },
@@ -41,6 +42,8 @@ function row(tournament, game) {
         h("b", {}, h("bdi", {}, name)),
         " ",
         h("span.state", {}, progressOf(tournament)),
+        " ",
+        isEntered && h("span.tag", {}, "you are in"),
       ),
       h("small", {}, dotted(game.name, counted(standings.length, "entrant"), `by ${organiser}`)),
     ),
@@ -67,11 +70,11 @@ export async function tournamentsPage(root, _subject, signal) {
       bots: form.getAll("bots"),
       rated: form.has("rated"),
     };
-    const { id } = await createTournament({ name: oneLine(form.get("name")), ...terms }, signal);
+    const { id } = await createTournament({ name: oneLine(form.get("name")), ...terms });
     try {
-      if (form.has("enter")) await askTournament(id, "entries", "Enter", signal);
+      if (form.has("enter")) await askTournament(id, "entries", "Enter");
     } finally {
-      location.hash = `#/tournament/${id}`;
+      if (!signal.aborted) location.hash = `#/tournament/${id}`;
     }
   });
 

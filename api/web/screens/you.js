@@ -8,17 +8,23 @@ import {
   register,
   removeDevice,
 } from "../client/players.js";
-import { account, keepAccount } from "../client/storage.js";
+import {
+  account,
+  askToKeepForGood,
+  earlierAccounts,
+  isKeptForGood,
+  keepAccount,
+} from "../client/storage.js";
 import { art } from "../ui/art.js";
 import { openDialog } from "../ui/dialog.js";
 import { h, render } from "../ui/dom.js";
 import { field, formOf, guestName } from "../ui/fields.js";
-import { action, complain } from "../ui/notices.js";
+import { action, complain, notify } from "../ui/notices.js";
 import { qrCode } from "../ui/qr.js";
 import { linkTo, shareable } from "../ui/share.js";
 import { confirmed } from "../ui/slips.js";
 import { entitle, notificationsAre } from "../ui/title.js";
-import { ago, dotted } from "../ui/words.js";
+import { ago, dotted, listed } from "../ui/words.js";
 import { UNUSED_LINK } from "./link.js";
 
 const NOTIFICATIONS = {
@@ -42,16 +48,30 @@ function notificationsPanel(redraw) {
   );
 }
 
-/** @param {HTMLElement} root @param {boolean} goesBack @param {AbortSignal} signal */
-function guestPage(root, goesBack, signal) {
+/** The other handles that this browser keeps. */
+function switchPanel() {
+  const others = earlierAccounts();
+  const offer = (/** @type {(typeof others)[0]} */ other) =>
+    h("button.button", { onclick: () => keepAccount(other) }, `Switch to ${other.handle}`);
+  return (
+    others.length > 0 &&
+    h("section.panel.row.even", { "aria-label": "Other handles" }, others.map(offer))
+  );
+}
+
+/** @param {HTMLElement} root @param {boolean} goesBack */
+function guestPage(root, goesBack) {
   const choose = action(async (/** @type {SubmitEvent} */ event) => {
-    await register(String(formOf(event).get("handle")).trim().replace(/^@/, ""), signal);
-    if (goesBack) history.back();
+    const here = location.hash;
+    askToKeepForGood();
+    await register(String(formOf(event).get("handle")).trim().replace(/^@/, ""));
+    if (goesBack && location.hash === here) history.back();
   });
   /** @param {SubmitEvent} event */
   function bring(event) {
     event.preventDefault();
-    location.hash = `#/link/${String(formOf(event).get("link")).trim().split("/").at(-1)}`;
+    const token = String(formOf(event).get("link")).trim().split("/").at(-1);
+    location.replace(`#/link/${token}${goesBack ? "/back" : ""}`);
   }
   const plainly = {
     required: true,
@@ -101,6 +121,7 @@ function guestPage(root, goesBack, signal) {
               h("button.button", {}, "Use it"),
             ),
           ),
+          switchPanel(),
           notificationsPanel(draw),
         ),
       ),
@@ -112,8 +133,8 @@ function guestPage(root, goesBack, signal) {
 export async function youPage(root, [then], signal) {
   const player = account();
   entitle(player ? "Your settings" : "Choose a handle");
-  if (!player) return guestPage(root, then === "back", signal);
-  let devices = await listDevices(signal);
+  if (!player) return guestPage(root, then === "back");
+  let [devices, isKept] = await Promise.all([listDevices(signal), isKeptForGood()]);
 
   async function relist() {
     devices = await listDevices(signal);
@@ -122,8 +143,8 @@ export async function youPage(root, [then], signal) {
 
   const link = action(async () => {
     // So that only one link at a time can be lying about.
-    for (const { id, label } of await listDevices(signal))
-      if (label === UNUSED_LINK) await removeDevice(id, signal);
+    for (const device of await listDevices(signal))
+      if (device.label === UNUSED_LINK) await removeDevice(device);
     const fragment = `#/link/${(await addDevice(UNUSED_LINK, signal)).token}`;
     const dialog = openDialog("Add a device", (_close, redraw) => [
       h(
@@ -137,21 +158,31 @@ export async function youPage(root, [then], signal) {
     dialog.addEventListener("close", () => relist().catch(complain));
   });
 
-  const signOut = action(async (/** @type {Device} */ { id, label, current }) => {
-    const isLast = current && (await listDevices(signal)).length === 1;
-    const warning = isLast
-      ? `No other device has ${player.handle}, so only the server’s operator could give it back to you.`
-      : `${current ? "This browser" : label} can then no longer play as ${player.handle}.`;
+  const signOut = action(async (/** @type {Device} */ device) => {
+    const others = (await listDevices(signal)).filter(
+      ({ current, label }) => !current && label !== UNUSED_LINK,
+    );
+    const rest = others.length
+      ? `The way back in is through ${listed(others.map(({ label }) => `“${label}”`))}, if you still have that.`
+      : `No other device has ${player.handle}, so only the server’s operator could give it back to you.`;
+    const warning = device.current
+      ? rest
+      : `${device.label} can then no longer play as ${player.handle}.`;
     if (!(await confirmed("Sign out", warning))) return;
-    await removeDevice(id, signal);
-    if (current) keepAccount(null);
-    else await relist();
+    await removeDevice(device);
+    if (!device.current) await relist();
+  });
+
+  const keep = action(async () => {
+    isKept = await askToKeepForGood();
+    if (!isKept) notify("This browser would not promise. Add a device to be safe.");
+    draw();
   });
 
   const erase = action(async () => {
     const warning =
       "Your profile is hidden and every device is signed out. Nobody can take the handle again, not even you.";
-    if (await confirmed("Delete the handle", warning)) await deleteAccount(signal);
+    if (await confirmed("Delete the handle", warning)) await deleteAccount();
   });
 
   /** @param {Device} device */
@@ -187,12 +218,24 @@ export async function youPage(root, [then], signal) {
             {},
             "Only your devices hold the handle. Add a second one, and clearing this browser cannot lose it.",
           ),
+          !isKept &&
+            h(
+              "p.needs",
+              {},
+              h(
+                "span",
+                {},
+                "This browser may clear it by itself, as Safari does after a week away.",
+              ),
+              h("button.button", { onclick: keep }, "Ask it not to"),
+            ),
           h("ul.tables", { "aria-label": "Devices" }, devices.map(row)),
           h("button.button.primary", { onclick: link }, "Add a device"),
         ),
         h(
           "div.stack",
           {},
+          switchPanel(),
           notificationsPanel(draw),
           h(
             "section.panel.row.even",

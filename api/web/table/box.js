@@ -8,6 +8,10 @@ import { h } from "../ui/dom.js";
 import { sectionsOf } from "../ui/markdown.js";
 import { complain } from "../ui/notices.js";
 import { dotted, duration } from "../ui/words.js";
+import { isPerson } from "./cast.js";
+
+const SOLO_RATED_SECONDS = 3600;
+const RATED_SECONDS = 86_400;
 
 /** @param {AnyGame} game */
 export const coverOf = (game) => h(`div.cover.${game.id}`, {}, game.cover());
@@ -81,11 +85,20 @@ export const variantsOf = (game, options, seats) =>
     value === true ? game.variants[name] : `${game.variants[name]}: ${value}`,
   );
 
-/** What sets a table apart, besides its options. @param {Partial<Pick<Listing, "rated" | "tournament" | "turn_seconds" | "seeded">>} terms */
-export const termsOf = ({ rated, tournament, turn_seconds: seconds, seeded }) =>
-  dotted(
-    tournament && "Tournament",
-    rated && "Rated",
+/** The clock in force. A rated table always has one, whatever its terms say. @param {Partial<Listing>} table */
+function turnSeconds({ rated, tournament, status, seats, turn_seconds: seconds }) {
+  if (!rated || !seats) return seconds;
+  const isSolo = !tournament && status !== "waiting" && seats.filter(isPerson).length === 1;
+  return Math.min(seconds ?? Infinity, isSolo ? SOLO_RATED_SECONDS : RATED_SECONDS);
+}
+
+/** What sets a table apart, besides its options. @param {Partial<Listing>} table */
+export function termsOf(table) {
+  const seconds = turnSeconds(table);
+  return dotted(
+    table.tournament && "Tournament",
+    table.rated && "Rated",
     seconds && `${duration(seconds)} a turn`,
-    seeded && "Seeded: the host may know the cards",
+    table.seeded && "Seeded: the host may know the cards",
   );
+}

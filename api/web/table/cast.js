@@ -5,6 +5,14 @@ import { h } from "../ui/dom.js";
 
 const EMBLEMS = "heart star flower drop moon diamond bolt ring peak cross".split(" ");
 
+/** @type {Record<string, string>} */
+const RESIGNATIONS = {
+  asked: "resigned",
+  left: "left",
+  timeout: "lost on time",
+  idle: "lost on time",
+};
+
 /** Keeps a name in a right-to-left script from reordering the sentence around it. @param {string} name */
 export const isolated = (name) =>
   `\u2068${name.replace(/[\u202a-\u202e\u2066-\u2069]/g, "")}\u2069`;
@@ -39,6 +47,12 @@ export class Cast {
     return seat === this.you ? "You" : this.properName(seat);
   }
 
+  /** For a list, in which the viewer comes first. @param {SeatView[]} seats */
+  names(seats) {
+    const isOwn = (/** @type {SeatView} */ { seat }) => Number(seat === this.you);
+    return seats.toSorted((a, b) => isOwn(b) - isOwn(a)).map(({ seat }) => this.name(seat));
+  }
+
   /** @param {Seat} seat */
   whose(seat) {
     return seat === this.you ? "your" : `${this.properName(seat)}’s`;
@@ -46,12 +60,13 @@ export class Cast {
 
   /** @param {Seat} seat */
   role(seat) {
-    const { controller, level, away, timed_out, resigned, player } = this.view.seats[seat];
-    if (resigned) return "resigned";
+    const { controller, level, away, timed_out, resigned, resignation, player } =
+      this.view.seats[seat];
+    if (resigned) return RESIGNATIONS[resignation ?? "asked"] ?? "resigned";
     if (away) return "away, bot plays";
     if (timed_out) return "out of time";
     if (player?.kind === "program") return "program";
-    return controller === "bot" ? `${level} bot` : "";
+    return controller === "bot" && seat !== this.you ? `${level} bot` : "";
   }
 
   /** A seat's panel on a board. @param {Seat} seat @param {Child} aside @param {Child[]} content */

@@ -1,6 +1,9 @@
 // The result of a table, and what may follow it: a rematch, another level, the replay, the proof.
 
+import { audit } from "../client/audit.js";
 import { unlessRefused } from "../client/http.js";
+import { lookAgain } from "../client/own.js";
+import { TableClient } from "../client/tables.js";
 import { art, icon } from "../ui/art.js";
 import { h, times } from "../ui/dom.js";
 import { action } from "../ui/notices.js";
@@ -9,7 +12,7 @@ import { unusual } from "./box.js";
 import { Cast, emblem, isPerson } from "./cast.js";
 import { openTable } from "./opening.js";
 import { changeIn, ratingAfter, suitedLevel } from "./progress.js";
-import { historyButton, proofOf } from "./proof.js";
+import { historyButton, verdictNote } from "./proof.js";
 
 const LEAVES = 20;
 
@@ -21,8 +24,8 @@ export const mayMeetAgain = (view) =>
 const note = (kind, ...content) => h(`div.note.${kind}`, { key: kind }, content);
 
 export class Ending {
-  /** @type {import("./proof.js").Proof | null} */
-  #proof = null;
+  /** @type {import("../client/audit.js").Finding | null} */
+  #finding = null;
   /** The table that somebody has set for a rematch. @type {View | null} */
   #next = null;
   #rating = "";
@@ -34,13 +37,16 @@ export class Ending {
     this.game = game;
     this.table = table;
     this.redraw = redraw;
-    this.history = historyButton(table);
+    this.history = historyButton();
   }
 
   /** Learns what there is to know after the last event. @param {View} view */
   async follow(view) {
     const { table } = this;
-    const prove = async () => (this.#proof = await proofOf(table, view));
+    const prove = async () => {
+      this.#finding = await audit(view.id, view);
+      lookAgain();
+    };
     const measure = async () => {
       const rating = await ratingAfter(view, table.signal);
       this.#rating = changeIn(view, rating);
@@ -56,9 +62,10 @@ export class Ending {
   }
 
   #rematch = action(async (/** @type {View} */ old) => {
-    const { table, view } = await this.table.rematch();
-    if (!mayMeetAgain(old) && view.status === "waiting") await table.start();
-    location.hash = `#/table/${table.id}`;
+    const { signal } = this.table;
+    const { id, status } = await this.table.rematch();
+    if (!mayMeetAgain(old) && status === "waiting") await new TableClient(id, signal).start();
+    if (!signal.aborted) location.hash = `#/table/${id}`;
   });
 
   #playAt = action((/** @type {View} */ view, /** @type {Level} */ level) => {
@@ -74,14 +81,14 @@ export class Ending {
 
   /** @param {View} view */
   notes(view) {
-    const [closed, level, next] = [this.#proof?.closed, this.#level, this.#next];
-    const cast = next && new Cast(next);
-    const askers = next?.seats.filter(isPerson).map(({ seat }) => cast?.name(seat) ?? "") ?? [];
+    const [level, next] = [this.#level, this.#next];
+    const askers = next ? new Cast(next).names(next.seats.filter(isPerson)) : [];
     const offer =
       next?.status === "waiting"
         ? `At the rematch so far: ${listed(askers)}.`
         : "The rematch has begun.";
     return [
+      view.ending && verdictNote(this.#finding),
       next &&
         !next.ending &&
         note(
@@ -102,16 +109,6 @@ export class Ending {
           level &&
             h("button.button.quiet", { onclick: () => this.#playAt(view, level) }, `Play ${level}`),
         ),
-      closed &&
-        note(
-          "sealed",
-          icon("seal"),
-          h(
-            "p",
-            {},
-            `Signed, and entry ${closed.index} of the public ledger. History has the command that proves it.`,
-          ),
-        ),
     ];
   }
 
@@ -126,7 +123,7 @@ export class Ending {
         { class: { won } },
         emblem(seat),
         h("b", {}, cast.name(seat)),
-        view.seats[seat].resigned ? "resigned" : this.game.score(points, view),
+        view.seats[seat].resigned ? cast.role(seat) : this.game.score(points, view),
         won && [icon("crown"), h("span.unseen", {}, "winner")],
       );
     });
@@ -152,7 +149,7 @@ export class Ending {
             icon("again"),
             "Rematch",
           ),
-        view.state && h("a.button", { href: `#/replay/${view.id}` }, icon("play"), "Replay"),
+        view.state && h("a.button", { href: `#/replay/${view.id}` }, icon("play"), "Review"),
         this.history(view),
       ),
     );

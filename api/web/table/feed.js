@@ -1,6 +1,7 @@
 // Follows a table, and lets it be seen one move at a time however fast the moves arrive.
 
-import { sleep } from "../client/http.js";
+import { answerCut } from "../client/cut.js";
+import { serverNow, sleep } from "../client/http.js";
 import { preference } from "../client/storage.js";
 
 /** How long things take at each pace that the player can choose. @type {Record<string, number>} */
@@ -10,6 +11,8 @@ const LEAST_SHOWING = 800;
 const BREATH = 250;
 const HURRY_BEYOND = 12;
 const SKIP_BEYOND = 80;
+// With so long to move, a few seconds of showing cost nothing.
+const AMPLE_TIME = 900_000;
 
 /** @param {TableEvent} event */
 export const isMove = (event) => event.type === "move_made";
@@ -61,7 +64,9 @@ export class Feed {
    *   draws the new view, and says how long its animations take
    */
   async run(show) {
+    answerCut(this.view);
     this.events = await this.table.events();
+    this.table.witness(this.view, this.events);
     show([], this.view, 0);
     if (this.view.ending) return;
     const received = this.table.follow(this.events.length, (events) => {
@@ -78,16 +83,29 @@ export class Feed {
       const before = this.view;
       const moves = this.events.slice(before.version).filter(isMove);
       const isCrowded = moves.length > SKIP_BEYOND || document.hidden;
-      const pace = isCrowded ? 0 : (TEMPOS[preference("pace")] ?? 1);
+      const pace =
+        isCrowded || (await this.#isOnTheClock(moves)) ? 0 : (TEMPOS[preference("pace")] ?? 1);
       const tempo = moves.length > HURRY_BEYOND ? pace / 2 : pace;
       const view = await this.#following(moves, tempo);
       if (!view) continue;
       const isOwn = moves[0]?.data.seat === view.you && moves[0].data.by === "human";
-      if (moves.length && !isOwn) await sleep(freeAt - performance.now(), this.table.signal);
+      if (moves.length && !isOwn && tempo)
+        await sleep(freeAt - performance.now(), this.table.signal);
       this.view = view;
-      const animated = show(this.events.slice(before.version, view.version), before, tempo);
+      const events = this.events.slice(before.version, view.version);
+      this.table.witness(view, events);
+      const animated = show(events, before, tempo);
       if (moves.length) freeAt = performance.now() + showingTime(animated, tempo);
     }
+  }
+
+  /** Whether the viewer's clock runs already, so that showing these moves would use up their time. @param {TableEvent[]} moves */
+  async #isOnTheClock(moves) {
+    const { you, deadline, turn_seconds: seconds } = this.view;
+    if (you === null || !moves.length || !(seconds || deadline)) return false;
+    if (this.events.length > this.tip.version) this.offer(await this.table.view());
+    const left = (this.tip.deadline ?? Infinity) - serverNow();
+    return this.tip.to_move === you && left < AMPLE_TIME;
   }
 
   /** The next view to show, or null after getting a step nearer to it. @param {TableEvent[]} moves @param {number} tempo */

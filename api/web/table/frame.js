@@ -5,19 +5,16 @@ import { prefer, preference } from "../client/storage.js";
 import { art, icon } from "../ui/art.js";
 import { h } from "../ui/dom.js";
 import { toggle } from "../ui/fields.js";
-
 import { rulesButton, termsOf } from "./box.js";
-
-/** The same query stands in styles/small.css. */
-export const smallScreen = matchMedia("(width < 62rem) or (height < 32rem)");
+import { recalls, smallScreen } from "./scene.js";
 
 /** @param {AnyGame} game @param {() => void} redraw */
 export function memoryAidSwitch(game, redraw) {
   const onchange = () => {
-    prefer("memoryAid", !preference("memoryAid"));
+    prefer("memoryAids", { ...preference("memoryAids"), [game.id]: !recalls(game) });
     redraw();
   };
-  return game.memory && toggle("Memory aid", { checked: preference("memoryAid"), onchange });
+  return game.memory && toggle("Memory aid", { checked: recalls(game), onchange });
 }
 
 export class Frame {

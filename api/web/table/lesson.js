@@ -3,6 +3,8 @@
 import { prefer, preference } from "../client/storage.js";
 import { h } from "../ui/dom.js";
 
+const AID = " The memory aid marks what you have seen. Table… has its switch.";
+
 /** A tip stays while its decision repeats, or the board would move between two taps. */
 let last = { id: "", ply: 0, lesson: "" };
 
@@ -25,9 +27,10 @@ export function switchLessons(areOn) {
   prefer("learned", []);
 }
 
-/** @param {View} view @param {() => void} redraw */
-export function lessonNote(view, redraw) {
+/** @param {AnyGame} game @param {View} view @param {() => void} redraw */
+export function lessonNote(game, view, redraw) {
   const lesson = lessonAt(view);
+  const namesAid = game.memory && view.ply < view.seats.length;
   const onclick = () => {
     switchLessons(false);
     redraw();
@@ -37,7 +40,7 @@ export function lessonNote(view, redraw) {
     h(
       "aside.note.lesson",
       { key: "lesson", "aria-label": "Tip" },
-      h("p", {}, lesson),
+      h("p", {}, lesson, namesAid && AID),
       h("button.button.quiet", { onclick }, "No tips"),
     )
   );

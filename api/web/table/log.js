@@ -4,7 +4,7 @@ import { h } from "../ui/dom.js";
 import { emblem } from "./cast.js";
 import { scroll } from "./scroll.js";
 
-const UNTOLD = ["table_created", "pile_shuffled", "chat_sent"];
+const UNTOLD = ["table_created", "cut_pledged", "cut_revealed", "pile_shuffled", "chat_sent"];
 
 /** Without `recall`, those that tell of what is covered again are left out. @param {TableEvent[]} events @param {AnyGame} game @param {boolean} recall */
 const told = (events, game, recall) =>

@@ -8,7 +8,7 @@ import { guestName } from "../ui/fields.js";
 export function usualTerms(game) {
   const { rated, ...terms } = preference("terms")[game.id] ?? {
     seats: game.usualSeats,
-    bot_level: "medium",
+    bot_level: "easy",
     options: {},
   };
   return rated && account() ? { ...terms, rated } : terms;
@@ -17,11 +17,11 @@ export function usualTerms(game) {
 /** Terms against bots become the usual ones, once the server has taken them. @param {KnownGame} game @param {Terms} terms @param {string} company "bots", "friends" or "watch" @param {AbortSignal} signal */
 export async function openTable(game, terms, company, signal) {
   const name = company === "watch" ? null : (account()?.handle ?? (guestName() || "Player"));
-  const table = await createTable({ game: game.id, name, ...terms }, signal);
+  const start = company === "friends" ? undefined : "now";
+  const id = await createTable({ game: game.id, name, start, ...terms });
   if (company === "bots") {
     const { seats, bot_level, options, rated } = terms;
     prefer("terms", { ...preference("terms"), [game.id]: { seats, bot_level, options, rated } });
   }
-  if (company !== "friends") await table.start();
-  location.hash = `#/table/${table.id}`;
+  if (!signal.aborted) location.hash = `#/table/${id}`;
 }

@@ -23,7 +23,7 @@ export class Picker {
   routes = [];
   /** @type {string[]} */
   picked = [];
-  /** The path of the move that a hint suggests. @type {string[]} */
+  /** The paths of the move that a hint suggests. @type {string[][]} */
   suggested = [];
   /** Words to pin on pieces, by their ids. @type {Map<string, string>} */
   marks = new Map();
@@ -83,8 +83,10 @@ export class Picker {
     const isPicked = this.picked.includes(id);
     const repeats = this.repeatable.includes(id);
     const isLive = isTarget || isPicked || repeats || this.next([]).includes(id);
-    const isSuggested =
-      begins(this.suggested, this.picked) && this.suggested[this.picked.length] === id;
+    const ways = this.suggested.filter((path) => begins(path, this.picked));
+    const steps = ways.map((path) => path[this.picked.length]);
+    // Where a piece has a button too, it is because the piece is hard to hit.
+    const isSuggested = id === (steps.find((step) => BUTTON.test(step)) ?? steps[0]);
     return {
       type: "button",
       "data-at": id,

@@ -1,7 +1,9 @@
 // A table in play, and at its end: the board, the prompt and the notes beside them.
 
 import { announce } from "../ui/notices.js";
+import { listed } from "../ui/words.js";
 import { coverOf, tool } from "./box.js";
+import { Cast } from "./cast.js";
 import { Ending } from "./ending.js";
 import { isMove } from "./feed.js";
 import { memoryAidSwitch } from "./frame.js";
@@ -39,6 +41,14 @@ export class Play {
   #prompt({ view, latest }) {
     const { game, table } = this;
     if (view.ending) return this.ending.panel(view);
+    if (view.cut) {
+      const awaited = listed(view.cut.awaited.map((seat) => new Cast(view).properName(seat)));
+      return promptBar(
+        view,
+        "Cutting the deck",
+        `So that nobody can pick the deal. Waiting for ${awaited}.`,
+      );
+    }
     if (view.legal_moves.length) return this.turn.prompt();
     if (view.you !== null && view.seats[view.you].away) {
       const back = wishButton(
@@ -63,7 +73,7 @@ export class Play {
       prompt: this.#prompt(scene),
       notes: [
         abandonNote(table, view),
-        lessonNote(view, redraw),
+        lessonNote(game, view, redraw),
         this.ending.notes(view),
         legendOf(game, scene),
       ],

@@ -2,12 +2,13 @@
 
 import { serverNow } from "../client/http.js";
 import { openTables, rematches } from "../client/own.js";
+import { seatHeld } from "../client/players.js";
 import { h } from "../ui/dom.js";
 import { ago, counted, dotted, listed } from "../ui/words.js";
 import { coverOf, termsOf, variantsOf } from "./box.js";
 import { Cast, isPerson } from "./cast.js";
 import { whoseTurn } from "./prompt.js";
-import { freeSeats, seatHeld } from "./waiting.js";
+import { freeSeats } from "./waiting.js";
 
 /** @param {View} view */
 const isRematched = (view) => [...rematches.values()].includes(view);
@@ -30,7 +31,7 @@ export const calls = (view) =>
   (view.status === "waiting" && Boolean(seatHeld(view)));
 
 /** What a row says of a table, and its link's label and screen. @param {Listing | View} table @returns {string[]} */
-function standing(table) {
+export function standing(table) {
   const free = table.status === "waiting" ? freeSeats(table) : 0;
   const onlookers = free
     ? [counted(free, "free seat"), "Join"]
@@ -46,13 +47,16 @@ function standing(table) {
     ];
   }
   if (table.you === null && !table.host) return onlookers;
-  return [table.status === "waiting" ? "Waiting to start" : whoseTurn(table), "Continue"];
+  return [
+    table.status === "waiting" ? "Waiting to start" : whoseTurn(table) || "Being dealt",
+    "Continue",
+  ];
 }
 
 /** @param {Listing | View} table @param {KnownGame} game */
 function tableRow(table, game) {
   const cast = new Cast(table);
-  const people = table.seats.filter(isPerson).map(({ seat }) => cast.name(seat));
+  const people = cast.names(table.seats.filter(isPerson));
   const bots = table.seats.filter((seat) => seat.controller === "bot" && !isPerson(seat));
   const levels = [...new Set(bots.map(({ level }) => level))].join(" and ");
   const who = listed(bots.length ? [...people, counted(bots.length, `${levels} bot`)] : people);

@@ -4,10 +4,13 @@ import { preference } from "../client/storage.js";
 import { h } from "../ui/dom.js";
 import { Cast } from "./cast.js";
 import { isMove } from "./feed.js";
-import { smallScreen } from "./frame.js";
+
+/** The same query stands in styles/small.css. */
+export const smallScreen = matchMedia("(width < 62rem) or (height < 32rem)");
 
 /** Whether board and log may show what has been covered again. @param {AnyGame} game */
-export const recalls = (game) => !game.memory || preference("memoryAid");
+export const recalls = (game) =>
+  !game.memory || (preference("memoryAids")[game.id] ?? preference("memoryAid"));
 
 /** @param {View} view @param {TableEvent[]} seen @param {Picker} picker @param {boolean} recall @returns {Scene<any, any>} */
 export function sceneOf(view, seen, picker, recall) {
@@ -31,4 +34,4 @@ export const legendOf = (game, { remembered, state }) =>
   state &&
   remembered.length > 0 &&
   game.memory &&
-  h("p.legend", { key: "legend" }, game.memory.legend());
+  h("p.legend", { key: "legend" }, h("b", {}, "Memory aid:"), game.memory.legend());

@@ -24,6 +24,8 @@ export class Turn {
   #hint = { ply: -1, best: null };
   /** What the referee said against the last click. */
   #objection = "";
+  /** Why the picked piece cannot be used in its usual way. */
+  #remark = "";
   #drawnPly = -1;
 
   /** @param {KnownGame} game @param {import("./feed.js").Feed} feed @param {() => Scene<any, any>} scene @param {() => void} redraw */
@@ -62,7 +64,9 @@ export class Turn {
   #picked(move) {
     const { picked } = this.picker;
     if (move) this.#send(move, picked.at(-1), 0);
-    this.#say(move || !picked.length ? "" : this.#objectionTo(picked));
+    // The pick leads to a legal move, so what it cannot lead to is only worth a remark.
+    this.#remark = move || !picked.length ? "" : this.#objectionTo(picked);
+    this.#say("");
   }
 
   /** @param {string} id */
@@ -119,7 +123,11 @@ export class Turn {
 
   /** What the viewer is asked to do next. */
   ask() {
-    return this.game.ask(this.scene()) || this.feed.view.text.prompt;
+    return (
+      (this.picker.picked.length > 0 && this.#remark) ||
+      this.game.ask(this.scene()) ||
+      this.feed.view.text.prompt
+    );
   }
 
   /** Lights up what can be played. It comes before each drawing. */
@@ -141,7 +149,7 @@ export class Turn {
       game.paths(move, scene).map((path) => ({ move, path })),
     );
     const hinted = moves.length && this.#hint.ply === view.ply && this.#hint.best;
-    picker.suggested = hinted ? game.paths(hinted.move, scene)[0] : [];
+    picker.suggested = hinted ? game.paths(hinted.move, scene) : [];
     const repeatable = isSending ? [{ move: last, path: [piece ?? ""] }] : picker.routes;
     picker.repeatable = repeatable.flatMap(({ move, path }) =>
       move && move.type === game.repeats ? path : [],

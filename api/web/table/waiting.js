@@ -1,6 +1,7 @@
 // A table before the start: who is here, the invitation, and the host's choices.
 
 import { serverNow } from "../client/http.js";
+import { seatHeld } from "../client/players.js";
 import { account, prefer } from "../client/storage.js";
 import { h } from "../ui/dom.js";
 import { dropdown, formOf, guestName, LEVELS, nameField, select } from "../ui/fields.js";
@@ -11,12 +12,6 @@ import { coverOf } from "./box.js";
 import { Cast, emblem, playerLink } from "./cast.js";
 import { promptBar } from "./prompt.js";
 import { wishButton } from "./wishes.js";
-
-/** The seat that is held for this browser's player. @param {Listing} table */
-export const seatHeld = ({ seats }) =>
-  seats.find(
-    ({ controller, invited }) => controller === "empty" && invited && invited === account()?.handle,
-  );
 
 export class WaitingRoom {
   #first = "";
@@ -175,6 +170,18 @@ export class WaitingRoom {
         (this.#seating.may_start_at ?? Infinity) <= serverNow() && start,
       );
     if (seatHeld(view)) return promptBar(view, "You are invited.", "A seat is held for you.");
+    if (
+      !account() &&
+      view.seats.some(({ controller, invited }) => controller === "empty" && invited)
+    ) {
+      const signIn = h("a.button.primary", { href: "#/you/back" }, "Sign in");
+      return promptBar(
+        view,
+        "Gathering round",
+        "If a seat is held for you, sign in to take it.",
+        signIn,
+      );
+    }
     if (view.rated && !account()) {
       return promptBar(
         view,

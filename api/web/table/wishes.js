@@ -89,7 +89,7 @@ export function abandonNote(table, view) {
   return h(
     "aside.note.wish",
     { key: "wish", "aria-label": "Wish to abandon" },
-    h("p", {}, `${listed(askers.map(({ seat }) => cast.name(seat)))} would abandon the game.`),
+    h("p", {}, `${listed(cast.names(askers))} would abandon the game.`),
     isSeated(view) && wishButton(table, answer, "button.quiet"),
   );
 }

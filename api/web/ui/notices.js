@@ -17,7 +17,7 @@ const PLAINLY = {
   not_seated: "You have no seat at this table.",
   token_revoked: "You no longer have that seat.",
   invalid_token: "This browser’s key no longer works.",
-  invalid_text: "That text is too long, or has a sign in it that cannot be shown.",
+  invalid_text: "That text is empty or too long, or has a sign in it that cannot be shown.",
   no_such_table: "There is no such table. The link may have been cut short.",
   no_such_player: "Nobody here has that handle.",
   bots_unavailable: "The bots are too busy just now. Try again in a moment.",
@@ -62,7 +62,8 @@ export function notify(text) {
 
 /** @param {Problem} problem */
 export const inWords = ({ code, message: detail }) =>
-  PLAINLY[code] ?? `${capitalised(detail.replaceAll("`", "").replaceAll("_", " "))}.`;
+  PLAINLY[code] ??
+  `${capitalised(detail.replace(/`([^`]*)`/g, "$1").replace(/(?<=[a-z])_(?=[a-z])/g, " "))}.`;
 
 /** @param {unknown} error */
 export const isAbort = (error) => error instanceof DOMException && error.name === "AbortError";
