@@ -79,7 +79,7 @@ class Services(Store):
                 FeedFollower(tables, self.feeds, self.bot_games, referee, self.seeks),
                 LedgerFollower(tables, self.ledger, self.ratings, proofs.first_origin),
                 TournamentFollower(tables, director),
-                AccountFollower(accounts, self.lists, tournaments, referee, director),
+                AccountFollower(accounts, self.feeds, self.lists, tournaments, referee, director),
             ],
         )
 

@@ -18,7 +18,7 @@ from drey.services.budgets import Budgets
 from drey.services.callers import Callers
 from drey.services.pacing import Pacer
 from drey.services.referee import Referee
-from drey.store.errors import REDIS_FAILURES, Damaged, Unavailable
+from drey.store.errors import REDIS_FAILURES, Damaged, TooNew, Unavailable
 from drey.store.players.accounts import Accounts
 from drey.store.tables.table_log import Tables
 from drey.store.tournaments.tournaments import Tournaments, existing
@@ -134,12 +134,12 @@ class TournamentDirector:
         return ended
 
     async def _table(self, tournament: Tournament, number: int) -> Table | None:
-        """Opens it if need be. None if it is damaged, which holds up only its own players."""
+        """Opens it if need be. None if it cannot be read, which holds up only its own players."""
         table_id = tournament.table_id(number)
         try:
             if stored := await self._tables.find(table_id):
                 return stored.table
-        except Damaged:
+        except (Damaged, TooNew):
             return None
         organiser = tournament.terms.organiser
         with self._budgets.charging(await self._callers.of_organiser(organiser)) as meter:

@@ -101,10 +101,10 @@ class ShortOfMemory(Unavailable):
 
 
 class TooNew(Unavailable):
-    """Sound events that this process cannot read, as after going back to an earlier version."""
+    """Sound events that this process cannot read: a later version's, or a game's that it lacks."""
 
-    def __init__(self, kind: str = "table") -> None:
-        super().__init__(f"this {kind} was written by a newer Drey than the one that was asked")
+    def __init__(self, kind: str = "table", why: str = "a newer Drey wrote it") -> None:
+        super().__init__(f"this {kind} cannot be read here: {why}")
 
 
 class NoWorker(Unavailable):

@@ -6,10 +6,12 @@ followers that write those indexes check from the other side, and nothing slips 
 
 from collections.abc import Sequence
 
+from drey.domain.players.handles import handle_key
 from drey.services.referee import Referee
 from drey.services.tournament_director import TournamentDirector
 from drey.store.log.outboxes import OutboxEntry
 from drey.store.players.accounts import PLAYER, Accounts
+from drey.store.players.feeds import Feeds
 from drey.store.players.lists import Lists
 from drey.store.tournaments.tournaments import Tournaments
 
@@ -22,12 +24,14 @@ class AccountFollower:
     def __init__(
         self,
         accounts: Accounts,
+        feeds: Feeds,
         lists: Lists,
         tournaments: Tournaments,
         referee: Referee,
         director: TournamentDirector,
     ) -> None:
         self._accounts = accounts
+        self._feeds = feeds
         self._lists = lists
         self._tournaments = tournaments
         self._referee = referee
@@ -39,6 +43,10 @@ class AccountFollower:
             await self._leave_waiting_tables(handle)
             for id in await self._tournaments.of(handle):
                 await self._director.attend(id)
+            if (
+                account := await self._accounts.log.state(handle_key(handle))
+            ) and account.is_closed:
+                await self._feeds.erase(handle)
 
     async def _leave_waiting_tables(self, handle: str) -> None:
         cursor = None

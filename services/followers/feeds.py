@@ -95,7 +95,7 @@ def _telling(milestone: Milestone, position: Position, handle: str) -> Telling:
     if Reason.CUT in reasons and handle in _cutters(milestone):
         news.append("your_cut")
     if Reason.AFRESH in reasons:  # The past is not news, but what is still awaited may be.
-        is_offered = handle in table.invited
+        is_offered = handle in table.invited and not table.is_over
     else:
         is_offered = any(each.handle == handle for each in table.terms.invitations or ())
         if began:

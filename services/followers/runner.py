@@ -7,13 +7,14 @@ from contextlib import asynccontextmanager, suppress
 from typing import Any
 
 from drey.services.followers.follower import Follower
-from drey.store.errors import REDIS_FAILURES, Unavailable
-from drey.store.log.outboxes import PAGE, SHARDS, Outboxes, Posted
+from drey.store.errors import TooNew, Unavailable
+from drey.store.log.outboxes import PAGE, SHARDS, OutboxEntry, Outboxes, Posted
 
 log = logging.getLogger("drey.followers")
 
 _SWEEP_SECONDS = 2.0
 """News is only a nudge, so every outbox is also looked at this often."""
+_IDLE_SWEEP_SECONDS = 30.0
 _LINGER_SECONDS = 0.25
 """Positions are stored with the next read, which waits this long for news to share it with."""
 _RETRY_SECONDS = 1.0
@@ -24,6 +25,9 @@ class Following:
         self.followers = followers
         self._outboxes = outboxes
         self._news = [asyncio.Event() for _ in range(SHARDS)]
+        self._is_astir = asyncio.Event()
+        self._unreadable: set[OutboxEntry] = set()
+        """Of the entries that are set aside, those that this process has tried."""
 
     @asynccontextmanager
     async def running(self, *beside: Coroutine[Any, Any, None]) -> AsyncIterator[None]:
@@ -31,20 +35,44 @@ class Following:
         jobs = [*beside, self._sweep(), *map(self._follow, range(SHARDS))]
         tasks = [asyncio.create_task(job) for job in jobs]
         try:
-            with self._outboxes.hearing(lambda shard: self._news[shard].set()):
+            with self._outboxes.hearing(self._hear):
                 yield
         finally:
             for task in tasks:
                 task.cancel()
             await asyncio.wait(tasks)
 
+    def _hear(self, shard: int | None) -> None:
+        self._is_astir.set()
+        if shard is not None:
+            self._news[shard].set()
+
     async def _sweep(self) -> None:
         while True:
-            with suppress(*REDIS_FAILURES):
-                for news, length in zip(self._news, await self._outboxes.lengths(), strict=True):
+            self._is_astir.clear()
+            try:
+                for shard, length in enumerate(await self._outboxes.lengths()):
                     if length:
-                        news.set()
+                        self._hear(shard)
+                await self._take_up_what_was_set_aside()
+            except Exception as error:
+                _report("the outbox", error)
+                self._is_astir.set()
             await asyncio.sleep(_SWEEP_SECONDS)
+            with suppress(TimeoutError):
+                async with asyncio.timeout(_IDLE_SWEEP_SECONDS):
+                    await self._is_astir.wait()
+
+    async def _take_up_what_was_set_aside(self) -> None:
+        for entry in await self._outboxes.entries_set_aside():
+            if entry not in self._unreadable:
+                try:
+                    for follower in self.followers:
+                        await follower.take([entry])
+                except TooNew as error:
+                    self._note_unreadable(entry, error)
+                else:
+                    await self._outboxes.clear_set_aside(entry)
 
     async def _follow(self, shard: int) -> None:
         while True:
@@ -79,11 +107,30 @@ class Following:
         if not page:
             return None
         try:
-            await follower.take([posted.entry for posted in page])
+            await self._take_readable(follower, [posted.entry for posted in page])
         except Exception as error:
             _report(follower.name, error)
             return None
         return page[-1]
+
+    async def _take_readable(self, follower: Follower, news: Sequence[OutboxEntry]) -> None:
+        """News of a stream that this process cannot read waits apart, and holds up no other."""
+        try:
+            await follower.take(news)
+        except TooNew:
+            for entry in news:
+                try:
+                    await follower.take([entry])
+                except TooNew as error:
+                    self._note_unreadable(entry, error)
+                    await self._outboxes.set_aside(entry)
+
+    def _note_unreadable(self, entry: OutboxEntry, error: TooNew) -> None:
+        if not any(known.id == entry.id for known in self._unreadable):
+            log.warning(
+                "%s %s waits for a process that can read it: %s", entry.kind, entry.id, error
+            )
+        self._unreadable.add(entry)
 
 
 def _report(name: str, error: Exception) -> None:

@@ -90,8 +90,9 @@ class Ledger:
         root = span_hash(0, size + len(entries), nodes_in(tiles))
         written = [part for tile, content in tiles.items() for part in (tile.full.path, content)]
         touched = [keys.LEDGER_HEAD, keys.LEDGER_QUEUE, keys.LEDGER_TILES]
+        channel = self._link.channel(keys.LEDGER_CHANNEL)
         sealed = await self._link.run(
-            _SEAL, touched, size, len(entries), root, *written, durable=True
+            _SEAL, touched, size, len(entries), root, channel, *written, durable=True
         )
         return not sealed or len(entries) == _SEALED_AT_ONCE
 

@@ -5,6 +5,7 @@ from typing import Protocol, TypeVar
 
 from msgspec import Struct
 
+from drey.domain.record.codec import UnknownVersion
 from drey.store.errors import Damaged, TooNew
 from drey.store.log.entries import Answered, Entry, Tip
 from drey.store.log.outboxes import OutboxEntry
@@ -80,6 +81,8 @@ def checked_chain(
             event = next(decoded)
         except ValueError as error:
             if expected and expected == entry.head:  # Damage does not leave a hash that matches.
+                if isinstance(error, UnknownVersion):
+                    raise TooNew(kind, str(error)) from error
                 raise TooNew(kind) from error
             raise Damaged(id, f"event {version} cannot be read", kind) from error
         if event.version != version:

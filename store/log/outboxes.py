@@ -1,6 +1,7 @@
 """Each shard's outbox of news about its streams, and the followers' positions in it."""
 
 import asyncio
+import logging
 import os
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import AbstractContextManager
@@ -12,6 +13,8 @@ from drey.domain.terms import Millis, Seat
 from drey.store.redis import keys
 from drey.store.redis.link import Link, Script
 from drey.store.redis.listener import Listener
+
+log = logging.getLogger("drey.followers")
 
 LEASE: Millis = 3000
 PAGE = 64
@@ -36,7 +39,16 @@ class OutboxEntry(msgspec.Struct, frozen=True, array_like=True):
         return msgspec.json.encode(self).decode()
 
 
-_decode = msgspec.json.Decoder(OutboxEntry).decode
+_decoder = msgspec.json.Decoder(OutboxEntry)
+
+
+def _decode(content: bytes) -> OutboxEntry:
+    """One that is damaged is about no stream, so that it holds up none of those behind it."""
+    try:
+        return _decoder.decode(content)
+    except ValueError:
+        log.error("an entry of an outbox is damaged. `drey reindex` makes up for it")
+        return OutboxEntry("", kind="")
 
 
 class Posted(NamedTuple):
@@ -56,10 +68,10 @@ class Outboxes:
         self._listener = listener
         self._me = os.urandom(8).hex()
 
-    def hearing(self, on_news: Callable[[int], None]) -> AbstractContextManager[None]:
-        """Calls `on_news` with each shard whose outbox grows. Some may be missed."""
+    def hearing(self, on_news: Callable[[int | None], None]) -> AbstractContextManager[None]:
+        """Calls `on_news` with each shard whose outbox grows, or None if some were missed."""
         return self._listener.hearing(
-            keys.OUTBOX_CHANNEL, lambda shard: None if shard is None else on_news(int(shard))
+            keys.OUTBOX_CHANNEL, lambda shard: on_news(None if shard is None else int(shard))
         )
 
     async def advance(
@@ -81,7 +93,20 @@ class Outboxes:
     async def announce(self, id: str, kind: str = "table") -> None:
         """Has followers look at a stream afresh, whether it is in Redis or in the archive."""
         shard, content = keys.shard_of(id), OutboxEntry(id, kind=kind).encoded()
-        await self._link.run(_ANNOUNCE, [keys.outbox(shard)], shard, content, durable=True)
+        channel = self._link.channel(keys.OUTBOX_CHANNEL)
+        await self._link.run(_ANNOUNCE, [keys.outbox(shard)], shard, content, channel, durable=True)
+
+    async def set_aside(self, entry: OutboxEntry) -> None:
+        """Keeps an entry for a process that can read its stream."""
+        await self._link.call("SADD", keys.SET_ASIDE, entry.encoded(), durable=True)
+
+    async def entries_set_aside(self) -> list[OutboxEntry]:
+        """Each stream's are in their order."""
+        entries = map(_decode, await self._link.call("SMEMBERS", keys.SET_ASIDE))
+        return sorted(entries, key=lambda entry: entry.version)
+
+    async def clear_set_aside(self, entry: OutboxEntry) -> None:
+        await self._link.call("SREM", keys.SET_ASIDE, entry.encoded())
 
     async def length(self, shard: int) -> int:
         return int(await self._link.call("XLEN", keys.outbox(shard)))

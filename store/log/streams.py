@@ -82,7 +82,7 @@ class Streams:
             _as_string(retry.key) if retry else False,
             [[_as_string(field) for field in entry.fields()] for entry in entries],
             writes,
-            messages,
+            [(self._link.channel(channel), message) for channel, message in messages],
         )
         outcome = await self._link.run(_APPEND, touched, _pack(plan), durable=True)
         if outcome == b"repeated":

@@ -14,13 +14,14 @@ from drey.domain.table.evolve import fold
 from drey.domain.table.state import Table
 from drey.domain.terms import Millis
 from drey.store import clock
-from drey.store.errors import CursorExpired, Damaged, NoSuchTable
+from drey.store.errors import CursorExpired, Damaged, NoSuchTable, TooNew
 from drey.store.redis import keys
 from drey.store.redis.link import Link, Script
 from drey.store.redis.listener import Listener
 from drey.store.tables.table_log import Tables
 
 KEPT_HOURS = 24
+QUIET_FEED_KEPT: Millis = 7 * 86_400_000
 CURSOR_PATTERN = r"^(now|[0-9]{1,15}-[0-9]{1,9})$"
 
 ItemType = Literal["invited", "started", "your_cut", "your_turn", "ended", "rematch_offered"]
@@ -29,6 +30,8 @@ Position = tuple[int, Millis]
 
 _TELL = Script("write_feed")
 _READ = Script("read_feed")
+_ERASE = Script("erase_feed")
+_DROP_QUIET = Script("drop_quiet_feed")
 _HEAD_LENGTH = 16
 _LOOK_AGAIN_SECONDS = 120.0
 _NEWS_HELD = 1000
@@ -91,8 +94,27 @@ class Feeds:
         touched = keys.feed(owner), keys.feed_positions(owner), keys.lists(owner), keys.met(owner)
         for telling in tellings:
             times = clock.now(), self.kept_millis
-            arguments = keys.feed_channel(owner), *times, msgspec.json.encode(telling)
+            channel = self._link.channel(keys.feed_channel(owner))
+            arguments = channel, *times, msgspec.json.encode(telling)
             await self._link.run(_TELL, touched, *arguments, durable=True)
+
+    async def forget_table(self, handle: str, table_id: str) -> None:
+        """For a table of which there will be no more news."""
+        await self._link.call("HDEL", keys.feed_positions(handle_key(handle)), table_id)
+
+    async def erase(self, handle: str) -> None:
+        """Deletes a closed account's feed and lists, and keeps them from being written again."""
+        owner = handle_key(handle)
+        derived = keys.feed, keys.lists, keys.met, keys.bot_games
+        touched = [key(owner) for key in (keys.feed_positions, *derived)]
+        await self._link.run(_ERASE, touched, durable=True)
+
+    async def drop_quiet(self) -> None:
+        """A feed is trimmed as it grows, so one that has stopped growing would stay for ever."""
+        async for key in self._link.scan(keys.stream_pattern("feed")):
+            for newest, _ in await self._link.call("XREVRANGE", key, "+", "-", "COUNT", 1):
+                if clock.has_surely_passed(int(newest.partition(b"-")[0]), QUIET_FEED_KEPT):
+                    await self._link.run(_DROP_QUIET, [key], newest)
 
     async def page(self, handle: str, after: str | None, limit: int) -> FeedPage:
         return await self._filled(*await self._notes(handle, after, limit))
@@ -151,7 +173,7 @@ class Feeds:
         return FeedPage(items, notes[-1][0] if notes else after)
 
     async def _table_of(self, note: Note, turns: dict[str, Table]) -> Table | None:
-        """None if a failover took the event back, or the table is gone.
+        """None if a failover took the event back, or the table is gone or cannot be read.
 
         `turns` has each table at its last turn so far, so that a backlog is folded only once.
         """
@@ -171,7 +193,7 @@ class Feeds:
             events = await self._tables.events(stored, known, note.version - known)
             turns[note.table_id] = table = fold(events, earlier)
             return table
-        except (NoSuchTable, Damaged):
+        except (NoSuchTable, Damaged, TooNew):
             return None
 
 

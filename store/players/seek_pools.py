@@ -2,7 +2,7 @@
 
 from drey.store.log.retry_notes import RetryNotes
 from drey.store.redis import keys
-from drey.store.redis.link import Link, Script
+from drey.store.redis.link import Link, Script, text_of
 
 _SWAP = Script("compare_and_set")
 
@@ -17,7 +17,7 @@ class SeekPools:
 
     async def current(self, pool: str) -> str:
         table_id: bytes = await self._link.call("GET", keys.seek_pool(pool)) or b""
-        return table_id.decode()
+        return text_of(table_id)
 
     async def replace(self, pool: str, expected: str, new: str) -> str:
         """The id that stands, which is another if somebody else was quicker."""

@@ -31,7 +31,8 @@ class Answers:
         """Safe to repeat. Raises `NoWorker` or `QueueFull`."""
         has_worker = await self._workers.attend_to(kind)
         touched = [keys.agenda(kind), keys.callers(kind), keys.answer(kind, subject)]
-        asking = kind, subject, caller, clock.now(), self._bound, int(has_worker), keys.DUE_CHANNEL
+        channel = self._link.channel(keys.DUE_CHANNEL)
+        asking = kind, subject, caller, clock.now(), self._bound, int(has_worker), channel
         match await self._link.run(_ASK, touched, *asking):
             case b"no worker":
                 raise NoWorker(f"{kind} need a worker, and none is running")
@@ -63,4 +64,5 @@ class Answers:
         """Settles a request. None says that the work failed."""
         seconds = _FAILURE_KEPT_SECONDS if text is None else _KEPT_SECONDS[kind]
         touched = [keys.agenda(kind), keys.callers(kind), keys.answer(kind, subject)]
-        await self._link.run(_ANSWER, touched, subject, text or b"", seconds, durable=True)
+        channel = self._link.channel(keys.answer(kind, subject))
+        await self._link.run(_ANSWER, touched, subject, text or b"", seconds, channel, durable=True)

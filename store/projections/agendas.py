@@ -12,7 +12,7 @@ from drey.domain.terms import Millis
 from drey.store import clock
 from drey.store.errors import Unavailable
 from drey.store.redis import keys
-from drey.store.redis.link import Link, Script
+from drey.store.redis.link import Link, Script, text_of
 
 Page = tuple[keys.Agenda, int]
 """One shard's part of an agenda."""
@@ -78,7 +78,7 @@ class Agendas:
             _LEASE, touched, now - lag, now - lag + LEASE, _LEASED_AT_ONCE
         )
         entries = [
-            DueEntry(page[0], subject.decode(), caller.decode(), due + lag, now + LEASE)
+            DueEntry(page[0], text_of(subject), text_of(caller), due + lag, now + LEASE)
             for subject, due, caller in taken
         ]
         return entries, self._due_time(page, score)
@@ -124,7 +124,7 @@ class Agendas:
         lag = self._lag(agenda)
         shard = 0 if agenda in keys.ADVICE_AGENDAS else keys.shard_of(subject)
         scores = "" if expected is None else expected - lag, time - lag
-        news = keys.DUE_CHANNEL, f"{agenda} {shard} {time}"
+        news = self._link.channel(keys.DUE_CHANNEL), f"{agenda} {shard} {time}"
         touched = [keys.agenda(agenda, shard)]
         return bool(await self._link.run(_MOVE, touched, subject, *scores, *news))
 

@@ -28,9 +28,12 @@ class LiveWorkers:
         answers = await self._ask_all("NUMSUB", keys.attended_channel(agenda))
         return any(subscribers for _, subscribers in answers)
 
-    async def _ask_all(self, *question: str) -> list[Any]:
+    async def _ask_all(self, question: str, channel: str) -> list[Any]:
         """Each master of a cluster knows only its own subscribers."""
         masters = self._link.topology.masters
         return await asyncio.gather(
-            *(self._link.ask(node, "PUBSUB", *question) for node in masters)
+            *(
+                self._link.ask(node, "PUBSUB", question, self._link.channel(channel))
+                for node in masters
+            )
         )

@@ -41,6 +41,11 @@ class Link:
         self.replicas = settings.wait_replicas
         self._batchers: dict[tuple[Node, int], Batcher] = {}
 
+    def channel(self, name: str) -> str:
+        """What to publish on for a channel of `keys`. Unlike keys, channels span databases."""
+        database = self.topology.location.options.get("db")
+        return f"drey:db{database}:{name.removeprefix('drey:')}" if database else name
+
     async def call(self, name: str, key: str, *arguments: Argument, durable: bool = False) -> Any:
         """A `durable` call writes what is to be kept.
 
@@ -73,7 +78,7 @@ class Link:
                 scan = ("SCAN", cursor or 0, "MATCH", pattern, "COUNT", 1000)
                 cursor, found = await self.ask(node, *scan)
                 for key in found:
-                    yield key.decode(errors="replace")
+                    yield text_of(key)
 
     async def confirm(self, shard: int) -> None:
         """Waits for the replicas to hold all of a shard, which some other call wrote."""
@@ -150,3 +155,8 @@ class Link:
 def pairs(flat: Sequence[Any]) -> Iterator[tuple[Any, Any]]:
     """Of a reply that alternates, as fields and values do, or members and scores."""
     return zip(flat[::2], flat[1::2], strict=True)
+
+
+def text_of(stored: bytes) -> str:
+    """For an id in an index that many share. One that is damaged then merely names nothing."""
+    return stored.decode(errors="replace")

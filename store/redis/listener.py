@@ -29,7 +29,7 @@ class Listener:
         self._task: asyncio.Task[None] | None = None
 
     def hear(self, channel: str, hearer: Hearer) -> None:
-        name = channel.encode()
+        name = self._link.channel(channel).encode()
         if name not in self._hearers:
             self._hearers[name] = set()
             self._unsent.append(name)
@@ -46,7 +46,7 @@ class Listener:
             yield
         finally:
             # The subscription lingers until the next ping, as most waiters come straight back.
-            self._hearers[channel.encode()].discard(hearer)
+            self._hearers[self._link.channel(channel).encode()].discard(hearer)
 
     async def close(self) -> None:
         if self._task is not None:

@@ -7,7 +7,7 @@ import re
 
 from drey.domain.terms import Millis
 from drey.store.errors import BadCursor
-from drey.store.redis.link import Link
+from drey.store.redis.link import Link, text_of
 
 CURSOR_PATTERN = r"^[0-9]{13}\.[A-Za-z0-9_-]{1,64}$"
 
@@ -25,4 +25,4 @@ async def newest(link: Link, key: str, prefix: str, cursor: str | None, most: in
     if cursor is not None and not re.fullmatch(CURSOR_PATTERN, cursor):
         raise BadCursor
     span = (f"({prefix}{cursor or '~'}", f"({prefix}", "BYLEX", "REV", "LIMIT", 0, most)
-    return [each.decode().removeprefix(prefix) for each in await link.call("ZRANGE", key, *span)]
+    return [text_of(each).removeprefix(prefix) for each in await link.call("ZRANGE", key, *span)]

@@ -14,7 +14,7 @@ from drey.domain.table.evolve import fold
 from drey.domain.table.state import Table
 from drey.domain.terms import Millis
 from drey.store.counters.metrics import Metrics
-from drey.store.errors import Damaged, NoSuchTable, Unavailable
+from drey.store.errors import Damaged, NoSuchTable, TooNew, Unavailable
 from drey.store.log.entries import Entry
 from drey.store.log.event_log import EventLog
 from drey.store.log.streams import PAGE_BYTES, Page
@@ -55,10 +55,10 @@ class Tables(EventLog[StoredTable]):
         return stored
 
     async def readable(self, table_id: str) -> StoredTable | None:
-        """For work on many tables, which passes over one that is gone or damaged."""
+        """For work on many tables, which passes over one that is gone or cannot be read."""
         try:
             return await self.find(table_id)
-        except Damaged:
+        except (Damaged, TooNew):
             return None
 
     async def until_made(self, table_id: str) -> StoredTable:

@@ -124,6 +124,12 @@ async def eventually(condition):
             await asyncio.sleep(0.01)
 
 
+async def until_true(ask):
+    async with asyncio.timeout(PATIENCE):
+        while not await ask():
+            await asyncio.sleep(0.01)
+
+
 async def persisting(call):
     """Tries again while the store is unavailable, as a client that gets a 503 does."""
     deadline = time.monotonic() + PATIENCE

@@ -9,7 +9,10 @@ local names = {}
 for at = 4, #ARGV, 3 do
   local name, id, content = unpack(ARGV, at, at + 2)
   names[#names + 1] = name
-  redis.call('HSETNX', cursors, name, '0-0')
+  -- A cursor that is missing or damaged starts again, since any entry may be taken twice.
+  if not string.match(redis.call('HGET', cursors, name) or '', '^%d+%-%d+$') then
+    redis.call('HSET', cursors, name, '0-0')
+  end
   -- A failover may have taken the entry back, and those after its id would then be passed over.
   local entry = id ~= '' and redis.call('XRANGE', outbox, id, id)[1]
   if entry and entry[2][2] == content then redis.call('HSET', cursors, name, id) end

@@ -6,6 +6,8 @@ local channel, now, keep_millis = ARGV[1], tonumber(ARGV[2]), tonumber(ARGV[3])
 local table_id, position, invitation, items, listed, unlisted, company = unpack(cjson.decode(ARGV[4]))
 local version, at = unpack(position)
 
+if redis.call('HEXISTS', positions, ':erased') == 1 then return end
+
 -- These follow from the table as it is now, so they are right even for a milestone that is old.
 for _, member in ipairs(listed) do redis.call('ZADD', lists, 0, member) end
 for _, member in ipairs(unlisted) do redis.call('ZREM', lists, member) end

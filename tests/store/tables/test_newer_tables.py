@@ -5,10 +5,12 @@ import json
 
 import pytest
 
+from drey.domain.record import codec
 from drey.domain.record.events import canonical
+from drey.domain.record.facts import Identity
 from drey.store.errors import Damaged, TooNew
 from drey.store.redis import keys
-from tests.store.playing import waiting
+from tests.store.playing import caught_up, eventually, started, waiting
 
 pytestmark = pytest.mark.anyio
 
@@ -45,3 +47,32 @@ async def test_what_cannot_be_read_is_damage_only_if_it_breaks_the_chain(
     with pytest.raises(error):
         await other.tables.load(party.id)
     assert (await other.lobby.page()).tables == []
+
+
+async def test_only_that_table_waits_until_a_process_can_read_it(
+    store, open_store, raw, monkeypatch, caplog
+):
+    monkeypatch.setattr(keys, "shard_of", lambda id: 0)
+    ann = Identity("ann", "person")
+    unknown, known = [await started(store, game=game, player=ann) for game in ("nuts", "truffles")]
+    await unknown.abandon(store)
+
+    async def listed(by):
+        return {table.id for table in (await by.lists.page("ann", "all", None, 9)).tables}
+
+    with monkeypatch.context() as without_nuts:
+        without_nuts.setattr(codec, "GAMES", {"truffles": codec.GAMES["truffles"]})
+        await caught_up(ignorant := await open_store())
+        assert (await ignorant.ledger.checkpoint()).size == 1
+        assert await listed(ignorant) == {known.id}
+    [line] = caplog.messages
+    assert f"table {unknown.id} waits" in line
+    assert "'nuts'" in line
+
+    async with store.following.running():
+        await eventually(lambda: not raw.exists(keys.SET_ASIDE))
+    assert (await store.ledger.checkpoint()).size == 3
+    assert await listed(store) == {known.id, unknown.id}
+    assert (await store.feeds.page("ann", None, 9)).items[-1].type == "ended"
+    monkeypatch.setattr(codec, "GAMES", {"truffles": codec.GAMES["truffles"]})
+    assert await listed(await open_store()) == {known.id}
