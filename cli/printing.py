@@ -27,7 +27,7 @@ def say(line: str) -> None:
     try:
         click.echo(line.encode(encoding, "backslashreplace").decode(encoding))
     except BrokenPipeError:
-        raise  # The reader has had enough, and click ends quietly.
+        raise  # The reader has had enough, and the command ends quietly.
     except OSError as error:
         raise BadInput(f"cannot write the output: {error.strerror}") from error
 

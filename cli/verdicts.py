@@ -20,8 +20,6 @@ from drey.cli.printing import BadInput, Progress
 T = TypeVar("T")
 
 _EXIT_CODES: dict[Verdict, int] = {"sound": 0, "failed": 1, "unreadable": 2, "unproven": 3}
-# The shell's own code. Click would give 1, which here says that somebody cheated.
-_INTERRUPTED = 130
 _COLOURS = {"failed": "red", "unreadable": "red", "unproven": "yellow", "sound": "green"}
 
 key_option = click.option(
@@ -48,8 +46,6 @@ def long_run() -> Iterator[Progress]:
         yield progress
     except BrokenExecutor as error:
         raise BadInput("one of the command's processes died") from error
-    except KeyboardInterrupt:
-        raise SystemExit(_INTERRUPTED) from None
     finally:
         progress.clear()
 

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple, Self
 import msgspec
 
 from drey.audit.reading.history import STREAM, error_told
-from drey.audit.reading.scanning import MOST_OBJECTS, scan
+from drey.audit.reading.scanning import MOST_EVENT_BYTES, MOST_OBJECTS, scan
 from drey.audit.report import Unreadable
 from drey.domain.ledger.checkpoints import VerifierKey
 from drey.domain.ledger.entries import Closed, Opened, decode_entry
@@ -113,6 +113,8 @@ def read_checkpoints(content: bytes) -> list[str]:
     text = content.decode(errors="replace").strip()
     if text.startswith(("{", "[")):
         return [proof.checkpoint for proof in read_proofs(content)]
+    if len(text) > MOST_EVENT_BYTES:
+        raise Unreadable(f"this is no checkpoint, which has {MOST_EVENT_BYTES >> 10} KiB at most")
     return ["".join(f"{line.rstrip()}\n" for line in text.splitlines())]
 
 
@@ -135,7 +137,8 @@ def _proof(item: Any, line: int) -> Proof:
 def _picked(content: bytes, *members: str) -> Iterator[str]:
     """These members of each object, joined by colons. A file with no object is a list of words."""
     if b"{" not in content:
-        yield from re.findall(r'[^\s\ufeff",\[\]]+', content.decode(errors="replace"))
+        words = re.finditer(r'[^\s\ufeff",\[\]]+', content.decode(errors="replace"))
+        yield from (word[0] for word in words)
         return
     for line, item in _items(content):
         record = item.get("table") if isinstance(item, dict) and "token" in item else item

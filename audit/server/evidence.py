@@ -1,6 +1,7 @@
 """Checks an audit's evidence, with no server and no trust in the auditor."""
 
 from collections.abc import Collection, Iterator
+from functools import partial
 from itertools import islice
 from pathlib import Path
 from typing import Any, TypeVar, cast
@@ -9,6 +10,7 @@ import msgspec
 
 from drey.audit.checks.chain import seal_of
 from drey.audit.reading.history import read_history
+from drey.audit.reading.scanning import decode_whole
 from drey.audit.reading.sources import read_file
 from drey.audit.report import Unreadable
 from drey.audit.server.entries import entry_in
@@ -30,12 +32,14 @@ NEED_ALL_ENTRIES: tuple[Kind, ...] = "unopened", "unclosed", "unentered", "ratin
 """What is absent from a ledger, or follows from all of it, no path can show."""
 ALL_ENTRIES = "entries.jsonl"
 """Lies beside such evidence, with each entry as a JSON string on a line."""
+_MOST_LINE_BYTES = 2**20
+"""An entry has 64 KiB at most, which JSON may write six times as long."""
 
 
 def read_evidence(content: bytes) -> Evidence:
     try:
-        return msgspec.json.decode(content, type=Evidence)
-    except (ValueError, RecursionError) as error:
+        return decode_whole(content, Evidence)
+    except ValueError as error:
         raise Unreadable(f"this is no evidence as `drey audit` writes it: {error}") from error
 
 
@@ -175,7 +179,9 @@ def _all_entries(path: Path, signed: Checkpoint) -> Iterator[LedgerEntry]:
     frontier = Frontier()
     try:
         with path.open("rb") as file:
-            for line in islice(file, signed.size):
+            for line in islice(iter(partial(file.readline, _MOST_LINE_BYTES), b""), signed.size):
+                if len(line) == _MOST_LINE_BYTES:
+                    raise ValueError(f"a line is past the limit of {_MOST_LINE_BYTES >> 20} MiB")
                 content = msgspec.json.decode(line, type=str).encode()
                 frontier.append(leaf_hash(content))
                 if not isinstance(entry := entry_in(content), str):
