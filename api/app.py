@@ -27,6 +27,7 @@ from drey.api.routes.games import Games
 from drey.api.routes.leaving import Leaving
 from drey.api.routes.ledger import Ledger
 from drey.api.routes.lobby import Lobby
+from drey.api.routes.many_moves import ManyMoves
 from drey.api.routes.players import Players
 from drey.api.routes.playing import Playing
 from drey.api.routes.seating import Seating
@@ -46,6 +47,7 @@ CONTROLLERS = (
     Seating,
     Leaving,
     Playing,
+    ManyMoves,
     Watching,
     Advice,
     Players,

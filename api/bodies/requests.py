@@ -53,6 +53,7 @@ Cuts = Annotated[
         "The table then waits a few seconds for your `cut_deal` calls when it starts."
     ),
 ]
+Ply = Annotated[int, count("How many moves have been made before this one.")]
 SeatNumber = Annotated[int, count("A seat, from 0.", most=MOST_SEATS - 1)]
 Seed = (
     Annotated[int, Meta(ge=-SAFE_INTEGER, le=SAFE_INTEGER)]
@@ -166,7 +167,7 @@ class CutDeal(Record, frozen=True):
 class MakeMove(Record, frozen=True):
     """An item of `legal_moves`, and the `ply` of the view that listed it."""
 
-    ply: Annotated[int, count("How many moves have been made before this one.")]
+    ply: Ply
     move: Raw
     signature: Signature | UnsetType = UNSET
 

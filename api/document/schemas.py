@@ -77,7 +77,8 @@ class SchemaPlugin(OpenAPISchemaPlugin):
     def components(self) -> dict[str, Schema]:
         self.add(Problem)
         found = copy.deepcopy(self._found)
-        found["MakeMove"]["properties"]["move"] = ref("Move")
+        for name in ("MakeMove", "TableMove"):
+            found[name]["properties"]["move"] = ref("Move")
         for name, fields in REQUIRED_OF_GUESTS.items():
             found[name]["required"] = fields
         sent = reachable(found, self._sent)

@@ -9,7 +9,7 @@ from litestar.response import ServerSentEventMessage
 from drey.api.http.authentication import scope_of
 from drey.api.http.decoding import BODY_BYTES
 from drey.api.http.middleware import exchange_of
-from drey.api.http.problems import KINDS, MEDIA_TYPE, ProblemError
+from drey.api.http.problems import KINDS, MEDIA_TYPE, Problem, ProblemError
 from drey.api.http.request import as_problem
 from drey.api.http.streams import EVENT_STREAM, asks_for_stream, streamed_by
 from drey.domain.refusals import Refusal
@@ -29,14 +29,21 @@ _STORE_CODES: dict[type[Exception], str] = {
 }
 
 
+def problem_of(request: Request[Any, Any, Any], error: Exception) -> Problem:
+    """A fault of the server's is also logged."""
+    problem = _error_of(request, error).problem(exchange_of(request.scope).request_id)
+    if problem.status == 500:
+        log.error(problem.title, exc_info=error, extra={"request_id": problem.request_id})
+    return problem
+
+
 def answer_problem(request: Request[Any, Any, Any], error: Exception) -> Response[Any]:
-    exchange, found = exchange_of(request.scope), _problem_of(request, error)
-    problem = found.problem(exchange.request_id)
-    exchange.problem = problem.code
+    problem, retry_after = problem_of(request, error), getattr(error, "retry_after", 1)
+    exchange_of(request.scope).problem = problem.code
     headers = {"Cache-Control": "no-store"}
     if problem.status == 503 and _is_event_source(request):
         # It would never reconnect after any status but 200.
-        retry = found.retry_after * 1000
+        retry = retry_after * 1000
         later = ServerSentEventMessage(data=None, comment=problem.code, retry=retry, sep="\n")
         return Response(later.encode(), headers=headers, media_type=EVENT_STREAM)
     if problem.status == 401:
@@ -48,9 +55,7 @@ def answer_problem(request: Request[Any, Any, Any], error: Exception) -> Respons
             f'Bearer realm="drey", error="insufficient_scope", scope="{scope}"'
         )
     elif problem.status in (429, 503):
-        headers["Retry-After"] = str(found.retry_after)
-    elif problem.status == 500:
-        log.error(problem.title, exc_info=error, extra={"request_id": exchange.request_id})
+        headers["Retry-After"] = str(retry_after)
     elif isinstance(error, LeftOut):
         headers["Location"] = f"/v1/tables/{error.table_id}"
     elif isinstance(error, exceptions.MethodNotAllowedException):
@@ -63,18 +68,18 @@ def _is_event_source(request: Request[Any, Any, Any]) -> bool:
     return is_anonymous and asks_for_stream(request) and bool(streamed_by(request.route_handler))
 
 
-def _problem_of(request: Request[Any, Any, Any], error: Exception) -> ProblemError:
+def _error_of(request: Request[Any, Any, Any], error: Exception) -> ProblemError:
     match error:
         case ProblemError():
             return error
         case Refusal() if error.cause in KINDS:
             return ProblemError(error.cause.value, error.detail)
         case errors.NoWorker() | errors.QueueFull():
-            return ProblemError("bots_unavailable", str(error), retry_after=error.retry_after)
+            return ProblemError("bots_unavailable", str(error))
         case errors.TooManyTables() | errors.TooOften() | errors.OverBudget():
-            return ProblemError("rate_limited", str(error), retry_after=error.retry_after)
+            return ProblemError("rate_limited", str(error))
         case errors.Unavailable():
-            return ProblemError("store_unavailable", str(error), retry_after=error.retry_after)
+            return ProblemError("store_unavailable", str(error))
         case errors.StoreError() if type(error) in _STORE_CODES:
             return ProblemError(_STORE_CODES[type(error)], str(error))
         case exceptions.ValidationException():

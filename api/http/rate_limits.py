@@ -24,9 +24,11 @@ class RateLimit(NamedTuple):
             return
         quota = self.quota(settings)
         left = await rates.take(self.name, address_of(scope), quota, self.seconds)
-        exchange_of(scope).headers += (
-            (b"ratelimit-policy", f'"{self.name}";q={quota};w={self.seconds}'.encode()),
-            (b"ratelimit", f'"{self.name}";r={left.remaining};t={left.reset_seconds}'.encode()),
+        exchange, name = exchange_of(scope), b'"%b";' % self.name.encode()
+        exchange.headers[:] = (
+            *(header for header in exchange.headers if not header[1].startswith(name)),
+            (b"ratelimit-policy", b"%bq=%d;w=%d" % (name, quota, self.seconds)),
+            (b"ratelimit", b"%br=%d;t=%d" % (name, left.remaining, left.reset_seconds)),
         )
         if not left.allowed:
             raise TooOften(self.name, quota, self.seconds, left.reset_seconds)

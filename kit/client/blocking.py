@@ -134,6 +134,7 @@ class Client:
     stream = _iterating(AsyncClient.stream)
     start = _blocking(AsyncClient.start)
     move = _blocking(AsyncClient.move)
+    moves = _blocking(AsyncClient.moves)
     chat = _blocking(AsyncClient.chat)
     decline = _blocking(AsyncClient.decline)
     unseat = _blocking(AsyncClient.unseat)

@@ -1,17 +1,19 @@
 """The calls at a table. Unless one says otherwise, it gives the caller's view afterwards."""
 
 import asyncio
-from collections.abc import AsyncGenerator
+from collections.abc import AsyncGenerator, Iterable
 from typing import Any, Literal, Unpack, cast
 
 from drey.domain.record.events import canonical
 from drey.domain.terms import Status
 from drey.kit.client.directory import DirectoryCalls, Listed
 from drey.kit.client.feed import RECONNECT_SECONDS
+from drey.kit.client.moving import Moves
 from drey.kit.client.seats import Seats
 from drey.kit.client.session import Ref, Session, id_of
 from drey.kit.client.terms import StartTerms
 from drey.kit.plain import Json, plain
+from drey.transport.errors import Problem
 
 WAIT_SECONDS = 25
 _EVENTS_AT_ONCE = 1000
@@ -23,6 +25,7 @@ class TableCalls(DirectoryCalls):
         super().__init__(session)
         self._seats = seats
         self._text = text or None
+        self._moves = Moves(session, seats)
 
     async def view(self, table: Ref, *, at: int | None = None, seat: int | None = None) -> Json:
         """Now or `at` a version. Once the table is over, also as another `seat` saw it."""
@@ -83,18 +86,31 @@ class TableCalls(DirectoryCalls):
         """Bots take the empty seats. It returns once the cut is over."""
         return await self._dealt(await self._act(table, "start", terms))
 
-    async def move(self, view: Json, move: Json) -> Json:
-        """One of this view's `legal_moves`."""
+    async def move(self, view: Json, move: Json) -> int:
+        """One of this view's `legal_moves`. Gives the table's `version` with the move made.
+
+        A player's moves that are ready at once, from several tasks or threads, share one request.
+        """
         body = {"ply": view["ply"], "move": plain(move)}
         signed = body | self._seats.keys.signature(view, "move", **body)
         witness = self._seats.witnesses.get(view["id"])
-        path = _path(view, "moves")
-        after = await self._session.send("POST", path, signed, keyed=False, text=self._text)
+        version = await self._moves.send(id_of(view), signed)
         # Only a listed move is recorded exactly as it was sent.
         if witness and body["move"] in view["legal_moves"]:
             listed = view["legal_moves"][view["legal_moves"].index(body["move"])]
             witness.moves.add((view["ply"], canonical(listed)))
-        return self._seats.note(after)
+        return version
+
+    async def moves(self, moves: Iterable[tuple[Json, Json]]) -> list[int | Problem]:
+        """Each view's move, all at once. Gives each one's `version`, or else its refusal."""
+
+        async def made(view: Json, move: Json) -> int | Problem:
+            try:
+                return await self.move(view, move)
+            except Problem as problem:
+                return problem
+
+        return await asyncio.gather(*(made(view, move) for view, move in moves))
 
     async def chat(self, table: Ref, text: str) -> Json:
         return await self._act(table, "chat", {"text": text})

@@ -162,8 +162,10 @@ class TableSession:
 
     async def _move(self, view: Json) -> None:
         move = await self._account.thinker.move(await self._client.turn(view))
-        acting = self._client.resign(view) if move is None else self._client.move(view, move)
-        self.tell(await acting)
+        if move is None:
+            self.tell(await self._client.resign(view))
+        else:
+            await self._client.move(view, move)  # The feed tells of what follows.
 
     def _say(self, text: str) -> None:
         self._account.say(f"Table {self._table}: {text}")

@@ -64,7 +64,7 @@ class _Http:
                     yield from self._operation(was["operationId"], was, now)
 
     def _operation(self, name, was, now):
-        if any(way not in now.get("security", [{}]) for way in was.get("security", [{}])):
+        if not all(_is_allowed(way, now) for way in was.get("security", [{}])):
             yield f"{name} asks for other credentials"
         yield from self._schema(name, _request(was), _request(now), is_request=True)
         for status, answer in was["responses"].items():
@@ -164,4 +164,12 @@ def _is_tighter(was, now):
         any(key in now and (key not in was or now[key] > was[key]) for key in _LOWER)
         or any(key in now and (key not in was or now[key] < was[key]) for key in _UPPER)
         or now.get("pattern") not in (None, was.get("pattern"))
+    )
+
+
+def _is_allowed(way, operation):
+    """A token that was issued with no scopes has them all."""
+    return any(
+        way.keys() == allowed.keys() and all(way[name] in ([], allowed[name]) for name in way)
+        for allowed in operation.get("security", [{}])
     )

@@ -76,7 +76,8 @@ def _describe(found, name, thing, members=()):
     if isinstance(thing, type) and issubclass(thing, msgspec.Struct):
         _describe_fields(found, name, msgspec.inspect.type_info(thing))
         return
-    if callable(thing):
+    # An exception with no `__init__` of its own has no signature.
+    if callable(thing) and getattr(thing, "__init__", None) is not Exception.__init__:
         found[name] = [
             {
                 "names": [parameter.name],
