@@ -6,6 +6,7 @@ x-drey: &drey
   stop_grace_period: 20s
   environment:
     DREY_REDIS_URL: redis://redis:6379
+    DREY_ARCHIVE_DIR: /data/archive
   volumes:
     - key:/data
 

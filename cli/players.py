@@ -26,10 +26,13 @@ def players_command() -> None:
 @click.option("--kind", type=click.Choice(get_args(PlayerKind)), default="person")
 @store_flags
 def add(handle: str, kind: PlayerKind, **flags: Any) -> None:
-    """Register HANDLE, even while registration is closed, and print the player's token."""
+    """Register HANDLE, even while registration is closed, and print the player's token.
+
+    This also gives back a handle whose games were restored without its account.
+    """
 
     async def register(accounts: Accounts) -> str:
-        return (await accounts.register(handle, kind))[1]
+        return (await accounts.register(handle, kind, if_reserved=True))[1]
 
     _run(flags, register)
 

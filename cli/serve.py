@@ -15,6 +15,7 @@ from msgspec.structs import replace
 from drey.api.app import create_app
 from drey.api.settings import ApiSettings
 from drey.cli import data_folder
+from drey.cli.archiver import start_archiver, with_own_archive
 from drey.cli.first_run import build_meanwhile, build_script
 from drey.cli.http_server import HttpServer, address_of, allow_many_connections, listen
 from drey.cli.key_file import KEY_NAME, data_dir_option, key_file_option, read_or_make_key
@@ -31,7 +32,7 @@ from drey.workers.queues import QUEUE_NAMES
 @click.command("serve")
 @setting("host", default="127.0.0.1", help="The address to listen on.")
 @setting("port", type=click.IntRange(0, 65535), default=8000, help="0 takes any free port.")
-@data_dir_option("Where the server key and the server's own Redis are kept.")
+@data_dir_option("Where the server key, the server's own Redis and its archive are kept.")
 @setting(
     "workers",
     type=click.IntRange(0),
@@ -39,6 +40,13 @@ from drey.workers.queues import QUEUE_NAMES
     help="Bot workers to start: one for each core that bots may use.",
 )
 @setting("api_processes", type=click.IntRange(1), default=1, help="API processes to start.")
+@setting(
+    "archive_after",
+    type=click.IntRange(0),
+    default=60,
+    metavar="SECONDS",
+    help="How long after its end a table moves from Redis to the archive.",
+)
 @key_file_option
 @log_level_option
 @settings_of(StoreSettings)
@@ -50,6 +58,7 @@ def serve_command(
     data_dir: Path,
     workers: int,
     api_processes: int,
+    archive_after: int,
     key_file: Path | None,
     log_level: str,
     **flags: Any,
@@ -63,11 +72,15 @@ def serve_command(
             stack.enter_context(data_folder.held(data_dir))
         listener = stack.enter_context(listen(host, port))
         supervisor = stack.enter_context(Supervisor())
+        has_own_archive = store.redis_url is None and store.archive_dir is None
+        if has_own_archive:
+            store = with_own_archive(store, data_dir)
         if store.redis_url is None:
             store = _start_own_redis(supervisor, data_dir, store, with_queue=workers > 0)
         key_file = key_file or data_dir / KEY_NAME
         key = read_or_make_key(key_file, store)
         check_store(store, key, workers=workers > 0)
+        start_archiver(supervisor, store, archive_after, in_data_folder=has_own_archive)
         bots = start_workers(supervisor, store, key, QUEUE_NAMES, workers) if workers else []
         obstacle = partial(fault_of_store, store, key, workers=False)
         for _ in range(api_processes):

@@ -5,11 +5,11 @@ from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import suppress
 from functools import partial
 
-from drey.store.errors import REDIS_FAILURES, TooNew
+from drey.store.errors import REDIS_FAILURES
 from drey.store.log.outboxes import Outboxes
 from drey.store.redis import keys
 from drey.store.redis.link import Link
-from drey.store.tables.archive import Archive
+from drey.store.tables.archive_folders import ArchiveFolders
 from drey.store.tables.table_log import Tables
 from drey.store.tournaments.tournaments import TOURNAMENT, Tournaments
 
@@ -30,7 +30,7 @@ class Backfill:
         link: Link,
         tables: Tables,
         tournaments: Tournaments,
-        archive: Archive | None,
+        archive: ArchiveFolders,
         outboxes: Outboxes,
     ) -> None:
         self._link = link
@@ -46,10 +46,10 @@ class Backfill:
                 await self._step("open tables", _open_tables(self._link), self._rederive)
                 tournaments = self._tournaments.log.streams.ids()
                 await self._step("tournaments", tournaments, partial(announce, kind=TOURNAMENT))
-                await self._step("redis", tables.ids(), announce)
+                await self._step("all tables", tables.ids(), self._rederive)
                 # An archive beside a Redis that never wrote to it awaits `import`, with its ledger.
-                if self._archive and await self._link.call("EXISTS", keys.HAS_ARCHIVE):
-                    await self._step("archive", _archived(self._archive), announce)
+                if self._archive.given and await self._link.call("EXISTS", keys.HAS_ARCHIVE):
+                    await self._step("archived tables", _archived(self._archive), self._rederive)
                 return
             await asyncio.sleep(1)
 
@@ -77,10 +77,13 @@ class Backfill:
         await self._link.call("UNLINK", keys.BEING_TAKEN_IN)
 
     async def _rederive(self, table_id: str) -> None:
-        with suppress(TooNew):
-            while stored := await self._tables.readable(table_id):
-                if stored.table.is_over or await self._tables.rederive(stored.table):
-                    return
+        while stored := await self._tables.readable(table_id):
+            if await self._tables.rederive(stored.table):
+                return
+            if stored.table.is_over:
+                break
+        # The followers set it aside, if another process may be able to read it.
+        await self._outboxes.announce(table_id)
 
 
 async def _open_tables(link: Link) -> AsyncIterator[str]:
@@ -89,7 +92,6 @@ async def _open_tables(link: Link) -> AsyncIterator[str]:
             yield table_id.decode()
 
 
-async def _archived(archive: Archive) -> AsyncIterator[str]:
-    for shard in range(keys.SHARDS):
-        for table_id in await asyncio.to_thread(archive.table_ids, shard):
-            yield table_id
+async def _archived(folders: ArchiveFolders) -> AsyncIterator[str]:
+    for table_id in await asyncio.to_thread((await folders.all()).table_ids):
+        yield table_id

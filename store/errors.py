@@ -107,6 +107,21 @@ class TooNew(Unavailable):
         super().__init__(f"this {kind} cannot be read here: {why}")
 
 
+class ArchiveUnreadable(Unavailable):
+    def __init__(self) -> None:
+        super().__init__("the archive cannot be read")
+
+
+class LedgerDamaged(Unavailable):
+    retry_after = 30
+
+    def __init__(self) -> None:
+        super().__init__(
+            "the ledger is damaged or its archive is missing, and nothing is signed meanwhile. "
+            "Give the archive's folder as --archive-dir, or `drey import` a backup, which mends it"
+        )
+
+
 class NoWorker(Unavailable):
     retry_after = 5
 

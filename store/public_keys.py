@@ -1,11 +1,14 @@
 """The public keys that sign histories: the one that all processes must have, and retired ones."""
 
 import asyncio
+import re
 from collections.abc import Sequence
 
 from drey.store.errors import BadSetting, WrongKey
 from drey.store.redis import keys
-from drey.store.redis.link import Link, Script
+from drey.store.redis.link import Link, Script, text_of
+
+PUBLIC_KEY = re.compile("[0-9a-f]{64}")
 
 _ENROL = Script("set_public_key")
 
@@ -15,18 +18,20 @@ class Signers:
         self._link = link
 
     async def read(self) -> tuple[str | None, list[str]]:
-        """The current key, and all that there have been."""
+        """The current key, and all that there have been. One that is damaged is left out."""
         current, known = await asyncio.gather(
             self._link.call("GET", keys.CURRENT_KEY), self._link.call("SMEMBERS", keys.KNOWN_KEYS)
         )
-        return current and current.decode(), sorted(key.decode() for key in known)
+        current = text_of(current or b"")
+        sound = sorted(filter(PUBLIC_KEY.fullmatch, map(text_of, known)))
+        return current if PUBLIC_KEY.fullmatch(current) else None, sound
 
     async def enrol(self, mine: str, replaced: str | None) -> None:
         """Raises `WrongKey` unless `mine` is the current key, or is the first, or replaces it."""
         if replaced == mine:
             raise BadSetting("--retire-key names the key in --key-file, which must hold a new one")
         touched = [keys.CURRENT_KEY, keys.KNOWN_KEYS]
-        current = (await self._link.run(_ENROL, touched, mine, replaced or "")).decode()
+        current = text_of(await self._link.run(_ENROL, touched, mine, replaced or ""))
         if current == mine:
             return
         if await self._link.call("SISMEMBER", keys.KNOWN_KEYS, mine):

@@ -20,7 +20,11 @@ class StoreSettings(Struct, frozen=True, kw_only=True):
         Meta(description="A Redis of its own for the job queue. Workers on a Cluster need one."),
     ] = None
     archive_dir: Annotated[
-        str | None, Meta(description="The folder of archived tables, shared by all processes.")
+        str | None,
+        Meta(
+            description="The folder of archived tables, shared by all processes. It is remembered. "
+            "A server with its own Redis has one in its data folder."
+        ),
     ] = None
     bot_delay: Annotated[
         float, Meta(description="Seconds before a bot moves, so that people can follow.", ge=0)

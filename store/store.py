@@ -27,7 +27,7 @@ from drey.store.redis.listener import Listener
 from drey.store.redis.memory import Memory
 from drey.store.redis.outages import Outages
 from drey.store.settings import StoreSettings
-from drey.store.tables.archive import Archive
+from drey.store.tables.archive_folders import ArchiveFolders
 from drey.store.tables.table_log import Tables
 from drey.store.tournaments.tournaments import Tournaments
 from drey.store.uptime import Uptime
@@ -45,7 +45,7 @@ class Store:
         self.memory = Memory(link)
         self.signers = Signers(link)
         self.uptime = Uptime(link)
-        self.archive = None if settings.archive_dir is None else Archive(settings.archive_dir)
+        self.archive = ArchiveFolders(link, settings.archive_dir)
         self.tables = tables = Tables(link, listener, self.archive, self.metrics, settings)
         self.accounts = Accounts(link, listener, self.metrics)
         self.tournaments = Tournaments(link, self.metrics)
@@ -55,7 +55,7 @@ class Store:
         A server would otherwise open a restored tournament's tables anew, with other deals.
         """
         self.outboxes = Outboxes(link, listener)
-        self.ledger = Ledger(link, listener, self.archive)
+        self.ledger = Ledger(link, listener, self.archive, tables)
         self.ratings = Ratings(link, self.ledger)
         self.leaderboards = Leaderboards(self.ratings, self.accounts.shown)
         self.lobby = Lobby(link, tables, self.uptime)

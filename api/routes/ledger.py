@@ -87,7 +87,7 @@ class Ledger(Controller):
         if tile.end > (size := (await services.ledger.checkpoint()).size):
             detail = f"that tile takes {tile.end} entries, and the ledger has {size}"
             raise ProblemError("no_such_tile", detail)
-        return await services.ledger.tiles.read(tile)
+        return await services.ledger.tile(tile)
 
     @get(
         "/tables/{id:str}/proof",

@@ -128,7 +128,7 @@ def report_worker() -> None:
             while view["ply"] < 8:
                 view = _call(f"{table}?after={view['version']}&wait=20")
             _call(f"{table}/abandon", {}, token)
-        statuses = [Path(f"/proc/{pid}/status").read_text() for pid in server.children()[2:-1]]
+        statuses = [Path(f"/proc/{pid}/status").read_text() for pid in server.children()[3:-1]]
         peak = max(int(status.split("VmHWM:")[1].split()[0]) for status in statuses)
     print(f"A worker's resident memory peaks at {peak / 1024:.0f} MB")
 

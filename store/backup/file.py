@@ -1,23 +1,32 @@
 """The backup format: gzipped JSON Lines of a header, the ledger, the streams and an end."""
 
 import gzip
+import re
 import zlib
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from itertools import islice
 from pathlib import Path
-from typing import BinaryIO, NamedTuple
+from typing import Annotated, BinaryIO, NamedTuple
 
 import msgspec
-from msgspec import Struct
+from msgspec import Meta, Struct
 
 from drey.domain.ledger.checkpoints import Checkpoint
+from drey.domain.ledger.tiles import WIDTH
 from drey.store.atomic_files import written_whole
-from drey.store.log.entries import Entry
+from drey.store.log.entries import MOST_ENTRIES, MOST_STREAM_BYTES, Entry
+from drey.store.public_keys import PUBLIC_KEY
 from drey.store.tables.codec import TABLE
 
 BACKUP_FORMAT = 3
 """Format 2 is the same without a journal's `retries`, and format 1 has tables only."""
-LINE_BYTES = 128 * 2**20
+_MOST_TOKENS = 3_000_000
+_TOKEN = re.compile(rb'"(?:[^"\\]+|\\.){0,4096}+"?|[,{\[]')
+"""Each of these may cost a decoder some 60 bytes, for one byte of the file."""
+_SHORTEST_EVENT = len('{"hash":""}') + 64
+_MOST_BLANK_LINES = 100
+_STREAM_LENGTH = Meta(min_length=1, max_length=MOST_ENTRIES)
 _GZIP_MAGIC = b"\x1f\x8b"
 
 
@@ -31,6 +40,10 @@ class Header(Struct, tag="drey_backup"):
     keys: list[str] = []
     ledger: Checkpoint | None = None
 
+    @property
+    def public_keys(self) -> list[str | None]:
+        return [self.current_key, *self.keys]
+
 
 class _SavedEntry(Struct, omit_defaults=True, forbid_unknown_fields=True):
     event: msgspec.Raw
@@ -41,19 +54,19 @@ class _SavedEntry(Struct, omit_defaults=True, forbid_unknown_fields=True):
 
 class _SavedTable(Struct, tag="table", forbid_unknown_fields=True):
     id: str
-    entries: list[_SavedEntry]
+    entries: Annotated[list[_SavedEntry], _STREAM_LENGTH]
 
 
 class _SavedBundle(Struct, tag="ledger", forbid_unknown_fields=True):
-    entries: list[str]
+    entries: Annotated[list[str], Meta(min_length=1, max_length=WIDTH)]
 
 
 class _SavedJournal(Struct, tag="journal", omit_defaults=True, forbid_unknown_fields=True):
-    """The stream of a player or a tournament."""
+    """The stream of anything but a table. The format calls it a journal."""
 
     kind: str
     id: str
-    events: list[msgspec.Raw]
+    events: Annotated[list[msgspec.Raw], _STREAM_LENGTH]
     retries: dict[int, bytes] = {}
     """By version."""
 
@@ -72,6 +85,12 @@ class _End(Struct, tag="end", forbid_unknown_fields=True):
 _decode_record = msgspec.json.Decoder(_SavedTable | _SavedBundle | _SavedJournal | _End).decode
 
 
+def _events_of(record: Struct) -> list[msgspec.Raw]:
+    if isinstance(record, _SavedTable):
+        return [entry.event for entry in record.entries]
+    return record.events if isinstance(record, _SavedJournal) else []
+
+
 class BackupWriter:
     def __init__(self, file: gzip.GzipFile) -> None:
         self._file = file
@@ -79,6 +98,9 @@ class BackupWriter:
         self.journals = 0
 
     def add(self, kind: str, id: str, entries: Sequence[Entry]) -> None:
+        """Raises `NotABackup`, with nothing written, for a stream that a reader would refuse."""
+        if len(entries) > MOST_ENTRIES:
+            raise NotABackup(f"it has more than {MOST_ENTRIES:,} events")
         if kind == TABLE:
             saved = [_SavedEntry(msgspec.Raw(e.line), e.secret, e.token, e.retry) for e in entries]
             _write(self._file, _SavedTable(id, saved))
@@ -104,7 +126,16 @@ def writing_backup(path: Path, header: Header) -> Iterator[BackupWriter]:
 
 
 def _write(file: gzip.GzipFile, record: Struct) -> None:
-    file.write(msgspec.json.encode(record) + b"\n")
+    line = msgspec.json.encode(record) + b"\n"
+    _require_bounded(line)
+    file.write(line)
+
+
+def _require_bounded(line: bytes) -> None:
+    if len(line) >= MOST_STREAM_BYTES:
+        raise NotABackup(f"a line is longer than {MOST_STREAM_BYTES // 2**20} MiB")
+    if len(line) > _MOST_TOKENS and any(islice(_TOKEN.finditer(line), _MOST_TOKENS, None)):
+        raise NotABackup(f"a line has more than {_MOST_TOKENS:,} parts")
 
 
 class BackupReader:
@@ -116,6 +147,8 @@ class BackupReader:
             self.header = msgspec.json.decode(next(self._lines(), b""), type=Header)
         except (msgspec.MsgspecError, UnicodeError, RecursionError):
             raise NotABackup("it does not start as a file from `drey export` does") from None
+        if not all(map(PUBLIC_KEY.fullmatch, filter(None, self.header.public_keys))):
+            raise NotABackup("its first line names something that is not a public key")
         if not 1 <= self.header.format <= BACKUP_FORMAT:
             raise NotABackup(f"its format is {self.header.format}, which this Drey cannot read")
 
@@ -148,9 +181,11 @@ class BackupReader:
                     raise NotABackup(f"it holds {tables} tables and says {record.tables}")
                 if record.journals != journals:
                     raise NotABackup(f"it holds {journals} journals and says {record.journals}")
-                if any(rest.strip() for rest in lines):
+                if any(rest.strip() for rest in islice(lines, _MOST_BLANK_LINES)) or any(lines):
                     raise NotABackup(f"it goes on after its end, which is line {number}")
                 return
+            if min(map(len, _events_of(record)), default=_SHORTEST_EVENT) < _SHORTEST_EVENT:
+                raise NotABackup(f"line {number} holds an event that is too short to have a hash")
             tables += isinstance(record, _SavedTable)
             journals += isinstance(record, _SavedJournal)
             yield record
@@ -162,9 +197,8 @@ class BackupReader:
         self._file.seek(0)
         source = gzip.GzipFile(fileobj=self._file, mode="rb") if is_packed else self._file
         try:
-            while line := source.readline(LINE_BYTES):
-                if len(line) == LINE_BYTES:
-                    raise NotABackup(f"a line is longer than {LINE_BYTES // 2**20} MiB")
+            while line := source.readline(MOST_STREAM_BYTES):
+                _require_bounded(line)
                 yield line
         except EOFError:
             raise NotABackup("it is cut short") from None

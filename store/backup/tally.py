@@ -6,11 +6,9 @@ from collections.abc import Awaitable, Callable, Iterable
 from itertools import islice
 from typing import TypeVar
 
-from drey.store.errors import Damaged, NoSuchStream, StoreError
+from drey.store.errors import Damaged, NoSuchStream, StoreError, TooNew
 
 T = TypeVar("T")
-
-TOO_NEW = "a newer Drey wrote it, so use that one"
 
 _AT_ONCE = 32
 
@@ -40,12 +38,19 @@ class Tally:
         """A few at once, so that they share round trips and syncs."""
         rest, done = iter(items), 0
         while some := list(islice(rest, _AT_ONCE)):
-            for end in await asyncio.gather(*map(step, some), return_exceptions=True):
+            ends = await asyncio.gather(*map(step, some), return_exceptions=True)
+            for item, end in zip(some, ends, strict=True):
                 if isinstance(end, str):
                     self.counts[kind, end] += 1
-                elif isinstance(end, Damaged | LeftAlone):
+                elif isinstance(end, Damaged):
+                    self.faults.append(f"{end}. `drey import` mends it from a backup")
+                elif isinstance(end, LeftAlone):
                     self.faults.append(str(end))
-                elif not isinstance(end, NoSuchStream):  # It was archived since the scan.
+                elif isinstance(end, TooNew):
+                    self.faults.append(
+                        str(LeftAlone(getattr(item, "id", str(item)), str(end), kind))
+                    )
+                elif not isinstance(end, NoSuchStream):  # It was deleted since the scan.
                     raise end
             done += len(some)
             self.show(done, total, f"{kind}s")

@@ -18,7 +18,7 @@ from drey.domain.terms import PlayerKind
 from drey.store.errors import StoreError
 from drey.store.ledger.ledger import Ledger
 from drey.store.redis import keys
-from drey.store.redis.link import Link, Script
+from drey.store.redis.link import Link, Script, text_of
 
 _RATE = Script("store_ratings")
 _POSITION = f"rated by {MODEL}"
@@ -47,8 +47,7 @@ class Ratings:
 
     async def of(self, handle: str) -> dict[str, Standing]:
         """By game. The handle is spelled as it was registered."""
-        await self._catch_up_once()
-        return (await self._read([handle]))[1][handle]
+        return (await self._read_caught_up([handle]))[1][handle]
 
     async def ranked(self, game: str, kind: PlayerKind | None, after: str, limit: int) -> Ranked:
         """The players whose sort keys follow `after`, whether or not their accounts are shown."""
@@ -56,8 +55,10 @@ class Ratings:
         prefix = _board(game, kind)
         span = (f"({prefix}{after}", f"({prefix}~", "BYLEX", "LIMIT", 0, limit + 1)
         members = await self._link.call("ZRANGE", keys.LEADERBOARDS, *span)
-        sort_keys = [member.decode().removeprefix(prefix) for member in members]
-        rated, found = await self._read(key.partition("-")[2] for key in sort_keys[:limit])
+        sort_keys = [text_of(member).removeprefix(prefix) for member in members]
+        rated, found = await self._read_caught_up(
+            [key.partition("-")[2] for key in sort_keys[:limit]]
+        )
         standings = {handle: games[game] for handle, games in found.items() if game in games}
         return Ranked(standings, sort_keys[limit - 1] if len(sort_keys) > limit else None, rated)
 
@@ -70,13 +71,22 @@ class Ratings:
                 )
                 if rated >= checkpoint.size:
                     return
-                await self._rate(
-                    rated, await anext(self._ledger.tiles.entries(rated, checkpoint.size))
-                )
+                await self._rate(rated, await anext(self._ledger.entries(rated, checkpoint.size)))
 
     async def rebuild(self) -> None:
         await self._link.call("UNLINK", keys.STANDINGS, keys.LEADERBOARDS)
         await self.catch_up()
+
+    async def _read_caught_up(
+        self, handles: list[str]
+    ) -> tuple[int, dict[str, dict[str, Standing]]]:
+        await self._catch_up_once()
+        found = await self._read(handles)
+        if not found[0] and (await self._ledger.tiles.head()).size:  # They were lost, or damaged.
+            self._has_caught_up = False
+            await self._catch_up_once()
+            found = await self._read(handles)
+        return found
 
     async def _catch_up_once(self) -> None:
         """So that nobody is shown ratings that an upgrade has only half worked out."""
@@ -111,10 +121,15 @@ class Ratings:
         """How many entries have been rated, and these players' standings after them."""
         wanted = list(handles)
         rated, *found = await self._link.call("HMGET", keys.STANDINGS, _POSITION, *wanted)
-        return int(rated or 0), {
-            handle: _decode(text) if rated and text else {}
-            for handle, text in zip(wanted, found, strict=True)
-        }
+        try:
+            return int(rated or 0), {
+                handle: _decode(text) if rated and text else {}
+                for handle, text in zip(wanted, found, strict=True)
+            }
+        except ValueError:
+            _log.warning("the ratings were damaged, and are worked out again")
+            await self._link.call("HDEL", keys.STANDINGS, _POSITION)
+            return 0, {handle: {} for handle in wanted}
 
 
 def _board(game: str, kind: PlayerKind | None) -> str:

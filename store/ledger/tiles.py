@@ -1,60 +1,80 @@
-"""Where the ledger's tiles lie: in Redis, and once they are full perhaps in the archive."""
+"""The ledger as it is stored, unchecked: its head, and its tiles in Redis or in the archive."""
 
 import asyncio
-from collections.abc import AsyncIterator, Iterable
+from collections.abc import Iterable, Mapping
 from contextlib import suppress
+from typing import NamedTuple
 
-from drey.domain.ledger.tiles import ENTRIES, WIDTH, Tile, unbundled
-from drey.store.errors import Unavailable
+from drey.domain.ledger.merkle import EMPTY_ROOT
+from drey.domain.ledger.tiles import Tile
 from drey.store.redis import keys
-from drey.store.redis.link import Link
-from drey.store.tables.archive import Archive
+from drey.store.redis.link import Link, Script, text_of
+from drey.store.tables.archive_folders import ArchiveFolders
+
+_PUBLISH = Script("publish_ledger")
+
+
+class Head(NamedTuple):
+    origin: str
+    stored_size: bytes
+    root: bytes
+
+    @property
+    def size(self) -> int | None:
+        return int(self.stored_size) if self.stored_size.isdigit() else None
 
 
 class Tiles:
     """A tile is kept under its full path however wide it is, and is cut to the width asked for."""
 
-    def __init__(self, link: Link, archive: Archive | None) -> None:
+    def __init__(self, link: Link, archive: ArchiveFolders) -> None:
         self._link = link
         self._archive = archive
 
-    async def read(self, tile: Tile) -> bytes:
-        """For a tile of a tree that has been published."""
-        content = await self._link.call("HGET", keys.LEDGER_TILES, tile.full.path)
-        if content is None and self._archive is not None:
-            content = await asyncio.to_thread(self._archive.read_tile, tile.full.path)
+    async def head(self) -> Head:
+        fields = "origin", "size", "root"
+        origin, size, root = await self._link.call("HMGET", keys.LEDGER_HEAD, *fields)
+        return Head(text_of(origin or b""), b"0" if size is None else size, root or EMPTY_ROOT)
+
+    async def stored(self, tile: Tile) -> bytes:
+        """Uncut, and empty if it is nowhere."""
+        content: bytes | None = await self._link.call("HGET", keys.LEDGER_TILES, tile.full.path)
         if content is None:
-            raise Unavailable("a tile of the ledger is neither in Redis nor in the archive")
-        return tile.cut_from(content)
+            content = await asyncio.to_thread((await self._archive.all()).read_tile, tile.full.path)
+        return content or b""
+
+    async def read(self, tile: Tile) -> bytes:
+        try:
+            return tile.cut_from(await self.stored(tile))
+        except ValueError:
+            return b""
 
     async def read_all(self, tiles: Iterable[Tile]) -> dict[Tile, bytes]:
         wanted = list(tiles)
         return dict(zip(wanted, await asyncio.gather(*map(self.read, wanted)), strict=True))
 
-    async def entry(self, index: int) -> bytes:
-        return unbundled(await self.read(Tile(ENTRIES, index // WIDTH)))[index % WIDTH]
+    async def in_redis(self) -> list[Tile]:
+        found = []
+        for path in await self._link.call("HKEYS", keys.LEDGER_TILES):
+            with suppress(ValueError):
+                found.append(Tile.at(path.decode()))
+        return found
 
-    async def entries(self, start: int, end: int) -> AsyncIterator[list[bytes]]:
-        """A bundle at a time."""
-        while start < end:
-            tile = Tile.holding(ENTRIES, start, end)
-            yield unbundled(await self.read(tile))[start % WIDTH :]
-            start = tile.end
+    async def publish(
+        self, before: Head, size: int, root: bytes, tiles: Mapping[Tile, bytes], taken: int = 0
+    ) -> bool:
+        """`taken` entries leave the queue. False, with nothing written, if the head has moved."""
+        written = [part for tile, content in tiles.items() for part in (tile.full.path, content)]
+        touched = [keys.LEDGER_HEAD, keys.LEDGER_QUEUE, keys.LEDGER_TILES]
+        head = before.stored_size, size, root, taken, self._link.channel(keys.LEDGER_CHANNEL)
+        return bool(await self._link.run(_PUBLISH, touched, *head, *written, durable=True))
 
-    async def mend(self, tile: Tile, content: bytes) -> None:
-        """One that is sound is left as it is, since it may be wider by now, or archived."""
-        with suppress(Unavailable):
-            if await self.read(tile) == content:
-                return
-        await self._link.call("HSET", keys.LEDGER_TILES, tile.full.path, content)
+    async def rename(self, origin: str) -> None:
+        await self._link.call("HSET", keys.LEDGER_HEAD, "origin", origin, durable=True)
 
-    async def move_full(self, archive: Archive, size: int) -> None:
-        """Moves the tiles that will never change again to the archive."""
-        stored = (
-            Tile.at(path.decode()) for path in await self._link.call("HKEYS", keys.LEDGER_TILES)
-        )
-        full = [tile for tile in stored if tile.end <= size]
-        for tile in full:
-            await asyncio.to_thread(archive.write_tile, tile.path, await self.read(tile))
-            await self._link.call("SET", keys.HAS_ARCHIVE, 1, durable=True)
-            await self._link.call("HDEL", keys.LEDGER_TILES, tile.path)
+    async def replace_full(self, tile: Tile, content: bytes) -> None:
+        await self._link.call("HSET", keys.LEDGER_TILES, tile.path, content, durable=True)
+
+    async def drop(self, tile: Tile) -> None:
+        """For one that is in the archive."""
+        await self._link.call("HDEL", keys.LEDGER_TILES, tile.path)

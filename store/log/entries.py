@@ -13,6 +13,10 @@ Tip = tuple[int, str]
 """A stream's last version and that event's hash."""
 EMPTY: Tip = 0, ""
 
+MOST_ENTRIES = 250_000
+MOST_STREAM_BYTES = 64 * 2**20
+"""Far more than any stream has. A file that holds more of one is refused."""
+
 
 class Entry(Struct, frozen=True):
     """An event's line, and what is stored beside it. Empty means absent."""
@@ -34,6 +38,10 @@ class Entry(Struct, frozen=True):
     def head(self) -> str:
         """The hash that it claims. A line ends with that, a quote and a brace."""
         return self.line[-66:-2].decode("latin-1")
+
+    def resembles(self, other: "Entry") -> bool:
+        """Whether both are one event, though the hash or the rest of one may be damaged."""
+        return self.head == other.head or self.line[:-66] == other.line[:-66]
 
     def fields(self) -> list[bytes]:
         flat = [b"e", self.line]

@@ -5,6 +5,7 @@ newer events are read and it is decided again.
 """
 
 import asyncio
+import sys
 import time
 from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
 from typing import Generic
@@ -15,7 +16,7 @@ from msgspec import Struct
 from drey.domain.refusals import Refusal
 from drey.store.bounded_cache import BoundedCache
 from drey.store.counters.metrics import Metrics
-from drey.store.errors import NoSuchStream, Unavailable, WrongToken
+from drey.store.errors import Damaged, NoSuchStream, Unavailable, WrongToken
 from drey.store.log.codec import Codec, SnapshotT
 from drey.store.log.entries import EMPTY, Entry, Retry, Tip
 from drey.store.log.retry_notes import RetryNotes
@@ -32,6 +33,15 @@ class Change(Struct, Generic[SnapshotT], frozen=True):
 
     entries: Sequence[Entry]
     after: SnapshotT
+
+
+class Whole(Struct, Generic[SnapshotT], frozen=True):
+    """All of a stream, at one moment."""
+
+    id: str
+    snapshot: SnapshotT
+    entries: list[Entry]
+    is_archived: bool
 
 
 Decide = Callable[[SnapshotT | None], Awaitable[Change[SnapshotT]]]
@@ -122,6 +132,29 @@ class EventLog(Generic[SnapshotT]):
         """Appends old entries, or none, and writes all that derives from the stream afresh."""
         effects = self.codec.effects(None, change.after, is_retold=True)
         return await self.streams.append(id, _tip_of(before), change.entries, effects)
+
+    async def all_ids(self) -> list[str]:
+        """It scans, so it is no use to a request."""
+        return sorted({id async for id in self.streams.ids()})
+
+    async def read_whole(self, id: str) -> Whole[SnapshotT]:
+        """Checked from its first entry, whatever is cached. Raises `NoSuchStream`."""
+        found = await self.streams.read(id, room=sys.maxsize)
+        entries = found.entries if found else await self._archived_entries(id)
+        if entries is None:
+            raise NoSuchStream
+        snapshot = self.codec.folded(id, None, entries)
+        if not (found or snapshot.is_final):
+            raise Damaged(id, "its archived file stops before its end", self.codec.kind)
+        return Whole(id, snapshot, entries, is_archived=not found)
+
+    async def rederive_whole(self, whole: Whole[SnapshotT]) -> bool:
+        """False if the stream has changed, or has been archived, since it was read."""
+        in_redis = None if whole.is_archived else whole.snapshot
+        return await self.restore(whole.id, in_redis, Change((), whole.snapshot))
+
+    async def _archived_entries(self, id: str) -> list[Entry] | None:
+        return None
 
     async def _attempt(
         self,

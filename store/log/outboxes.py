@@ -114,10 +114,10 @@ class Outboxes:
     async def lengths(self) -> list[int]:
         return await asyncio.gather(*map(self.length, range(keys.SHARDS)))
 
-    async def has_news_of(self, id: str) -> bool:
-        """Whether some follower has yet to pass an entry about this stream."""
-        found = await self._link.call("XRANGE", keys.outbox(keys.shard_of(id)), "-", "+")
-        return any(_decode(fields[1]).id == id for _, fields in found)
+    async def ids_with_news(self, shard: int) -> set[str]:
+        """The streams about which some follower has yet to pass an entry."""
+        found = await self._link.call("XRANGE", keys.outbox(shard), "-", "+")
+        return {_decode(fields[1]).id for _, fields in found}
 
     async def lags(self, names: Sequence[str], now: Millis) -> dict[str, Millis]:
         """How long ago the oldest entry was written that each follower has yet to pass."""

@@ -1,6 +1,7 @@
 """The Redis streams of one kind: reading pages of them, and the one script that appends."""
 
 import os
+import sys
 from collections.abc import AsyncIterator, Sequence
 
 import msgspec
@@ -15,6 +16,7 @@ PAGE_BYTES = 24 * 1024
 
 _APPEND = Script("append")
 _READ = Script("read_stream")
+_REPLACE = Script("replace_stream")
 _NONCE_BYTES = 8
 _SOUGHT_AT_ONCE = 64
 _pack = msgspec.msgpack.Encoder().encode
@@ -88,6 +90,18 @@ class Streams:
         if outcome == b"repeated":
             await self.confirm(id)
         return bool(outcome != b"conflict")
+
+    async def remains(self, id: str) -> tuple[dict[bytes, Entry], bytes]:
+        """What is left of a damaged stream, by Redis's ids, and the last id that it ever had."""
+        reply = await self._link.run(_READ, [keys.stream(id, self._kind)], 0, "", "+", sys.maxsize)
+        _, last_id, _, found = reply or (0, b"0-0", 0, [])
+        return {at: Entry.from_fields(fields) for at, fields in found}, last_id
+
+    async def replace(self, id: str, last_id: bytes, entries: Sequence[Entry]) -> bool:
+        """False, with nothing written, if the stream has grown since `remains` gave `last_id`."""
+        packed = _pack([[_as_string(field) for field in entry.fields()] for entry in entries])
+        touched = [keys.stream(id, self._kind)]
+        return bool(await self._link.run(_REPLACE, touched, last_id, packed, durable=True))
 
     async def confirm(self, id: str) -> None:
         """Waits for the replicas to hold all of a stream, which some other call wrote."""

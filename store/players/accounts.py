@@ -11,7 +11,7 @@ from msgspec.structs import replace
 from drey.domain.players import decide
 from drey.domain.players.account import Account, Device, evolve
 from drey.domain.players.facts import AccountFact, TokenIssued
-from drey.domain.players.handles import handle_key
+from drey.domain.players.handles import check_handle, handle_key
 from drey.domain.refusals import Cause, Refusal
 from drey.domain.terms import Millis, PlayerKind
 from drey.store import clock
@@ -65,6 +65,7 @@ class Accounts:
     def __init__(self, link: Link, listener: Listener, metrics: Metrics) -> None:
         codec = AccountCodec(PLAYER, AccountFact)
         self.log = FactLog[Account, AccountFact](link, codec, metrics, _CACHED)
+        self._link = link
         self._listener = listener
         self._trusted: BoundedCache[str, tuple[Account, float]] = BoundedCache(_TRUSTED_TOKENS)
         self._watchers: dict[str, set[asyncio.Event]] = {}
@@ -132,13 +133,23 @@ class Accounts:
                 del self._watchers[owner]
 
     async def register(
-        self, handle: str, kind: PlayerKind, secret: str | None = None
+        self, handle: str, kind: PlayerKind, secret: str | None = None, *, if_reserved: bool = False
     ) -> tuple[Account, str]:
+        """A handle that tables name is reserved, even if its account has been lost."""
+        check_handle(handle)
+        is_named = await self._link.call("EXISTS", keys.feed_positions(handle_key(handle)))
+        if is_named and not if_reserved and not await self.log.find(handle_key(handle)):
+            detail = f"the handle `{handle}` has games here. If it is yours, ask the operator"
+            raise Refusal(Cause.HANDLE_TAKEN, detail)
         token = _token(handle, secret)
         made = await self._change(
             handle, lambda a: decide.register(a, handle, kind, hash_of(token))
         )
         return made, token
+
+    async def reserve(self, handle: str) -> None:
+        """Does at once what the followers do when they first tell a player of a table."""
+        await self._link.call("HSETNX", keys.feed_positions(handle_key(handle)), ":last", "0-0")
 
     async def issue_token(
         self, handle: str, by_hash: str, terms: TokenIssued, secret: str | None = None

@@ -18,7 +18,9 @@ ADVICE_AGENDAS: tuple[Advice, ...] = ("hints", "reviews")
 STREAM_PATTERN = "drey:{*}:table:*"
 CURRENT_KEY = "drey:{server}:key"
 KNOWN_KEYS = "drey:{server}:keys"
+ARCHIVE_FOLDERS = "drey:{server}:archive-folders"
 HAS_ARCHIVE = "drey:{server}:archived"
+"""Set by earlier versions, which did not say where."""
 RATED_CLOCKS_SINCE = "drey:{server}:rated-clocks-since"
 LIMITS = "drey:{server}:limits"
 UPTIME = "drey:{server}:uptime"
@@ -79,6 +81,10 @@ def running(caller_digest: str) -> str:
 
 def usage(caller_digest: str) -> str:
     return f"drey:usage:{caller_digest}"
+
+
+def ended(shard: int) -> str:
+    return f"drey:{{{shard}}}:ended"
 
 
 def lobby(shard: int) -> str:

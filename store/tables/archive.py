@@ -4,28 +4,25 @@ import gzip
 import os
 import zlib
 from collections.abc import Iterator, Sequence
+from functools import partial
 from pathlib import Path
 
 import msgspec
 from msgspec.structs import replace
 
 from drey.store.atomic_files import make_folder, written_whole
-from drey.store.errors import Damaged, Unavailable
-from drey.store.log.entries import Entry
+from drey.store.errors import ArchiveUnreadable, Damaged
+from drey.store.log.entries import MOST_ENTRIES, MOST_STREAM_BYTES, Entry
 from drey.store.redis import keys
 
 _SUFFIX = ".jsonl.gz"
+_LINE_BYTES = 2**20
 _LEDGER = ".ledger"
 """The folder of full tiles. Like the side files it is hidden from `drey verify`."""
 
 
-def _read(path: Path) -> bytes | None:
-    try:
-        return path.read_bytes()
-    except FileNotFoundError:
-        return None
-    except OSError as error:
-        raise Unavailable("the archive cannot be read") from error
+def _history_name(table_id: str) -> str:
+    return f"{keys.shard_of(table_id)}/{table_id}{_SUFFIX}"
 
 
 def _write_shared(path: Path, content: bytes) -> None:
@@ -37,38 +34,38 @@ def _write_shared(path: Path, content: bytes) -> None:
 
 
 class Archive:
-    """Its methods block, so async callers run them in a thread."""
+    """Its methods block, so async callers run them in a thread.
 
-    def __init__(self, folder: str | Path) -> None:
-        self.folder = Path(folder)
+    A file is looked for in each of the folders, and a new one goes to the first.
+    """
+
+    def __init__(self, *folders: str | Path) -> None:
+        self.folders = [Path(folder) for folder in folders]
 
     def history_path(self, table_id: str) -> Path:
-        return self.folder / str(keys.shard_of(table_id)) / f"{table_id}{_SUFFIX}"
+        return self._path(_history_name(table_id))
 
     def read(self, table_id: str) -> list[Entry] | None:
         return list(self.entries(table_id)) if self.has(table_id) else None
 
     def has(self, table_id: str) -> bool:
-        try:
-            return bool(self.history_path(table_id).stat())
-        except FileNotFoundError:
-            return False
-        except OSError as error:
-            raise Unavailable("the archive cannot be read") from error
+        return self._found(_history_name(table_id)) is not None
 
     def entries(self, table_id: str) -> Iterator[Entry]:
         try:
             file = gzip.open(self.history_path(table_id))  # noqa: SIM115
         except OSError as error:
-            raise Unavailable("the archive cannot be read") from error
+            raise ArchiveUnreadable from error
         number = 0
         try:
             with file:
                 beside = self._side_path(table_id).read_bytes()
                 sides = msgspec.json.decode(beside, type=dict[int, Entry])
-                for number, line in enumerate(file, 1):
+                for number, line in enumerate(iter(partial(file.readline, _LINE_BYTES), b""), 1):
+                    if number > MOST_ENTRIES or file.tell() > MOST_STREAM_BYTES:
+                        raise Damaged(table_id, "its archived file is longer than any table")
                     yield replace(sides.get(number, Entry(b"")), line=line.rstrip(b"\r\n"))
-        except (OSError, EOFError, zlib.error, msgspec.MsgspecError) as error:
+        except (OSError, EOFError, zlib.error, ValueError) as error:
             raise Damaged(table_id, "its archived files cannot be read") from error
         if not number:
             raise Damaged(table_id, "it has no events")
@@ -84,15 +81,34 @@ class Archive:
         ):
             _write_shared(path, content)
 
-    def table_ids(self, shard: int) -> list[str]:
-        histories = (self.folder / str(shard)).glob(f"[!.]*{_SUFFIX}")
-        return [path.name.removesuffix(_SUFFIX) for path in histories]
+    def table_ids(self) -> list[str]:
+        shards = (folder / str(shard) for folder in self.folders for shard in range(keys.SHARDS))
+        names = (name for shard in shards if shard.is_dir() for name in os.listdir(shard))  # noqa: PTH208
+        ids = {name.removesuffix(_SUFFIX) for name in names if name.endswith(_SUFFIX)}
+        return sorted(filter(keys.STREAM_ID.fullmatch, ids))
 
     def read_tile(self, path: str) -> bytes | None:
-        return _read(self.folder / _LEDGER / path)
+        try:
+            return found.read_bytes() if (found := self._found(f"{_LEDGER}/{path}")) else None
+        except OSError as error:
+            raise ArchiveUnreadable from error
 
     def write_tile(self, path: str, content: bytes) -> None:
-        _write_shared(self.folder / _LEDGER / path, content)
+        _write_shared(self._path(f"{_LEDGER}/{path}"), content)
+
+    def _path(self, name: str) -> Path:
+        return self._found(name) or self.folders[0] / name
+
+    def _found(self, name: str) -> Path | None:
+        for folder in self.folders:
+            try:
+                (folder / name).stat()
+            except FileNotFoundError:
+                continue
+            except OSError as error:
+                raise ArchiveUnreadable from error
+            return folder / name
+        return None
 
     def _side_path(self, table_id: str) -> Path:
         # Hidden, so that `drey verify` can be pointed at the whole folder.

@@ -70,6 +70,7 @@ class TableCodec:
         idle = keys.agenda("idle", shard)
         if after.is_over:
             writes += ("ZREM", idle, id), ("HDEL", keys.callers("idle", shard), id)
+            writes.append(("ZADD", keys.ended(shard), str(after.last_at), id))
         else:
             writes.append(("ZADD", idle, str(after.last_at), id))
         # Any event brings a waiting table back that had left the lobby as deserted.

@@ -15,16 +15,15 @@ from drey.domain.table.state import Table
 from drey.domain.terms import Millis
 from drey.store.counters.metrics import Metrics
 from drey.store.errors import Damaged, NoSuchTable, TooNew, Unavailable
-from drey.store.log.entries import Entry
+from drey.store.log.entries import EMPTY, Entry
 from drey.store.log.event_log import EventLog
 from drey.store.log.streams import PAGE_BYTES, Page
 from drey.store.redis import keys
 from drey.store.redis.link import Link, Script
 from drey.store.redis.listener import Listener
 from drey.store.settings import StoreSettings
-from drey.store.tables.archive import Archive
+from drey.store.tables.archive_folders import ArchiveFolders
 from drey.store.tables.codec import TableCodec, checked_events
-from drey.store.tables.due import lobby_changes
 from drey.store.tables.stored_table import StoredTable
 from drey.store.tables.watch import Watch
 
@@ -40,7 +39,7 @@ class Tables(EventLog[StoredTable]):
         self,
         link: Link,
         listener: Listener,
-        archive: Archive | None,
+        archive: ArchiveFolders,
         metrics: Metrics,
         settings: StoreSettings,
     ) -> None:
@@ -114,8 +113,14 @@ class Tables(EventLog[StoredTable]):
             del entries[:], events[:]  # A reader may stall for long, and hundreds may.
             yield lines
 
+    async def all_ids(self) -> list[str]:
+        # In this order, since a table is in the archive before it leaves Redis.
+        in_redis = await super().all_ids()
+        archived = await asyncio.to_thread((await self._archive.all()).table_ids)
+        return sorted({*in_redis, *archived})
+
     async def is_archived(self, table_id: str) -> bool:
-        return self._archive is not None and await asyncio.to_thread(self._archive.has, table_id)
+        return await self._archive.holding(table_id) is not None
 
     async def ended_at(self, table_id: str) -> Millis | None:
         """From its last entry in Redis alone."""
@@ -130,12 +135,15 @@ class Tables(EventLog[StoredTable]):
     async def rederive(self, table: Table) -> bool:
         """Writes a table's due entries, lobby entries and news afresh. False if it has moved on."""
         effects = self.codec.table_effects(None, table, is_retold=True)
-        return await self.streams.append(table.id, (table.version, table.head), (), effects)
+        if await self.streams.append(table.id, (table.version, table.head), (), effects):
+            return True
+        is_archived = table.is_over and await self.is_archived(table.id)
+        return is_archived and await self.streams.append(table.id, EMPTY, (), effects)
 
-    async def drop(self, table: Table) -> None:
-        """Takes an archived table out of Redis."""
-        touched = [keys.stream(table.id), keys.lobby(keys.shard_of(table.id))]
-        await self._link.run(_DROP, touched, *lobby_changes(table)[0])
+    async def drop(self, table_id: str) -> None:
+        """Takes an archived table's stream out of Redis. Lists and the lobby keep it."""
+        touched = [keys.stream(table_id), keys.ended(keys.shard_of(table_id))]
+        await self._link.run(_DROP, touched, table_id)
 
     async def remove_due_entries(self, table_id: str) -> None:
         """For a table that is gone."""
@@ -146,18 +154,22 @@ class Tables(EventLog[StoredTable]):
     async def _archived_pages(
         self, id: str, after: int, known: StoredTable | None, last: int | None
     ) -> AsyncIterator[Page]:
-        if self._archive is None or not await self.is_archived(id):
+        if (archive := await self._archive.holding(id)) is None:
             raise NoSuchTable
         if known and known.table.is_over:
             return
         after = 0 if known else after
-        entries = islice(self._archive.entries(id), after, last)
+        entries = islice(archive.entries(id), after, last)
         found = await asyncio.to_thread(_pageful, entries)
         while found:
             page, after = Page(after, found, is_last=False), after + len(found)
             yield page
             async with self._later_pages:
                 found = await asyncio.to_thread(_pageful, entries)
+
+    async def _archived_entries(self, id: str) -> list[Entry] | None:
+        archive = await self._archive.holding(id)
+        return await asyncio.to_thread(archive.read, id) if archive else None
 
     async def _checked(
         self, table: Table, after: int, last: int

@@ -20,7 +20,7 @@ pytestmark = pytest.mark.anyio
 
 
 def contents(raw):
-    """All that is stored of tables, but for the mark by which an append knows itself."""
+    """All that is stored of tables, but for the nonce by which an append knows itself."""
     found = {}
     for key in set(raw.keys("drey:{[0-9]*")) - set(raw.keys("drey:*:outbox*")):
         if raw.type(key) == b"stream":
@@ -152,8 +152,7 @@ async def test_a_forced_export_keeps_the_last_sound_copy_of_a_damaged_table(
     raw.xdel(keys.stream(damaged.id), 3)
     assert "backup.gz.partial" in await drey("export", backup, "--force", exit_code=1)
     assert await drey("import", f"{backup}.partial") == "1 table already there.\n"
-    raw.delete(keys.stream(damaged.id))
-    assert "1 table restored" in await drey("import", backup)
+    assert "1 table mended" in await drey("import", backup)
     assert await drey("export", backup, "--force") == "2 tables exported.\n"
     assert [path.name for path in backup.parent.iterdir()] == [backup.name]
 
@@ -190,8 +189,10 @@ class TestArchive:
         await party.abandon(store)
         await caught_up(store)
         await drey("archive", "--archive-dir", folder)
+        assert "already there" in await drey("import", backup)
+        moved = folder.rename(folder.with_name("moved"))
         assert "--archive-dir is needed" in await drey("import", backup, exit_code=1)
-        assert "already there" in await drey("import", backup, "--archive-dir", folder)
+        assert "already there" in await drey("import", backup, "--archive-dir", moved)
         assert raw.keys(keys.STREAM_PATTERN) == []
 
     async def test_archived_tables_are_served_as_before(
@@ -211,13 +212,12 @@ class TestArchive:
         assert "archived" not in await drey("archive", "--archive-dir", folder, "--older-than", 1)
         said = await drey("archive", "--archive-dir", folder)
         assert "1 table archived" in said
-        assert "only if it was started with --archive-dir" in said
         assert "2 tables already there" in await drey("import", backup, "--archive-dir", folder)
         assert raw.keys(keys.STREAM_PATTERN) == [keys.stream(in_play.id).encode()]
-        assert raw.keys("*lobby") == []
+        assert [table.id for table in (await store.lobby.page()).tables] == [party.id]
         assert verify(Archive(folder).history_path(party.id)).fault is None
 
-        for each in (store, await open_store(archive_dir=str(folder))):
+        for each in (store, await open_store()):
             stored = await each.tables.load(party.id)
             assert stored.table.viewer(stored.holder(guest.token)) == 1
             assert view_of(stored.table, 1) == view_of(party.table, 1)
@@ -233,7 +233,7 @@ class TestArchive:
         party, another = [await (await started(store)).abandon(store) for _ in range(2)]
         await caught_up(store)
         folder.write_text("not a folder")
-        await drey("archive", "--archive-dir", folder, exit_code=1)
+        await drey("archive", "--archive-dir", folder, exit_code=2)
         folder.unlink()
         entries = (await store.tables.streams.read(another.id)).entries
         Archive(folder).write(party.id, entries)

@@ -4,11 +4,9 @@ from msgspec import to_builtins
 from drey.domain.record.facts import Identity, Invitation
 from drey.domain.table import commands
 from drey.services.seeks import Pool
-from drey.store.backup import maintenance
-from drey.store.backup.tally import Tally
 from drey.store.errors import CursorExpired
 from drey.store.redis import keys
-from tests.store.playing import Party, caught_up, restored, terms
+from tests.store.playing import Party, caught_up, exported, reindexed, restored, terms
 
 pytestmark = pytest.mark.anyio
 
@@ -116,10 +114,10 @@ async def test_reindex_tells_nothing_twice_and_rebuilds_what_was_lost(store, raw
     _, playing, live = await a_club(store)
     await playing.chat(store)
     feeds = [await told(store, who) for who in (ANN, BOB)]
-    await maintenance.reindex(store, Tally())
+    await reindexed(store)
     assert [await told(store, who) for who in (ANN, BOB)] == feeds
     raw.delete(*raw.keys("*:lists:*"), *raw.keys("*:met:*"), keys.STANDINGS, keys.LEADERBOARDS)
-    await maintenance.reindex(store, Tally())
+    await reindexed(store)
     assert await all_that_is_derived(store) == live
 
 
@@ -131,7 +129,7 @@ async def test_a_backup_brings_back_players_lists_ratings_and_what_is_awaited(
     pool = Pool("nuts", 2, rated=False, takes_bots=False)
     sought = await store.seeks.seat(pool, ANN, commands.Join("Ann", player=ANN))
     live, cursor = await all_that_is_derived(store), await store.feeds.start("Bob", "now")
-    await maintenance.export(store, path := tmp_path / "backup.gz", Tally())
+    await exported(store, path := tmp_path / "backup.gz")
     raw.flushall()
     store = await open_store()
     assert (await restored(store, path)).counts["player", "restored"] == 2
@@ -149,7 +147,7 @@ async def test_a_table_that_a_backup_brings_up_to_date_tells_of_its_turn(store, 
     await caught_up(store)
     earlier = {key: raw.dump(key) for key in raw.keys("drey:{[0-9]*")}
     await party.move(store)
-    await maintenance.export(store, path := tmp_path / "backup.gz", Tally())
+    await exported(store, path := tmp_path / "backup.gz")
     raw.delete(*raw.keys("drey:{[0-9]*"))
     for key, value in earlier.items():
         if value and not key.endswith(b":lease"):

@@ -109,7 +109,7 @@ async def test_tables_from_before_the_outbox_are_taken_in_once_and_can_be_gone_o
     done, *rest = [await started(store) for _ in range(4)]
     raw.delete(*(keys.outbox(shard) for shard in range(keys.SHARDS)))
     raw.sadd(keys.TAKEN_IN, "open tables", "tournaments")
-    raw.sadd(keys.BEING_TAKEN_IN, f"redis {done.id}")
+    raw.sadd(keys.BEING_TAKEN_IN, f"all tables {done.id}")
     for _ in range(2):
         await store.backfill.run()
         await caught_up(store)

@@ -8,12 +8,10 @@ from drey.domain.record.facts import Identity
 from drey.domain.refusals import Cause, Refusal
 from drey.domain.table import commands
 from drey.domain.tournaments import decide, facts
-from drey.store.backup import maintenance
-from drey.store.backup.tally import Tally
 from drey.store.errors import KeyReused, Unavailable
 from drey.store.redis import keys
 from drey.store.tournaments.tournaments import MOST_OPEN
-from tests.store.playing import caught_up, eventually, restored, terms
+from tests.store.playing import caught_up, eventually, exported, reindexed, restored, terms
 
 pytestmark = pytest.mark.anyio
 
@@ -99,7 +97,7 @@ async def test_reindex_rebuilds_lists_and_limits(store, raw):
         await announced(store, entrants=())
     before = await listed(store)
     raw.delete(*raw.keys("drey:{tournaments}:*"))
-    await maintenance.reindex(store, Tally())
+    await reindexed(store)
     assert await listed(store) == before
     assert await store.tournaments.in_play() == [id]
     with pytest.raises(Refusal) as refused:
@@ -112,7 +110,7 @@ async def test_a_backup_made_in_play_goes_on_beside_a_running_server(store, othe
     await end_tables(store, id)
     await caught_up(store)
     await end_tables(store, id)
-    await maintenance.export(store, tmp_path / "backup", Tally())
+    await exported(store, tmp_path / "backup")
     raw.flushall()
     async with other.following.running():
         assert (await restored(other, tmp_path / "backup")).faults == []
@@ -152,7 +150,7 @@ async def test_a_retry_gets_the_first_answer_also_from_a_backup(store, other, ra
     id = await announced(store, entrants=())
     first = await store.tournament_commands.enter(id, ANN, retry_key="key")
     await store.tournament_commands.submit(id, ANN, decide.withdraw)
-    await maintenance.export(store, tmp_path / "backup", Tally())
+    await exported(store, tmp_path / "backup")
     raw.flushall()
     await restored(other, tmp_path / "backup")
     assert await other.tournament_commands.enter(id, ANN, retry_key="key") == first

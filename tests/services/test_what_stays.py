@@ -3,11 +3,9 @@
 import pytest
 
 from drey.store import clock
-from drey.store.backup import maintenance
-from drey.store.backup.tally import Tally
 from drey.store.players.feeds import QUIET_FEED_KEPT
 from drey.store.redis import keys
-from tests.store.playing import caught_up, started
+from tests.store.playing import caught_up, reindexed, started
 
 pytestmark = pytest.mark.anyio
 
@@ -20,7 +18,7 @@ async def test_a_deleted_account_leaves_no_feed_and_no_lists_even_after_a_reinde
     await store.accounts.close(token)
     await caught_up(store)
     await party.abandon(store)
-    await maintenance.reindex(store, Tally())
+    await reindexed(store)
     await caught_up(store)
     kept = {keys.stream("ann", "player"), keys.feed_positions("ann")}
     assert {key.decode() for key in raw.keys("*:ann")} == kept

@@ -13,9 +13,12 @@ from drey.domain.record.signing import ServerKey
 from drey.domain.table import commands
 from drey.domain.table.state import Table
 from drey.services.seeks import Pool
-from drey.store.backup import maintenance
+from drey.store.backup.export import export
 from drey.store.backup.file import BackupReader
+from drey.store.backup.reindex import reindex
+from drey.store.backup.restore import restore
 from drey.store.backup.tally import Tally
+from drey.store.backup.verifying import verify
 from drey.store.errors import Unavailable
 from drey.store.settings import StoreSettings
 from tests.waiting import PATIENCE
@@ -154,10 +157,20 @@ async def history_of(store, table_id):
     return b"".join([lines async for lines in store.tables.history(stored)])
 
 
+async def exported(store, path):
+    await export(store, path, first_fault, tally := Tally())
+    return tally
+
+
+async def reindexed(store):
+    await reindex(store, tally := Tally())
+    return tally
+
+
 async def restored(store, path):
     tally = Tally()
     with path.open("rb") as file:
         backup = BackupReader(file)
-        unsound = maintenance.verify(store, backup, first_fault, tally)
-        await maintenance.restore(store, backup, unsound, tally)
+        unsound = verify(store, backup, first_fault, tally)
+        await restore(store, backup, unsound, tally)
     return tally

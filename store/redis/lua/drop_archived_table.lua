@@ -1,4 +1,4 @@
 #!lua flags=allow-oom
--- Removes an archived table: its stream, and its members of the lobby.
-for _, member in ipairs(ARGV) do redis.call('ZREM', KEYS[2], member) end
+-- Removes the stream of a table that is in the archive, and its entry among those that have ended.
+redis.call('ZREM', KEYS[2], ARGV[1])
 return redis.call('UNLINK', KEYS[1])

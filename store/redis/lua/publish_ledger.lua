@@ -2,11 +2,11 @@
 -- Moves entries from the queue into tiles, and publishes the new size and root, unless another
 -- process has been quicker. Both would write the same, since the queue's order is fixed.
 local head, queue, tiles = unpack(KEYS)
-local size, taken, root, channel = unpack(ARGV)
+local before, size, root, taken, channel = unpack(ARGV)
 
-if (redis.call('HGET', head, 'size') or '0') ~= size then return false end
-redis.call('HSET', tiles, unpack(ARGV, 5))
-redis.call('HSET', head, 'size', size + taken, 'root', root)
+if (redis.call('HGET', head, 'size') or '0') ~= before then return false end
+for at = 6, #ARGV, 2 do redis.call('HSET', tiles, ARGV[at], ARGV[at + 1]) end
+redis.call('HSET', head, 'size', size, 'root', root)
 redis.call('LTRIM', queue, taken, -1)
-redis.pcall('PUBLISH', channel, size + taken)
+redis.pcall('PUBLISH', channel, size)
 return true

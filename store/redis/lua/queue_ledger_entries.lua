@@ -4,7 +4,11 @@
 local head, places, queue = unpack(KEYS)
 local origin, expected = unpack(ARGV)
 
-local count = (redis.call('HGET', head, 'size') or 0) + redis.call('LLEN', queue)
+-- Without each earlier entry's place, a table could be entered twice.
+local count = redis.call('HLEN', places)
+if tonumber(redis.call('HGET', head, 'size') or 0) ~= count - redis.call('LLEN', queue) then
+  return 'damaged'
+end
 if expected ~= '' and tonumber(expected) ~= count then return false end
 redis.call('HSETNX', head, 'origin', origin)
 for at = 3, #ARGV, 2 do

@@ -5,7 +5,7 @@ local current_key, known = unpack(KEYS)
 local mine, replaced = unpack(ARGV)
 
 local current = redis.call('GET', current_key)
-if not current or current == replaced then
+if not current or not string.match(current, '^%x+$') or current == replaced then
   current = mine
   redis.call('SET', current_key, mine)
 end

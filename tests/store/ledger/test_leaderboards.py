@@ -66,7 +66,7 @@ async def test_places_skip_no_number_for_a_player_who_left_or_is_barred(store, t
 
 
 async def test_a_damaged_account_is_named_and_touches_no_other_player(other, tokens, raw, caplog):
-    raw.xdel(keys.journal("player", "bo"), "1-0")
+    raw.xdel(keys.stream("bo", "player"), "1-0")
     assert (await pages(other))[0] == [(1, "Ann"), (2, "Cy")]
     assert "Bo is left off the leaderboard" in caplog.text
 

@@ -6,7 +6,6 @@ from functools import partial
 import pytest
 import rfc8785
 
-from drey.audit import first_fault
 from drey.domain.ledger.checkpoints import open_checkpoint
 from drey.domain.ledger.entries import Closed, RatedSeat, decode_entry, encode_entry, table_hash
 from drey.domain.ledger.merkle import leaf_hash, root_of
@@ -15,11 +14,11 @@ from drey.domain.record.facts import Identity
 from drey.domain.record.signing import ServerKey
 from drey.domain.refusals import Refusal
 from drey.domain.table import commands
-from drey.store.backup import maintenance
+from drey.store.backup import archiving
+from drey.store.backup.archiving import Archiver
 from drey.store.backup.tally import Tally
 from drey.store.redis import keys
-from drey.store.tables.archive import Archive
-from tests.store.playing import KEY, caught_up, restored, started, waiting
+from tests.store.playing import KEY, caught_up, exported, reindexed, restored, started, waiting
 
 pytestmark = pytest.mark.anyio
 
@@ -45,7 +44,7 @@ def results(count, first=0):
 
 async def all_entries(store):
     size = (await store.ledger.checkpoint()).size
-    return [entry async for some in store.ledger.tiles.entries(0, size) for entry in some]
+    return [entry async for some in store.ledger.entries(0, size) for entry in some]
 
 
 async def standings(store):
@@ -57,7 +56,7 @@ async def test_a_table_is_opened_and_closed_once_and_only_a_listed_one_is_named(
     await (await waiting(store)).abandon(store)
     await private.play_out(store)
     await caught_up(store)
-    await maintenance.reindex(store, Tally())
+    await reindexed(store)
     await caught_up(store)
     contents = await all_entries(store)
     by_table = {(entry.table_hash, type(entry)): entry for entry in map(decode_entry, contents)}
@@ -106,10 +105,10 @@ async def test_racing_processes_publish_one_order_and_rate_each_result_once(stor
 
 
 async def test_a_proof_outlasts_archiving_and_a_new_key(open_store, raw, tmp_path, monkeypatch):
-    monkeypatch.setattr(maintenance, "_FOLLOWERS_SECONDS", 0)
+    monkeypatch.setattr(archiving, "_FOLLOWERS_SECONDS", 0)
     store = await open_store(archive_dir=str(tmp_path))
     party = await (await started(store)).abandon(store)
-    archive = partial(maintenance.archive_ended, store, Archive(tmp_path), 2**60, first_fault)
+    archive = partial(Archiver(store).move_all, 2**60)
     await archive(Tally())
     assert raw.exists(keys.stream(party.id)), "no follower has passed its end"
     await caught_up(store)
@@ -155,12 +154,11 @@ async def test_reindex_rebuilds_all_that_derives_from_the_entries(store, raw):
     raw.hdel(keys.LEDGER_TILES, "tile/0/000", "tile/1/000")
     raw.hset(keys.LEDGER_TILES, "tile/0/002", "wrong")
     raw.zadd(keys.LEADERBOARDS, {"nuts/*/000000000.cheat": 0})
-    await maintenance.reindex(store, tally := Tally())
+    tally = await reindexed(store)
     assert (derived(), tally.faults) == (live, [])
 
     raw.hset(keys.LEDGER_TILES, "tile/entries/000", live[0][b"tile/entries/001"])
-    await maintenance.reindex(store, tally)
-    assert "do not add up to its root" in tally.faults[0]
+    assert "the ledger is damaged" in (await reindexed(store)).faults[0]
 
 
 async def test_a_backup_restores_the_same_ledger_and_never_replaces_another(store, raw, tmp_path):
@@ -168,22 +166,27 @@ async def test_a_backup_restores_the_same_ledger_and_never_replaces_another(stor
     party = await started(store)
     await caught_up(store)
     before = await store.ledger.checkpoint(), await standings(store)
-    await maintenance.export(store, path := tmp_path / "backup.gz", Tally())
+    await exported(store, path := tmp_path / "backup.gz")
+
+    async def differences():
+        tally = await restored(store, path)
+        assert tally.faults == []
+        return [warning for warning in tally.warnings if "ledger is kept" in warning]
 
     for had in (0, 270):
         raw.flushall()
         await store.ledger.enter(results(had), "origin")
-        assert (await restored(store, path)).warnings == []
+        assert await differences() == []
         await caught_up(store)
         assert (await store.ledger.checkpoint(), await standings(store)) == before
     await party.abandon(store)
     await caught_up(store)
-    assert (await restored(store, path)).warnings == []
+    assert await differences() == []
     assert (await store.ledger.checkpoint()).size == 302
 
     raw.flushall()
     await store.ledger.enter(results(2) + results(1, 999), "origin")
-    [warning] = (await restored(store, path)).warnings
+    [warning] = await differences()
     assert "from entry 2 on" in warning
 
 
