@@ -147,7 +147,8 @@ class Seeks:
                 raise Refusal(Cause.WRONG_STATUS, "the table has changed since it was chosen")
             return join
 
-        token = self._ids.token(self._ids.source("join", None))
+        # A copy of this request may be the one that is stored, so it must issue the same token.
+        token = self._ids.token(self._ids.source("join", retry and retry.key.hex(), table.id))
         request = Request(table.id, sit_down, token, retry, issues_token=True)
         table = (await self._referee.carry_out(request)).table
         return await self._only_seat(pool, handle, table) if table.status == "waiting" else table
