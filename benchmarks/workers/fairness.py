@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+import math
 import statistics
 import time
 from collections.abc import Coroutine, Iterator
@@ -51,10 +52,10 @@ async def measure(folder: Path, builds: Builds, *, is_one_caller: bool = True) -
             plies = [(await hog.look(path)).ply for path in heavy]
             hog.leave()
         print(f"{name}, the load from {'two callers' if is_one_caller else 'a caller each'}:")
-        _compare("a medium bot's move, p99 (target 1.5)", idle.moves, busy.moves, _p99)
-        _compare("a master's move, p99", idle.master_moves, busy.master_moves, _p99)
-        _compare("a hint, median", idle.hints, busy.hints, statistics.median)
-        _compare("a hint, p99 (target 3)", idle.hints, busy.hints, _p99)
+        compare("a medium bot's move, p99 (target 1.5)", idle.moves, busy.moves, p99)
+        compare("a master's move, p99", idle.master_moves, busy.master_moves, p99)
+        compare("a hint, median", idle.hints, busy.hints, statistics.median)
+        compare("a hint, p99 (target 3)", idle.hints, busy.hints, p99)
         moved = sum(map(bool, plies))
         print(f"  meanwhile {sum(plies)} master moves at {moved} tables, {len(reviewed)} reviews")
 
@@ -63,8 +64,8 @@ async def _bystanders(server: Server, *others: Coroutine[Any, Any, None]) -> Wai
     waits = Waits([], [], [])
     with suppress(TimeoutError):
         async with asyncio.timeout(SECONDS), asyncio.TaskGroup() as group:
-            playing = [_play_solo(server, n, "medium", waits.moves) for n in range(SOLO_PLAYERS)]
-            playing.append(_play_solo(server, _MASTERS_PLAYER, "master", waits.master_moves))
+            playing = [play_solo(server, n, "medium", waits.moves) for n in range(SOLO_PLAYERS)]
+            playing.append(play_solo(server, _MASTERS_PLAYER, "master", waits.master_moves))
             for each in (*others, *playing, _ask_hints(server, waits.hints)):
                 group.create_task(each)
     return waits
@@ -80,7 +81,7 @@ async def _timed(waiting: Coroutine[Any, Any, Any], taken: list[float]) -> Any:
             taken.append(seconds)
 
 
-async def _play_solo(server: Server, number: int, level: str, taken: list[float]) -> None:
+async def play_solo(server: Server, number: int, level: str, taken: list[float]) -> None:
     person, game = await Person.at(server, number), list(GAMES)[number % len(GAMES)]
     await asyncio.sleep(person.dice.random())
     while True:
@@ -133,13 +134,13 @@ async def _review(reviewer: Person, subjects: Iterator[tuple[str, int]], done: l
     raise RuntimeError("there are too few games to review")
 
 
-def _p99(seconds: list[float]) -> float:
-    return statistics.quantiles(seconds, n=100, method="inclusive")[98]
+def p99(seconds: list[float]) -> float:
+    return sorted(seconds)[math.ceil(0.99 * len(seconds)) - 1]
 
 
-def _compare(what: str, idle: list[float], busy: list[float], figure: Any) -> None:
+def compare(what: str, idle: list[float], busy: list[float], figure: Any) -> None:
     calm, loaded = figure(idle), figure(busy)
     print(
-        f"  {what}: {calm:.3f} s idle, {loaded:.3f} s busy, ratio {loaded / calm:.2f} "
-        f"(of {len(idle)} and {len(busy)})"
+        f"  {what}: {calm * 1000:.1f} ms idle, {loaded * 1000:.1f} ms busy, "
+        f"ratio {loaded / calm:.2f} (of {len(idle)} and {len(busy)})"
     )
