@@ -72,6 +72,8 @@ def warnings(summary: Summary, table: Table, events: Sequence[Event]) -> Iterato
             yield f"seat {fact.seat} was resigned {_after_idling(events, event.version)}"
     if table.ending and table.ending.idle_seconds is not UNSET:
         yield f"the table was ended {_after_idling(events, table.version)}"
+    if summary.ending == "operator":
+        yield "the server's operator ended the table, and could have known how the game stood"
 
 
 def _after_idling(events: Sequence[Event], version: int) -> str:

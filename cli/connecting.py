@@ -19,6 +19,7 @@ from drey.store.settings import StoreSettings
 from drey.store.store import Store
 
 T = TypeVar("T")
+StoreT = TypeVar("StoreT", bound=Store)
 
 _RELEVANT = ("redis_url", "archive_dir", "wait_replicas", "redis_timeout")
 _Flags: type[Struct] = defstruct(
@@ -33,12 +34,20 @@ def store_flags(command: CommandT) -> CommandT:
 
 def connected(flags: dict[str, Any], work: Callable[[Store], Awaitable[T]]) -> T:
     """Runs `work` on the store that `store_flags` name."""
+    return connected_as(Store, flags, work)
+
+
+def connected_as(
+    opened: Callable[[StoreSettings], StoreT],
+    flags: dict[str, Any],
+    work: Callable[[StoreT], Awaitable[T]],
+) -> T:
     settings = StoreSettings(**asdict(settings_from(_Flags, flags)))
     if settings.redis_url is None:
         settings = replace(settings, redis_url=_served_from(flags["data_dir"]))
 
     async def run() -> T:
-        async with Store(settings) as store:
+        async with opened(settings) as store:
             return await work(store)
 
     try:

@@ -32,6 +32,8 @@ _MODULES = {
     "archive": "backup",
     "reindex": "backup",
     "players": "players",
+    "usage": "operator",
+    "end": "operator",
 }
 _GIVE_VERDICTS = ("verify", "audit", "evidence", "stats")
 # As sysexits.h and the shell number them.

@@ -45,7 +45,7 @@ NOTHING = Need()
 
 class Budgets:
     def __init__(self, usage: UsageCounters, memory: Memory) -> None:
-        self._usage = usage
+        self.usage = usage
         self._memory = memory
         self._limits = Limits()
         self._limits_until = 0.0
@@ -54,11 +54,11 @@ class Budgets:
         """For an API process. Workers and the operator's commands go by the last to start."""
         self._limits, self._limits_until = limits, float("inf")
         with suppress(*REDIS_FAILURES):  # A full Redis can still be served from.
-            await self._usage.write_limits(limits)
+            await self.usage.write_limits(limits)
 
     async def limits(self) -> Limits:
         if time.monotonic() >= self._limits_until:
-            self._limits = await self._usage.read_limits()
+            self._limits = await self.usage.read_limits()
             self._limits_until = time.monotonic() + _LIMITS_FRESH_SECONDS
         return self._limits
 
@@ -70,17 +70,17 @@ class Budgets:
             yield running
         finally:
             meter.current.reset(token)
-            self._usage.add(running)
+            self.usage.add(running)
 
     def charge_work(self, caller: str, worked: Millis) -> None:
-        self._usage.add(Meter(caller), worked)
+        self.usage.add(Meter(caller), worked)
 
     async def require(self, caller: str, need: Need) -> None:
         """Raises `OverBudget` or `ShortOfMemory`."""
         limits = await self.limits()
         most_stored, most_worked = need.stored * limits.stored, need.worked * limits.worked
         if caller and (most_stored or most_worked):
-            usage = await self._usage.of(caller)
+            usage = await self.usage.of(caller)
             if 0 < most_stored <= usage.stored:
                 spent = f"has stored {need.stored:.0%} of its {limits.stored / MEGABYTE:g} MB"
                 raise OverBudget(spent, usage.seconds_left)

@@ -60,6 +60,10 @@ class Callers:
         """After a restore no address is known, and the organiser stands in for it."""
         return await self.tables.of_organiser(handle) or self.digest(f"player:{handle}")
 
+    async def of_player(self, handle: str) -> str:
+        """Who pays for what is done for a player outside any request."""
+        return await self._budgets.usage.caller_of(handle) or self.digest(f"player:{handle}")
+
     async def reserve(self, caller: str, table_id: str) -> bool:
         """Keeps a place for a tournament's table. Half are left for tables that are asked for."""
         if not await self._budgets.allows(caller, NEW_GAME):

@@ -16,6 +16,7 @@ from drey.services.followers.feeds import FeedFollower
 from drey.services.followers.ledger import LedgerFollower
 from drey.services.followers.runner import Following
 from drey.services.followers.tournaments import TournamentFollower
+from drey.services.operator import Operator
 from drey.services.proofs import Proofs
 from drey.services.referee import Referee
 from drey.services.rematches import Rematches
@@ -73,6 +74,7 @@ class Services(Store):
         director = TournamentDirector(tournaments, tables, accounts, referee, self.callers, budgets)
         self.director = director
         self.tournament_commands = TournamentCommands(tournaments, director, self.callers, ids)
+        self.operator = Operator(self, referee, director, self.callers)
         self.following = Following(
             self.outboxes,
             [

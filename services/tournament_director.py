@@ -141,9 +141,7 @@ class TournamentDirector:
                 return stored.table
         except (Damaged, TooNew):
             return None
-        organiser = tournament.terms.organiser
-        with self._budgets.charging(await self._callers.of_organiser(organiser)) as meter:
-            meter.player = organiser
+        with self._budgets.charging(await self._callers.of_organiser(tournament.terms.organiser)):
             async with self.pacer.step():
                 table = await self._referee.open_unhosted(tables.table_terms(tournament, number))
             if table is not None:

@@ -45,6 +45,7 @@ class Tournament(Record, frozen=True):
     tables_played: int
     standings: list[Standing]
     created_at: Millis
+    ended_by_operator: Annotated[bool, Meta(description="If so, it is `called_off` too.")]
 
 
 class TournamentPage(Record, frozen=True):

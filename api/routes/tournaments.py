@@ -227,6 +227,7 @@ def described(tournament: Tournament) -> bodies.Tournament:
         tables_played=len(tournament.played),
         standings=[_standing(score, entrants[score.handle]) for score in tournament.scores],
         created_at=tournament.created_at,
+        ended_by_operator=tournament.is_ended_by_operator,
     )
 
 

@@ -114,6 +114,8 @@ def _move(table: Table, fact: facts.MoveMade[Any]) -> commands.Command:
 def _ending(table: Table, fact: facts.TableEnded) -> commands.Command:
     if fact.reason == "host":
         return commands.Abandon(HOST)
+    if fact.reason == "operator":
+        return commands.EndByOperator()
     if fact.reason == "idle":
         return _expiry(table, fact.idle_seconds)
     humans = table.seats_of("human")

@@ -8,7 +8,12 @@ from drey.audit.report import BotProof, Entered, Entropy, Report, SignedSeat, St
 from drey.domain.catalog import game_named
 from drey.domain.words.lines import inert
 
-_ABANDONED = {"host": "by its host", "agreed": "by agreement", "idle": "as idle"}
+_ABANDONED = {
+    "host": "by its host",
+    "agreed": "by agreement",
+    "idle": "as idle",
+    "operator": "by the server's operator",
+}
 _STOOD_IN = {
     "timeout": "its time ran out by the server's clock",
     "timeouts": "it was handed over for running out of time by the server's clock",

@@ -37,6 +37,7 @@ _MIGRATIONS = (
         game, winner, loser, id, gave_up, PRIMARY KEY (game, winner, loser, id)
     ) WITHOUT ROWID;
     """,
+    "CREATE TABLE operator_endings (id PRIMARY KEY, is_contest) WITHOUT ROWID;",
 )
 """The database's `user_version` is how many of these it has had."""
 _REMEDY = "restore it from a copy, or give a new folder and this one's checkpoint as --checkpoint"

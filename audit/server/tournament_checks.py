@@ -31,7 +31,10 @@ CatchUp = Callable[[str], object]
 def check_tournaments(context: RunContext, catch_up: CatchUp) -> None:
     database = context.state.database
     database.executescript("DROP TABLE IF EXISTS met; CREATE TEMP TABLE met (id PRIMARY KEY)")
+    ended = set()
     for shown in _all_shown(context):
+        if shown.ended_by_operator:
+            ended.add(shown.id)
         with database:
             is_new = database.execute("INSERT OR IGNORE INTO met VALUES (?)", [shown.id]).rowcount
         if is_new and (shown.status != "waiting" or _played(context, shown.id)):
@@ -45,6 +48,9 @@ def check_tournaments(context: RunContext, catch_up: CatchUp) -> None:
                 context.audit.tournaments += 1
                 with context.state.transaction():
                     database.execute("REPLACE INTO tournaments VALUES (?, ?)", [shown.id, digest])
+    if ended:
+        warning = f"tournaments that the server's operator ended: {len(ended):,}"
+        context.audit.warnings.append(f"{warning}, such as {min(ended):.64}")
 
 
 def _all_shown(context: RunContext) -> Iterator[ServedTournament]:

@@ -54,6 +54,7 @@ class ServedTournament(Struct, frozen=True):
     tables_played: int
     standings: list[Score]
     fixtures: list[Fixture] = []
+    ended_by_operator: bool = False
 
     @property
     def ended(self) -> list[Fixture]:

@@ -159,6 +159,10 @@ class Expire(Struct, frozen=True):
     idle_seconds: int
 
 
+class EndByOperator(Struct, frozen=True):
+    """Abandons a table that is not over, whatever its seats wish."""
+
+
 Command = (
     Join
     | Decline
@@ -178,4 +182,5 @@ Command = (
     | MakeBotMove
     | TimeOut
     | Expire
+    | EndByOperator
 )

@@ -84,6 +84,8 @@ def decide_in_place(table: Table, command: commands.Command, context: Context) -
             clocks.time_out(draft)
         case commands.Expire():
             clocks.expire(draft, command)
+        case commands.EndByOperator():
+            leaving.end_by_operator(draft)
         case _:
             assert_never(command)
     return Decision(draft.events, draft.table)

@@ -87,6 +87,11 @@ def abandon(draft: Draft, command: commands.Abandon) -> None:
         draft.end("agreed")
 
 
+def end_by_operator(draft: Draft) -> None:
+    require_status(draft.table, "ending", "waiting", "playing")
+    draft.end("operator")
+
+
 def play_on(draft: Draft, command: commands.PlayOn) -> None:
     table = draft.table
     seat = seat_held_by(table, command.by)

@@ -90,6 +90,11 @@ def call_off(tournament: Tournament, by: str) -> list[TournamentFact]:
     return [] if is_over else [facts.CalledOff()]
 
 
+def end_by_operator(tournament: Tournament) -> list[TournamentFact]:
+    is_over = tournament.is_ended_by_operator or tournament.status == "finished"
+    return [] if is_over else [facts.CalledOff(by_operator=True)]
+
+
 def let_go(tournament: Tournament, departed: Collection[str]) -> list[TournamentFact]:
     """For players whose accounts were closed or barred: all that they were waiting for ends."""
     news: list[TournamentFact] = []

@@ -73,6 +73,8 @@ class TablePlayed(_Tagged, frozen=True, tag="table_played"):
 class CalledOff(_Tagged, frozen=True, tag="called_off"):
     """No more tables are opened."""
 
+    by_operator: bool | UnsetType = UNSET
+
 
 class Answered(_Tagged, frozen=True, tag="answered"):
     """A keyed command's digests. Stored streams hold these, but new ones go beside the event."""

@@ -43,6 +43,7 @@ class Tournament(Struct, frozen=True, dict=True):
     absent: frozenset[int] = frozenset()
     """The entrants who lost a table without a move, and have made none since."""
     is_called_off: bool = False
+    is_ended_by_operator: bool = False
     dropped_out: frozenset[int] = frozenset()
     """The entrants whose accounts have ended since the start."""
 
@@ -126,7 +127,7 @@ def evolve(now: Tournament | None, fact: facts.TournamentFact, at: Millis) -> To
             absent |= {places[seat] for seat in fact.absent}
             return replace(now, played={**now.played, fact.number: fact}, absent=absent)
         case facts.CalledOff():
-            return replace(now, is_called_off=True)
+            return replace(now, is_called_off=True, is_ended_by_operator=bool(fact.by_operator))
         case facts.Answered():
             return now
         case _:

@@ -14,7 +14,12 @@ from drey.domain.terms import Ending, Seat
 from drey.domain.voice import Voice, counted, listed, nth
 from drey.domain.words.names import name_at
 
-_ABANDONED = {"host": "by its host", "agreed": "by agreement", "idle": "after lying idle"}
+_ABANDONED = {
+    "host": "by its host",
+    "agreed": "by agreement",
+    "idle": "after lying idle",
+    "operator": "by the server's operator",
+}
 _RESIGNATIONS = {
     "asked": "resign",
     "left": "resign by leaving",

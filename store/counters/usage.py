@@ -85,7 +85,18 @@ class UsageCounters:
 
     async def flush(self) -> None:
         unreported, self._unreported = self._unreported, defaultdict(Counter)
-        await asyncio.gather(*map(self._report, unreported, unreported.values()))
+        seen = [
+            self._link.call("SET", keys.caller_of(name.removeprefix(_PLAYER)), caller, "PX", _DAY)
+            for caller, counts in unreported.items()
+            for name in counts
+            if name.startswith(_PLAYER)
+        ]
+        await asyncio.gather(*seen, *map(self._report, unreported, unreported.values()))
+
+    async def caller_of(self, handle: str) -> str | None:
+        """Where a player last stored something from, within a day."""
+        caller = await self._link.call("GET", keys.caller_of(handle))
+        return caller.decode() if caller else None
 
     async def everyones(self) -> AsyncIterator[DaysUsage]:
         """It scans, so it is no use to a request."""

@@ -79,6 +79,10 @@ def running(caller_digest: str) -> str:
     return f"drey:running:{caller_digest}"
 
 
+def caller_of(handle: str) -> str:
+    return f"drey:caller-of:{handle}"
+
+
 def usage(caller_digest: str) -> str:
     return f"drey:usage:{caller_digest}"
 

@@ -12,6 +12,8 @@ from drey.store.redis.batching import Argument
 
 _BYTES_OF_ANY_WRITE = 64
 """What Redis spends on an entry beside its content."""
+_ROUNDING_UP = 1.25
+"""Its allocator's sizes lie up to a quarter apart."""
 
 
 class Meter(Struct):
@@ -35,4 +37,5 @@ def note_stored(size: int) -> None:
 
 def note_write(arguments: Iterable[Argument]) -> None:
     texts = (each.encode() if isinstance(each, str) else each for each in arguments)
-    note_stored(_BYTES_OF_ANY_WRITE + sum(len(each) for each in texts if isinstance(each, bytes)))
+    size = sum(len(each) for each in texts if isinstance(each, bytes))
+    note_stored(round((_BYTES_OF_ANY_WRITE + size) * _ROUNDING_UP))

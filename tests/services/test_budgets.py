@@ -68,8 +68,8 @@ async def test_fresh_keys_on_a_command_that_does_nothing_are_charged_and_do_not_
                 await store.referee.submit(
                     party.id, party.tokens[0], commands.Return, retry_key=key
                 )
-            sizes.append(held(raw))
-    assert sizes[1] <= sizes[0] + 100
+            sizes.append(raw.memory_usage(keys.retry_notes(party.id, "table"), samples=0))
+    assert sizes[1] <= sizes[0] < 5000
     assert meter.stored > 200 * 64
 
 

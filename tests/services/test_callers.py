@@ -109,3 +109,12 @@ async def test_an_address_has_only_so_many_tournaments_in_play(store, monkeypatc
     with pytest.raises(Refusal, match="at most 2 tournaments in play"):
         await cup_of_bots(store, "three")
     await cup_of_bots(store, "three", "Bo")
+
+
+async def test_a_player_belongs_to_the_address_that_they_last_wrote_from(store, other):
+    assert await other.callers.of_player("ann") == store.callers.digest("player:ann")
+    for caller in ("home", "work"):
+        with store.budgets.charging(caller) as meter:
+            meter.player, meter.stored = "ann", 1
+        await store.usage.flush()
+        assert await other.callers.of_player("ann") == caller

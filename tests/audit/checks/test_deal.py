@@ -177,3 +177,11 @@ def test_a_cut_that_times_out_early_fails():
     forged = first(events, "cut_timed_out")
     forged["at"] -= 1
     assert found(verify(resealed(events, local.secret))) == ("failed", forged["version"], "timeout")
+
+
+def test_a_table_that_the_operator_ends_after_a_reveal_is_sound_and_its_deal_unproved():
+    local = started()
+    pledge(local, 0), pledge(local, 1), reveal(local, 0)
+    local.submit(commands.EndByOperator())
+    report = verify(local.history())
+    assert (report.verdict, report.deal, local.view(0).cut) == ("sound", "unproved", None)

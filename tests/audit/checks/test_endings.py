@@ -65,6 +65,10 @@ def thought_again(game):
     return after(local, 1, commands.Abandon(ann))
 
 
+def ended_by_the_operator(game):
+    return after(table(game, ANN, seats=2, rated=True), 1, commands.EndByOperator())
+
+
 @pytest.mark.parametrize(
     ("story", "ending"),
     [
@@ -75,6 +79,7 @@ def thought_again(game):
         (stayed_away, "resigned"),
         (outwaited_a_called_clock, "agreed"),
         (thought_again, "agreed"),
+        (ended_by_the_operator, "operator"),
     ],
 )
 @pytest.mark.parametrize("game", EVERY_GAME)
@@ -82,6 +87,14 @@ def test_an_honest_ending_is_sound(game, story, ending):
     local = story(game)
     assert local.table.ending.reason == ending
     assert verify(local.history(), keys=[KEY.public_key]).verdict == "sound"
+
+
+def test_the_operators_ending_is_warned_of_and_can_give_nobody_a_win():
+    local = ended_by_the_operator("truffles")
+    assert any("operator ended" in warning for warning in verify(local.history()).warnings)
+    events = parsed(local)
+    events[-1]["data"].update(status="finished", result={"winners": [1], "scores": [0, 0]})
+    assert verify(resealed(events)).verdict == "failed"
 
 
 def removed(events, kind):
