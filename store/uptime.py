@@ -1,6 +1,11 @@
-"""When the server took requests. Clocks run only then, since nobody could move at other times."""
+"""When the server took requests. Clocks run only then, since nobody could move at other times.
+
+A process makes sure twice a second that it is serving, and writes that down the more often the
+nearer a deadline is. What it has not written when it dies counts as an outage, in players' favour.
+"""
 
 import asyncio
+import math
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
 from itertools import pairwise
@@ -11,6 +16,7 @@ from drey.store import clock
 from drey.store.errors import REDIS_FAILURES, Full
 from drey.store.redis import keys
 from drey.store.redis.link import Link, Script, pairs
+from drey.store.redis.listener import Listener
 
 BEAT: Millis = 500
 OUTAGE: Millis = 1_500
@@ -21,21 +27,30 @@ GRACE: Millis = 600_000
 _BEAT = Script("extend_uptime")
 _SPANS_KEPT = 100
 _STEP_BACK: Millis = 60_000
+_WRITES_BEFORE_A_DEADLINE = 200
+"""So a crash adds at most this fraction to what was left on a clock."""
+_IDLE_WRITE: Millis = 600_000
+_READ_DUE_AGAIN: Millis = 2_000
 
 
 class Uptime:
     """Answers from the spans of service as this process last read them."""
 
-    def __init__(self, link: Link) -> None:
+    def __init__(self, link: Link, listener: Listener) -> None:
         self._link = link
+        self._listener = listener
         self._spans: list[tuple[Millis, Millis]] = []
         self._rated_clocks_since = clock.now()
+        self._unwritten = 0, 0
+        """From when until when this process has served, beyond what it has written."""
+        self._next_due: float = math.inf
+        self._due_read_at: Millis | None = None
 
     async def start(self) -> None:
         """Learns since when every rated table has had a clock, whatever its terms say."""
         with suppress(Full):
             await self._link.call("SET", keys.RATED_CLOCKS_SINCE, self._rated_clocks_since, "NX")
-        if since := await self._link.call("GET", keys.RATED_CLOCKS_SINCE):
+        if (since := await self._link.call("GET", keys.RATED_CLOCKS_SINCE)) and since.isdigit():
             self._rated_clocks_since = int(since)
 
     @asynccontextmanager
@@ -44,18 +59,26 @@ class Uptime:
         await self.beat()
         beating = asyncio.create_task(self._beat_for_ever())
         try:
-            yield
+            with self._listener.hearing(keys.DUE_CHANNEL, self._hear):
+                yield
         finally:
             beating.cancel()
             await asyncio.wait([beating])
+            with suppress(TimeoutError):
+                await asyncio.wait_for(self.beat(), BEAT / 1000)
 
-    async def beat(self) -> None:
+    async def beat(self, *, must_write: bool = True) -> None:
         with suppress(*REDIS_FAILURES):
             # The record lies on one master of a cluster, and speaks for the tables on all.
             if len(self._link.topology.masters) > 1:
                 await self._link.ping()
-            arguments = clock.now(), OUTAGE, _STEP_BACK, _SPANS_KEPT
-            self._learn(await self._link.run(_BEAT, [keys.UPTIME], *arguments))
+            now, (since, until) = clock.now(), self._unwritten
+            if not 0 <= now - until <= OUTAGE:
+                since = now
+            arguments = since, now, OUTAGE, _STEP_BACK, _SPANS_KEPT, int(must_write)
+            has_written, spans = await self._link.run(_BEAT, [keys.UPTIME], *arguments)
+            self._unwritten = now if has_written else since, now
+            self._learn(spans)
 
     def deadline(self, table: Table, at: Millis) -> Millis | None:
         """The table's own, with the time given back that the server was away until `at`."""
@@ -118,9 +141,38 @@ class Uptime:
         return sum(max(0, min(end, until) - max(start, since)) for start, end in outages)
 
     def _learn(self, flat: list[bytes]) -> None:
-        self._spans = [(int(start), int(float(end))) for start, end in pairs(flat)]
+        spans = [(int(start), int(float(end))) for start, end in pairs(flat) if start.isdigit()]
+        since, until = self._unwritten
+        if spans and since - OUTAGE <= spans[-1][1] < until:
+            spans[-1] = spans[-1][0], until
+        self._spans = spans
+
+    def _hear(self, news: bytes | None) -> None:
+        if news is None:
+            self._due_read_at = None
+        elif news.startswith(b"people "):
+            self._next_due = min(self._next_due, int(news.rpartition(b" ")[2]))
 
     async def _beat_for_ever(self) -> None:
         while True:
             await asyncio.sleep(BEAT / 1000)
-            await self.beat()
+            await self._beat_as_needed()
+
+    async def _beat_as_needed(self) -> None:
+        left = self._next_due - clock.now()
+        pause = int(min(left / _WRITES_BEFORE_A_DEADLINE, _IDLE_WRITE))
+        must_write = pause <= BEAT or clock.is_due(self._unwritten[0], pause)
+        await self.beat(must_write=must_write)
+        read_at = self._due_read_at
+        if read_at is None or (must_write and clock.is_due(read_at, _READ_DUE_AGAIN)):
+            await self._read_next_due()
+
+    async def _read_next_due(self) -> None:
+        # Forgotten first, so that news which comes meanwhile is kept.
+        self._next_due, self._due_read_at = math.inf, clock.now()
+        agendas = (keys.agenda("people", shard) for shard in range(keys.SHARDS))
+        reads = (self._link.call("ZRANGE", key, 0, 0, "WITHSCORES") for key in agendas)
+        for first in await asyncio.gather(*reads, return_exceptions=True):
+            if first:  # A shard that cannot be read may have a clock that is about to run out.
+                due = 0 if isinstance(first, BaseException) else max(0, float(first[1]))
+                self._next_due = min(self._next_due, due)

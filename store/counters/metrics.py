@@ -5,6 +5,7 @@ import os
 from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
+from contextlib import suppress
 
 import msgspec
 from msgspec import Struct
@@ -15,7 +16,8 @@ from drey.domain.terms import Millis
 from drey.store import clock
 from drey.store.redis import keys
 from drey.store.redis.batching import Argument
-from drey.store.redis.link import Link, Script, pairs
+from drey.store.redis.link import Link, Script, pairs, text_of
+from drey.store.redis.listener import Listener
 
 FAMILIES = {
     "drey_http_requests_total": ("counter", "HTTP requests answered."),
@@ -40,6 +42,9 @@ Series = tuple[str, Labels, int]
 _SUM = -1
 _REPORT = Script("report_metrics")
 _GAUGES_LAST: Millis = 10_000
+"""Or for as long as their process stays subscribed, which takes no write."""
+_PROBES = ("check_alive", "check_ready")
+"""Routes whose counts wait for the next report, so that a health check wakes no disk."""
 
 
 class _Report(Struct):
@@ -51,14 +56,15 @@ class _Report(Struct):
 class Metrics:
     """Recording is synchronous and touches only a dictionary. Names come from `FAMILIES`."""
 
-    def __init__(self, link: Link) -> None:
+    def __init__(self, link: Link, listener: Listener) -> None:
         self._link = link
+        self._listener = listener
         self._process = os.urandom(8).hex()
         self._counts: defaultdict[Series, float] = defaultdict(float)
         self._gauges: defaultdict[Series, float] = defaultdict(float)
         self._reports = 0
         self._unsent: list[Argument] = []
-        self._has_shown_gauges = False
+        self._reported_gauges: dict[Series, float] = {}
         self._sending = asyncio.Lock()
 
     def count(self, name: str, **labels: str) -> None:
@@ -73,24 +79,25 @@ class Metrics:
         """Moves this process's share of a gauge, which lapses soon after the process dies."""
         self._gauges[name, tuple(labels.items()), 0] += change
 
-    async def flush(self) -> None:
+    async def flush(self, *, with_probes: bool = False) -> None:
         """A report that fails is kept and sent again as it was, so that it counts once."""
         async with self._sending:
             await self._send()
-            self._draft_report()
+            if self._has_news() or (with_probes and self._counts):
+                self._draft_report()
             await self._send()
 
     async def exposition(self, measured: Mapping[Series, float]) -> bytes:
         """Prometheus text for all processes, together with gauges that the caller `measured`."""
-        await self.flush()
+        await self.flush(with_probes=True)
         values: defaultdict[Series, float] = defaultdict(float, measured)
         for field, total in pairs(await self._link.call("HGETALL", keys.METRIC_TOTALS)):
-            name, labels, part = msgspec.json.decode(field, type=Series)
-            values[name, tuple(sorted(labels)), part] += float(total)
+            with suppress(ValueError):  # One that is damaged is left out.
+                name, labels, part = msgspec.json.decode(field, type=Series)
+                values[name, tuple(sorted(labels)), part] += float(total)
         lapsed = []
         for process, text in pairs(await self._link.call("HGETALL", keys.METRIC_PROCESSES)):
-            report = msgspec.json.decode(text, type=_Report)
-            if abs(clock.now() - report.at) > _GAUGES_LAST:
+            if (report := await self._if_alive(text_of(process), text)) is None:
                 lapsed.append(process)
             else:
                 for series, value in report.gauges:
@@ -99,11 +106,26 @@ class Metrics:
             await self._link.call("HDEL", keys.METRIC_PROCESSES, *lapsed)
         return generate_latest(_Snapshot(values))
 
+    async def _if_alive(self, process: str, text: bytes) -> _Report | None:
+        with suppress(ValueError):
+            report = msgspec.json.decode(text, type=_Report)
+            is_fresh = abs(clock.now() - report.at) <= _GAUGES_LAST
+            if is_fresh or await self._link.is_heard(keys.process_channel(process)):
+                return report
+        return None
+
+    def _has_news(self) -> bool:
+        routes = (dict(labels).get("route") for _, labels, _ in self._counts)
+        return self._gauges != self._reported_gauges or any(each not in _PROBES for each in routes)
+
+    def _report_gauges_again(self, _news: bytes | None) -> None:
+        """While this process was not subscribed, another may have taken it for dead."""
+        self._reported_gauges = {}
+
     def _draft_report(self) -> None:
-        shows_gauges = any(self._gauges.values())
-        if not (self._counts or shows_gauges or self._has_shown_gauges):
-            return
-        self._has_shown_gauges = shows_gauges
+        if self._gauges:
+            self._listener.hear(keys.process_channel(self._process), self._report_gauges_again)
+        self._reported_gauges = dict(self._gauges)
         self._reports += 1
         report = _Report(clock.now(), self._reports, list(self._gauges.items()))
         self._unsent = [self._process, msgspec.json.encode(report)]

@@ -4,6 +4,7 @@ A process notes its callers in memory and reports them once a second, so a call 
 trip. Redis keeps only the reports about seekers.
 """
 
+import asyncio
 import time
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -11,6 +12,7 @@ from contextlib import contextmanager
 
 from drey.domain.terms import Millis
 from drey.store import clock
+from drey.store.players.lists import Lists
 from drey.store.redis import keys
 from drey.store.redis.link import Link
 from drey.store.uptime import Uptime
@@ -24,7 +26,8 @@ _FORGOTTEN_AFTER: Millis = 86_400_000
 
 
 class Presence:
-    def __init__(self, link: Link, uptime: Uptime) -> None:
+    def __init__(self, link: Link, uptime: Uptime, lists: Lists) -> None:
+        self._lists = lists
         self._link = link
         self._uptime = uptime
         self._connections: Counter[str] = Counter()
@@ -50,10 +53,11 @@ class Presence:
                 del self._connections[handle]
 
     async def flush(self) -> None:
-        silences, self._silences = self._silences, {}
         if time.monotonic() >= self._report_connections_at:
             self._report_connections_at = time.monotonic() + _REPORT_CONNECTIONS_SECONDS
-            silences |= dict.fromkeys(self._connections, 0)
+            for handle in await self._connected_and_waiting():
+                self._silences.setdefault(handle, 0)
+        silences, self._silences = self._silences, {}
         now = clock.now()
         reports: list[Millis | str] = []
         for handle, silence in silences.items():
@@ -77,3 +81,12 @@ class Presence:
             elif await self._uptime.has_served(int(float(last_seen)), GONE_AFTER):
                 gone.append(handle)
         return gone
+
+    async def _connected_and_waiting(self) -> list[str]:
+        """One who sought hours ago and has left a page open must not keep the disk awake."""
+        if not (connected := list(self._connections)):
+            return []
+        scores = await self._link.call("ZMSCORE", keys.SEEKERS, *connected)
+        seekers = [handle for handle, score in zip(connected, scores, strict=True) if score]
+        waits = await asyncio.gather(*(self._lists.length(each, "waiting") for each in seekers))
+        return [handle for handle, tables in zip(seekers, waits, strict=True) if tables]

@@ -1,9 +1,7 @@
 """Which workers are alive. Each shows it by staying subscribed, so an idle one writes nothing."""
 
-import asyncio
 import os
 from collections.abc import Iterable
-from typing import Any
 
 from drey.store.redis import keys
 from drey.store.redis.link import Link
@@ -22,18 +20,7 @@ class LiveWorkers:
             self._listener.hear(channel, lambda _: None)
 
     async def count(self) -> int:
-        return sum(map(len, await self._ask_all("CHANNELS", keys.worker_channel("*"))))
+        return sum(map(len, await self._link.ask_pubsub("CHANNELS", keys.worker_channel("*"))))
 
     async def attend_to(self, agenda: keys.Agenda) -> bool:
-        answers = await self._ask_all("NUMSUB", keys.attended_channel(agenda))
-        return any(subscribers for _, subscribers in answers)
-
-    async def _ask_all(self, question: str, channel: str) -> list[Any]:
-        """Each master of a cluster knows only its own subscribers."""
-        masters = self._link.topology.masters
-        return await asyncio.gather(
-            *(
-                self._link.ask(node, "PUBSUB", question, self._link.channel(channel))
-                for node in masters
-            )
-        )
+        return await self._link.is_heard(keys.attended_channel(agenda))

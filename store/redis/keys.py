@@ -161,6 +161,10 @@ def worker_channel(name: str) -> str:
     return f"drey:worker:{name}"
 
 
+def process_channel(name: str) -> str:
+    return f"drey:process:{name}"
+
+
 def attended_channel(name: Agenda) -> str:
     return f"drey:attended:{name}"
 

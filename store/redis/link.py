@@ -86,6 +86,14 @@ class Link:
             # Redis waits only for a connection's own writes, so this makes one.
             await self.call("INCR", barrier(shard), durable=True)
 
+    async def ask_pubsub(self, question: str, channel: str) -> list[Any]:
+        """Each master's answer, since those of a cluster know only their own subscribers."""
+        asking = "PUBSUB", question, self.channel(channel)
+        return await asyncio.gather(*(self.ask(node, *asking) for node in self.topology.masters))
+
+    async def is_heard(self, channel: str) -> bool:
+        return any(subscribers for _, subscribers in await self.ask_pubsub("NUMSUB", channel))
+
     async def ping(self) -> None:
         """Raises `Unavailable` unless every master answers."""
         await asyncio.gather(*(self.ask(node, "PING") for node in self.topology.masters))

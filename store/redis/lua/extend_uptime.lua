@@ -1,13 +1,18 @@
 #!lua
--- Draws the last span of service out to now, or after an outage begins a new one, and answers with
--- all. A member is a span's start, and its score the end. A full Redis refuses this, as it does moves.
+-- Records that a process has served from one time until now, and answers whether it did so, and with
+-- all spans. A member is a span's start, and its score the end. Unless told to, it writes nothing
+-- that merely lengthens the last span. A full Redis refuses this, as it does moves.
 local spans = KEYS[1]
-local now, outage, step_back, kept = unpack(ARGV)
+local since, now, outage, step_back, kept, must_write = unpack(ARGV)
 
 -- What lies far ahead was written before the clock stepped back.
 redis.call('ZREMRANGEBYSCORE', spans, now + step_back, '+inf')
-local last = redis.call('ZRANGE', spans, -1, -1, 'WITHSCORES')
-local goes_on = last[1] and now - last[2] <= tonumber(outage)
-redis.call('ZADD', spans, 'GT', now, goes_on and last[1] or now)
-redis.call('ZREMRANGEBYRANK', spans, 0, -1 - kept)
-return redis.call('ZRANGE', spans, 0, -1, 'WITHSCORES')
+local joined = redis.call('ZRANGE', spans, since - outage, '+inf', 'BYSCORE', 'WITHSCORES')
+local start = joined[1] and string.match(joined[1], '^%d+$')
+local writes = must_write == '1' or #joined ~= 2 or not start
+if writes then
+  redis.call('ZREMRANGEBYSCORE', spans, since - outage, '+inf')
+  redis.call('ZADD', spans, math.max(now, joined[#joined] or 0), start or since)
+  redis.call('ZREMRANGEBYRANK', spans, 0, -1 - kept)
+end
+return {writes and 1 or 0, redis.call('ZRANGE', spans, 0, -1, 'WITHSCORES')}

@@ -2,7 +2,8 @@ import pytest
 from prometheus_client.parser import text_string_to_metric_families
 
 from drey.store import clock
-from tests.store.playing import started
+from drey.store.redis import keys
+from tests.store.playing import started, until_true
 
 pytestmark = pytest.mark.anyio
 
@@ -49,3 +50,17 @@ async def test_appends_conflicts_and_waiting_turns_are_counted(store, other):
     assert await sample(store, "drey_conflicts_total") == 1
     assert await sample(store, "drey_queue_depth", queue="people") == 1
     assert await sample(store, "drey_queue_depth", queue="bots") == 0
+
+
+async def test_a_live_process_keeps_its_gauges_without_writing(store, other, raw, monkeypatch):
+    other.metrics.adjust("drey_open_streams", 1)
+    await other.metrics.flush()
+    await until_true(lambda: store.link.is_heard(keys.process_channel(other.metrics._process)))
+    await other.metrics.flush()
+    later = clock.now() + 3_600_000
+    monkeypatch.setattr(clock, "now", lambda: later)
+    other.metrics.count("drey_http_requests_total", route="check_ready", status="200")
+    await other.metrics.flush()
+    assert not raw.exists(keys.METRIC_TOTALS)
+    assert await sample(store, "drey_open_streams") == 1
+    assert await sample(other, "drey_http_requests_total", route="check_ready", status="200") == 1
