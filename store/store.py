@@ -59,7 +59,7 @@ class Store:
         self.ratings = Ratings(link, self.ledger)
         self.leaderboards = Leaderboards(self.ratings, self.accounts.shown)
         self.lobby = Lobby(link, tables, self.uptime)
-        self.feeds = Feeds(link, listener, tables)
+        self.feeds = Feeds(link, listener, tables, self.outboxes)
         self.lists = Lists(link, tables)
         self.bot_games = BotGames(link, tables)
         self.seek_pools = SeekPools(link)

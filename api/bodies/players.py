@@ -9,9 +9,10 @@ from drey.domain.players.scopes import Scope
 from drey.domain.ratings.fold import PLOTTED_GAMES
 from drey.domain.record.facts import Result
 from drey.domain.shapes import Record
+from drey.domain.table.filter import SeenEvent
 from drey.domain.table.views import AnyView
 from drey.domain.terms import Ending, Millis, PlayerKind
-from drey.store.players import feeds
+from drey.store.players.feed_items import ItemType
 
 Token = Annotated[
     str, Meta(description="Send as `Authorization: Bearer TOKEN`. It cannot be looked up later.")
@@ -115,7 +116,7 @@ class FeedItem(Record, frozen=True):
     """Something that happened at one of a player's tables."""
 
     cursor: Annotated[str, Meta(description="Send as `after` to go on from this item.")]
-    type: Annotated[str, Meta(extra_json_schema={"enum": [*get_args(feeds.ItemType)]})]
+    type: Annotated[str, Meta(extra_json_schema={"enum": [*get_args(ItemType)]})]
     table_id: str
     game: str
     view: (
@@ -128,6 +129,9 @@ class FeedItem(Record, frozen=True):
     ) = UNSET
     ending: Ending | UnsetType = UNSET
     result: Result | UnsetType = UNSET
+    event: Annotated[SeenEvent, Meta(description="With `event`: as you see it.")] | UnsetType = (
+        UNSET
+    )
     text: Annotated[str, Meta(description="With `text=true`: it in a line.")] | UnsetType = UNSET
 
 

@@ -22,7 +22,7 @@ from drey.api.document.game_schemas import UNIONS, game_schemas
 from drey.api.http.problems import KINDS, Problem
 from drey.domain import terms
 from drey.domain.players.scopes import Scope
-from drey.store.players.feeds import ItemType
+from drey.store.players.feed_items import ItemType
 
 _VOCABULARY = {
     "Level": (terms.Level, "How strongly a bot plays."),

@@ -40,14 +40,34 @@ async def long_poll(
     """Is `held_open`, and also cut short after `seconds` or when the client goes."""
 
     async def until_gone() -> None:
-        while (await request.receive())["type"] != "http.disconnect":
-            pass
+        await _until_disconnected(request)
         note_hang_up(request)
 
     async with held_open(request, until_gone):
         with suppress(TimeoutError):
             async with asyncio.timeout(seconds):
                 yield
+
+
+@asynccontextmanager
+async def while_connected(request: Request[Any, Caller, Any]) -> AsyncIterator[None]:
+    """For a read that may take a while. It stops when the client goes."""
+    try:
+        async with asyncio.timeout(None) as work:
+            watcher = asyncio.create_task(_end_after(work, partial(_until_disconnected, request)))
+            try:
+                yield
+            finally:
+                watcher.cancel()
+    except TimeoutError:
+        if not work.expired():
+            raise
+        raise ProblemError("malformed_request", "the connection ended before its answer") from None
+
+
+async def _until_disconnected(request: Request[Any, Caller, Any]) -> None:
+    while (await request.receive())["type"] != "http.disconnect":
+        pass
 
 
 def note_hang_up(request: Request[Any, Caller, Any]) -> None:

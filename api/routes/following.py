@@ -13,7 +13,7 @@ from drey.api.bodies.players import FeedItem, FeedPage, TablePage
 from drey.api.http.authentication import PLAYER
 from drey.api.http.request import ApiRequest
 from drey.api.http.streams import EventStream, asks_for_stream
-from drey.api.http.waits import long_poll
+from drey.api.http.waits import long_poll, while_connected
 from drey.api.routes.dependencies import Injected
 from drey.api.routes.parameters import Cursor, Handle, InStatus, PageLimit, Wait
 from drey.api.routes.views import Views
@@ -22,6 +22,7 @@ from drey.domain.table.state import Table
 from drey.domain.words.news import headline
 from drey.services.container import Services
 from drey.store.players import feeds
+from drey.store.players.feed_items import Item
 from drey.store.players.lists import ListName
 
 AfterCursor = Annotated[
@@ -39,6 +40,10 @@ LastCursor = Annotated[
         description="The last cursor that you have. It goes before `after`.",
         pattern=f"^$|{feeds.CURSOR_PATTERN}",
     ),
+]
+Events = Annotated[
+    bool,
+    QueryParameter(description="Add every event of the tables at which you sit or that you host."),
 ]
 Turn = Annotated[
     Literal["mine"] | None, QueryParameter(description="Only tables at which you are to move.")
@@ -64,6 +69,7 @@ class Following(Controller):
         after: AfterCursor = None,
         wait: Wait = 0,
         limit: PageLimit = 100,
+        events: Events = False,
         last_event_id: LastCursor = None,
     ) -> FeedPage | EventStream[FeedItem]:
         """Follow all your tables.
@@ -73,15 +79,19 @@ class Following(Controller):
         24 hours, and nothing is missed or repeated. After `cursor_expired`, ask with `after=now`,
         then read `list_my_tables`, and go on from that `next`.
 
+        With `events`, a table's events come in their order, each before the item that it leads to.
+
         As server-sent events, `id` is the cursor, `data` is one `FeedItem`, and there is no end.
         """
         handle, after = request.auth.required_player.handle, last_event_id or after
         if asks_for_stream(request):
-            start = await services.feeds.start(handle, after)
-            return EventStream(_live_items(services, views, handle, start, limit))
-        page = await services.feeds.page(handle, after, limit)
+            start = await services.feeds.start(handle, after, events=events)
+            following = services.feeds.following(handle, start, limit, events=events)
+            return EventStream(_live_items(views, handle, following))
+        async with while_connected(request):
+            page = await services.feeds.page(handle, after, limit, events=events)
         if wait and not page.items:
-            following = services.feeds.following(handle, page.next, limit)
+            following = services.feeds.following(handle, page.next, limit, events=events)
             async with aclosing(following) as pages, long_poll(request, wait):
                 page = await anext(pages)
         return FeedPage([_feed_item(views, handle, item) for item in page.items], page.next)
@@ -132,17 +142,20 @@ class Following(Controller):
 
 
 async def _live_items(
-    services: Services, views: Views, handle: str, after: str, limit: int
+    views: Views, handle: str, following: AsyncGenerator[feeds.FeedPage]
 ) -> AsyncGenerator[tuple[str, FeedItem]]:
-    async with aclosing(services.feeds.following(handle, after, limit)) as pages:
+    async with aclosing(following) as pages:
         async for page in pages:
             for item in page.items:
                 yield item.cursor, _feed_item(views, handle, item)
 
 
-def _feed_item(views: Views, handle: str, item: feeds.Item) -> FeedItem:
+def _feed_item(views: Views, handle: str, item: Item) -> FeedItem:
     table, terms = item.table, item.table.terms
     told = FeedItem(item.cursor, item.type, table.id, terms.game)
+    if item.event is not None:
+        [event] = views.events(table, table.viewer(table.holder_of(handle)), [item.event])
+        return replace(told, event=event, text=event.text)
     if item.type in ("your_cut", "your_turn"):
         told = replace(told, view=views.for_player(table, handle))
     elif item.type == "ended" and table.ending is not None:

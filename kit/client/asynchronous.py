@@ -128,12 +128,16 @@ class AsyncClient(TableCalls):
         return entered
 
     async def feed(
-        self, after: str | None = None, *, on_connect: Callable[[], Awaitable[object]] | None = None
+        self,
+        after: str | None = None,
+        *,
+        events: bool = False,
+        on_connect: Callable[[], Awaitable[object]] | None = None,
     ) -> AsyncGenerator[Json, None]:
         """A player's items for ever: from a `cursor`, from `now`, or first all that waits for them.
 
-        Cuts are answered however long the caller takes over an item. `on_connect` is awaited each
-        time that the line opens.
+        With `events`, also each event of their tables. Cuts are answered however long the caller
+        takes over an item. `on_connect` is awaited each time that the line opens.
         """
         ahead: asyncio.Queue[Json | Exception] = asyncio.Queue(_ITEMS_AHEAD)
 
@@ -144,7 +148,8 @@ class AsyncClient(TableCalls):
                 await on_connect()
 
         async def read() -> None:
-            items = follow(self._session, self._seats, after, {"text": self._text}, connected)
+            query = {"text": self._text, "events": events or None}
+            items = follow(self._session, self._seats, after, query, connected)
             try:
                 async with aclosing(items):
                     async for item in items:

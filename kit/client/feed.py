@@ -23,7 +23,7 @@ async def follow(
     told: dict[tuple[str, str], int] = {}
     while True:
         if after is None or after == "now":
-            cursor = (await session.get("/me/feed", after="now"))["next"]
+            cursor = (await session.get("/me/feed", after="now", **query))["next"]
             if after is None:
                 told = {}
                 async for item in _waiting(session, seats, query.get("text")):
@@ -53,6 +53,9 @@ async def follow(
 def _note(seats: Seats, item: Json) -> None:
     if "view" in item:
         seats.note(item["view"])
+    elif "event" in item and (witness := seats.witnesses.get(item["table_id"])):
+        if witness.in_play_at:  # Before the deal, the player may yet change seats.
+            witness.hear([item["event"]])
     elif item["type"] == "ended" and (witness := seats.witnesses.get(item["table_id"])):
         witness.is_over = True
         seats.check(witness.place)

@@ -10,12 +10,13 @@ from drey.services.referee import Referee
 from drey.services.seeks import Seeks
 from drey.store.log.outboxes import OutboxEntry
 from drey.store.players.bot_games import BotGames, lone_player
-from drey.store.players.feeds import Feeds, ItemType, Note, Position, Telling
+from drey.store.players.feed_items import ItemType, Note
+from drey.store.players.feeds import Feeds, Position, Telling
 from drey.store.players.lists import memberships
 from drey.store.tables.milestones import Reason
 from drey.store.tables.table_log import Tables
 
-_FOLLOWS = Reason.BEGAN | Reason.ENDED | Reason.SEATS | Reason.TURN | Reason.CUT
+_FOLLOWS = Reason.BEGAN | Reason.ENDED | Reason.SEATS | Reason.TURN | Reason.CUT | Reason.ASKED
 
 
 class FeedFollower:
@@ -38,8 +39,11 @@ class FeedFollower:
             table = milestone.stored.table
             if concerned := _concerned(milestone):
                 position = await self._position(milestone)
+                then = table
+                if Reason.SEATS in milestone.reasons:  # The player may have left again since.
+                    then = await self._tables.at(milestone.stored, milestone.version)
                 for handle in concerned:
-                    by_player[handle].append(_telling(milestone, position, handle))
+                    by_player[handle].append(_telling(milestone, position, handle, then))
             if Reason.AFRESH in milestone.reasons:
                 await self._restore(table)
             if table.status == "waiting":
@@ -65,6 +69,8 @@ class FeedFollower:
 
 
 def _concerned(milestone: Milestone) -> Sequence[str]:
+    if milestone.asked_by:
+        return [milestone.asked_by]
     if milestone.reasons != Reason.TURN:
         return milestone.stored.table.ever_players
     mover = _mover(milestone)
@@ -87,7 +93,7 @@ def _cutters(milestone: Milestone) -> list[str]:
     return [player.handle for seat in seats if (player := table.seats[seat].player)]
 
 
-def _telling(milestone: Milestone, position: Position, handle: str) -> Telling:
+def _telling(milestone: Milestone, position: Position, handle: str, then: Table) -> Telling:
     table, reasons = milestone.stored.table, milestone.reasons
     takes_part = table.holder_of(handle) is not None
     began = takes_part and Reason.BEGAN in reasons
@@ -107,8 +113,13 @@ def _telling(milestone: Milestone, position: Position, handle: str) -> Telling:
     def note(type: ItemType) -> str:
         return str(Note(type, table.id, milestone.version, milestone.head))
 
-    listed, unlisted = ([], []) if reasons == Reason.TURN else memberships(table, handle)
+    sat = bool(milestone.asked_by) or then.holder_of(handle) is not None
+    events = note("event"), milestone.version, sat
+    if reasons in (Reason.TURN, Reason.ASKED):
+        return Telling(table.id, position, "", [*map(note, news)], events, [], [], [])
+    listed, unlisted = memberships(table, handle)
     is_chosen = not (table.terms.sought or table.terms.tournament)
     company = table.players if began and is_chosen else []
     invitation = note(offer) if is_offered else ""
-    return Telling(table.id, position, invitation, [*map(note, news)], listed, unlisted, company)
+    items = [*map(note, news)]
+    return Telling(table.id, position, invitation, items, events, listed, unlisted, company)

@@ -23,6 +23,7 @@ class Milestone(Struct, frozen=True):
     """The seat to move at `version`."""
     stored: StoredTable
     """The table at `version` or later."""
+    asked_by: str = ""
 
 
 async def milestones_in(
@@ -52,4 +53,5 @@ async def _milestone(entry: OutboxEntry, tables: Tables) -> Milestone | None:
                 return None
     except (NoSuchTable, Damaged):
         return None
-    return Milestone(Reason(entry.reasons), entry.version, entry.head, entry.to_move, stored)
+    reasons = Reason(entry.reasons)
+    return Milestone(reasons, entry.version, entry.head, entry.to_move, stored, entry.asked_by)

@@ -34,6 +34,8 @@ class OutboxEntry(msgspec.Struct, frozen=True, array_like=True):
     head: str = ""
     to_move: Seat | None = None
     kind: str = "table"
+    asked_by: str = ""
+    """The one player whom it concerns, if no command wrote it."""
 
     def encoded(self) -> str:
         return msgspec.json.encode(self).decode()
@@ -92,9 +94,12 @@ class Outboxes:
 
     async def announce(self, id: str, kind: str = "table") -> None:
         """Has followers look at a stream afresh, whether it is in Redis or in the archive."""
-        shard, content = keys.shard_of(id), OutboxEntry(id, kind=kind).encoded()
-        channel = self._link.channel(keys.OUTBOX_CHANNEL)
-        await self._link.run(_ANNOUNCE, [keys.outbox(shard)], shard, content, channel, durable=True)
+        await self.add(OutboxEntry(id, kind=kind), durable=True)
+
+    async def add(self, entry: OutboxEntry, *, durable: bool = False) -> None:
+        shard, channel = keys.shard_of(entry.id), self._link.channel(keys.OUTBOX_CHANNEL)
+        arguments = shard, entry.encoded(), channel
+        await self._link.run(_ANNOUNCE, [keys.outbox(shard)], *arguments, durable=durable)
 
     async def set_aside(self, entry: OutboxEntry) -> None:
         """Keeps an entry for a process that can read its stream."""

@@ -2,19 +2,20 @@
 
 import asyncio
 from collections import deque
-from collections.abc import AsyncGenerator, Sequence
-from contextlib import suppress
-from typing import Literal, Self
+from collections.abc import AsyncGenerator, Iterable, Iterator, Sequence
+from contextlib import nullcontext
+from itertools import islice
 
 import msgspec
 from msgspec import Struct
 
 from drey.domain.players.handles import handle_key
-from drey.domain.table.evolve import fold
-from drey.domain.table.state import Table
 from drey.domain.terms import Millis
 from drey.store import clock
-from drey.store.errors import CursorExpired, Damaged, NoSuchTable, TooNew
+from drey.store.errors import CursorExpired
+from drey.store.log.outboxes import Outboxes
+from drey.store.players.feed_items import Item, ItemReader, Note, Place, places_in
+from drey.store.players.latest_events import LatestEvents
 from drey.store.redis import keys
 from drey.store.redis.link import Link, Script
 from drey.store.redis.listener import Listener
@@ -22,9 +23,10 @@ from drey.store.tables.table_log import Tables
 
 KEPT_HOURS = 24
 QUIET_FEED_KEPT: Millis = 7 * 86_400_000
-CURSOR_PATTERN = r"^(now|[0-9]{1,15}-[0-9]{1,9})$"
+CURSOR_PATTERN = r"^(now|[0-9]{1,15}-[0-9]{1,9}(-[0-9]{1,9})?)$"
 
-ItemType = Literal["invited", "started", "your_cut", "your_turn", "ended", "rematch_offered"]
+Notes = list[tuple[str, Note]]
+"""Each with its id."""
 Position = tuple[int, Millis]
 """A version and a time. A milestone is news if either is past all that was told of its table."""
 
@@ -32,26 +34,8 @@ _TELL = Script("write_feed")
 _READ = Script("read_feed")
 _ERASE = Script("erase_feed")
 _DROP_QUIET = Script("drop_quiet_feed")
-_HEAD_LENGTH = 16
 _LOOK_AGAIN_SECONDS = 120.0
 _NEWS_HELD = 1000
-
-
-class Note(Struct, frozen=True):
-    """What is stored of an item. It holds nothing that its table does not."""
-
-    type: str
-    table_id: str
-    version: int
-    head: str
-
-    def __str__(self) -> str:
-        return f"{self.type} {self.table_id} {self.version} {self.head[:_HEAD_LENGTH]}"
-
-    @classmethod
-    def parsed(cls, text: str) -> Self:
-        type, table_id, version, head = text.split()
-        return cls(type, table_id, int(version), head)
 
 
 class Telling(Struct, frozen=True, array_like=True):
@@ -62,17 +46,13 @@ class Telling(Struct, frozen=True, array_like=True):
     invitation: str
     """An item that is given only if the player has not yet heard of the table, or else empty."""
     items: list[str]
+    events: tuple[str, int, bool]
+    """A note for the events if no item is there to stand for them, the version of the last, and
+    whether the player sits or hosts by then."""
     listed: list[str]
     unlisted: list[str]
     company: list[str]
     """The players who are strangers no longer."""
-
-
-class Item(Struct, frozen=True):
-    cursor: str
-    type: str
-    table: Table
-    """For a turn or a cut, as it was then. Otherwise as it was then or later."""
 
 
 class FeedPage(Struct, frozen=True):
@@ -83,20 +63,19 @@ class FeedPage(Struct, frozen=True):
 class Feeds:
     """`after` is a cursor, `now`, or None for the oldest item kept. It may be `CursorExpired`."""
 
-    def __init__(self, link: Link, listener: Listener, tables: Tables) -> None:
+    def __init__(self, link: Link, listener: Listener, tables: Tables, outboxes: Outboxes) -> None:
         self._link = link
         self._listener = listener
-        self._tables = tables
+        self._reader = ItemReader(tables)
+        self._latest = LatestEvents(link, listener, tables, outboxes)
         self.kept_millis = KEPT_HOURS * 3_600_000
 
     async def tell(self, handle: str, tellings: Sequence[Telling]) -> None:
         owner = handle_key(handle)
         touched = keys.feed(owner), keys.feed_positions(owner), keys.lists(owner), keys.met(owner)
-        for telling in tellings:
-            times = clock.now(), self.kept_millis
-            channel = self._link.channel(keys.feed_channel(owner))
-            arguments = channel, *times, msgspec.json.encode(telling)
-            await self._link.run(_TELL, touched, *arguments, durable=True)
+        channel = self._link.channel(keys.feed_channel(owner))
+        arguments = channel, clock.now(), self.kept_millis, msgspec.json.encode(tellings)
+        await self._link.run(_TELL, touched, *arguments, durable=True)
 
     async def forget_table(self, handle: str, table_id: str) -> None:
         """For a table of which there will be no more news."""
@@ -116,44 +95,83 @@ class Feeds:
                 if clock.has_surely_passed(int(newest.partition(b"-")[0]), QUIET_FEED_KEPT):
                     await self._link.run(_DROP_QUIET, [key], newest)
 
-    async def page(self, handle: str, after: str | None, limit: int) -> FeedPage:
-        return await self._filled(*await self._notes(handle, after, limit))
+    async def page(
+        self, handle: str, after: str | None, limit: int, *, events: bool = False
+    ) -> FeedPage:
+        """It has fewer items than `limit` only at the feed's end."""
+        if events and after == "now":
+            await self._latest.catch_up(handle)
+        items: list[Item] = []
+        may_lack_events = events and after != "now"
+        while True:
+            page, is_last = await self._page(handle, after, limit - len(items), events)
+            items, after = items + page.items, page.next
+            if is_last and may_lack_events:
+                may_lack_events, is_last = False, not await self._latest.catch_up(handle)
+            if is_last or len(items) == limit:
+                return FeedPage(items, after)
 
-    async def start(self, handle: str, after: str | None) -> str:
+    async def start(self, handle: str, after: str | None, *, events: bool = False) -> str:
         """The cursor that `after` stands for."""
+        if events and after == "now":
+            await self._latest.catch_up(handle)
         return (await self._notes(handle, after, 1))[0]
 
-    async def following(self, handle: str, after: str, limit: int) -> AsyncGenerator[FeedPage]:
+    async def following(
+        self, handle: str, after: str, limit: int, *, events: bool = False
+    ) -> AsyncGenerator[FeedPage]:
         """Pages that have items, for ever. `after` is from `start`, or a page's `next`."""
-        news: deque[bytes | None] = deque(maxlen=_NEWS_HELD)
-        nudged = asyncio.Event()
+        news: deque[tuple[str, Notes] | None] = deque(maxlen=_NEWS_HELD)
+        nudged, loop = asyncio.Event(), asyncio.get_running_loop()
 
         def hear(message: bytes | None) -> None:
-            news.append(message)
+            news.append(heard := None if message is None else _news_in(message))
             nudged.set()
+            if watch:
+                for table_id in [note.table_id for _, note in heard[1]] if heard else [None]:
+                    watch.hear_of(table_id)
 
-        with self._listener.hearing(keys.feed_channel(handle_key(handle)), hear):
-            notes = None
-            while True:
-                if notes is None:
-                    after, notes = await self._notes(handle, after, limit)
-                page = await self._filled(after, notes)
-                after = page.next
-                if page.items:
-                    yield page
-                if len(notes) < limit:
-                    with suppress(TimeoutError):
-                        async with asyncio.timeout(_LOOK_AGAIN_SECONDS):
-                            await nudged.wait()
-                    nudged.clear()
-                    notes = None if self._link.replicas else _run_on(after, news, limit)
-                else:
-                    notes = None
-                news.clear()
+        def look_again() -> None:
+            nonlocal alarm
+            alarm = loop.call_later(_LOOK_AGAIN_SECONDS, look_again)
+            hear(None)
 
-    async def _notes(
-        self, handle: str, after: str | None, limit: int
-    ) -> tuple[str, list[tuple[str, Note]]]:
+        with (
+            self._latest.watching(handle, nudged.set) if events else nullcontext() as watch,
+            self._listener.hearing(keys.feed_channel(handle_key(handle)), hear),
+        ):
+            notes, alarm = None, loop.call_later(_LOOK_AGAIN_SECONDS, look_again)
+            try:
+                while True:
+                    news.clear()
+                    page, is_last = await self._page(handle, after, limit, events, notes)
+                    after, notes = page.next, None
+                    if page.items:
+                        yield page
+                    while is_last:
+                        nudged.clear()
+                        if watch:
+                            await watch.ask()
+                        if news:
+                            notes = None if self._link.replicas else _run_on(after, news)
+                            break
+                        await nudged.wait()
+            finally:
+                alarm.cancel()
+
+    async def _page(
+        self, handle: str, after: str | None, limit: int, events: bool, notes: Notes | None = None
+    ) -> tuple[FeedPage, bool]:
+        """From one read of notes, unless they are given. Also says if nothing more follows."""
+        if notes is None or after is None:
+            after, notes = await self._notes(handle, after, limit)
+        places = [*islice(_places(notes, after, events), limit)]
+        is_full = len(places) == limit
+        onward = places[-1].cursor if is_full else notes[-1][0] if notes else after
+        page = FeedPage(await self._reader.items(places), onward)
+        return page, not is_full and len(notes) < limit
+
+    async def _notes(self, handle: str, after: str | None, limit: int) -> tuple[str, Notes]:
         """Only what the replicas have, or a failover could take back a cursor that was given."""
         owner, link = handle_key(handle), self._link
         touched = keys.feed(owner), keys.feed_positions(owner), keys.barrier(keys.shard_of(owner))
@@ -165,47 +183,29 @@ class Feeds:
             (id.decode(), Note.parsed(note.decode())) for id, (_, note) in found
         ]
 
-    async def _filled(self, after: str, notes: Sequence[tuple[str, Note]]) -> FeedPage:
-        items, turns = [], dict[str, Table]()
-        for cursor, note in notes:
-            if table := await self._table_of(note, turns):
-                items.append(Item(cursor, note.type, table))
-        return FeedPage(items, notes[-1][0] if notes else after)
 
-    async def _table_of(self, note: Note, turns: dict[str, Table]) -> Table | None:
-        """None if a failover took the event back, or the table is gone or cannot be read.
-
-        `turns` has each table at its last turn so far, so that a backlog is folded only once.
-        """
-        stored = self._tables.cached(note.table_id)
-        if stored is not None and stored.table.head.startswith(note.head):
-            return stored.table
-        try:
-            stored = await self._tables.load(note.table_id)
-            if note.version > stored.table.version:
-                return None
-            if not (await self._tables.head(stored, note.version)).startswith(note.head):
-                return None
-            if note.type not in ("your_cut", "your_turn") or note.version == stored.table.version:
-                return stored.table
-            earlier = turns.get(note.table_id)
-            known = 0 if earlier is None else earlier.version
-            events = await self._tables.events(stored, known, note.version - known)
-            turns[note.table_id] = table = fold(events, earlier)
-            return table
-        except (NoSuchTable, Damaged, TooNew):
-            return None
+def _places(notes: Notes, after: str, events: bool) -> Iterator[Place]:
+    within, _, given = after.rpartition("-")
+    for id, note in notes:
+        events_after = note.events_after if events else None
+        if id == within and events_after is not None:
+            events_after = max(events_after, int(given))
+        yield from places_in(id, note, events_after)
 
 
-def _run_on(after: str, news: Sequence[bytes | None], limit: int) -> list[tuple[str, Note]] | None:
+def _news_in(message: bytes) -> tuple[str, Notes]:
+    """The cursor that some new notes follow, and those."""
+    previous, *lines = message.decode().split("\n")
+    parts = (line.split(" ", 1) for line in lines)
+    return previous, [(id, Note.parsed(note)) for id, note in parts]
+
+
+def _run_on(after: str, news: Iterable[tuple[str, Notes] | None]) -> Notes | None:
     """The notes in the news, which saves a round trip, if they follow `after` with no gap."""
-    notes = []
-    for message in news:
-        if message is None:
+    notes: Notes = []
+    for heard in news:
+        if heard is None or heard[0] != after:
             return None
-        previous, cursor, note = message.decode().split(" ", 2)
-        if previous != after:
-            return None
-        notes.append((cursor, Note.parsed(note)))
-        after = cursor
-    return notes[:limit] or None
+        notes += heard[1]
+        after = notes[-1][0]
+    return notes

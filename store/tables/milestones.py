@@ -20,6 +20,8 @@ class Reason(IntFlag):
     """The table was imported or reindexed, so what it has passed is told again."""
     CUT = 32
     """A step of the cut began, at a table that players have to do with."""
+    ASKED = 64
+    """A player who reads their feed with events lacks the latest."""
 
 
 def news_of(before: Table | None, after: Table, *, is_retold: bool) -> OutboxEntry | None:

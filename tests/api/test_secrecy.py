@@ -178,9 +178,12 @@ def test_twin_tables_give_a_player_the_same_feed_lists_and_profile(api, server, 
         stored(api, server, local)
         items, after = [], {}
         while not items or items[-1].get("view", {}).get("ply") != local.table.ply:
-            page = ok(player.get("/me/feed", wait=60, text=True, **after))
+            page = ok(player.get("/me/feed", wait=60, text=True, events=True, **after))
             assert page["items"], "the feed has stalled"
             items, after = items + page["items"], {"after": page["next"]}
+        assert [item["event"] for item in items if "event" in item] == player.at(
+            local.table.id
+        ).events(text=True)
         sent = [items, *(ok(player.get(path)) for path in ("/me", "/me/tables"))]
         text = IDS_TIMES_AND_HASHES.sub("", json.dumps(sent, separators=(",", ":")))
         told.append(re.sub(r'"(cursor|table_id)":"[^"]*"|Ann-[0-9a-f]{8}', "", text))

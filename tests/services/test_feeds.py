@@ -154,3 +154,45 @@ async def test_a_table_that_a_backup_brings_up_to_date_tells_of_its_turn(store, 
             raw.restore(key, 0, value)
     await restored(store, path)
     assert await turns_told(store) == 2
+
+
+async def test_a_late_page_reads_no_more_events_than_lie_since_a_waypoint(
+    store, open_store, monkeypatch
+):
+    party = await game(store)
+    for _ in range(400):
+        await party.chat(store)
+    before = await store.feeds.start("Bob", "now")
+    for _ in range(8):
+        await party.move(store)
+    await told(store, BOB)
+    other, read = await open_store(), []
+    events = other.tables.events
+
+    async def counted(*span):
+        read.extend(found := await events(*span))
+        return found
+
+    monkeypatch.setattr(other.tables, "events", counted)
+    items = (await other.feeds.page("Bob", before, 100)).items
+    turns = [item.table for item in items if item.type == "your_turn"]
+    assert len(turns) > 1
+    assert len(read) < 250 < turns[0].version
+    stored = await store.tables.load(party.id)
+    assert [it.head for it in turns] == [
+        await store.tables.head(stored, it.version) for it in turns
+    ]
+
+
+async def test_notes_and_positions_from_before_there_were_events_go_on(store, raw):
+    party = await game(store)
+    await caught_up(store)
+    positions, cursor = keys.feed_positions("bob"), await store.feeds.start("Bob", "now")
+    version, at, *_ = raw.hget(positions, party.id).split()
+    raw.hset(positions, party.id, b"%b %b" % (version, at))
+    await party.chat(store)
+    await party.send(store, commands.Resign)
+    await caught_up(store)
+    items = (await store.feeds.page("Bob", cursor, 100, events=True)).items
+    heard = [item.event.version for item in items if item.event]
+    assert heard == [*range(int(version) + 1, party.table.version + 1)]

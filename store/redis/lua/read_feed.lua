@@ -1,5 +1,6 @@
 #!lua flags=allow-oom
--- A feed's items after a cursor, and that cursor in full. Nothing, if what followed it may be gone.
+-- A feed's notes after a cursor, and that cursor in full. Nothing, if what followed it may be gone.
+-- A cursor of three numbers lies within the note that its first two name, so that comes again.
 local feed, positions, barrier = unpack(KEYS)
 local after, most, replicas = unpack(ARGV)
 
@@ -11,5 +12,6 @@ last = last or '0-0'
 if not floor or redis.call('EXISTS', feed) == 0 then floor = last end
 
 if after == '' then after = floor elseif after == 'now' then after = last end
-if after ~= floor and #redis.call('XRANGE', feed, after, after) == 0 then return false end
-return {after, redis.call('XRANGE', feed, '(' .. after, '+', 'COUNT', most)}
+local within = string.match(after, '^(%d+%-%d+)%-')
+if after ~= floor and #redis.call('XRANGE', feed, within or after, within or after) == 0 then return false end
+return {after, redis.call('XRANGE', feed, within or '(' .. after, '+', 'COUNT', most)}

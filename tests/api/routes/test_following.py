@@ -155,3 +155,74 @@ def test_others_see_only_listed_tables_and_rated_ones_that_have_begun(ann, bob):
     path = f"/players/{ann.handle}/tables"
     bob.comes_to_list([listed, rated], path)
     assert {view["you"] for view in ok(ann.get(path))["items"]} == {None}
+
+
+def events_in(items):
+    return [item["event"] for item in items if item["type"] == "event"]
+
+
+def test_with_events_every_event_comes_once_and_before_what_it_leads_to(other_api, ann, bob):
+    seats = ann.against(bob, "nuts", seed=1)
+    for moves in (5, 4):
+        play(seats, moves)
+        ok(seats[0].post("chat", text=f"After {moves}"))
+    whole = ok(bob.get("/me/feed", events=True, text=True))["items"]
+    assert events_in(whole) == seats[1].events(text=True)
+    assert whole[-1]["text"] == whole[-1]["event"]["text"]
+    assert "After 4" in whole[-1]["text"]
+    turns = [(n, item["view"]) for n, item in enumerate(whole) if item["type"] == "your_turn"]
+    assert turns
+    assert all(events_in(whole[:n])[-1]["hash"] == view["head"] for n, view in turns)
+    others = [item for item in whole if item["type"] != "event"]
+    assert ok(bob.get("/me/feed", text=True))["items"] == others
+    elsewhere = bob.through(other_api)
+    for cut, item in enumerate(whole, 1):
+        page = ok(elsewhere.get("/me/feed", after=item["cursor"], events=True, text=True, limit=3))
+        assert page["items"] == whole[cut : cut + 3]
+        plain = ok(elsewhere.get("/me/feed", after=item["cursor"], text=True, limit=1))["items"]
+        assert plain == [each for each in whole[cut:] if each in others][:1]
+    with elsewhere.stream(last=whole[2]["cursor"], limit=2, events=True, text=True) as feed:
+        assert [next(feed) for _ in whole[3:]] == whole[3:]
+
+
+def test_a_host_who_watches_hears_each_event_as_it_happens(api, other_api, ann):
+    earlier = ann.create(name=None)
+    ok(earlier.post("chat", text="Before now"))
+    ann.comes_to_list([earlier.table])
+    with ann.through(other_api).stream(after="now", events=True) as feed:
+        host, heard = ann.create("nuts", name=None), []
+
+        def hears_all():
+            while len(events_in(heard)) < host.view()["version"]:
+                heard.append(next(feed))
+            return events_in(heard) == host.events()
+
+        assert hears_all()
+        guests = [host.join("A"), host.join("B")]
+        assert hears_all()
+        ok(host.post("start"))
+        for _ in range(3):
+            play(guests, 1)
+            assert hears_all()
+        ok(earlier.post("chat", text="After now"))
+        assert next(feed)["event"]["data"]["text"] == "After now"
+
+
+def test_events_are_heard_only_while_a_player_sits(ann, bob):
+    host = ann.create(seats=3, invite=[bob.handle])
+    bob.comes_to_list([host.table])
+    assert types(ok(bob.get("/me/feed", events=True))["items"]) == ["invited"]
+    ok(bob.sit(host.table).post("leave"))
+    until_left = host.spectator.events()
+    ok(host.post("chat", text="Behind his back"))
+    ok(host.post("abandon"))
+    ann.feed_until("ended", host.table)
+    until(lambda: events_in(ok(bob.get("/me/feed", events=True))["items"]) == until_left)
+
+
+def test_chat_writes_nothing_to_the_feed_of_a_player_who_does_not_ask_for_events(ann, bob):
+    seats = ann.against(bob)
+    cursors = [bob.feed_until("started", seats[0].table)[-1]["cursor"]]
+    ok(seats[0].post("chat", text="Hello"))
+    assert events_in(ok(ann.get("/me/feed", events=True))["items"])[-1]["type"] == "chat_sent"
+    assert ok(bob.get("/me/feed", after="now"))["next"] == cursors[0]
