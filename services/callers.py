@@ -12,10 +12,7 @@ from drey.services.budgets import NEW_GAME, Budgets
 from drey.services.referee import Outcome
 from drey.store.errors import TooManyTables
 from drey.store.projections.callers import RunningTables, TableCallers, placeholder
-from drey.store.redis.meter import current_caller, note_stored
-
-TABLE_BYTES = 6_000
-"""What a table takes beside its events: its stream's first block, its indexes and its entries."""
+from drey.store.redis.meter import current_caller
 
 _DIGEST_BYTES = 9
 
@@ -77,8 +74,6 @@ class Callers:
         await self._fill(placeholder(table_id), table_id)
 
     async def _fill(self, place: str, table_id: str | None) -> None:
-        if table_id is not None:
-            note_stored(TABLE_BYTES)
         if (await self._budgets.limits()).running:
             await self._running.replace(current_caller(), place, table_id)
 

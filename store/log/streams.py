@@ -11,6 +11,7 @@ from drey.store.log.codec import Effects
 from drey.store.log.entries import Entry, Retry, Tip
 from drey.store.redis import keys
 from drey.store.redis.link import Link, Script
+from drey.store.redis.meter import note_stored
 
 PAGE_BYTES = 24 * 1024
 
@@ -18,6 +19,8 @@ _APPEND = Script("append")
 _READ = Script("read_stream")
 _REPLACE = Script("replace_stream")
 _NONCE_BYTES = 8
+_NEW_STREAM_BYTES = 9_000
+"""Redis gives a stream 4 KB at once. Then there are indexes, ledger entries, or a feed."""
 _SOUGHT_AT_ONCE = 64
 _pack = msgspec.msgpack.Encoder().encode
 
@@ -87,6 +90,8 @@ class Streams:
             [(self._link.channel(channel), message) for channel, message in messages],
         )
         outcome = await self._link.run(_APPEND, touched, _pack(plan), durable=True)
+        if tip[0] == 0 and outcome != b"conflict":
+            note_stored(_NEW_STREAM_BYTES)
         if outcome == b"repeated":
             await self.confirm(id)
         return bool(outcome != b"conflict")

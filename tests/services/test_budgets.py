@@ -59,6 +59,15 @@ async def test_a_game_is_charged_no_less_than_redis_holds_of_it(store, raw):
     assert held(raw) - before <= meter.stored <= 3 * (held(raw) - before)
 
 
+async def test_nor_are_players_and_tournaments_of_one_event(store, raw):
+    before, table = held(raw), commands.Create(table="", game="nuts", seats=2, turn_seconds=60)
+    with store.budgets.charging("Ann") as meter:
+        for number in range(5):
+            account, _ = await store.accounts.register(f"player{number}", "person")
+            await store.tournament_commands.announce(account.identity, "Cup", table, 1)
+    assert held(raw) - before <= meter.stored
+
+
 async def test_fresh_keys_on_a_command_that_does_nothing_are_charged_and_do_not_pile_up(store, raw):
     party, sizes = await started(store), []
     with store.budgets.charging("Ann") as meter:

@@ -94,10 +94,10 @@ async def test_a_tournament_that_had_no_room_goes_on_when_there_is_some(store):
 
 
 async def test_a_tournament_opens_no_table_once_its_address_has_stored_its_share(store):
-    await store.budgets.declare(Limits(stored=20_000))
+    await store.budgets.declare(Limits(stored=40_000))
     assert len((await cup_of_bots(store, "org")).opened) == 4
     assert (await cup_of_bots(store, "second")).opened == ()
-    await store.budgets.declare(Limits(stored=200_000))
+    await store.budgets.declare(Limits(stored=400_000))
     await store.director.sweep()
     assert len((await store.callers.tables.by_caller())["Ann"]) == 8
 

@@ -7,7 +7,7 @@ import pytest
 from drey.domain.record.facts import Identity
 from drey.domain.refusals import Cause, Refusal
 from drey.domain.table import commands
-from drey.domain.tournaments import decide, facts
+from drey.domain.tournaments import decide, facts, schedule
 from drey.store.errors import KeyReused, Unavailable
 from drey.store.redis import keys
 from drey.store.tournaments.tournaments import MOST_OPEN
@@ -144,6 +144,24 @@ async def test_all_of_an_organisers_tables_are_one_callers_to_the_workers(store,
         await started(store)
     callers = [caller for key in raw.keys("drey:*:callers") for caller in raw.hvals(key)]
     assert (len(callers), len(set(callers))) == (4, 1)
+
+
+async def test_others_are_served_between_the_rounds_of_a_large_schedule(store, monkeypatch):
+    turns, planned_in, plan = [0], [], schedule._next_pattern
+
+    async def bystander():
+        while True:
+            turns[0] += 1
+            await asyncio.sleep(0)
+
+    table = commands.Create(table="", game="nuts", seats=10, turn_seconds=60)
+    schedule._rounds.cache_clear()
+    cup = await store.tournament_commands.announce(ANN, "Cup", table, 62, ["easy"] * 32)
+    monkeypatch.setattr(schedule, "_next_pattern", lambda *a: planned_in.append(*turns) or plan(*a))
+    serving = asyncio.create_task(bystander())
+    assert (await store.tournament_commands.start(cup.id, ANN)).tables == 62 * 32
+    serving.cancel()
+    assert len(planned_in) == len(set(planned_in)) == 61
 
 
 async def test_a_retry_gets_the_first_answer_also_from_a_backup(store, other, raw, tmp_path):
