@@ -18,6 +18,7 @@ OnBotMove = Callable[[int, int], object] | None
 
 FaultKind = Literal[
     "unreadable",
+    "package",
     "shape",
     "chain",
     "time",
@@ -58,6 +59,12 @@ class Fault(Struct, frozen=True):
     version: int | None = None
     line: int | None = None
 
+    @property
+    def verdict(self) -> Verdict:
+        if self.kind == "package":
+            return "unproven"
+        return "unreadable" if self.kind == "unreadable" else "failed"
+
     def __str__(self) -> str:
         if self.version is None or self.kind == "unreadable":
             return self.detail if self.line is None else f"line {self.line}: {self.detail}"
@@ -66,14 +73,22 @@ class Fault(Struct, frozen=True):
 
 
 class Unreadable(ValueError):
-    """Input that is no history, or none that this version of Drey can judge."""
+    """Input that is no history, or none that this Drey can judge."""
+
+    kind: FaultKind = "unreadable"
 
     def __init__(self, detail: str, line: int | None = None) -> None:
         super().__init__(detail, line)
-        self.fault = Fault("unreadable", detail, line=line)
+        self.fault = Fault(self.kind, detail, line=line)
 
     def __str__(self) -> str:
         return str(self.fault)
+
+
+class OtherPackage(Unreadable):
+    """A history whose chain holds, of a game from outside whose rules this Drey does not have."""
+
+    kind = "package"
 
 
 class Unsound(Exception):
@@ -192,4 +207,4 @@ class Report(Struct, frozen=True, kw_only=True):
 
     @classmethod
     def of(cls, fault: Fault) -> "Report":
-        return cls(verdict="unreadable" if fault.kind == "unreadable" else "failed", fault=fault)
+        return cls(verdict=fault.verdict, fault=fault)

@@ -154,7 +154,7 @@ def check_events(scanned: Sequence[Scanned], secret: Secret | None = None) -> Ch
         failed = CheckedHistory(decisions.events, known, error.fault, places)
         return replace(failed, outcome=failed.placed(error.fault))
     except Unreadable as error:
-        raise Unreadable(error.fault.detail, places[0]) from error
+        raise type(error)(error.fault.detail, places[0]) from error
     return CheckedHistory(decisions.events, known, table, places)
 
 

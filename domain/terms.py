@@ -24,9 +24,6 @@ Level = Literal["easy", "medium", "hard", "master"]
 LEVELS: tuple[Level, ...] = get_args(Level)
 DEFAULT_LEVEL: Level = "medium"
 
-BOT_VERSION = 2
-"""What a new table's bots play by. A released version never changes, since audits recompute it."""
-
 CutStep = Literal["pledge", "reveal"]
 Status = Literal["waiting", "playing", "finished", "abandoned"]
 Controller = Literal["human", "bot", "empty"]

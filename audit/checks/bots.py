@@ -7,6 +7,7 @@ from msgspec.json import encode
 
 from drey.ai.bot import Bot
 from drey.ai.catalog import versions_of
+from drey.audit.checks.packages import other_package
 from drey.audit.report import BotProof, Doubt, OnBotMove, Unsound
 from drey.domain.record.events import Event
 from drey.domain.record.facts import MoveMade, TableCreated, TableStarted
@@ -47,6 +48,8 @@ def _doubt(bots: "_Bots", version: int, made: MoveMade[Any]) -> str | None:
     except Exception as error:  # A search that fails here proves nothing, one way or the other.
         return f"the search failed on this machine with {error!r:.100}"
     if move != made.move:
+        if other := other_package(bots.terms.game, bots.terms.package):
+            return f"its bot plays another move here, but {other}"
         chosen, played = encode(move).decode(), encode(made.move).decode()
         detail = f"from what seat {made.seat} saw, its bot plays {chosen}, not {played}"
         raise Unsound(version, "bot", detail)
@@ -58,7 +61,8 @@ class _Bots:
 
     def __init__(self, events: Sequence[Event], secret: Secret, version: int) -> None:
         self.version = version
-        self.runnable = versions_of(cast("TableCreated[Any]", events[0].data).game)
+        self.terms = cast("TableCreated[Any]", events[0].data)
+        self.runnable = versions_of(self.terms.game)
         self._events = events
         self._secret = secret
         starts = (event.data for event in events if isinstance(event.data, TableStarted))

@@ -3,7 +3,7 @@
 import hashlib
 import re
 from collections.abc import Iterator, Sequence
-from typing import Any, cast
+from typing import Any
 
 import msgspec
 from msgspec import Struct
@@ -11,7 +11,7 @@ from msgspec.structs import replace
 
 from drey.audit.report import Unsound
 from drey.domain.record.events import Event, canonical
-from drey.domain.record.facts import TableCreated, TableEnded
+from drey.domain.record.facts import TableEnded
 from drey.domain.record.secret import SECRET_BYTES, Secret, framed
 from drey.domain.record.signing import KEY_BYTES, is_signed
 from drey.domain.terms import Millis
@@ -72,7 +72,14 @@ def revealed_secret(lines: Sequence[bytes]) -> Secret | None:
     return next((each for each in secrets if each and each.commitment == commitment), None)
 
 
-def linked(line: bytes, earlier: Sequence[Event], secret: Secret | None) -> Recorded:
+def check_links(lines: Sequence[bytes], secret: Secret | None) -> None:
+    """All that can be checked of a history without its game."""
+    events: list[Recorded] = []
+    for line in lines:
+        events.append(linked(line, events, secret))
+
+
+def linked(line: bytes, earlier: Sequence[Event | Recorded], secret: Secret | None) -> Recorded:
     """The event that follows these, once it has passed. With no secret its salt goes unchecked."""
     version = len(earlier) + 1
     head, last_at = (earlier[-1].hash, earlier[-1].at) if earlier else ("", 0)
@@ -84,8 +91,8 @@ def linked(line: bytes, earlier: Sequence[Event], secret: Secret | None) -> Reco
         raise Unsound(version, "chain", _out_of_place(event, version))
     if _hash(head, event.unhashed()) != event.hash:
         raise Unsound(version, "chain", _changed(line))
-    terms = cast("TableCreated[Any]", earlier[0].data) if earlier else None
-    commitment = terms.commitment if terms else event.data.get("commitment")
+    terms: Any = (earlier[0] if earlier else event).data
+    commitment = terms.get("commitment") if isinstance(terms, dict) else terms.commitment
     if secret and secret.commitment != commitment:
         raise Unsound(version, "commitment", "it commits to another secret than the table's")
     if event.at < last_at:

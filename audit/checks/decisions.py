@@ -8,7 +8,8 @@ from msgspec.structs import replace
 
 from drey.audit.checks import chain, commands
 from drey.audit.checks.chain import Recorded
-from drey.audit.report import FaultKind, Unreadable, Unsound
+from drey.audit.checks.packages import other_package
+from drey.audit.report import FaultKind, OtherPackage, Unreadable, Unsound
 from drey.domain.games.game import Step
 from drey.domain.record import codec, facts
 from drey.domain.record.codec import encode_event
@@ -57,6 +58,15 @@ class RefereeCheck:
     def run(self) -> Table:
         """The table after the last event. Raises `Unsound` at the first that is wrong."""
         first = self._next()
+        try:
+            return self._decide_all(first)
+        except (Unsound, Unreadable) as error:
+            if other := other_package(first.data.get("game"), first.data.get("package")):
+                chain.check_links(self._lines, self._secret)
+                raise OtherPackage(other) from error
+            raise
+
+    def _decide_all(self, first: Recorded) -> Table:
         terms = self._terms(first)
         secret = self._secret or _RecordedSecret(self._lines, terms.commitment)
         opening = Context(first.at, secret, self._seal)

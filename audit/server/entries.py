@@ -4,7 +4,6 @@ import re
 
 import msgspec
 
-from drey.ai.catalog import versions_of
 from drey.audit.reading.links import TABLE_ID
 from drey.audit.reading.scanning import MOST_INTEGER
 from drey.audit.report import Unreadable
@@ -41,10 +40,14 @@ def entry_in(content: bytes) -> LedgerEntry | str:
 
 
 def require_known(entry: LedgerEntry, index: int) -> None:
-    """Ratings from a level that this Drey cannot place would be wrong from here on."""
-    for seat in entry.rated if isinstance(entry, Closed) else ():
-        if seat.level and (
-            entry.game not in GAMES or (seat.bot_version or 0) > versions_of(entry.game)[-1]
-        ):
-            detail = f"entry {index:,} rates a game or a bot that is newer than this Drey"
+    """Ratings from a level that this Drey cannot place would be wrong from here on.
+
+    Those of a game that it lacks go unchecked, and the levels of one from outside are not fitted.
+    """
+    game = GAMES.get(entry.game)
+    if not isinstance(entry, Closed) or game is None or game.package:
+        return
+    for seat in entry.rated:
+        if seat.level and (seat.bot_version or 0) > game.bot_version:
+            detail = f"entry {index:,} rates a bot that is newer than this Drey"
             raise Unreadable(f"{detail}; upgrade Drey to go on")

@@ -82,6 +82,9 @@ class TableCounts(Struct, frozen=True):
     verified: int
     with_bots: int
     unproven: int
+    """Those that are verified, but for some of their bots' moves."""
+    without_rules: int
+    """Those of games from outside whose rules this Drey lacks."""
 
 
 class Farming(Struct, frozen=True):
@@ -127,6 +130,6 @@ class Audit(DealTotals, Struct, kw_only=True):
 
     def set_verdict(self, *, bots: bool) -> None:
         met = {"unreadable" if each.kind == "unreadable" else "failed" for each in self.faults}
-        doubts = self.unproven_histories or (self.tables and self.tables.unproven)
-        met.add("unproven" if bots and doubts else "sound")
+        doubts = self.tables and (self.tables.without_rules or (bots and self.tables.unproven))
+        met.add("unproven" if doubts or self.unproven_histories else "sound")
         self.verdict = next(verdict for verdict in GRAVEST_FIRST if verdict in met)

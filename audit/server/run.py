@@ -2,14 +2,16 @@
 
 import time
 from collections.abc import Iterable
+from http import HTTPStatus
 from pathlib import Path
 
 from msgspec import Struct
 
+from drey.audit.reading.fetching import Unfetched
 from drey.audit.reading.history import read_histories
 from drey.audit.reading.links import without_login
 from drey.audit.reading.sources import read_source
-from drey.audit.report import Unreadable
+from drey.audit.report import OtherPackage, Unreadable
 from drey.audit.server.context import OnProgress, RunContext
 from drey.audit.server.findings import Audit, LedgerFault, OpenTable, TableCounts
 from drey.audit.server.findings_log import FindingsLog
@@ -69,6 +71,7 @@ class _Run:
 
     def _check(self) -> None:
         options = self._options
+        self._tables.use_current_games()
         self._tables.recount_kept()
         self._ledger.begin(options.keys)
         for note in options.checkpoints:
@@ -85,13 +88,21 @@ class _Run:
             except UnknownModel as unknown:
                 if str(unknown) not in self._audit.warnings:
                     self._audit.warnings.append(str(unknown))
+            except Unfetched as error:
+                # An auditor may have a game from outside that this server has not.
+                if error.status != HTTPStatus.NOT_FOUND or GAMES[game].package is None:
+                    raise
 
     def _check_given(self, source: str) -> None:
         name = f"--history {without_login(source)}"
         try:
             for history in read_histories(read_source(source)):
-                if doubt := self._tables.check_given(history):
-                    self._findings_log.note(f"{name}: {doubt}")
+                try:
+                    if doubt := self._tables.check_given(history):
+                        self._findings_log.note(f"{name}: {doubt}")
+                except OtherPackage as error:
+                    self._audit.unproven_histories += 1
+                    self._audit.warnings.append(f"{name}: {error}")
         except Unreadable as error:
             self._findings_log.note(f"{name}: {error}")
 
@@ -109,6 +120,7 @@ class _Run:
             audit.warnings.append(
                 f"tables still open after {LONG_OPEN_DAYS} days, as a dropped one stays: {stale:,}"
             )
+        audit.warnings += state.metadata.lacking
         add_totals(state, audit)
         audit.faults, audit.unlisted_faults = (
             self._findings_log.findings,
@@ -119,8 +131,8 @@ class _Run:
     def _counted(self) -> TableCounts:
         counts = self._state.database.execute(
             "SELECT count(*), count(closed), total(id NOT NULL AND closed NOT NULL),"
-            f" total(is_sound), total(is_sound AND checked >= {WITH_BOTS}), total(doubts > 0)"
-            " FROM tables"
+            f" total(is_sound), total(is_sound AND checked >= {WITH_BOTS}), "
+            " total(is_sound AND doubts), total(doubts AND NOT is_sound) FROM tables"
         )
         return TableCounts(*map(int, counts.fetchone()))
 

@@ -55,6 +55,10 @@ class Metadata(Struct):
     """How many entries have been copied. Each is under the saved checkpoint."""
     model: str | None = None
     """The rating model by which the table `standings` was worked out."""
+    games: list[str] = []
+    """The rules and bots that the last run had. With others, what was unproven is tried again."""
+    lacking: list[str] = []
+    """Which rules it lacked, in words."""
 
 
 class State:

@@ -15,7 +15,7 @@ from drey.audit.reading.fetching import Unfetched
 from drey.audit.reading.history import read_history
 from drey.audit.reading.scanning import Scanned
 from drey.audit.reading.sources import read_file
-from drey.audit.report import Fault, Unreadable
+from drey.audit.report import Fault, OtherPackage, Unreadable
 from drey.audit.server.context import RunContext
 from drey.audit.server.findings import Evidence, Kind
 from drey.audit.server.history_checks import check_history, history_path, text_of
@@ -24,14 +24,15 @@ from drey.audit.server.remote import Remote
 from drey.audit.server.totals import HistoryFacts
 from drey.audit.verification import check_events
 from drey.audit.writing import write_whole
+from drey.domain.catalog import GAMES
 from drey.domain.ledger.entries import LedgerEntry, decode_entry, entries_of, table_hash
 from drey.domain.record.facts import TableCreated
 from drey.domain.table.state import Table
-from drey.domain.terms import BOT_VERSION
 
 VERIFIED, WITH_BOTS = 1, 2
-"""How far a table is `checked`. With bots it is `VERIFIED` and the auditor's bot version."""
+"""How far a table is `checked`, at least."""
 MOST_STALLS = 3
+_MOST_LACKING = 20
 
 _GONE = HTTPStatus.NOT_FOUND, HTTPStatus.GONE
 _STALLED = None, HTTPStatus.TOO_MANY_REQUESTS, HTTPStatus.SERVICE_UNAVAILABLE
@@ -81,6 +82,19 @@ class Tables:
                 self._audit.warnings.append(f"table {table} has bot moves that are unproven")
         return None
 
+    def use_current_games(self) -> None:
+        """Other rules or newer bots may prove what those of the last run could not."""
+        games = [f"{g.id} {g.package} {g.rules_version} {g.bot_version}" for g in GAMES.values()]
+        if games == (metadata := self._state.metadata).games:
+            return
+        with self._state.transaction():
+            self._state.database.execute(
+                f"UPDATE tables SET checked = {VERIFIED} * is_sound WHERE doubts"
+            )
+            if metadata.games:
+                metadata.model = None  # A game brings the ratings of its levels.
+            metadata.games, metadata.lacking = games, []
+
     def recount_kept(self) -> None:
         """Reads again the kept histories of which the totals hold nothing, as after an upgrade."""
         total = self._due("is_sound AND id NOT IN (SELECT id FROM histories)")
@@ -105,6 +119,8 @@ class Tables:
             except Unfetched as error:
                 if error.status != HTTPStatus.CONFLICT:
                     self._unfetched(table, error.fault, error.status)
+            except OtherPackage:
+                self._await_closing(table)
             except Unreadable as error:
                 self._findings_log.note(f"the history of table {table}: {error}", table)
 
@@ -120,10 +136,8 @@ class Tables:
 
     def check_closed(self) -> None:
         """Verifies the closed public tables that this run has not tried yet."""
-        depth = VERIFIED + BOT_VERSION * self._bots
-        # Newer bots may prove what older ones could not.
-        is_due = f"checked < {min(depth, WITH_BOTS)} OR (doubts AND checked < {depth})"
-        total = self._due(f"closed >= {self._tried_up_to} AND ({is_due})")
+        depth = WITH_BOTS if self._bots else VERIFIED
+        total = self._due(f"closed >= {self._tried_up_to} AND checked < {depth}")
         self._tried_up_to = self._state.metadata.size
         work = partial(_fetch_and_examine, self._remote, self._state.folder, self._bots)
         due = ((table, self._entries(table)) for table in self._due_ids())
@@ -175,6 +189,11 @@ class Tables:
             self._unfetched(table, fault, outcome.status)
         elif fault.kind == "unreadable":
             self._findings_log.note(f"the history of table {table}: {fault}", table)
+        elif fault.kind == "package":
+            lacking = self._state.metadata.lacking
+            if fault.detail not in lacking and len(lacking) < _MOST_LACKING:
+                lacking.append(fault.detail)
+            self._update(table, f"checked = {WITH_BOTS}, is_sound = 0, doubts = 1")
         elif self._accuse(fault.kind, table, str(fault), outcome.history):
             self._update(table, f"checked = {WITH_BOTS}, is_sound = 0, doubts = 0")
 

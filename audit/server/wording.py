@@ -69,6 +69,8 @@ def _tables(audit: Audit, tables: TableCounts, bots: bool) -> Iterator[tuple[str
     unlisted = tables.closed - tables.public
     public = f"{tables.verified:,} of {counted(tables.public, 'public history')}"
     yield "Verified", f"{public}, {audit.new_histories:,} in this run; {unlisted:,} unlisted"
+    if tables.without_rules:
+        yield "Unproven", f"{counted(tables.without_rules, 'history')} whose rules this Drey lacks"
     if tables.verified or audit.histories:
         yield "Deals", audit.deals_in_words()
     if bots:

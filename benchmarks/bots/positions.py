@@ -5,10 +5,9 @@ from collections.abc import Callable, Iterator
 from drey.ai.bot import Bot
 from drey.domain.shapes import Move
 from drey.domain.table.local import LocalTable
-from drey.domain.terms import BOT_VERSION
 
 
-def bot_to_move(local: LocalTable, version: int = BOT_VERSION) -> Bot:
+def bot_to_move(local: LocalTable, version: int | None = None) -> Bot:
     bot = Bot(local.table.in_play.to_move, version)
     for event in local.seen_by(bot.seat):
         bot.observe(event)

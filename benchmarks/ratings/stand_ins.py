@@ -4,11 +4,12 @@ import random
 from collections.abc import Iterator, Sequence
 
 from benchmarks.ratings.pool import Played
+from drey.domain.catalog import GAMES
 from drey.domain.ledger.entries import Closed, RatedSeat
 from drey.domain.ratings.fold import Standing, Standings, rate
 from drey.domain.ratings.levels import level_ratings
 from drey.domain.ratings.model import chance_of_top
-from drey.domain.terms import BOT_VERSION, Level
+from drey.domain.terms import Level
 
 _HANDLE = "stand-in"
 
@@ -56,7 +57,7 @@ def _result(game: str, played: Played, own: int) -> Closed:
     seats = tuple(
         RatedSeat(rank, won, _HANDLE, "program")
         if seat == own
-        else RatedSeat(rank, won, level=level, bot_version=BOT_VERSION)
+        else RatedSeat(rank, won, level=level, bot_version=GAMES[game].bot_version)
         for seat, (level, won, rank) in enumerate(zip(*played, ranks, strict=True))
     )
     return Closed(game=game, table_hash="", head="", ended_at=0, rated=seats)

@@ -30,6 +30,9 @@ class Package(Record, frozen=True):
     name: str
     version: str
 
+    def __str__(self) -> str:
+        return f"{self.name[:60]!r}, version {self.version[:40]!r}"
+
 
 class Game(ABC, Generic[OptionsT, PositionT]):
     """A rule set. The class describes the game to the catalog, whether it is built in or not.

@@ -136,8 +136,7 @@ def _steps(versions: _Versions) -> list[Step]:
 def _advice(versions: _Versions) -> str:
     if (package := versions.package) is None:
         return ""
-    named = f"{package.name[:60]!r}, version {package.version[:40]!r}"
-    return f"; its rules are from {named}: if you trust that, install it or give it with --game"
+    return f"; its rules are from {package}"
 
 
 def _terms(envelope: _Envelope) -> Fact:

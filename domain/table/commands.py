@@ -62,8 +62,8 @@ class Create(Struct, frozen=True, kw_only=True):
     """Whether the host's seat takes part in the cut."""
     bot_version: int | UnsetType = UNSET
     """Names a rated table's bots beforehand, since a game can end before any of them has moved."""
-    package: Package | UnsetType | None = None
-    """An auditor repeats what the history names. None is where this process has the rules from."""
+    package: Package | UnsetType = UNSET
+    """An auditor repeats what the history names. Else it is this process's own."""
 
 
 class Decline(Struct, frozen=True):

@@ -59,7 +59,7 @@ def terms_of(command: Create, commitment: str) -> TableCreated[Any]:
         kept_seats=list(command.kept_seats or ()) or UNSET,
         bot_levels=UNSET if levels == usual else levels,
         bot_version=command.bot_version,
-        package=(game.package or UNSET) if command.package is None else command.package,
+        package=(command.package or game.package) if game.package else UNSET,
     )
 
 

@@ -22,7 +22,7 @@ def loss_by(checked: Checked, cut: KeptCut) -> str | None:
     """Whether the way in which a table ended took its deal from the player."""
     table = checked.report.table
     if table is None:
-        return "failed its check"
+        return "could not be checked" if checked.verdict == "unproven" else "failed its check"
     is_expired = table.ending == "idle" and is_old(cut)
     if table.result is None and not cut.asked_to_end and not is_expired:
         return "was abandoned without your asking"

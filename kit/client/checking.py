@@ -37,7 +37,9 @@ class Checked(Struct, frozen=True, kw_only=True):
     """Whether the check failed, or this client's own cut proves nothing."""
 
     def __str__(self) -> str:
-        if self.report.fault:
+        if self.report.fault and self.verdict == "unproven":
+            said = f"the history is NOT PROVED: {self.reason}."
+        elif self.report.fault:
             said = f"THE CHECK FAILED: {self.reason}."
         else:
             deal = "proved" if self.deal == "proved" else "NOT PROVED"
@@ -73,7 +75,9 @@ class Examination:
         except BrokenLedger as error:
             self.files["checkpoint"] = error.earlier.encode()
             report = Report.of(Fault("fork", str(error)))
-        except (Unreadable, BadAnswer) as error:
+        except Unreadable as error:
+            report = Report.of(error.fault)
+        except BadAnswer as error:
             report = Report.of(Fault("unreadable", str(error)))
         return self._verdict(report, folder)
 

@@ -136,11 +136,11 @@ class Seats:
             witness = Witness(place)
         examination = Examination(witness, cut)
         checked = await examination.run(self._session, self.ledger, self.records.folder)
-        is_wrong = checked.report.fault is not None
+        is_wrong = checked.verdict in ("failed", "unreadable")
         if cut is not None:
             loss = accounting.loss_by(checked, cut) if cut.receipt else None
             self.records.settle(place, loss)
-            if loss and not is_wrong:
+            if loss and checked.report.fault is None:
                 is_wrong, checked = True, replace(checked, deal="unproved", reason=f"it {loss}")
         if is_wrong:
             evidence = self.records.save(f"evidence/{place.table}", examination.files)

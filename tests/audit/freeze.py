@@ -20,7 +20,7 @@ from drey.domain.record.secret import Secret
 from drey.domain.table import commands
 from drey.domain.table.evolve import fold
 from drey.domain.table.local import LocalTable
-from drey.domain.terms import BOT_VERSION, HOST, LEVELS
+from drey.domain.terms import HOST, LEVELS
 from tests.audit.tables import DAWN, KEY, play_out, play_until, started, stir
 
 FOLDER = Path(__file__).parent / "frozen"
@@ -38,7 +38,8 @@ def wanted():
             yield f"{stem}-variants.jsonl.gz", game.id, thrown
 
 
-def by_bots(game, version=BOT_VERSION):
+def by_bots(game, version=None):
+    version = version or GAMES[game].bot_version
     return FOLDER / "bots" / f"{game}-bots{version}.jsonl.gz"
 
 

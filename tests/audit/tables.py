@@ -11,7 +11,7 @@ from drey.domain.record.signing import ServerKey
 from drey.domain.table import commands
 from drey.domain.table.local import LocalTable
 from drey.domain.table.opening import options_from
-from drey.domain.terms import BOT_VERSION, HOST
+from drey.domain.terms import HOST
 from tests.domain.tables import pledge, reveal
 
 KEY = ServerKey(bytes(range(32)))
@@ -61,7 +61,7 @@ def step(local, *, search=False, **labels):
     move = random.Random(f"{table.id} {table.ply}").choice(local.legal_moves())
     if table.bot_to_move is None:
         return local.play(move)
-    labels = {"bot_version": BOT_VERSION, **labels}
+    labels = {"bot_version": table.game.bot_version, **labels}
     move = searched_move(local) if search else move
     return local.submit(commands.MakeBotMove(table.ply, move, **labels))
 

@@ -13,7 +13,6 @@ from drey.domain.record.facts import Identity
 from drey.domain.refusals import Cause, Refusal
 from drey.domain.table import commands
 from drey.domain.table.filter import seen_by
-from drey.domain.terms import BOT_VERSION
 from drey.services.seeks import Pool
 from drey.store import clock
 from drey.store.projections.agendas import LEASE
@@ -36,13 +35,13 @@ def test_a_bots_moves_are_what_a_fresh_bot_makes_of_its_seats_events(paced, benc
         later(1000)
         assert workers[n % 3].drain()
     stored = paced.wait(paced.store.tables.load(party.id))
-    bots = [Bot(0), Bot(1)]
+    bots, newest = [Bot(0), Bot(1)], stored.table.game.bot_version
     assert stored.table.ply == 12
     for event in paced.wait(events_of(paced.store, party.id)):
         if event.type == "move_made":
             made = event.data
             assert made.move == bots[made.seat].choose("easy", stored.secret.bot_seed(made.ply))
-            assert (made.by, made.bot_version, made.fallback) == ("bot", BOT_VERSION, msgspec.UNSET)
+            assert (made.by, made.bot_version, made.fallback) == ("bot", newest, msgspec.UNSET)
         for bot in bots:
             bot.observe(seen_by(bot.seat, event))
 

@@ -4,8 +4,8 @@ import pytest
 
 from drey.ai.bot import Bot
 from drey.audit import verify
+from drey.domain.catalog import GAMES
 from drey.domain.table import commands
-from drey.domain.terms import BOT_VERSION
 from tests.audit import tables
 from tests.audit.forging import first, found, parsed, resealed
 from tests.audit.tables import EVERY_GAME, give_up, play_until, searched_move, started, step
@@ -40,7 +40,7 @@ def test_the_moves_of_bots_are_proved_whoever_they_played_for(game):
 def test_a_legal_move_that_the_search_would_not_have_made_fails(game):
     local = at_a_bots_choice(game)
     [event, *_] = local.submit(
-        commands.MakeBotMove(local.table.ply, another_move(local), BOT_VERSION)
+        commands.MakeBotMove(local.table.ply, another_move(local), local.table.game.bot_version)
     )
     history = give_up(local).history()
     assert verify(history).verdict == "sound"
@@ -50,8 +50,8 @@ def test_a_legal_move_that_the_search_would_not_have_made_fails(game):
 @pytest.mark.parametrize(
     ("labels", "reason"),
     [
-        ({"bot_version": BOT_VERSION, "fallback": True}, "fallback"),
-        ({"bot_version": BOT_VERSION + 1}, "bot version"),
+        ({"bot_version": GAMES["truffles"].bot_version, "fallback": True}, "fallback"),
+        ({"bot_version": GAMES["truffles"].bot_version + 1}, "bot version"),
         ({"bot_version": -1}, "bot version"),
     ],
 )
@@ -70,7 +70,7 @@ def test_a_fallback_does_not_hide_a_later_false_move():
     step(local, fallback=True)
     play_until(local, lambda t: t.bot_to_move and local.legal_moves()[1:], search=True)
     [event, *_] = local.submit(
-        commands.MakeBotMove(local.table.ply, another_move(local), BOT_VERSION)
+        commands.MakeBotMove(local.table.ply, another_move(local), local.table.game.bot_version)
     )
     assert found(verify(give_up(local).history(), bots=True)) == ("failed", event.version, "bot")
 
@@ -78,7 +78,7 @@ def test_a_fallback_does_not_hide_a_later_false_move():
 def test_a_false_move_is_named_before_a_later_fault_of_another_kind():
     local = at_a_bots_choice("truffles")
     [event, *_] = local.submit(
-        commands.MakeBotMove(local.table.ply, another_move(local), BOT_VERSION)
+        commands.MakeBotMove(local.table.ply, another_move(local), local.table.game.bot_version)
     )
     events = parsed(give_up(local))
     first(events, "abandon_asked")["data"]["seat"] = 2

@@ -218,8 +218,7 @@ def test_playing_for_a_bot_that_only_a_newer_auditor_has(operator, audit, caught
     local = play_until(started("truffles", listed=True), lambda table: table.ply == 30)
     operator.host(give_up(local))
     with monkeypatch.context() as older:
-        for module in ("drey.ai.catalog", "drey.audit.server.tables"):
-            older.setattr(f"{module}.BOT_VERSION", 1)
+        older.setattr(type(local.table.game), "bot_version", 1)
         assert audit("--bots")["verdict"] == "unproven"
         assert audit("--bots")["new_histories"] == 0
     caught("bot", PROVED, "--bots")

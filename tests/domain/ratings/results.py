@@ -4,7 +4,8 @@ from msgspec.structs import replace
 
 from drey.domain.ledger.entries import Closed, RatedSeat
 from drey.domain.ratings.fold import Standing, rate
-from drey.domain.terms import BOT_VERSION, LEVELS
+from drey.domain.ratings.levels import FIRST_RATED_BOTS
+from drey.domain.terms import LEVELS
 
 
 def result(winners, losers="", resigned="", absent="", game="truffles"):
@@ -22,7 +23,7 @@ def result(winners, losers="", resigned="", absent="", game="truffles"):
 
 def _seat(name, rank, *, won=False, absent=False):
     if name in LEVELS:
-        return RatedSeat(rank, won, level=name, bot_version=BOT_VERSION)
+        return RatedSeat(rank, won, level=name, bot_version=FIRST_RATED_BOTS)
     return RatedSeat(rank, won, name, "person", absent=absent)
 
 
