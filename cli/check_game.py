@@ -1,5 +1,6 @@
 """`drey check-game`: whether a game from outside can be served and audited."""
 
+import os
 import sys
 from contextlib import redirect_stdout
 
@@ -8,6 +9,7 @@ import msgspec
 
 from drey.cli.given_games import add_game
 from drey.cli.printing import Progress, say
+from drey.cli.stuck_games import interrupt_stuck_games
 from drey.domain.catalog import game_named
 from drey.domain.voice import counted, listed
 from drey.domain.words.lines import inert
@@ -33,6 +35,8 @@ def check_game_command(name: str, games: int) -> None:
     fails, the exit code is 1, and the shortest game that was found to show it is printed.
     """
     game, progress = game_named(add_game(name)), Progress()
+    interrupt_stuck_games()
+    os.environ.pop("PYTHONHASHSEED", None)  # The other processes must order sets in other ways.
     with redirect_stdout(sys.stderr):  # A game may print.
         failure = first_failure(game.id, games, lambda done: progress.show(done, games, "games"))
         failure = failure or failure_elsewhere(game.id)

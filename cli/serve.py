@@ -22,6 +22,7 @@ from drey.cli.key_file import KEY_NAME, data_dir_option, key_file_option, read_o
 from drey.cli.logs import log_level_option, start_logging
 from drey.cli.settings import setting, settings_from, settings_of
 from drey.cli.startup import check_store, fault_of_store, faults_as_lines, speed_of_bots, tell
+from drey.cli.stuck_games import interrupt_stuck_games
 from drey.cli.supervisor import FORK, Service, Supervisor
 from drey.cli.worker import start_workers
 from drey.domain.voice import counted
@@ -123,6 +124,7 @@ def _start_api(
         ready.value = True
 
     def run() -> None:
+        interrupt_stuck_games()
         HttpServer(make_app(), on_ready=announce).run([listener])
 
     if not supervisor.came_up(Service("API", run, obstacle), lambda: ready.value):

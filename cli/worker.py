@@ -14,6 +14,7 @@ from drey.cli.key_file import KEY_NAME, data_dir_option, key_file_option, read_k
 from drey.cli.logs import log_level_option, start_logging
 from drey.cli.settings import setting, settings_from, settings_of
 from drey.cli.startup import check_store, fault_of_store, faults_as_lines, speed_of_bots, tell
+from drey.cli.stuck_games import interrupt_stuck_games
 from drey.cli.supervisor import Child, Service, Supervisor
 from drey.domain.record.signing import ServerKey
 from drey.domain.voice import counted
@@ -92,6 +93,7 @@ def start_workers(
 
 def _run(run: Callable[[], None], niceness: int) -> None:
     os.nice(niceness)
+    interrupt_stuck_games()
     try:
         run()
     except (StoreError, OSError):

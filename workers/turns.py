@@ -2,9 +2,11 @@
 
 import logging
 import time
-from collections.abc import Awaitable, Callable
-from contextlib import suppress
+from collections.abc import Awaitable, Callable, Iterator
+from functools import partial
+from itertools import chain
 
+from drey.domain.games.kit.errors import GameFailed
 from drey.domain.refusals import Cause, Refusal
 from drey.domain.table import commands
 from drey.domain.table.state import Table
@@ -35,8 +37,7 @@ async def take_turn(context: JobContext, entry: DueEntry) -> None:
     if (stored := await _load(context, entry)) is None:
         return
     table = stored.table
-    # A refusal means that another command got in first, and that one has written the entry anew.
-    with suppress(Refusal):
+    try:
         if table.bot_to_move is None:
             await _settle(context, entry, services.deadlines.call_time, table)
         elif clock.is_due(table.asked_at, context.bot_delay):
@@ -45,6 +46,11 @@ async def take_turn(context: JobContext, entry: DueEntry) -> None:
             await services.tables.rederive(table)
         if not context.bot_delay:
             await _play_on(context, table.id, until)
+    except GameFailed as error:
+        log.exception("a bot has no move left to try: %s", error.detail)
+        await services.agendas.put_off(entry, _LOOK_AT_DAMAGE_AGAIN)
+    except Refusal:
+        pass  # Another command got in first, and that one has written the entry anew.
 
 
 async def end_if_idle(context: JobContext, entry: DueEntry) -> None:
@@ -105,22 +111,33 @@ async def _play(context: JobContext, stored: StoredTable, seat: Seat, due: Milli
     except Exception:
         log.exception("a search at ply %d of %s failed", table.ply, table.terms.game)
         metrics.count("drey_bot_fallbacks_total")
-        legal = table.game.legal_moves(table.in_play)
-        # Not always the first, with which a game might never end.
-        move = legal[int.from_bytes(seed) % len(legal)]
-        command = commands.MakeBotMove(table.ply, move, bot.version, fallback=True)
+        searched = []
     else:
         context.bots.put_back(stored, bot)
-        command = commands.MakeBotMove(table.ply, move, bot.version)
+        searched = [commands.MakeBotMove(table.ply, move, bot.version)]
     metrics.observe("drey_bot_search_seconds", time.perf_counter() - began, level=level)
 
-    def in_the_same_game(tip: Table) -> commands.Command:
+    def in_the_same_game(command: commands.Command, tip: Table) -> commands.Command:
         # After a failover the same ply can have another past, which this bot never saw.
         if tip is not table and _past(tip) != _past(table):
             raise Refusal(Cause.STALE_PLY, "the game has changed since the search")
         return command
 
-    await context.services.referee.submit_own(table.id, in_the_same_game)
+    for command in chain(searched, _fallbacks(table, seed, bot.version)):
+        try:
+            await context.services.referee.submit_own(table.id, partial(in_the_same_game, command))
+            return
+        except GameFailed as error:  # A game from outside may fail on some moves and not on all.
+            failure = error
+    raise failure
+
+
+def _fallbacks(table: Table, seed: bytes, version: int) -> Iterator[commands.MakeBotMove]:
+    legal = table.game.legal_moves(table.in_play)
+    # Not always the first, with which a game might never end.
+    first = int.from_bytes(seed) % len(legal)
+    for move in legal[first:] + legal[:first]:
+        yield commands.MakeBotMove(table.ply, move, version, fallback=True)
 
 
 def _past(table: Table) -> object:

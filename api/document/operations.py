@@ -21,6 +21,7 @@ Examples = Mapping[str, Mapping[str, Any]]
 _PROBLEMS_BY_PATH = {
     "/": "malformed_request invalid_parameter internal_error",
     "/v1/": "rate_limited store_unavailable server_busy",
+    "/v1/tables": "game_failed",
     "{id}": "no_such_table table_damaged",
     "{tournament_id}": "no_such_tournament",
     "{handle}": "no_such_player",

@@ -55,7 +55,7 @@ class LiarsDice(Rules):
         bids = ALL_BIDS[: 6 * sum(self.scores)]
         if self._bid is None:
             return bids
-        return [CallLiar(), *bids[6 * (self._bid.count - 1) + self._bid.face :]]
+        return [*bids[6 * (self._bid.count - 1) + self._bid.face :], CallLiar()]
 
     def play(self, seat, move):
         if isinstance(move, Bid):
@@ -84,7 +84,7 @@ class LiarsDice(Rules):
         expected = {f: matching(mine, f) + others / (6 if f == WILD else 3) for f in NAMES}
         if self._bid is not None and self._bid.count > expected[self._bid.face] + 0.5:
             return CallLiar()
-        nearest = [move for move in moves[:7] if isinstance(move, Bid)]
+        nearest = [move for move in moves[:6] if isinstance(move, Bid)]
         return max(nearest, key=lambda bid: expected[bid.face] - bid.count, default=CallLiar())
 
 

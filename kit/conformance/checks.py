@@ -3,15 +3,18 @@
 import hashlib
 from collections import Counter
 from functools import partial
+from itertools import count, takewhile
 from typing import Any, cast
 
 from drey.ai.bot import Bot
 from drey.domain.games.dice import Dice
 from drey.domain.games.kit.dealer import Dealer
-from drey.domain.games.kit.errors import GameFailed
+from drey.domain.games.kit.errors import GameFailed, authors_line, summary
+from drey.domain.games.kit.moves import as_sent
 from drey.domain.games.kit.piles import Cards
 from drey.domain.games.kit.play import MOST_MOVES, counters, line_of, offered
 from drey.domain.games.kit.rules import Rules, copy_of
+from drey.domain.games.kit.words import HIDDEN_CARD
 from drey.domain.record.codec import decode_events
 from drey.domain.shapes import Move
 from drey.domain.table.evolve import fold
@@ -20,6 +23,7 @@ from drey.domain.words.narrator import Narrator
 from drey.kit.conformance.tracing import parting_line
 from drey.kit.conformance.trials import Flaw, Trial, play_of
 from drey.kit.conformance.twins import check_twin
+from drey.kit.match import Match
 
 CHECKS = (
     "runs",
@@ -29,30 +33,40 @@ CHECKS = (
     "leaks nothing",
     "has words for all",
     "gives its bots worlds that fit",
+    "lets its bots play",
 )
 _TWINS = 3
 _SCRUTINISED_MOVES = 200
 _SEARCHED_SHARE = 0.02
+_GREEDY_SHARE = 0.3
 
 
-def check_trial(trial: Trial, moves: list[Move], most_moves: int = MOST_MOVES) -> None:
+def check_trial(
+    trial: Trial, moves: list[Move], most_moves: int = MOST_MOVES, up_to: str = CHECKS[-1]
+) -> None:
     """Adds the moves that it makes to `moves`. Raises `Flaw`, with those that show it there."""
+    checks = CHECKS[: CHECKS.index(up_to) + 1]
     try:
         local = _play_out(trial, moves, most_moves)
         chooser = trial.chooser("twins")
-        for _ in range(_TWINS):
+        for _ in range(_TWINS * ("leaks nothing" in checks)):
             check_twin(trial, moves, local.table.draws, chooser)
-        _check_seats(trial, moves)
+        if "has words for all" in checks:
+            _check_seats(trial, moves)
     except GameFailed as failed:
         raise Flaw("runs", failed.explanation, failed.line) from failed
 
 
 def fingerprint(trial: Trial) -> list[str]:
     """The head of a random game's history, which any process must find the same."""
-    local, chooser = trial.table(), trial.chooser("moves")
-    while not local.table.is_over:
-        local.play(chooser.choice(local.legal_moves()))
-    return [local.table.head]
+    match, chooser = (
+        Match(trial.game, trial.seats, options=trial.options, seed=trial.seed),
+        trial.chooser("moves"),
+    )
+    for ply in takewhile(lambda _: match.result is None, count()):
+        is_bots = ply < _SCRUTINISED_MOVES and chooser.random() < _GREEDY_SHARE
+        match.play(match.bot_move("greedy" if is_bots else "random"))
+    return [match.view()["head"]]
 
 
 def _play_out(trial: Trial, moves: list[Move], most_moves: int) -> LocalTable:
@@ -121,9 +135,7 @@ def _check_seats(trial: Trial, moves: list[Move]) -> None:
             seed = hashlib.sha256(str(chooser.random()).encode()).digest()
             _check_worlds(local, bots[seat], Dice(seed))
             _check_worlds(local, chooser.choice(bots), Dice(seed))
-            bots[seat].greedy(seed)
-            if chooser.random() < _SEARCHED_SHARE:
-                bots[seat].choose("easy", seed)
+            _check_bot(bots[seat], seed, searches=chooser.random() < _SEARCHED_SHARE)
         if move is not None:
             moves.append(move)
             local.play(move)
@@ -133,9 +145,24 @@ def _check_seats(trial: Trial, moves: list[Move]) -> None:
 def _check_labels(local: LocalTable, narrator: Narrator) -> None:
     legal, labels = local.legal_moves(), narrator.text(local.view(narrator.voice.you)).moves
     for move, label in zip(legal, labels, strict=True):
+        try:
+            for own in (True, False):
+                as_sent(move.seen(own=own), HIDDEN_CARD).words()
+        except Exception as error:
+            raise Flaw("has words for all", summary(error), authors_line(error)) from error
         if not label or labels.count(label) > 1:
             line = line_of(cast("Any", type(move)), "words")
             raise Flaw("has words for all", f"more than one legal move reads {label!r}", line)
+
+
+def _check_bot(bot: Bot, seed: bytes, *, searches: bool) -> None:
+    try:
+        bot.greedy(seed)
+        if searches:
+            bot.choose("easy", seed)
+    except GameFailed as failed:
+        explanation = f"{failed.explanation} (as seat {bot.seat}'s bot thought about its move)"
+        raise Flaw("lets its bots play", explanation, failed.line) from failed
 
 
 def _check_worlds(local: LocalTable, bot: Bot, dice: Dice) -> None:

@@ -7,6 +7,7 @@ from typing import NamedTuple, cast
 
 from drey.ai.parallel import spread
 from drey.domain.catalog import game_named
+from drey.domain.games.kit.errors import GameFailed
 from drey.domain.games.kit.face import KitGame
 from drey.domain.games.kit.play import line_of
 from drey.domain.refusals import Refusal
@@ -58,11 +59,18 @@ def failure_elsewhere(game_id: str) -> Failure | None:
     """Plays some games in other processes too, where sets of strings are in another order."""
     game = cast("type[KitGame]", game_named(game_id))
     trials = list(islice(trials_of(game), _GAMES_ELSEWHERE))
-    heads = list(spread(fingerprint, trials, jobs=2, size=len(trials)))
-    for trial, head in zip(trials, heads, strict=True):
-        if [head] != fingerprint(trial):
-            explanation = "another process plays it differently: does it go through a set?"
-            line = line_of(game.rules, "legal_moves")
+    heads = []
+    for trial in trials:
+        try:
+            heads += fingerprint(trial)
+        except GameFailed as failed:
+            return Failure(Flaw("runs", failed.explanation, failed.line), trial, [])
+    elsewhere = list(spread(fingerprint, trials, jobs=2, size=len(trials)))
+    for trial, head, other in zip(trials, heads, elsewhere, strict=True):
+        if head != other:
+            cause = "does `play` or `greedy` go through a set, or use `random`?"
+            explanation = f"another process plays it differently: {cause}"
+            line = line_of(game.rules, "play")
             return Failure(Flaw("is repeatable", explanation, line), trial, [])
     return None
 
@@ -74,7 +82,7 @@ def _shortest(game: type[KitGame], found: Failure) -> Failure:
         moves: list[Move] = []
         try:
             if found.moves:
-                check_trial(trial, moves, len(found.moves) - 1)
+                check_trial(trial, moves, len(found.moves) - 1, found.flaw.check)
         except Flaw as flaw:
             found = Failure(flaw, trial, moves)
     return found

@@ -31,7 +31,7 @@ def described(rules: type[Rules]) -> type[KitGame]:
     title = rules.id.title().replace("_", "")
     text = inspect.cleandoc(rules.__doc__ or f"{rules.name} comes with no written rules.")
     paragraphs = [part for part in text.split("\n\n") if not part.startswith("#")] or [rules.name]
-    words = {"game_name": rules.name, "summary": " ".join(paragraphs[0].split())}
+    words = {"summary": " ".join(paragraphs[0].split())}
     description = {
         "rules": rules,
         "codes": MoveCodes(moves),

@@ -11,7 +11,7 @@ from drey.domain.games.kit.play import Play, counters, unopened
 from drey.domain.games.kit.position import KitPosition
 from drey.domain.games.kit.rules import Rules
 from drey.domain.games.kit.shapes import FACT_TYPES, Face, KitState, PileView
-from drey.domain.games.kit.words import faces_in_words
+from drey.domain.games.kit.words import faces_in_words, words_of
 from drey.domain.games.position import Note
 from drey.domain.shapes import Fact, Move, Options
 from drey.domain.terms import Names, Seat, Viewer
@@ -66,7 +66,7 @@ class KitGame(Game[Options, KitPosition]):
         if not alike:
             tags = dict.fromkeys(f"`{each.__struct_config__.tag}`" for each in legal)
             return f"the move now is {listed(tags, 'or')}"
-        deeds = [self.codes.moves[self.code_of(each)].words() for each in alike[:_MOST_LISTED]]
+        deeds = [words_of(each) for each in alike[:_MOST_LISTED]]
         more = [f"one of {len(alike) - len(deeds)} more"] if len(alike) > len(deeds) else []
         return f"the rules do not allow that now, but you may {listed([*deeds, *more], 'or')}"
 

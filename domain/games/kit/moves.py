@@ -1,6 +1,7 @@
 """A kit game's moves: how an author declares them, and what others see of them."""
 
 import re
+from collections.abc import Iterator
 from functools import cache
 from threading import Lock
 from typing import Annotated, Any, TypeVar, cast, get_args, get_type_hints
@@ -33,11 +34,16 @@ class Move(shapes.Move, frozen=True, tag=snake_case):
     """One decision. Everyone sees all of it, but for the fields that are `FaceDown`."""
 
     def words(self) -> str:
-        """What the seat does, verb first: "bid three fours"."""
+        """What the seat does, verb first: "bid three fours". Players read "seat 2" as its name."""
         verb, fields = str(self.__struct_config__.tag).replace("_", " "), asdict(self)
-        if len(fields) > 1:
-            return f"{verb} ({', '.join(f'{k} {spelled(v)}' for k, v in fields.items())})"
-        return " ".join([verb, *map(spelled, fields.values())])
+        parts = [
+            spelled(value)
+            if name in ("card", "cards") or (len(fields) == 1 and name != "seat")
+            else f"{name.replace('_', ' ')} {spelled(value)}"
+            for name, value in fields.items()
+            if value is not None
+        ]
+        return f"{verb} {', '.join(parts)}".rstrip()
 
     def seen(self, *, own: bool) -> shapes.Move:
         hidden = face_down_fields(type(self))
@@ -117,6 +123,13 @@ def sealed(move: Move, seat: int) -> Move:
     return replace(move, **{f: Sealed(seat, getattr(move, f)) for f in hidden}) if hidden else move
 
 
+def _ranked(values: tuple[object, ...]) -> Iterator[object]:
+    """Each value follows its type's name, so that only those of one type are ever compared."""
+    for value in values:
+        yield type(value).__name__
+        yield tuple(_ranked(value)) if isinstance(value, tuple) else value
+
+
 class MoveCodes:
     """Numbers one game's moves as they come up. The numbers differ from process to process, so
     nothing may be stored or ordered by them.
@@ -125,6 +138,8 @@ class MoveCodes:
     def __init__(self, move_types: tuple[type[Move], ...]) -> None:
         self.codes: dict[shapes.Move, int] = {}
         self.moves: list[Move] = []
+        self.ranks: list[tuple[object, ...]] = []
+        """By code, what puts moves in one order everywhere: by their types, then their fields."""
         self._types = move_types
         self._lock = Lock()
 
@@ -135,6 +150,7 @@ class MoveCodes:
             self._check(move)
             with self._lock:
                 self.moves.append(move)
+                self.ranks.append((self._types.index(type(move)), *_ranked(astuple(move))))
                 self.codes.setdefault(move, len(self.moves) - 1)
         return self.codes[move]
 

@@ -132,7 +132,8 @@ class Pieces(Sequence[Any]):
         eyes, faces = self._top.eyes, self._top.box.faces
         if self._open_to & eyes != eyes and any(seen & eyes != eyes for _, seen, _ in pieces):
             if eyes == EVERYONE:
-                raise RulesError(f"{self!r} is hidden from some, so `show` it before reading it")
+                advice = "`show` the cards that you need, or ask a seat that sees them for a move"
+                raise RulesError(f"{self!r} is hidden from some, and cannot be read: {advice}")
             raise RulesError(
                 f"{self!r} is hidden from seat {eyes.bit_length() - 1}, who is to move"
             )

@@ -1,6 +1,5 @@
 """One game in progress, stepped through an author's rules."""
 
-from collections.abc import Iterable
 from copy import copy
 from pathlib import PurePath
 from typing import Any, NamedTuple, cast
@@ -44,14 +43,12 @@ def step(rules: Rules, move: Move | None) -> None:
         rules.play(seat, sealed(move, seat))
 
 
-def offered(rules: Rules) -> Iterable[Move]:
+def offered(rules: Rules) -> list[Move]:
     """The legal moves of the seat to move, found with that seat's eyes."""
     top, seat = rules._tabletop, rules.to_move
     top.eyes = eyes_of(seat)
     try:
-        moves = rules.legal_moves(seat)
-        # The order of a set differs from process to process.
-        return sorted(moves, key=repr) if isinstance(moves, set | frozenset) else list(moves)
+        return list(rules.legal_moves(seat))
     finally:
         top.eyes = EVERYONE
 
@@ -190,7 +187,8 @@ class Play:
             codes = [self._code_of(move) for move in moves]
         if not codes:
             raise self._fault("legal_moves", f"seat {rules.to_move} is to move, and has no move")
-        return list(dict.fromkeys(codes))
+        # The author's order may be a set's, and bots would then move otherwise in an audit.
+        return sorted(dict.fromkeys(codes), key=self.codes.ranks.__getitem__)
 
     def _code_of(self, move: Move) -> int:
         try:

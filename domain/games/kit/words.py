@@ -1,13 +1,13 @@
 """How any kit game reads."""
 
+import re
 from collections.abc import Iterable, Sequence
 from itertools import groupby
 from typing import Any, ClassVar, cast
 
 from msgspec import UNSET
 
-from drey.domain.games.kit import shapes
-from drey.domain.games.kit.errors import failure
+from drey.domain.games.kit import moves, shapes
 from drey.domain.games.kit.moves import as_sent, spelled
 from drey.domain.games.kit.shapes import KitState, PileName, PileView, Sighting
 from drey.domain.games.words import Words
@@ -15,19 +15,16 @@ from drey.domain.shapes import Fact, Move
 from drey.domain.voice import capitalised, counted, listed
 
 _MOST_NAMED = 13
+_SEAT = re.compile(r"\b[Ss]eat ([0-9])\b")
+HIDDEN_CARD = "a hidden card"
 
 
 class KitWords(Words[Any, KitState]):
-    game_name: ClassVar[str]
     summary: ClassVar[str]
     """The first paragraph of the rules."""
 
     def deed(self, move: Move) -> str:
-        sent = as_sent(move, "a hidden card")
-        try:
-            return str(sent.words())
-        except Exception as error:
-            raise failure(self.game_name, error) from error
+        return self._with_names(words_of(move))
 
     def sentence(self, fact: Fact) -> str:
         voice = self.voice
@@ -49,7 +46,8 @@ class KitWords(Words[Any, KitState]):
             case shapes.DiceRolled(pile=pile):
                 return f"The roll is {_things(fact, pile)}."
             case shapes.Announced(seat, text):
-                return text if seat is None else voice.does(seat, text)
+                text = self._with_names(text)
+                return capitalised(text) if seat is None else voice.does(seat, text)
         return " ".join(
             voice.does(seat, f"{'gain' if change > 0 else 'lose'} {counted(abs(change), 'point')}")
             for seat, change in enumerate(cast("shapes.ScoresChanged", fact).changes)
@@ -75,8 +73,21 @@ class KitWords(Words[Any, KitState]):
     def lesson(self, state: KitState) -> str:
         return self.summary
 
+    def _with_names(self, text: str) -> str:
+        """An author knows seats by their numbers alone."""
+        names = self.voice.names
+        return _SEAT.sub(lambda it: names[int(it[1])] if int(it[1]) < len(names) else it[0], text)
+
     def _pile(self, pile: PileName) -> str:
         return f"{'the' if pile.owner is None else self.voice.whose(pile.owner)} {pile.name}"
+
+
+def words_of(move: Move) -> str:
+    sent = as_sent(move, HIDDEN_CARD)
+    try:
+        return str(sent.words())
+    except Exception:  # Plainer words are better than a table that cannot be shown.
+        return moves.Move.words(sent)
 
 
 def _things(fact: Sighting, pile: PileName) -> str:
