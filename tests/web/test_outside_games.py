@@ -1,0 +1,100 @@
+"""Games from outside on the page. The guide's is installed as a package of its own."""
+
+import json
+import os
+import subprocess
+import sys
+
+import pytest
+from playwright.sync_api import expect
+
+import drey
+from tests.cli.test_guides import blocks
+from tests.outside_games import EXAMPLES
+from tests.server import DREY, Server
+from tests.waiting import PATIENCE, until
+from tests.web.visitor import FINGER, TOUCH
+
+GUIDE = "docs/adding-a-game.md"
+
+pytestmark = pytest.mark.xdist_group("web")
+
+
+@pytest.fixture(scope="module")
+def installed(tmp_path_factory):
+    """The `drey` command of an environment that has the package."""
+    source, target = (tmp_path_factory.mktemp(name) for name in ("source", "site-packages"))
+    (source / "duel").mkdir()
+    game = blocks(GUIDE, "python")[0].replace("moves = [Bid]", 'moves, board = [Bid], "board.js"')
+    (source / "duel/__init__.py").write_text(game)
+    (source / "duel/board.js").write_text(*blocks(GUIDE, "js"))
+    (source / "pyproject.toml").write_text(*blocks(GUIDE, "toml"))
+    offline = "--quiet", "--no-index", "--no-build-isolation", "--disable-pip-version-check"
+    pip = [sys.executable, "-m", "pip", "install", *offline, "--target", target, source]
+    subprocess.run(pip, check=True, timeout=PATIENCE)
+    path = os.pathsep.join(filter(None, [os.environ.get("PYTHONPATH"), str(target)]))
+    return ["env", f"PYTHONPATH={path}", *DREY]
+
+
+@pytest.fixture(scope="module")
+def site(installed, tmp_path_factory):
+    given = " ".join(EXAMPLES.values())
+    with Server(tmp_path_factory.mktemp("site"), command=installed, games=given) as server:
+        yield server
+
+
+def test_an_installed_game_is_played_on_the_page_and_over_http_rated_and_audited(
+    installed, site, visitor, tmp_path
+):
+    handle = visitor.choose_handle()
+    visitor.visit("new/duel")
+    visitor.page.get_by_role("radio", name="Easy", exact=True).check()
+    visitor.page.get_by_role("checkbox", name="Rated").check()
+    visitor.button("Play against bots").click()
+    visitor.await_turn()
+    expect(visitor.targets.locator("b")).to_have_text(["$1", "$2", "$3", "$4", "$5"])
+    visitor.play_out()
+    with drey.Client(site.url) as program:
+        program.register("Robin", kind="program")
+        table = program.create_table("duel", 2, bot_level="hard", rated=True, start="now")
+        for view in program.turns(table):
+            program.move(view, view["legal_moves"][0])
+
+        def rated():
+            return {line["handle"] for line in program.leaderboard("duel")}
+
+        until(lambda: rated() == {handle, "Robin"}, "both ratings")
+        terms = json.loads(program.history(table).splitlines()[0])["data"]
+    assert terms["package"] == {"name": "duel", "version": "1.0"}
+    audit = [*installed, "audit", site.url, "--state", tmp_path / "audit", "--bots", "--json"]
+    done = subprocess.run(audit, capture_output=True, text=True, timeout=PATIENCE)
+    report = json.loads(done.stdout)
+    assert (report["verdict"], report["ratings"], report["tables"]["with_bots"]) == ("sound", 2, 2)
+
+
+@pytest.mark.parametrize(
+    ("game", "seats", "options"),
+    [("kuhn", 2, {"hands": 2}), ("liars_dice", 3, {"dice": 1}), ("oh_hell", 4, {"cards": 3})],
+)
+def test_an_example_is_played_to_its_end_on_a_phone(arrive, game, seats, options):
+    visitor = arrive(**TOUCH)
+    visitor.sit_down(game, seats, options=options)
+    visitor.check_in_view(visitor.targets.first, least=FINGER - 4)
+    visitor.play_out()
+    expect(visitor.result).to_be_visible()
+
+
+def test_a_hand_of_oh_hell_can_be_seen_and_reached_on_every_screen(visitor):
+    visitor.sit_down("oh_hell", 4)
+    visitor.click_any_target()
+    until(lambda: visitor.ply >= 4 and visitor.await_turn(), "the first trick")
+    visitor.check_screen(visitor.targets, visitor.prompt)
+
+
+def test_a_game_with_no_board_is_played_from_its_text(visitor):
+    visitor.page.route("**/games/truffles/index.js", lambda route: route.abort())
+    visitor.sit_down("truffles")
+    board = visitor.api("?text=true")["text"]["board"]
+    expect(visitor.page.locator("pre.felt")).to_have_text(board)
+    visitor.play_until(lambda: visitor.ply >= 4)
+    visitor.excuse("truffles/index.js")
