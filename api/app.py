@@ -30,6 +30,7 @@ from drey.api.routes.lobby import Lobby
 from drey.api.routes.many_moves import ManyMoves
 from drey.api.routes.players import Players
 from drey.api.routes.playing import Playing
+from drey.api.routes.rematches import Rematches
 from drey.api.routes.seating import Seating
 from drey.api.routes.seeking import Seeking
 from drey.api.routes.server import Server
@@ -44,6 +45,7 @@ from drey.store.settings import StoreSettings
 CONTROLLERS = (
     Games,
     Lobby,
+    Rematches,
     Seating,
     Leaving,
     Playing,
@@ -113,7 +115,7 @@ def _cors(settings: ApiSettings) -> CORSConfig:
         ],
         expose_headers=[
             *("Content-Disposition", "ETag", "Location", "RateLimit", "RateLimit-Policy"),
-            *("Retry-After", "WWW-Authenticate", "X-Request-Id"),
+            *("Retry-After", "WWW-Authenticate", "X-Request-Id", "X-Server-Time"),
         ],
         max_age=7200,
     )

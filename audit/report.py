@@ -5,7 +5,7 @@ from typing import Literal
 
 from msgspec import Struct
 
-from drey.domain.record.facts import Resignation, Result
+from drey.domain.record.facts import Origin, Resignation, Result
 from drey.domain.terms import Ending, Seat, Viewer
 
 Verdict = Literal["sound", "failed", "unreadable", "unproven"]
@@ -187,6 +187,8 @@ class Summary(Struct, frozen=True, kw_only=True):
     signed: Sequence[SignedSeat] = ()
     called: Sequence[str] = ()
     """The seats' names as the page shows them."""
+    origin: Origin | None = None
+    """Where a practice table began."""
 
 
 class Report(Struct, frozen=True, kw_only=True):

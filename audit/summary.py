@@ -24,7 +24,7 @@ def summarised(table: Table, events: Sequence[Event]) -> Summary:
         names=table.names,
         events=table.version,
         moves=table.ply,
-        bot_moves=sum(move.by != "human" for move in moves),
+        bot_moves=sum(move.by in ("bot", "timeout") for move in moves),
         head=table.head,
         ending=ending.reason,
         result=ending.result,
@@ -33,6 +33,7 @@ def summarised(table: Table, events: Sequence[Event]) -> Summary:
         entropy=_entropy(table, events),
         signed=signed_seats(table, events),
         called=names_at(table),
+        origin=table.terms.practice or None,
     )
 
 
@@ -63,6 +64,9 @@ def warnings(summary: Summary, table: Table, events: Sequence[Event]) -> Iterato
     """Each names a freedom that the server had, and that no check can take away."""
     if summary.public_key == LOCAL_KEY.public_key:
         yield "the signing key is that of local tables, with which anyone can sign"
+    if origin := summary.origin:
+        source = f"table {origin.table}" if origin.table else f"the history with head {origin.head}"
+        yield f"it is practice, from seat {origin.seat}'s decision at ply {origin.ply} of {source}"
     if summary.seeded:
         yield "the table was seeded, so its host could know every shuffle"
     if timeouts := sum(event.type == facts.TurnTimedOut.kind for event in events):

@@ -8,6 +8,9 @@ NAME_LENGTH = 64
 CHAT_LENGTH = 1000
 ENTROPY_LENGTH = 256
 CHATS = 5000
+CHATS_AFTER_THE_END = 200
+PRACTICE_PLIES = 2000
+"""How far into a game a practice table may begin, since its whole past is written at once."""
 SEAT_CHANGES = 500
 REMATCHES = 20
 """How many of one table may be asked for, each after the last was called off."""

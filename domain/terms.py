@@ -27,6 +27,6 @@ DEFAULT_LEVEL: Level = "medium"
 CutStep = Literal["pledge", "reveal"]
 Status = Literal["waiting", "playing", "finished", "abandoned"]
 Controller = Literal["human", "bot", "empty"]
-Author = Literal["human", "bot", "timeout"]
+Author = Literal["human", "bot", "timeout", "replay"]
 PlayerKind = Literal["person", "program"]
 Ending = Literal["played_out", "host", "agreed", "idle", "resigned", "operator"]

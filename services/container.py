@@ -11,6 +11,7 @@ from drey.services.budgets import Budgets
 from drey.services.callers import Callers
 from drey.services.deadlines import Deadlines
 from drey.services.device_grant import DeviceGrant
+from drey.services.epilogues import EpilogueCommands
 from drey.services.followers.accounts import AccountFollower
 from drey.services.followers.feeds import FeedFollower
 from drey.services.followers.ledger import LedgerFollower
@@ -59,7 +60,8 @@ class Services(Store):
         self.ids = ids = Ids(key)
         self.referee = referee = Referee(tables, key, start_checks)
         self.device_grant = DeviceGrant(SignIns(self.link), accounts, ids)
-        self.rematches = Rematches(referee, tables, ids)
+        self.epilogue_commands = EpilogueCommands(referee, tables, ids)
+        self.rematches = Rematches(referee, self.epilogue_commands, tables, ids)
         self.seeks = Seeks(self.seek_pools, tables, self.presence, referee, start_checks, ids)
         self.budgets = budgets = Budgets(self.usage, self.memory)
         self.callers = Callers(TableCallers(self.link), RunningTables(self.link), budgets, key)

@@ -1,11 +1,11 @@
 """The one path of every command to a table: decide it by the rules, and append its events."""
 
 import os
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Sequence
 from contextlib import suppress
 from functools import partial
 
-from msgspec import Struct, UnsetType
+from msgspec import UNSET, Struct, UnsetType
 from msgspec.structs import replace
 
 from drey.domain.catalog import game_named
@@ -13,8 +13,9 @@ from drey.domain.record.codec import encode_event
 from drey.domain.record.facts import Identity
 from drey.domain.record.secret import SECRET_BYTES, Secret
 from drey.domain.record.signing import ServerKey
-from drey.domain.refusals import Refusal
+from drey.domain.refusals import Cause, Refusal
 from drey.domain.table import commands
+from drey.domain.table.confirmations import require_unchanged
 from drey.domain.table.decide import Decision, create, decide
 from drey.domain.table.draft import Context
 from drey.domain.table.opening import check_rated_clock, terms_of
@@ -54,6 +55,8 @@ class Request(Struct, frozen=True):
     issues_token: bool = False
     not_before: Callable[[Table], Millis] = lambda _: 0
     """The earliest time at which the command counts as given."""
+    confirmed_at: int | UnsetType = UNSET
+    """The version at which a person saw what the command acts on."""
 
     @property
     def issued(self) -> str | None:
@@ -84,8 +87,9 @@ class Referee:
         seed: int | str | None = None,
         retry_key: str | None = None,
         allow: Allowance | None = None,
+        past: Callable[[], Awaitable[Sequence[commands.PastStep]]] | None = None,
     ) -> Outcome:
-        """Fills in `terms.table` and `terms.seeded`, and issues the host's token."""
+        """Fills in `terms.table`, `terms.seeded` and `terms.past`, and issues the host's token."""
         check_rated_clock(terms)
         source = self._ids.source("create", retry_key, *_scope(terms.player))
         terms = replace(terms, table=self._ids.table_id(source), seeded=seed is not None)
@@ -96,6 +100,8 @@ class Referee:
             if allow is not None and terms.player:
                 terms_of(terms, "")  # What is refused anyway uses up no allowance.
                 await allow()
+            if past is not None:  # It is random, so it is no part of what a retry is known by.
+                terms = replace(terms, past=await past())
             if table := await self.open(terms, seed, token, retry, is_fresh=retry is None):
                 return Outcome(table, HOST, token)
         assert retry is not None
@@ -132,6 +138,7 @@ class Referee:
         command: Callable[[Holder], commands.Command],
         *,
         retry_key: str | None = None,
+        confirmed_at: int | UnsetType = UNSET,
     ) -> Outcome:
         """A token holder's command, such as `lambda by: commands.Chat(by, "hello")`."""
         retry = None
@@ -139,9 +146,11 @@ class Referee:
             # A player's holder changes with their seat, and a retry is the same command even so.
             holder = HOST if isinstance(who, Identity) else await self._holder(table_id, who)
             retry = self._retry(table_id, who, retry_key, command(holder))
-        return await self.carry_out(
-            Request(table_id, lambda stored: command(stored.issued_to(who)), who, retry)
-        )
+
+        def given(stored: StoredTable) -> commands.Command:
+            return command(stored.issued_to(who))
+
+        return await self.carry_out(Request(table_id, given, who, retry, confirmed_at=confirmed_at))
 
     async def decline(
         self, table_id: str, player: Identity, *, retry_key: str | None = None
@@ -219,9 +228,13 @@ class Referee:
             raise NoSuchTable
         before = stored.table
         context = Context(max(clock.now(), request.not_before(before)), stored.secret, self._key)
-        decision = decide(before, request.command(stored), context)
+        decision = decide(before, command := request.command(stored), context)
         if not decision.events:
             return Change((), stored)
+        if version := request.confirmed_at:
+            if version > before.version:
+                raise Refusal(Cause.TABLE_CHANGED, f"the table has no `version` {version}")
+            require_unchanged(await self._tables.at(stored, version), before, command)
         if decision.table.has_started and not before.has_started:
             if await self._start_checks.absentees(before):
                 raise _SomebodyIsAbsent

@@ -42,7 +42,7 @@ class StartChecks:
 
 def removal(table: Table, handle: str) -> commands.Command:
     """The server's command that takes an absent player off a waiting table."""
-    if table.terms.host and table.terms.host.handle == handle and table.status == "waiting":
+    if table.host_player and table.host_player.handle == handle and table.status == "waiting":
         return commands.Abandon(HOST)
     if handle in table.invited:
         return commands.Decline(handle)

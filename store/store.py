@@ -49,7 +49,12 @@ class Store:
         self.tables = tables = Tables(link, listener, self.archive, self.metrics, settings)
         self.accounts = Accounts(link, listener, self.metrics)
         self.tournaments = Tournaments(link, self.metrics)
-        self.logs: list[EventLog[Any]] = [self.accounts.log, tables, self.tournaments.log]
+        self.logs: list[EventLog[Any]] = [
+            self.accounts.log,
+            tables,
+            tables.epilogues,
+            self.tournaments.log,
+        ]
         """Each speaks of those before it. So they are restored in this order, and saved in reverse.
 
         A server would otherwise open a restored tournament's tables anew, with other deals.

@@ -7,9 +7,11 @@ from msgspec import UNSET, Meta, UnsetType
 from drey.api.http.problems import KINDS
 from drey.domain.games.game import Package
 from drey.domain.shapes import Options, Record
+from drey.domain.table.epilogue import ChatLine
 from drey.domain.table.filter import SeenEvent
 from drey.domain.table.views import AnyView, SeatView
 from drey.domain.terms import Millis, Seat, Status
+from drey.services.rematches import Standing
 
 NextCursor = Annotated[str | None, Meta(description="The next page's `cursor`; null at the end.")]
 
@@ -91,6 +93,18 @@ class RematchOffer(Record, frozen=True):
     """The next table as a spectator sees it; null if nobody has asked, or it was called off."""
 
     table: AnyView | None
+    standing: Annotated[
+        Standing | None,
+        Meta(description="Whether a seat there is `held` for you, you are `seated`, or `none`."),
+    ] = None
+    seat: Annotated[Seat | None, Meta(description="That seat.")] = None
+
+
+class ChatPage(Record, frozen=True):
+    """What was said after the end, in order."""
+
+    items: list[ChatLine]
+    next: Annotated[int, Meta(description="The `after` to go on from, even with no items.")]
 
 
 class Gathering(Record, frozen=True):
@@ -118,6 +132,8 @@ class Listing(Record, frozen=True):
     seeded: bool
     created_at: Millis
     rated: bool
+    host_name: Annotated[str | None, Meta(description="Null for a guest who has no seat.")]
+    free_seats: Annotated[list[Seat], Meta(description="Those that anybody may take.")]
     tournament: str | UnsetType = UNSET
     text: ListingText | UnsetType = UNSET
 

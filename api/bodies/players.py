@@ -64,10 +64,22 @@ class Profile(Record, frozen=True):
 
 
 class Registration(Record, frozen=True):
-    """A new player, and their first token."""
+    """A player, and a new token of theirs."""
 
     token: Token
     player: Profile
+
+
+class RecoveryCode(Record, frozen=True):
+    """It names its handle, and cannot be looked up later."""
+
+    code: str
+
+
+class RecoveryState(Record, frozen=True):
+    """When the recovery code in force was issued, in Unix milliseconds; null if there is none."""
+
+    created_at: Millis | None
 
 
 class IssuedToken(Record, frozen=True):

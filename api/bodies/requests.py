@@ -1,6 +1,6 @@
 """The bodies that callers send."""
 
-from typing import Annotated, Literal
+from typing import Annotated, ClassVar, Literal
 
 from msgspec import UNSET, Meta, Raw, UnsetType, field
 
@@ -66,11 +66,32 @@ BotLevels = Annotated[
 ]
 
 
+Confirmed = Annotated[
+    int,
+    count(
+        "The `version` of the view in which this was confirmed. If what it acts on has changed "
+        "since, it is refused as `table_changed`.",
+        1,
+    ),
+]
+
+
+class Decision(Record, frozen=True):
+    """One seat's move, by its `ply`, at a table that is over."""
+
+    table: str
+    seat: SeatNumber
+    ply: Annotated[int, count("How many moves had been made before it.")]
+
+
 class CreateTable(Record, frozen=True):
     """The terms of a new table."""
 
-    game: str
-    seats: int
+    needs_body: ClassVar[bool] = True
+    # With `from` it is a `CreatePracticeTable`, and otherwise it needs `game` and `seats`.
+    game: str | UnsetType = UNSET
+    seats: int | UnsetType = UNSET
+    from_: Decision | UnsetType = field(default=UNSET, name="from")
     name: (
         Annotated[
             Name | None,
@@ -82,7 +103,13 @@ class CreateTable(Record, frozen=True):
         | UnsetType
     ) = UNSET
     options: Raw = field(default_factory=lambda: Raw(b"{}"))
-    bot_level: Level = DEFAULT_LEVEL
+    bot_level: (
+        Annotated[
+            Level,
+            Meta(extra_json_schema={"default": DEFAULT_LEVEL}),
+        ]
+        | UnsetType
+    ) = UNSET
     turn_seconds: Annotated[
         Annotated[int, Meta(ge=1, le=limits.TURN_SECONDS)] | None,
         Meta(description="How long a person has for a turn before a bot finishes it."),
@@ -112,6 +139,16 @@ class CreateTable(Record, frozen=True):
     cut: Cuts = False
 
 
+class CreatePracticeTable(Record, frozen=True):
+    """A table that goes on against bots from one decision of a game that is over."""
+
+    from_: Decision = field(name="from")
+    name: Name | UnsetType = UNSET
+    bot_level: (
+        Annotated[Level, Meta(description="Without it, each seat's old one.")] | UnsetType
+    ) = UNSET
+
+
 class JoinTable(Record, frozen=True):
     """Who sits down, and where. With no `seat`, the one held for you or the lowest free one.
 
@@ -129,6 +166,13 @@ class FreeSeat(Record, frozen=True):
     """Which seat to free."""
 
     seat: SeatNumber
+    version: Confirmed | UnsetType = UNSET
+
+
+class ClaimSeat(Record, frozen=True):
+    """The token that you were given at this table as a guest."""
+
+    seat_token: str
 
 
 class StartTable(Record, frozen=True):
@@ -137,6 +181,7 @@ class StartTable(Record, frozen=True):
     entropy: Entropy | None = None
     first_seat: SeatNumber | None = None
     bot_levels: BotLevels = None
+    version: Confirmed | UnsetType = UNSET
 
 
 class CutDeal(Record, frozen=True):
@@ -173,9 +218,10 @@ class MakeMove(Record, frozen=True):
 
 
 class Parting(Record, frozen=True):
-    """Empty, unless the seat has a `public_key`."""
+    """It may be empty, unless the seat has a `public_key`."""
 
     signature: Signature | UnsetType = UNSET
+    version: Confirmed | UnsetType = UNSET
 
 
 class CallClock(Record, frozen=True):
@@ -184,10 +230,11 @@ class CallClock(Record, frozen=True):
     seconds: Annotated[int, count("Seconds.", limits.CALLED_CLOCK_SECONDS, limits.TURN_SECONDS)] = (
         limits.USUAL_CALLED_CLOCK_SECONDS
     )
+    version: Confirmed | UnsetType = UNSET
 
 
 class SendChat(Record, frozen=True):
-    """Table talk, which everyone sees and the history keeps."""
+    """Table talk, which everyone sees. The history keeps what is said before the end."""
 
     text: Annotated[str, _text(limits.CHAT_LENGTH, "One line, in any language.")]
 
@@ -216,6 +263,13 @@ class IssueToken(Record, frozen=True):
         Annotated[int, count("Seconds until it ends. Default: never.", 1, LONGEST_TOKEN_SECONDS)]
         | None
     ) = None
+
+
+class Recover(Record, frozen=True):
+    """A recovery code. Letter case, spaces and dashes do not count."""
+
+    code: Annotated[str, Meta(max_length=200)]
+    label: Annotated[str, _text(LABEL_LENGTH, "Of the new token.")] = "Recovered"
 
 
 class Seek(Record, frozen=True):

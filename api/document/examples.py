@@ -19,6 +19,7 @@ from drey.domain.ledger.checkpoints import Checkpoint, VerifierKey
 from drey.domain.ledger.entries import encode_entry, entries_of
 from drey.domain.ledger.merkle import leaf_hash, root_of
 from drey.domain.ledger.proofs import Inclusion, Proof
+from drey.domain.players.recovery import code_from
 from drey.domain.ratings.levels import level_ratings
 from drey.domain.ratings.model import MODEL
 from drey.domain.record.facts import Identity
@@ -26,6 +27,7 @@ from drey.domain.record.secret import Secret
 from drey.domain.refusals import Refusal
 from drey.domain.table import commands
 from drey.domain.table.cut import pledge_of
+from drey.domain.table.epilogue import ChatLine
 from drey.domain.table.local import LOCAL_KEY, LocalTable
 from drey.domain.table.state import Table
 from drey.domain.table.views import view_of
@@ -50,6 +52,9 @@ def examples() -> dict[str, dict[str, Any]]:
     found["JoinTable"]["any_seat"] = {"name": "Hazel", "entropy": "c0ffee15900d"}
     found["StartTable"].update(drawn={}, chosen={"first_seat": 0, "bot_levels": [None, "easy"]})
     found["SendChat"]["greeting"] = {"text": "Viel Glück! 🐿️"}
+    found["CreateTable"]["practice"] = {"from": {"table": _TABLE_ID, "seat": 0, "ply": 4}}
+    found["ClaimSeat"]["own_seat"] = {"seat_token": _TOKEN}
+    found["ChatPage"]["thanks"] = answers.ChatPage([ChatLine(1, _NOON, 0, "Red", "Good game")], 1)
     found["FreeSeat"]["second_seat"] = {"seat": 1}
     found["Gathering"]["one_awaited"] = answers.Gathering([1], _NOON)
     found["Parting"]["unsigned"] = {}
@@ -76,6 +81,10 @@ def _show_players(found: dict[str, dict[str, Any]]) -> None:
     record = {"medium": players.LevelRecord(wins=1, ties=0, losses=0)}
     rating = players.Rating(1612.5, 221.25, True, 1, record, [players.RatingPoint(_NOON, 1612)])
     found["Profile"]["person"] = players.Profile("Hazel", "person", _NOON, {game: rating})
+    code = code_from("Hazel", bytes.fromhex(LOCAL_KEY.public_key))
+    found["RecoveryCode"]["person"] = players.RecoveryCode(code)
+    found["RecoveryState"]["issued"] = players.RecoveryState(_NOON)
+    found["Recover"]["phone"] = {"code": code, "label": "Phone"}
     found["IssueToken"]["phone"] = {"label": "Phone", "scopes": ["read"]}
     found["IssuedToken"]["phone"] = players.IssuedToken(_TOKEN_ID, _TOKEN, ["read"], None)
     found["TokenList"]["phone"] = players.TokenList(
@@ -116,7 +125,7 @@ def _play(found: dict[str, dict[str, Any]], game: str) -> None:
     found["CreateTable"][game] = {**asked, "seed": 1}
     found["GameList"][game] = answers.GameList([described(GAMES[game])])
     found["Admission"][game] = answers.Admission(_TOKEN, view_of(local.table, 0, host=True))
-    found["RematchOffer"][game] = answers.RematchOffer(view_of(local.table, None))
+    found["RematchOffer"][game] = answers.RematchOffer(view_of(local.table, None), "none")
     found["LobbyPage"][game] = answers.LobbyPage([listing(local.table)], None)
     _refuse(found, local, commands.Join("Hazel", seat=0))
     for seat in range(1, seats):

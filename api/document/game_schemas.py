@@ -68,6 +68,8 @@ def _add_game(found: dict[str, Schema], game: type[AnyGame]) -> None:
     for name, shape in shapes.items():
         found[title + name] = found.pop(add(found, shape))
         found[title + name]["properties"]["game"] = {"enum": [game.id]}
+    del found[f"{title}CreateTable"]["properties"]["from"]
+    found[f"{title}CreateTable"]["required"] = ["game", "seats"]
     for name in ("Listing", "Tournament"):
         found[title + name]["properties"]["options"] = ref(options)
     for field, note in _FIELD_NOTES.items():
@@ -100,6 +102,9 @@ def _add_unions_of_games(found: dict[str, Schema]) -> None:
     ):
         members = [(game.id, _title(game) + part) for game in GAMES.values()]
         found[name] = union("game", members, description)
+    # Practice names no game, so this one union can have no discriminator.
+    del found["CreateTable"]["discriminator"]
+    found["CreateTable"]["oneOf"].append(ref(add(found, requests.CreatePracticeTable)))
     sent = [move for game in GAMES.values() for move in _moves(found, game, game.move_types)]
     seen = [move for game in GAMES.values() for move in _moves(found, game, game.seen_move_types)]
     found["Move"] = union("type", sent, "A move of any game.")

@@ -51,6 +51,11 @@ _HEADERS: dict[str, Schema] = {
         "schema": {"type": "integer", "minimum": 1},
     },
     "WWW-Authenticate": {"description": "The `Bearer` challenge.", "required": True},
+    "X-Server-Time": {
+        "description": "When this was sent, in Unix milliseconds on the clock that deadlines use.",
+        "required": True,
+        "schema": {"type": "integer"},
+    },
     "X-Request-Id": {
         "description": "Finds this call in the server's log. Yours, if you sent a plain one.",
         "required": True,
@@ -93,7 +98,8 @@ def complete_operations(document: Schema, app: Litestar, examples: Examples) -> 
             own = response.get("headers", {})
             headers.update(own)
             limits = ["RateLimit", "RateLimit-Policy"] if path.startswith("/v1/") else []
-            names = [*sorted(own), *_HEADERS_BY_STATUS.get(status, ()), *limits, "X-Request-Id"]
+            names = [*sorted(own), *_HEADERS_BY_STATUS.get(status, ()), *limits]
+            names += "X-Request-Id", "X-Server-Time"
             response["headers"] = {name: {"$ref": f"#/components/headers/{name}"} for name in names}
             for media_type, content in response.get("content", {}).items():
                 if media_type == "application/json":

@@ -30,7 +30,11 @@ _VOCABULARY = {
     "Controller": (terms.Controller, "Who plays a seat."),
     "PlayerKind": (terms.PlayerKind, "Whether a player is a person or a program."),
     "Scope": (Scope, "What a player's token may be used for."),
-    "Author": (terms.Author, "Who made a move. `timeout` is a bot, for a person out of time."),
+    "Author": (
+        terms.Author,
+        "Who made a move. `timeout` is a bot, for a person out of time, and "
+        "`replay` is in a practice table's past.",
+    ),
     "Ending": (terms.Ending, "Why a table is over."),
     "ProblemCode": (Literal[*KINDS], "What went wrong, for a program to branch on."),
     "FeedItemType": (ItemType, "What a feed's item tells of."),

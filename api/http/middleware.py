@@ -14,6 +14,7 @@ from msgspec.json import encode
 
 from drey.api.http.addresses import PATH_PREFIX
 from drey.api.http.problems import MEDIA_TYPE, STOPPING, ProblemError
+from drey.store import clock
 
 log = logging.getLogger("drey.api")
 
@@ -64,7 +65,8 @@ class OutermostMiddleware:
                     own = [_under(prefix, header) for header in own]
                 if message["status"] == 405 or scope["method"] == "OPTIONS":
                     own = [_allowing(scope, header) for header in own]
-                message["headers"] = [*own, *headers]
+                # `Date` is in whole seconds, and is stale after this process has been held up.
+                message["headers"] = [*own, *headers, (b"x-server-time", b"%d" % clock.now())]
                 exchange.is_answered = True
                 _record(scope, exchange, message["status"], time.perf_counter() - began)
             await send(message)

@@ -53,7 +53,8 @@ class Inputs:
         self.media_type = RequestEncodingType(
             getattr(data and data.kwarg_definition, "media_type", RequestEncodingType.JSON)
         )
-        self.needs_body = any(field.required for field in fields(self.body))
+        has_required = any(field.required for field in fields(self.body))
+        self.needs_body: bool = getattr(self.body, "needs_body", has_required)
 
 
 inputs_of = cache(Inputs)

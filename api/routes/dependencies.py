@@ -9,6 +9,7 @@ from typing import Annotated, TypeVar
 
 from litestar.di import NamedDependency, Provide
 from litestar.params import QueryParameter, SkipValidation
+from msgspec import UNSET, UnsetType
 
 from drey.api.http import idempotency
 from drey.api.http.request import ApiRequest
@@ -49,12 +50,18 @@ class TableCommands:
         stored = self._services.tables.cached(self._table_id)
         return (stored or await load_table(self._services, self._table_id, self._caller)).table.game
 
-    async def outcome(self, command: Callable[[Holder], Command]) -> Outcome:
+    async def outcome(
+        self, command: Callable[[Holder], Command], confirmed_at: int | UnsetType = UNSET
+    ) -> Outcome:
         referee, who = self._services.referee, self._caller.required_credential
-        return await referee.submit(self._table_id, who, command, retry_key=self._key)
+        return await referee.submit(
+            self._table_id, who, command, retry_key=self._key, confirmed_at=confirmed_at
+        )
 
-    async def submit(self, command: Callable[[Holder], Command]) -> AnyView:
-        return self.views.after(await self.outcome(command))
+    async def submit(
+        self, command: Callable[[Holder], Command], confirmed_at: int | UnsetType = UNSET
+    ) -> AnyView:
+        return self.views.after(await self.outcome(command, confirmed_at))
 
 
 def _services(request: ApiRequest) -> Services:

@@ -21,7 +21,7 @@ class Leaving(Controller):
         guards=[AT_TABLE],
         response_description="The view after leaving.",
         links="return_to_table",
-        problems="wrong_status invalid_signature",
+        problems="wrong_status invalid_signature table_changed",
         need=NOTHING,
     )
     async def leave_table(self, table: Injected[TableCommands], data: JSONBody[Parting]) -> AnyView:
@@ -31,7 +31,7 @@ class Leaving(Controller):
         play a bot minds the seat until you return. At a rated table or in a tournament, it is
         resigning.
         """
-        return await table.submit(lambda by: commands.Leave(by, data.signature))
+        return await table.submit(lambda by: commands.Leave(by, data.signature), data.version)
 
     @post(
         "/return",
@@ -55,7 +55,7 @@ class Leaving(Controller):
         guards=[AT_TABLE],
         response_description="The view after asking.",
         links="play_on get_history rematch get_rematch",
-        problems="not_host wrong_status not_for_rated invalid_signature",
+        problems="not_host wrong_status not_for_rated invalid_signature table_changed",
         need=NOTHING,
     )
     async def abandon_table(
@@ -66,7 +66,7 @@ class Leaving(Controller):
         The host can end a waiting table, or one at which only bots are playing. Otherwise it takes
         every person still seated, and each wish stands until that seat moves or withdraws it.
         """
-        return await table.submit(lambda by: commands.Abandon(by, data.signature))
+        return await table.submit(lambda by: commands.Abandon(by, data.signature), data.version)
 
     @post(
         "/play-on",
@@ -87,7 +87,7 @@ class Leaving(Controller):
         guards=[AT_TABLE],
         response_description="The view after resigning.",
         links="get_table get_history",
-        problems="wrong_status invalid_signature",
+        problems="wrong_status invalid_signature table_changed",
         need=NOTHING,
     )
     async def resign(self, table: Injected[TableCommands], data: JSONBody[Parting]) -> AnyView:
@@ -96,7 +96,7 @@ class Leaving(Controller):
         Your seat cannot win, and ranks last. The game ends if fewer than two seats are left that
         have not resigned, or only bots, and those seats win. Otherwise a bot plays your seat out.
         """
-        return await table.submit(lambda by: commands.Resign(by, data.signature))
+        return await table.submit(lambda by: commands.Resign(by, data.signature), data.version)
 
     @post(
         "/clock",
@@ -104,7 +104,7 @@ class Leaving(Controller):
         guards=[AT_TABLE],
         response_description="The view, with its `deadline`.",
         links="get_table",
-        problems="wrong_status clock_not_allowed",
+        problems="wrong_status clock_not_allowed table_changed",
         need=PLAY,
     )
     async def call_clock(
@@ -115,4 +115,4 @@ class Leaving(Controller):
         Their next move lifts it. If it passes, a bot minds their seat until they return. A clock
         that is already running is left as it is.
         """
-        return await table.submit(lambda by: commands.CallClock(by, data.seconds))
+        return await table.submit(lambda by: commands.CallClock(by, data.seconds), data.version)

@@ -1,4 +1,4 @@
-"""Listing and creating tables, and rematches."""
+"""Listing and creating tables."""
 
 import asyncio
 from collections.abc import Awaitable, Callable
@@ -8,18 +8,19 @@ from typing import Annotated
 from litestar import Controller, Response, get, post
 from litestar.params import JSONBody, QueryParameter
 from msgspec import UNSET
+from msgspec.structs import replace
 
 from drey.api.bodies.answers import (
     Admission,
     Listing,
     ListingText,
     LobbyPage,
-    RematchOffer,
 )
 from drey.api.bodies.requests import (
     CreateTable,
+    Decision,
 )
-from drey.api.http.authentication import ANYONE, AT_TABLE
+from drey.api.http.authentication import ANYONE
 from drey.api.http.decoding import decode_options
 from drey.api.http.headers import (
     LOCATION,
@@ -27,31 +28,29 @@ from drey.api.http.headers import (
 from drey.api.http.problems import ProblemError
 from drey.api.http.rate_limits import NEW_TABLES
 from drey.api.http.request import ApiRequest
-from drey.api.http.waits import long_poll
 from drey.api.routes.dependencies import Injected
 from drey.api.routes.parameters import (
     Cursor,
     InStatus,
     PageLimit,
-    TableId,
-    Wait,
 )
 from drey.api.routes.views import Views
 from drey.api.settings import ApiSettings
 from drey.domain.catalog import GAMES, game_named
 from drey.domain.record.facts import Identity, Invitation
-from drey.domain.table import commands
-from drey.domain.table.guards import require_status
+from drey.domain.table import commands, practice
 from drey.domain.table.state import Table
 from drey.domain.table.views import seat_views
+from drey.domain.terms import DEFAULT_LEVEL
 from drey.domain.words.narrator import names_at
 from drey.services.budgets import NEW_GAME
 from drey.services.container import Services
+from drey.services.practice import past_of
 from drey.services.referee import Outcome
 
 OfGame = Annotated[str | None, QueryParameter(description="Only this game.", enum=list(GAMES))]
 
-_WHILE_WAITING = "get_table stream_events send_chat leave_table abandon_table"
+WHILE_WAITING = "get_table stream_events send_chat leave_table abandon_table"
 
 
 class Lobby(Controller):
@@ -86,9 +85,10 @@ class Lobby(Controller):
         guards=[ANYONE],
         response_description="The host's token and view.",
         response_headers=[LOCATION],
-        links=f"join_table decline_invitation start_table {_WHILE_WAITING}",
+        links=f"join_table decline_invitation start_table {WHILE_WAITING}",
         problems="unknown_game invalid_seats unknown_option invalid_options no_such_seat "
-        "token_required no_such_player not_for_rated player_limit",
+        "token_required no_such_player not_for_rated player_limit no_such_table table_damaged "
+        "wrong_status no_such_decision table_limit",
         need=NEW_GAME,
     )
     async def create_table(
@@ -105,6 +105,9 @@ class Lobby(Controller):
         Options that are left out take their defaults. Hand the table's `id` to whoever should join.
         With a player's token you can `invite` others by their handles, and the answer's `token` is
         the one that you sent.
+
+        With `from` it is a practice table, in play at that decision of a game that is over. You
+        have that seat and know what it knew. All else is dealt again, and bots have the others.
         """
         caller = request.auth
         if data.invite and caller.player is None:
@@ -116,70 +119,16 @@ class Lobby(Controller):
             host, limits_rates = caller.required_player.handle, bool(settings.rate_limit)
             await services.allowances.require_room(host, invited, limits_rates=limits_rates)
 
-        terms = _terms(data, caller.player, invited)
-        creating = partial(
-            services.referee.create, terms, seed=data.seed, retry_key=secret_retry_key, allow=allow
-        )
-        return views.admission(await _open(request, services, creating), caller)
-
-    @post(
-        "/{id:str}/rematch",
-        guards=[AT_TABLE],
-        response_description="The caller's token and view at the next table.",
-        response_headers=[LOCATION],
-        links=f"start_table {_WHILE_WAITING}",
-        problems="wrong_status table_full table_limit not_for_rated player_limit",
-        need=NEW_GAME,
-    )
-    async def rematch(
-        self,
-        request: ApiRequest,
-        services: Injected[Services],
-        views: Injected[Views],
-        retry_key: Injected[str | None],
-        id: TableId,
-    ) -> Response[Admission]:
-        """Sit down at the next table, on the same terms.
-
-        For a table that is over. The first to ask hosts the next table, and the others' seats are
-        held until they ask too, or the host frees them or starts. If it is abandoned, asking makes
-        another. A refusal for coming too late has the table's address as its `Location`.
-        """
-        caller = request.auth
-        if caller.player:
-            await services.allowances.require_room(caller.player.handle)
-        asking = partial(
-            services.rematches.ask, id, caller.required_credential, retry_key=retry_key
-        )
-        return views.admission(await _open(request, services, asking), caller)
-
-    @get(
-        "/{id:str}/rematch",
-        guards=[AT_TABLE],
-        response_description="The next table, if anybody has asked for it.",
-        problems="wrong_status too_many_streams",
-    )
-    async def get_rematch(
-        self,
-        request: ApiRequest,
-        services: Injected[Services],
-        views: Injected[Views],
-        id: TableId,
-        wait: Wait = 0,
-    ) -> RematchOffer:
-        """Learn of a rematch, without taking a seat.
-
-        For those who sat at or hosted a table that is over. With `wait`, the answer waits until
-        somebody asks for one. Players are also told in their feed.
-        """
-        old = await services.tables.load(id)
-        old.holder_of(request.auth.required_credential)
-        require_status(old.table, "a rematch", "finished", "abandoned")
-        table = await services.rematches.offered(id)
-        if table is None and wait:
-            async with long_poll(request, wait):
-                table = await services.rematches.until_offered(id)
-        return RematchOffer(None if table is None else views.for_viewer(table, None))
+        create = partial(services.referee.create, retry_key=secret_retry_key, allow=allow)
+        if (start := data.from_) is UNSET:
+            creating = partial(create, _terms(data, caller.player, invited), seed=data.seed)
+        else:
+            source = await services.tables.load(start.table)
+            past = partial(past_of, services.tables, source, start.seat, start.ply)
+            creating = partial(
+                create, _practice_terms(data, start, source.table, caller.player), past=past
+            )
+        return views.admission(await open_table(request, services, creating), caller)
 
 
 def listing(table: Table, *, text: bool = False) -> Listing:
@@ -195,12 +144,17 @@ def listing(table: Table, *, text: bool = False) -> Listing:
         seeded=terms.seeded,
         created_at=table.created_at,
         rated=bool(terms.rated),
+        host_name=table.host_name,
+        free_seats=table.free_seats,
         tournament=terms.tournament,
         text=ListingText(names_at(table)) if text else UNSET,
     )
 
 
 def _terms(asked: CreateTable, player: Identity | None, invited: list[str]) -> commands.Create:
+    if asked.game is UNSET or asked.seats is UNSET:
+        missing = "game" if asked.game is UNSET else "seats"
+        raise ProblemError("missing_field", f"Object missing required field `{missing}` - at `$`")
     name = asked.name
     if name is UNSET:
         name = None if player is None else player.handle
@@ -211,7 +165,7 @@ def _terms(asked: CreateTable, player: Identity | None, invited: list[str]) -> c
         seats=asked.seats,
         options=decode_options(asked.game, asked.options),
         name=name,
-        bot_level=asked.bot_level,
+        bot_level=asked.bot_level or DEFAULT_LEVEL,
         turn_seconds=asked.turn_seconds,
         hints=asked.hints,
         listed=asked.listed,
@@ -225,7 +179,21 @@ def _terms(asked: CreateTable, player: Identity | None, invited: list[str]) -> c
     )
 
 
-async def _open(
+def _practice_terms(
+    asked: CreateTable, start: Decision, source: Table, player: Identity | None
+) -> commands.Create:
+    if asked != CreateTable(from_=start, name=asked.name, bot_level=asked.bot_level):
+        detail = "`from` brings the game and its terms, so it takes only `bot_level` and `name`"
+        raise ProblemError("invalid_field", detail)
+    if (name := asked.name) is None:
+        raise ProblemError("invalid_field", "`name` cannot be null with `from`, since you sit down")
+    if name is UNSET:
+        name = player.handle if player else "Guest"
+    terms = practice.terms_from(source, start.seat, start.ply, name, asked.bot_level)
+    return replace(terms, player=player or UNSET)
+
+
+async def open_table(
     request: ApiRequest,
     services: Services,
     opening: Callable[[], Awaitable[Outcome]],

@@ -12,10 +12,12 @@ from drey.api.bodies.players import (
     Profile,
     Rating,
     RatingPoint,
+    RecoveryCode,
+    RecoveryState,
     Registration,
     TokenList,
 )
-from drey.api.bodies.requests import IssueToken, RegisterPlayer
+from drey.api.bodies.requests import IssueToken, Recover, RegisterPlayer
 from drey.api.http.authentication import PLAYER
 from drey.api.http.headers import LOCATION
 from drey.api.http.problems import ProblemError
@@ -62,7 +64,9 @@ class Players(Controller):
         if not settings.registration:
             raise ProblemError("registration_closed", "ask this server's operator for a token")
         secret = _secret(services, secret_retry_key, "register", data.handle, data.kind)
-        await NEW_PLAYERS.spend(request.scope)
+        # A repeat makes no player, and to refuse it would lose the handle.
+        if secret_retry_key is None or await services.accounts.shown(data.handle) is None:
+            await NEW_PLAYERS.spend(request.scope)
         account, token = await services.accounts.register(data.handle, data.kind, secret)
         made = Registration(token, await _profile(services, account))
         return Response(made, headers={"Location": f"/v1/players/{account.handle}"})
@@ -141,9 +145,48 @@ class Players(Controller):
     ) -> None:
         """Revoke one of your tokens.
 
-        Its open streams are closed. If it is your last, only the operator can give you another.
+        Its open streams are closed. If it is your last, only your recovery code or the operator can
+        give you another.
         """
         await services.accounts.revoke_token(request.auth.required_token, token_id)
+
+    @post(
+        "/me/recovery",
+        guards=[PLAYER],
+        response_description="The new code.",
+        problems="player_limit",
+    )
+    async def issue_recovery_code(
+        self, request: ApiRequest, services: Injected[Services], retry_key: Injected[str | None]
+    ) -> RecoveryCode:
+        """Get a recovery code, in place of any that you had.
+
+        It brings your handle back when every token is lost, so keep it as you would a password.
+        """
+        by = request.auth.required_token
+        random = services.ids.digest(services.ids.source("recovery code", retry_key, by))
+        return RecoveryCode(await services.accounts.issue_recovery_code(by, random))
+
+    @get("/me/recovery", guards=[PLAYER], scope="account", response_description="What you have.")
+    async def get_recovery(self, request: ApiRequest) -> RecoveryState:
+        """See whether you have a recovery code."""
+        return RecoveryState(request.auth.required_account.recovery_since)
+
+    @post(
+        "/recoveries",
+        response_description="The player and a new token.",
+        problems="invalid_recovery_code player_barred player_limit",
+    )
+    async def recover_player(
+        self, services: Injected[Services], retry_key: Injected[str | None], data: JSONBody[Recover]
+    ) -> Registration:
+        """Get a token for a recovery code.
+
+        The code stays good. If you hold as many tokens as a player may, the oldest is revoked.
+        """
+        secret = _secret(services, retry_key, "recover", data.code)
+        account, token = await services.accounts.recover(data.code, data.label, secret)
+        return Registration(token, await _profile(services, account))
 
 
 async def _profile(services: Services, account: Account) -> Profile:

@@ -6,10 +6,14 @@ from litestar.params import JSONBody
 from drey.api.bodies.moves import decode_move
 from drey.api.bodies.requests import MakeMove, SendChat
 from drey.api.http.authentication import AT_TABLE
+from drey.api.http.request import ApiRequest
 from drey.api.routes.dependencies import Injected, TableCommands
+from drey.api.routes.parameters import TableId
+from drey.api.routes.views import Views
 from drey.domain.table import commands
 from drey.domain.table.views import AnyView
 from drey.services.budgets import PLAY
+from drey.services.container import Services
 
 
 class Playing(Controller):
@@ -43,12 +47,22 @@ class Playing(Controller):
         guards=[AT_TABLE],
         scope="chat",
         response_description="The view after the message.",
-        links="list_events",
+        links="list_events list_chat",
         problems="wrong_status table_limit",
     )
-    async def send_chat(self, table: Injected[TableCommands], data: JSONBody[SendChat]) -> AnyView:
+    async def send_chat(
+        self,
+        request: ApiRequest,
+        services: Injected[Services],
+        views: Injected[Views],
+        retry_key: Injected[str | None],
+        id: TableId,
+        data: JSONBody[SendChat],
+    ) -> AnyView:
         """Say something to the table.
 
-        For players and the host, until the table is over. It becomes a `chat_sent` event.
+        For players and the host. Until the table is over it becomes a `chat_sent` event. After
+        that it is no part of the signed history, and `list_chat` has it.
         """
-        return await table.submit(lambda by: commands.Chat(by, data.text))
+        chat, who = services.epilogue_commands.chat, request.auth.required_credential
+        return views.after(await chat(id, who, data.text, retry_key=retry_key))

@@ -5,7 +5,7 @@ from litestar.params import JSONBody
 from msgspec import UNSET
 
 from drey.api.bodies.answers import Admission, Gathering
-from drey.api.bodies.requests import CutDeal, FreeSeat, JoinTable, StartTable
+from drey.api.bodies.requests import ClaimSeat, CutDeal, FreeSeat, JoinTable, StartTable
 from drey.api.http.authentication import ANYONE, AT_TABLE, PLAYER
 from drey.api.http.headers import LOCATION
 from drey.api.http.problems import ProblemError
@@ -31,7 +31,7 @@ class Seating(Controller):
         guards=[ANYONE],
         response_description="The seat's token and view.",
         response_headers=[LOCATION],
-        links="get_table stream_events send_chat leave_table get_seats free_seat",
+        links="get_table stream_events send_chat leave_table get_seats free_seat claim_seat",
         problems="missing_field wrong_status no_such_seat seat_taken table_full table_limit "
         "already_seated not_for_rated player_limit",
     )
@@ -87,6 +87,33 @@ class Seating(Controller):
         player = request.auth.required_player
         return views.after(await services.referee.decline(id, player, retry_key=retry_key))
 
+    @post(
+        "/claim",
+        status_code=200,
+        guards=[PLAYER],
+        response_description="Your view, as the seat's player.",
+        links="get_table make_move rematch",
+        problems="invalid_seat_token already_claimed already_seated player_limit",
+    )
+    async def claim_seat(
+        self,
+        request: ApiRequest,
+        services: Injected[Services],
+        views: Injected[Views],
+        id: TableId,
+        data: JSONBody[ClaimSeat],
+    ) -> AnyView:
+        """Make a seat that you took as a guest your own as a player.
+
+        Before, during or after the game. The table joins your lists and your feed, and the seat's
+        token still works. A signed history stays as it is, and no such game is rated. Safe to
+        repeat.
+        """
+        player, table = request.auth.required_player, (await services.tables.load(id)).table
+        if not table.is_over and table.holder_of(player.handle) is None:
+            await services.allowances.require_room(player.handle)
+        return views.after(await services.epilogue_commands.claim(id, data.seat_token, player))
+
     @get("/seats", guards=[ANYONE], response_description="What holds now.")
     async def get_seats(
         self, request: ApiRequest, services: Injected[Services], id: TableId
@@ -102,7 +129,7 @@ class Seating(Controller):
         guards=[AT_TABLE],
         response_description="The view, with the seat free.",
         links="join_table start_table",
-        problems="not_host wrong_status no_such_seat",
+        problems="not_host wrong_status no_such_seat table_changed",
     )
     async def free_seat(self, table: Injected[TableCommands], data: JSONBody[FreeSeat]) -> AnyView:
         """Free a seat before the start.
@@ -110,7 +137,7 @@ class Seating(Controller):
         For the host only. Whoever sat there loses their token, and a seat that was held for
         somebody is held no longer.
         """
-        return await table.submit(lambda by: commands.Unseat(by, data.seat))
+        return await table.submit(lambda by: commands.Unseat(by, data.seat), data.version)
 
     @post(
         "/start",
@@ -118,7 +145,7 @@ class Seating(Controller):
         guards=[AT_TABLE],
         response_description="The view, in play.",
         links="cut_deal make_move ask_hints get_table leave_table resign call_clock abandon_table",
-        problems="not_host wrong_status no_such_seat not_for_rated player_limit",
+        problems="not_host wrong_status no_such_seat not_for_rated player_limit table_changed",
         need=NEW_GAME,
     )
     async def start_table(
@@ -133,15 +160,16 @@ class Seating(Controller):
         """Start the game.
 
         Every seat that is still empty gets a bot. It is for the host, and for anyone seated once
-        the host has left their seat, or at a listed table has been silent for five minutes.
+        the host has left their seat, or at a listed table has been silent for five minutes. At a
+        rematch it is also for any of the old players, who must send `version` while seats are held.
         """
         # The table may have waited so long that it no longer counts as running.
         if settings.rate_limit:
             stored = await load_table(services, id, request.auth)
             if stored.table.status == "waiting":
                 await services.callers.admit(id)
-        wishes = data.entropy, data.first_seat, data.bot_levels
-        return await table.submit(lambda by: commands.Start(by, *wishes))
+        wishes = data.entropy, data.first_seat, data.bot_levels, bool(data.version) or UNSET
+        return await table.submit(lambda by: commands.Start(by, *wishes), data.version)
 
     @post(
         "/cut",

@@ -7,7 +7,7 @@ from litestar import Controller, Response, get
 from litestar.openapi import ResponseSpec
 from litestar.params import HeaderParameter, QueryParameter
 
-from drey.api.bodies.answers import EventPage
+from drey.api.bodies.answers import ChatPage, EventPage
 from drey.api.http.authentication import ANYONE, Caller
 from drey.api.http.headers import CONTENT_DISPOSITION, ETAG, cache_control, is_current
 from drey.api.http.middleware import exchange_of
@@ -29,6 +29,7 @@ from drey.store.tables.stored_table import StoredTable
 At = Annotated[int | None, whole_number("Show the table as it was at this version.", 1)]
 PollAfter = Annotated[int | None, whole_number("Long poll: wait for a version above this.")]
 After = Annotated[int, whole_number("The last version that you have.")]
+AfterLine = Annotated[int, whole_number("The `number` of the last line that you have.")]
 Head = Annotated[
     str | None,
     QueryParameter(
@@ -99,6 +100,8 @@ class Watching(Controller):
         who = f"{'host-' if is_host else ''}{'spectator' if viewer is None else viewer}"
         ends = views.deadline(table, is_past=is_past)
         more = "-text" * views.text + ("" if ends == table.deadline else f"-{ends}")
+        # A claim after the end changes a view, and adds no event.
+        more += f"-{len(table.ever_players)}" if table.is_over and table.ever_players else ""
         headers = {"ETag": f'"{table.version}-{table.head[:16]}-{who}{more}"'}
         # Not among the response's own headers, whose `Vary` Litestar's CORS may replace.
         exchange_of(request.scope).headers.append((b"vary", b"Authorization"))
@@ -179,6 +182,32 @@ class Watching(Controller):
             return Response(None, status_code=204)
         head = head if last and vouched == last else None
         return EventStream(_live_events(services, views, request.auth, id, last, head, seat))
+
+    @get(
+        "/chat",
+        guards=[ANYONE],
+        response_description="The lines after `after`.",
+        problems="wrong_status too_many_streams",
+    )
+    async def list_chat(
+        self,
+        request: ApiRequest,
+        services: Injected[Services],
+        id: TableId,
+        after: AfterLine = 0,
+        wait: Wait = 0,
+    ) -> ChatPage:
+        """Read what has been said at a table since its end.
+
+        With `wait`, the answer waits for a line. Earlier chat is among the table's events.
+        """
+        stored = await load_table(services, id, request.auth)
+        require_status(stored.table, "chat after the end", "finished", "abandoned")
+        lines = await services.tables.epilogues.chat(id, after)
+        if wait and not lines:
+            async with long_poll(request, wait):
+                lines = await services.tables.epilogues.until_chat(id, after)
+        return ChatPage(lines, after + len(lines))
 
     @get(
         "/history",

@@ -22,7 +22,7 @@ def prove_bots(events: Sequence[Event], secret: Secret, on_move: OnBotMove) -> B
     moves = [
         (event.version, event.data)
         for event in events
-        if isinstance(event.data, MoveMade) and event.data.by != "human"
+        if isinstance(event.data, MoveMade) and event.data.by in ("bot", "timeout")
     ]
     if not moves:
         return BotProof(0, [])

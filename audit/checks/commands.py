@@ -34,6 +34,9 @@ def creation(terms: facts.TableCreated[Any], host: facts.SeatTaken | None) -> co
         tournament=terms.tournament,
         rematch_of=terms.rematch_of,
         kept_seats=terms.kept_seats,
+        kept_names=terms.kept_names,
+        follows=terms.follows,
+        practice=terms.practice,
         package=terms.package,
         bot_levels=terms.bot_levels,
         cut=UNSET if host is None else host.cut,
@@ -52,9 +55,16 @@ def command_behind(table: Table, fact: Fact) -> commands.Command:
             )
         case facts.SeatTaken():
             who = fact.name, fact.seat, fact.entropy, fact.player, fact.public_key
-            return commands.Join(*who, fact.bots_after, is_back=True, cut=fact.cut)
+            return commands.Join(
+                *who, fact.bots_after, is_back=True, cut=fact.cut, is_host=fact.host
+            )
         case facts.InvitationDeclined():
             return commands.Decline(fact.handle)
+        case facts.RematchDeclined():
+            return commands.DeclineRematch(fact.seat)
+        case facts.SeatClaimed():
+            guest = HOST if fact.seat is None else _holder(table, fact.seat)
+            return commands.Claim(guest, fact.player)
         case facts.SeatVacated(by_host=True):
             return commands.Unseat(HOST, fact.seat)
         case facts.TableStarted():
@@ -84,6 +94,8 @@ def command_behind(table: Table, fact: Fact) -> commands.Command:
             return _ending(table, fact)
         case facts.SeatHandedOver():
             raise _unsound(table, "timeout", f"seat {fact.seat} has not timed out often enough")
+        case facts.PileShuffled() if table.is_replaying:
+            return commands.ReplayShuffle(fact.order or [])
         case facts.PileShuffled():
             raise _unsound(table, "shuffle", "the rules call for no shuffle here")
     raise _unsound(table, "rule", f"nothing that came before leads to a `{fact.kind}`")
@@ -98,6 +110,8 @@ def _move(table: Table, fact: facts.MoveMade[Any]) -> commands.Command:
         )
     if fact.ply != table.ply:
         raise _unsound(table, "turn", f"the move is for ply {fact.ply}, at ply {table.ply}")
+    if fact.by == "replay":
+        return commands.ReplayMove(fact.move)
     if fact.by == "human":
         if table.bot_to_move is not None:
             raise _unsound(

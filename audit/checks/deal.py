@@ -35,6 +35,8 @@ def judge_deal(
 ) -> tuple[Deal, CutReport]:
     """`receipts` are the seats whose deal receipts hold, and `player_keys` are trusted."""
     cut = table.cut
+    if table.is_practice:
+        return "unproved", CutReport("a practice table begins with cards that the server lays out")
     if cut is None:
         if table.position is None:
             return "unproved", CutReport("the table never started")

@@ -96,9 +96,12 @@ class Results:
         totals.games += 1
         totals.moves += summary.moves
         totals.endings[summary.ending] = totals.endings.get(summary.ending, 0) + 1
-        self._shuffles.add(name, game.commitment, game.measures, seeded=summary.seeded)
         if game.deal:
             self._deals.count_deal(game.deal, summary.id)
+        if summary.origin:  # Its caller chose the position, so it tells of no deal and no strength.
+            self._shuffles.practice += 1
+            return
+        self._shuffles.add(name, game.commitment, game.measures, seeded=summary.seeded)
         if summary.result is None or game.first_seat is None:
             return
         par = len(summary.result.winners) / seats

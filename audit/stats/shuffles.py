@@ -53,6 +53,8 @@ class Uniformity(Struct, frozen=True):
     """Those whose shuffles were tested."""
     seeded: int
     """Tables that were left out because their hosts, and not the server, chose the deal."""
+    practice: int
+    """Those that were left out because they go on from another table's deal."""
     piles: list[Pile]
     biases: list[Bias]
 
@@ -62,6 +64,7 @@ class Shuffles:
         self._sums: dict[tuple[str, str, Aspect, str], Measure] = defaultdict(Measure)
         self._secrets: set[bytes] = set()
         self._seeded = 0
+        self.practice = 0
 
     def add(self, game: str, commitment: str, measures: Measures, *, seeded: bool = False) -> None:
         """Tables with one secret may have one deal, so only the first of them counts."""
@@ -87,6 +90,7 @@ class Shuffles:
             measures=len(sums),
             tables=len(self._secrets),
             seeded=self._seeded,
+            practice=self.practice,
             piles=piles,
             biases=biases,
         )

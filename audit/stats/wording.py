@@ -95,6 +95,8 @@ def _shuffles(shuffles: Uniformity) -> Iterator[str]:
         yield from ("", "Shuffles: there are none to test")
     if shuffles.seeded:
         yield f"  Left out: {counted(shuffles.seeded, 'seeded table')}, as a host chose the deal."
+    if shuffles.practice:
+        yield f"  Left out, here and of the wins: {counted(shuffles.practice, 'practice table')}."
     yield from map(_bias, shuffles.biases)
 
 

@@ -62,7 +62,7 @@ def entries_of(table: Table) -> list[LedgerEntry]:
     if not table.has_started:
         return []
     game, hashed = table.terms.game, table_hash(table.id)
-    shown = table.id if table.terms.listed or table.is_rated else None
+    shown = table.id if table.is_public else None
     seated = [occupant.player.handle for occupant in table.seats if occupant.player]
     opened = Opened(
         game=game,

@@ -43,6 +43,10 @@ class Account(Struct, frozen=True):
     devices: Mapping[str, Device]
     """By the token's hash, oldest first."""
     revoked: frozenset[str] = frozenset()
+    recovery_codes: tuple[str, ...] = ()
+    """The hashes of all that were issued."""
+    recovery_since: Millis | None = None
+    """When the last of them was, while it is in force."""
     is_barred: bool = False
     is_closed: bool = False
 
@@ -70,11 +74,16 @@ def evolve(account: Account | None, fact: facts.AccountFact, at: Millis) -> Acco
         case facts.TokenRevoked():
             kept = {hash: device for hash, device in account.devices.items() if hash != fact.hash}
             return replace(account, devices=kept, revoked=account.revoked | {fact.hash})
+        case facts.RecoveryCodeIssued():
+            codes = (*account.recovery_codes, fact.hash)
+            return replace(account, recovery_codes=codes, recovery_since=at)
+        case facts.RecoveryCodeRevoked():
+            return replace(account, recovery_since=None)
         case facts.Barred():
             return replace(account, is_barred=True)
         case facts.Unbarred():
             return replace(account, is_barred=False)
         case facts.Closed():
-            return replace(account, is_closed=True)
+            return replace(account, is_closed=True, recovery_since=None)
         case _:
             assert_never(fact)

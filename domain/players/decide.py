@@ -65,8 +65,11 @@ def close(account: Account | None, by: str) -> list[AccountFact]:
 
 
 def reset_tokens(account: Account | None, hash: str) -> list[AccountFact]:
-    """The operator's: whoever found the lost token may have made more, so all of them end."""
-    ended = map(facts.TokenRevoked, _open(account).devices)
+    """The operator's: whoever found the lost token may have made more, or a recovery code."""
+    account = _open(account)
+    ended: list[AccountFact] = [*map(facts.TokenRevoked, account.devices)]
+    if account.recovery_since is not None:
+        ended.append(facts.RecoveryCodeRevoked())
     return [*ended, facts.TokenIssued(hash, "reset")]
 
 

@@ -28,6 +28,16 @@ class TokenRevoked(_Tagged, frozen=True, tag="token_revoked"):
     hash: str
 
 
+class RecoveryCodeIssued(_Tagged, frozen=True, tag="recovery_code_issued"):
+    """It takes the place of any earlier one."""
+
+    hash: str
+
+
+class RecoveryCodeRevoked(_Tagged, frozen=True, tag="recovery_code_revoked"):
+    pass
+
+
 class Barred(_Tagged, frozen=True, tag="barred"):
     pass
 
@@ -40,4 +50,13 @@ class Closed(_Tagged, frozen=True, tag="closed"):
     """The player deleted the account. Its handle stays taken, since histories name it."""
 
 
-AccountFact = Registered | TokenIssued | TokenRevoked | Barred | Unbarred | Closed
+AccountFact = (
+    Registered
+    | TokenIssued
+    | TokenRevoked
+    | RecoveryCodeIssued
+    | RecoveryCodeRevoked
+    | Barred
+    | Unbarred
+    | Closed
+)

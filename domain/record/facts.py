@@ -37,12 +37,25 @@ class Invitation(Record, frozen=True):
     handle: str
 
 
+class Origin(Record, frozen=True):
+    """Where a practice table begins: at one seat's decision in the history that ends in `head`.
+
+    An id is an invitation, so `table` is given only if that one is listed or rated.
+    """
+
+    head: str
+    seat: Seat
+    ply: int
+    table: str | UnsetType = UNSET
+
+
 class TableCreated(PublicFact, Generic[OptionsT], frozen=True):
     """The first event: everything in force, and the SHA-256 of the table's secret."""
 
     kind = "table_created"
     shown = (
         "format table game rules seats options bot_level turn_seconds hints listed "
+        "follows practice "
         "seeded commitment host invitations rated starts_when_full sought tournament bot_version "
         "package"
     )
@@ -67,6 +80,9 @@ class TableCreated(PublicFact, Generic[OptionsT], frozen=True):
     rematch_of: str | UnsetType = UNSET
     kept_seats: list[Seat] | UnsetType = UNSET
     bot_levels: list[Level] | UnsetType = UNSET
+    kept_names: list[str] | UnsetType = UNSET
+    follows: list[str] | UnsetType = UNSET
+    practice: Origin | UnsetType = UNSET
     bot_version: int | UnsetType = UNSET
     package: Package | UnsetType = UNSET
 
@@ -103,6 +119,23 @@ class InvitationDeclined(PublicFact, frozen=True):
     shown = "seat handle"
     seat: Seat
     handle: str
+
+
+class RematchDeclined(PublicFact, frozen=True):
+    """The guest for whom a seat was held will not play again, and anybody may take it."""
+
+    kind = "rematch_declined"
+    shown = "seat"
+    seat: Seat
+
+
+class SeatClaimed(PublicFact, frozen=True):
+    """A guest's seat is this player's too. `seat` is null for a host who only watches."""
+
+    kind = "seat_claimed"
+    shown = "seat player"
+    seat: Seat | None
+    player: Identity
 
 
 class TableStarted(PublicFact, frozen=True):
@@ -146,16 +179,20 @@ class CutTimedOut(PublicFact, frozen=True):
 
 
 class PileShuffled(Fact, frozen=True):
-    """All chance: draw number `draw` put a pile in `order`, top first. Nobody sees the order."""
+    """All chance: draw number `draw` put a pile in `order`, top first. Nobody sees the order.
+
+    In a practice table's past the order is `given`, and does not derive from the secret.
+    """
 
     kind = "pile_shuffled"
     draw: int
     pile: str
     size: int
     order: list[str] | UnsetType = UNSET
+    given: bool | UnsetType = UNSET
 
     def seen_by(self, viewer: Viewer) -> "PileShuffled":
-        return PileShuffled(self.draw, self.pile, self.size)
+        return PileShuffled(self.draw, self.pile, self.size, given=self.given)
 
 
 class PlayBegan(PublicFact, frozen=True):
@@ -302,4 +339,6 @@ TABLE_FACTS: tuple[type[Fact], ...] = (
     CutPledged,
     CutRevealed,
     CutTimedOut,
+    RematchDeclined,
+    SeatClaimed,
 )

@@ -9,7 +9,7 @@ from typing import Literal
 from msgspec import UNSET, Struct, UnsetType
 
 from drey.domain.games.game import Package
-from drey.domain.record.facts import Identity, Invitation
+from drey.domain.record.facts import Identity, Invitation, Origin
 from drey.domain.shapes import Move, Options
 from drey.domain.terms import DEFAULT_LEVEL, Holder, Level, Seat
 
@@ -27,6 +27,23 @@ class Join(Struct, frozen=True):
     is_back: bool | UnsetType = UNSET
     """Whether this is the guest who had `seat` at the table before."""
     cut: bool | UnsetType = UNSET
+    is_host: bool | UnsetType = UNSET
+    """Whether this is the host of a rematch, who left their seat, and needs no new token."""
+
+
+class ReplayMove(Struct, frozen=True):
+    """A move of a practice table's past."""
+
+    move: Move
+
+
+class ReplayShuffle(Struct, frozen=True):
+    """A shuffle of a practice table's past: the items' names, top first."""
+
+    order: Sequence[str]
+
+
+PastStep = ReplayMove | ReplayShuffle
 
 
 class Create(Struct, frozen=True, kw_only=True):
@@ -58,6 +75,12 @@ class Create(Struct, frozen=True, kw_only=True):
     rematch_of: str | UnsetType = UNSET
     kept_seats: Sequence[Seat] | UnsetType = UNSET
     """Those that are held for the guests of the table before."""
+    kept_names: Sequence[str] | UnsetType = UNSET
+    follows: Sequence[str] | UnsetType = UNSET
+    """At a rematch, the SHA-256 of the id of each table from which one can come to it."""
+    practice: Origin | UnsetType = UNSET
+    past: Sequence[PastStep] | UnsetType = UNSET
+    """What leads from a practice table's start to its origin."""
     cut: bool | UnsetType = UNSET
     """Whether the host's seat takes part in the cut."""
     bot_version: int | UnsetType = UNSET
@@ -70,6 +93,19 @@ class Decline(Struct, frozen=True):
     handle: str
 
 
+class DeclineRematch(Struct, frozen=True):
+    """From the guest for whom `seat` is held, who has no token of this table."""
+
+    seat: Seat
+
+
+class Claim(Struct, frozen=True):
+    """Makes a guest's part in the table a player's too."""
+
+    guest: Holder
+    player: Identity
+
+
 class Unseat(Struct, frozen=True):
     by: Holder
     seat: Seat
@@ -80,6 +116,8 @@ class Start(Struct, frozen=True):
     entropy: str | None = None
     first_seat: Seat | None = None
     bot_levels: Sequence[Level | None] | None = None
+    is_confirmed: bool | UnsetType = UNSET
+    """Whether the caller has named the seating that they saw, held seats included."""
 
 
 class Pledge(Struct, frozen=True):
@@ -166,6 +204,8 @@ class EndByOperator(Struct, frozen=True):
 Command = (
     Join
     | Decline
+    | DeclineRematch
+    | Claim
     | Unseat
     | Start
     | Pledge
@@ -180,6 +220,8 @@ Command = (
     | PlayOn
     | CallClock
     | MakeBotMove
+    | ReplayMove
+    | ReplayShuffle
     | TimeOut
     | Expire
     | EndByOperator

@@ -5,7 +5,17 @@ from typing import assert_never
 from msgspec import UNSET, Struct
 
 from drey.domain.record.events import Event, Unhashed
-from drey.domain.table import clocks, commands, dealing, leaving, opening, playing, seating
+from drey.domain.refusals import Cause, Refusal
+from drey.domain.table import (
+    clocks,
+    commands,
+    dealing,
+    leaving,
+    opening,
+    playing,
+    practice,
+    seating,
+)
 from drey.domain.table.draft import Context, Draft
 from drey.domain.table.evolve import evolve
 from drey.domain.table.state import Table
@@ -36,6 +46,8 @@ def create(command: commands.Create, context: Context) -> Decision:
     if command.start == "now":
         first_seat = None if command.first_seat is UNSET else command.first_seat
         seating.start(draft, commands.Start(HOST, first_seat=first_seat))
+    for step in command.past or ():
+        practice.replay(draft, step)
     return Decision([first, *draft.events], draft.table)
 
 
@@ -48,6 +60,10 @@ def decide_in_place(table: Table, command: commands.Command, context: Context) -
     """For a caller who has no more use for the table as it was, even after a `Refusal`."""
     draft = Draft(table, context)
     match command:
+        case commands.ReplayMove() | commands.ReplayShuffle():
+            practice.replay(draft, command)
+        case _ if table.is_replaying:
+            raise Refusal(Cause.WRONG_STATUS, "a practice table's past is not yet complete")
         case commands.MakeMove():
             playing.make_move(draft, command)
         case commands.MakeBotMove():
@@ -66,6 +82,10 @@ def decide_in_place(table: Table, command: commands.Command, context: Context) -
             dealing.reveal(draft, command)
         case commands.Decline():
             seating.decline(draft, command)
+        case commands.DeclineRematch():
+            seating.decline_rematch(draft, command)
+        case commands.Claim():
+            seating.claim(draft, command)
         case commands.Unseat():
             seating.unseat(draft, command)
         case commands.Leave():

@@ -40,14 +40,14 @@ class Draft:
         evolve(self.table, event)
 
     def play(self, fact: Fact) -> None:
-        """Records a move, and all that follows from it."""
+        """Records a move or a given shuffle, and all that follows from it."""
         self._step(fact)
         self.run_on()
 
     def run_on(self) -> None:
         """Goes on to the next decision, or to the end."""
         game, position = self.table.game, self.table.in_play
-        while position.to_move == CHANCE:
+        while position.to_move == CHANCE and not self.table.is_replaying:
             items = [game.item_name(position, item) for item in position.pile()]
             self._step(self.shuffle(game.pile_name(position), items))
         if position.to_move == OVER:

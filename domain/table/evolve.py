@@ -7,6 +7,7 @@ from msgspec import UNSET, UnsetType
 from msgspec.structs import replace
 
 from drey.domain.catalog import game_named
+from drey.domain.games.position import CHANCE
 from drey.domain.record import facts
 from drey.domain.record.events import Event
 from drey.domain.table.cut import Cut
@@ -33,6 +34,8 @@ def evolve(table: Table | None, event: Event) -> Table:
     # A game's own facts only tell what a move or a shuffle has already done to the position.
     elif type(event.data) in _TABLE_FACTS:
         _apply(table, event)
+        if table.is_replaying:
+            table.is_replaying = _is_before_origin(table)
     table.version, table.head, table.last_at = event.version, event.hash, event.at
     if table.cut is not None and table.cut.step == "reveal":
         table.cut = replace(table.cut, heads=(*table.cut.heads, event.hash))
@@ -44,8 +47,11 @@ def _created(terms: facts.TableCreated[Any], at: Millis) -> Table:
     seats = [SeatState(level) for level in terms.bot_levels or [terms.bot_level] * terms.seats]
     for seat in terms.kept_seats or ():
         seats[seat].is_kept = True
+    for seat, name in zip(terms.kept_seats or (), terms.kept_names or (), strict=False):
+        seats[seat].kept_for = name
     table = Table(terms, game, seats, at, host_seen_at=at, bot_version=terms.bot_version or None)
     if terms.host:
+        table.host_player = terms.host
         _add_player(table, terms.host.handle)
     for invitation in terms.invitations or ():
         seats[invitation.seat].invited = invitation.handle
@@ -65,6 +71,10 @@ def _apply(table: Table, event: Event) -> None:
             _vacated(table, fact, event.at)
         case facts.InvitationDeclined():
             table.seats[fact.seat].invited = None
+        case facts.RematchDeclined():
+            table.seats[fact.seat] = SeatState(table.seats[fact.seat].level)
+        case facts.SeatClaimed():
+            apply_claim(table, fact.seat, fact.player)
         case facts.TableStarted():
             _started(table, fact, event.at)
         case facts.CutPledged() | facts.CutRevealed() | facts.CutTimedOut():
@@ -72,6 +82,7 @@ def _apply(table: Table, event: Event) -> None:
         case facts.PlayBegan():
             table.position = table.game.setup(fact.first_seat)
             table.asked_at = table.turn_began_at = event.at
+            table.is_replaying = table.is_practice
         case facts.ChatSent():
             table.chats += 1
             if fact.seat is None or table.is_host(table.seats[fact.seat].holder):
@@ -103,6 +114,22 @@ def _apply(table: Table, event: Event) -> None:
             table.status, table.ending = fact.status, fact
 
 
+def apply_claim(table: Table, seat: Seat | None, player: facts.Identity) -> None:
+    if seat is None or table.seats[seat].holder == HOST:
+        table.host_player = table.host_player or player
+    if seat is not None:
+        table.seats[seat].player, table.seats[seat].is_claimed = player, True
+        # An invitee who sat down as a guest needs no second seat.
+        if (held := table.seat_held_for(player.handle)) is not None:
+            table.seats[held].invited = None
+    _add_player(table, player.handle)
+
+
+def _is_before_origin(table: Table) -> bool:
+    origin = cast("facts.Origin", table.terms.practice)
+    return table.ply < origin.ply or table.in_play.to_move == CHANCE
+
+
 def _seated(table: Table, fact: facts.SeatTaken, event: Event) -> None:
     holder = HOST if fact.host else event.version
     table.seats[fact.seat] = SeatState(
@@ -121,14 +148,14 @@ def _seated(table: Table, fact: facts.SeatTaken, event: Event) -> None:
     if fact.player:
         _add_player(table, fact.player.handle)
     if table.is_host(holder):
-        table.host_has_left, table.host_seen_at = False, event.at
+        table.host_left, table.host_seen_at = None, event.at
 
 
 def _vacated(table: Table, fact: facts.SeatVacated, at: Millis) -> None:
     if fact.by_host:
         table.host_seen_at = at
     elif table.is_host(table.seats[fact.seat].holder):
-        table.host_has_left = True
+        table.host_left = fact.seat, table.seats[fact.seat]
     table.seats[fact.seat] = SeatState(table.seats[fact.seat].level)
     table.seat_changes += 1
     _count_signature(table, fact.seat, fact.signature)
@@ -155,7 +182,8 @@ def _started(table: Table, fact: facts.TableStarted, at: Millis) -> None:
         table.cut = Cut(cutting, at)
     _add_entropy(table, fact.entropy)
     for occupant, level in zip(table.seats, fact.levels, strict=True):
-        occupant.level, occupant.invited, occupant.is_kept = level, None, False
+        occupant.level, occupant.is_kept = level, False
+        occupant.invited = occupant.kept_for = None
     for seat in fact.bots:
         table.seats[seat].controller = "bot"
         table.seats[seat].name = f"Bot {seat}"
@@ -205,7 +233,7 @@ def _moved(table: Table, fact: facts.MoveMade[Any], at: Millis) -> None:
         _stop_clock(table, occupant, at)
         occupant.moved = occupant.has_played = True
         occupant.wants_to_abandon = False
-    else:
+    elif fact.by != "replay":
         occupant.stood_in = occupant.holder is not None
         table.bot_version = table.bot_version or fact.bot_version or None
     table.asked_at, table.called_deadline = at, None

@@ -34,6 +34,9 @@ def terms_of(command: Create, commitment: str) -> TableCreated[Any]:
     _check_company(command)
     if command.rated:
         _check_rated(command, options)
+    if command.practice and (command.rated or command.tournament or command.listed):
+        detail = "a practice table is never rated, listed or in a tournament"
+        raise Refusal(Cause.INVALID_OPTIONS, detail)
     usual = [command.bot_level] * command.seats
     levels = bot_levels(command.bot_levels, usual)
     return TableCreated(
@@ -57,6 +60,9 @@ def terms_of(command: Create, commitment: str) -> TableCreated[Any]:
         tournament=command.tournament,
         rematch_of=command.rematch_of,
         kept_seats=list(command.kept_seats or ()) or UNSET,
+        kept_names=list(command.kept_names or ()) or UNSET,
+        follows=list(command.follows or ()) or UNSET,
+        practice=command.practice,
         bot_levels=UNSET if levels == usual else levels,
         bot_version=command.bot_version,
         package=(command.package or game.package) if game.package else UNSET,

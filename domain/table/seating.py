@@ -24,8 +24,10 @@ def join(draft: Draft, command: commands.Join, *, host: bool = False) -> None:
     check_entropy(command.entropy)
     public_key = signatures.checked_key(command.public_key)
     require_status(table, "joining", "waiting")
-    if player and any(occupant.player == player for occupant in table.seats):
-        raise Refusal(Cause.ALREADY_SEATED, f"{player.handle} has a seat at this table")
+    if player:
+        _require_no_seat(table, player)
+    if command.is_host and not (table.host_has_left and (player or None) == table.host_player):
+        raise Refusal(Cause.NOT_HOST, "only a host who has left their seat comes back as the host")
     seat = _seat_for(table, command)
     if table.is_rated:
         _check_rated(table, command)
@@ -34,7 +36,7 @@ def join(draft: Draft, command: commands.Join, *, host: bool = False) -> None:
         facts.SeatTaken(
             seat,
             command.name,
-            host,
+            host or command.is_host is True,
             command.entropy,
             player,
             public_key,
@@ -58,6 +60,38 @@ def decline(draft: Draft, command: commands.Decline) -> None:
         raise Refusal(Cause.ALREADY_SEATED, "you have taken your seat; leave it instead")
 
 
+def decline_rematch(draft: Draft, command: commands.DeclineRematch) -> None:
+    table = draft.table
+    require_status(table, "declining", "waiting")
+    require_seat_exists(table, "seat", command.seat)
+    if table.seats[command.seat].is_kept:
+        draft.record(facts.RematchDeclined(command.seat))
+
+
+def claim(draft: Draft, command: commands.Claim) -> None:
+    table = draft.table
+    require_status(table, "a claim in the history", "waiting", "playing")
+    if is_new_claim(table, command):
+        draft.record(facts.SeatClaimed(table.viewer(command.guest), command.player))
+
+
+def is_new_claim(table: Table, command: commands.Claim) -> bool:
+    """False if it is the player's already. Raises a `Refusal` if it cannot be."""
+    owner, player = table.player_of(command.guest), command.player
+    if owner == player:
+        return False
+    if owner is not None:
+        raise Refusal(Cause.ALREADY_CLAIMED, f"this token's part is {owner.handle}'s")
+    if table.viewer(command.guest) is not None:
+        _require_no_seat(table, player)
+    return True
+
+
+def _require_no_seat(table: Table, player: facts.Identity) -> None:
+    if any(occupant.player == player for occupant in table.seats):
+        raise Refusal(Cause.ALREADY_SEATED, f"{player.handle} has a seat at this table")
+
+
 def unseat(draft: Draft, command: commands.Unseat) -> None:
     table = draft.table
     require_host(table, command.by, "free a seat")
@@ -69,9 +103,12 @@ def unseat(draft: Draft, command: commands.Unseat) -> None:
 
 def start(draft: Draft, command: commands.Start) -> None:
     table = draft.table
-    since = table.may_start_from(command.by)
+    since, action = table.may_start_from(command.by), "start the table"
+    if table.is_rematch and table.held_seats and not command.is_confirmed:
+        since = table.acts_as_host_from(command.by)
+        action = "give held seats to bots without sending the `version` that shows them"
     if since is None or draft.now < since:
-        require_host(table, command.by, "start the table")
+        require_host(table, command.by, action)
     check_entropy(command.entropy)
     require_status(table, "starting", "waiting")
     first_seat = command.first_seat

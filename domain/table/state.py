@@ -23,11 +23,15 @@ class SeatState(Struct):
     holder: Holder | None = None
     controller: Controller = "empty"
     player: Identity | None = None
+    is_claimed: bool = False
+    """Whether a guest took the seat, and `player` claimed it later."""
     public_key: str | None = None
     invited: str | None = None
     """The handle for which an empty seat is held."""
     is_kept: bool = False
     """Whether an empty seat is held for the guest who had it at the table before."""
+    kept_for: str | None = None
+    """That guest's name."""
     seated_at: Millis = 0
     bots_after: int | None = None
     cuts: bool = False
@@ -59,6 +63,10 @@ class SeatState(Struct):
     @property
     def is_held(self) -> bool:
         return self.is_kept or self.invited is not None
+
+    @property
+    def held_for(self) -> str | None:
+        return self.invited or self.kept_for
 
     @property
     def is_in_contention(self) -> bool:
@@ -98,8 +106,13 @@ class Table(Struct):
     called_at: Millis = 0
     called_deadline: Millis | None = None
     turn_began_at: Millis = 0
-    host_has_left: bool = False
+    host_player: Identity | None = None
+    """The player who made the table, or who claimed it from the guest who did."""
+    host_left: tuple[Seat, SeatState] | None = None
+    """The seat that the host gave up before the start, as it was."""
     host_seen_at: Millis = 0
+    is_replaying: bool = False
+    """Whether a practice table has yet to reach the decision at which it begins."""
     signed_acts: tuple[Seat, ...] = ()
     """The seat of each signed leaving, resignation and wish to abandon."""
 
@@ -138,6 +151,24 @@ class Table(Struct):
     @property
     def is_rated(self) -> bool:
         return self.terms.rated is True
+
+    @property
+    def is_practice(self) -> bool:
+        return self.terms.practice is not UNSET
+
+    @property
+    def is_rematch(self) -> bool:
+        """A stored one may lack `follows`."""
+        return bool(self.terms.follows or self.terms.rematch_of or self.terms.kept_seats)
+
+    @property
+    def is_public(self) -> bool:
+        """Whether its id is given to everyone. Until play begins an id is an invitation."""
+        return self.terms.listed or (self.is_rated and self.has_started)
+
+    @property
+    def host_has_left(self) -> bool:
+        return self.host_left is not None
 
     @property
     def is_contest(self) -> bool:
@@ -209,7 +240,16 @@ class Table(Struct):
         return min((at + wait * 1000 for at, wait in waits if wait is not None), default=None)
 
     def may_start_from(self, holder: Holder) -> Millis | None:
-        """From when, if ever. Those who sit may start the table in place of a host who is gone."""
+        """From when, if ever. At a rematch anyone may, but for strangers who came by the lobby."""
+        if self.status == "waiting" and self.is_rematch:
+            invited = (invitation.seat for invitation in self.terms.invitations or ())
+            old_seats = *invited, *(self.terms.kept_seats or ())
+            if self.viewer(holder) in old_seats or not self.terms.listed:
+                return self.last_at
+        return self.acts_as_host_from(holder)
+
+    def acts_as_host_from(self, holder: Holder) -> Millis | None:
+        """Those who sit may start the table in place of a host who is gone."""
         seat = self.viewer(holder)
         if self.status != "waiting":
             return None
@@ -231,7 +271,9 @@ class Table(Struct):
 
     @property
     def free_seats(self) -> list[Seat]:
-        """Those that are empty, and held for nobody."""
+        """Those that anybody may take: empty, and held for nobody."""
+        if self.status != "waiting":
+            return []
         return [seat for seat in self.seats_of("empty") if not self.seats[seat].is_held]
 
     @property
@@ -260,12 +302,27 @@ class Table(Struct):
         for occupant in self.seats:
             if occupant.player and occupant.player.handle == handle:
                 return occupant.holder
-        return HOST if self.terms.host and self.terms.host.handle == handle else None
+        return HOST if self.host_player and self.host_player.handle == handle else None
+
+    def player_of(self, holder: Holder) -> Identity | None:
+        seat = self.viewer(holder)
+        return self.host_player if seat is None else self.seats[seat].player
+
+    @property
+    def has_guests(self) -> bool:
+        guests = (each.holder is not None and each.player is None for each in self.seats)
+        return self.host_player is None or any(guests)
+
+    @property
+    def host_name(self) -> str | None:
+        """None for a guest who has no seat."""
+        names = (each.name for each in self.seats if self.is_host(each.holder))
+        return next(names, self.host_player.handle if self.host_player else None)
 
     def is_host(self, holder: Holder | None) -> bool:
         """A player who hosts does so from whichever seat they take."""
-        host = self.terms.host
-        return holder == HOST or (host is not UNSET and holder == self.holder_of(host.handle))
+        host = self.host_player
+        return holder == HOST or (host is not None and holder == self.holder_of(host.handle))
 
     def viewer(self, holder: Holder | None) -> Viewer:
         """The seat that a token holds now: none without a token, or for a host who watches."""

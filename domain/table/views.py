@@ -4,7 +4,7 @@ from typing import Annotated, Generic, TypeVar
 
 from msgspec import UNSET, Meta, UnsetType
 
-from drey.domain.record.facts import Identity, Resignation, Result
+from drey.domain.record.facts import Identity, Origin, Resignation, Result
 from drey.domain.shapes import Move, Options, Record, State
 from drey.domain.table.state import Table
 from drey.domain.terms import Controller, CutStep, Ending, Level, Millis, Seat, Status, Viewer
@@ -15,7 +15,11 @@ MoveT = TypeVar("MoveT", bound=Move)
 
 
 class SeatView(Record, frozen=True):
-    """One seat. `away` marks a person's seat that a bot is minding, at the strength of `level`."""
+    """One seat. `away` marks a person's seat that a bot is minding, at the strength of `level`.
+
+    An empty seat may be `held`, for the handle or the guest in `held_for`. One that is `claimed`
+    was taken by a guest, who has since become its `player`.
+    """
 
     seat: Seat
     name: str | None
@@ -31,6 +35,10 @@ class SeatView(Record, frozen=True):
     signed_acts: int | UnsetType = UNSET
     resignation: Resignation | UnsetType = UNSET
     cuts: bool = False
+    held: bool = False
+    held_for: str | None = None
+    host: bool = False
+    claimed: bool = False
 
 
 class CutView(Record, frozen=True):
@@ -90,6 +98,14 @@ class View(Record, Generic[OptionsT, StateT, MoveT], frozen=True):
     created_at: Millis
     updated_at: Millis
     cut: CutView | None
+    host_name: Annotated[str | None, Meta(description="Null for a guest who has no seat.")]
+    free_seats: Annotated[list[Seat], Meta(description="Those that anybody may take.")]
+    follows: Annotated[
+        list[str],
+        Meta(description="The SHA-256 of each id at which asking for a rematch leads here."),
+    ]
+    practice: bool
+    origin: Origin | None
     host_player: Identity | UnsetType = UNSET
     rated: bool | UnsetType = UNSET
     starts_when_full: bool | UnsetType = UNSET
@@ -118,6 +134,10 @@ def seat_views(table: Table) -> list[SeatView]:
             signed_acts=table.signed_acts.count(seat) if occupant.public_key else UNSET,
             resignation=occupant.resignation or UNSET,
             cuts=occupant.cuts,
+            held=occupant.is_held and not table.is_over,
+            held_for=None if table.is_over else occupant.held_for,
+            host=table.is_host(occupant.holder),
+            claimed=occupant.is_claimed,
         )
         for seat, occupant in enumerate(table.seats)
     ]
@@ -155,7 +175,12 @@ def view_of(table: Table, viewer: Viewer, *, host: bool = False) -> AnyView:
         created_at=table.created_at,
         updated_at=table.last_at,
         cut=CutView(cut.step, cut.awaited, cut.deadline) if cut and cut.step else None,
-        host_player=terms.host,
+        host_name=table.host_name,
+        free_seats=table.free_seats,
+        follows=terms.follows or [],
+        practice=table.is_practice,
+        origin=terms.practice or None,
+        host_player=table.host_player or UNSET,
         rated=terms.rated,
         starts_when_full=terms.starts_when_full,
         starts_at=table.starts_at or UNSET,

@@ -9,7 +9,7 @@ from drey.domain.table.views import AnyView, Barred, SeatView, ViewText, view_of
 from drey.domain.terms import Viewer
 from drey.domain.voice import Voice, capitalised, counted, listed
 from drey.domain.words.lines import folded, inert
-from drey.domain.words.names import seat_names, with_handle
+from drey.domain.words.names import name_at, seat_names, with_handle
 from drey.domain.words.sentences import sentence, verdict
 
 
@@ -21,6 +21,12 @@ def names_at(table: Table) -> list[str]:
         with_handle(name, occupant.player.handle) if occupant.player else name
         for name, occupant in zip(names, seats, strict=True)
     ]
+
+
+def _awaited_name(seat: SeatView) -> str:
+    if seat.held_for is None:
+        return "whoever had it last game"
+    return seat.invited or name_at(seat.seat, seat.held_for)
 
 
 class Narrator:
@@ -70,24 +76,30 @@ class Narrator:
         def line(seat: SeatView) -> str:
             if seat.name is not None:
                 return self.voice.label(seat.seat)
-            fate = f"held for {seat.invited}" if seat.invited else "free"
-            if self._table.seats[seat.seat].is_kept:
-                fate = "held for whoever had it last game"
+            fate = f"held for {_awaited_name(seat)}" if seat.held else "free"
             return f"{self.voice.names[seat.seat]} is {fate}"
 
         return [self._table.game.name, *map(line, view.seats)]
+
+    def _before_the_start(self, view: AnyView) -> str:
+        awaited = [_awaited_name(seat) for seat in view.seats if seat.held]
+        if view.starts_when_full and view.free_seats:
+            awaited.append(counted(len(view.free_seats), "more player"))
+        if awaited:
+            return f"Waiting for {listed(awaited)}."
+        if self._table.host_has_left and view.you is not None:
+            return "The host has left. Start when all are here."
+        if view.host:
+            return "Start when all are here."
+        hosts = (self.voice.names[seat.seat] for seat in view.seats if seat.host)
+        return f"Waiting for {next(hosts, view.host_name or 'the host')} to start."
 
     def _awaited(self, view: AnyView) -> str:
         """The prompt of a viewer who has nothing to play."""
         if view.ending is not None:
             return verdict(view.result, view.ending, self.voice, self._table.seats)
         if view.status == "waiting":
-            free = sum(seat.name is None for seat in view.seats)
-            if view.starts_when_full:
-                return f"Waiting for {counted(free, 'more player')}."
-            if self._table.host_has_left and view.you is not None:
-                return "The host has left. Start when all are here."
-            return "Start when all are here." if view.host else "Waiting for the host to start."
+            return self._before_the_start(view)
         if view.cut is not None:
             if view.you in view.cut.awaited:
                 return f"The deal waits for you to {view.cut.step} your cut."

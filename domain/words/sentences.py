@@ -40,7 +40,7 @@ def sentence(fact: Fact, words: Words[Any, Any], seats: Sequence[SeatState]) -> 
             made = words.made(fact.move)
             return voice.does(fact.seat, made + ", by a bot's hand" * (fact.by == "timeout"))
         case facts.TableCreated():
-            table = "rated table" if fact.rated else "table"
+            table = "rated table" if fact.rated else "practice table" if fact.practice else "table"
             return f"A {table} of {GAMES[fact.game].name} is set for {fact.seats}."
         case facts.SeatTaken():
             aside = ", a program," if fact.player and fact.player.kind == "program" else ""
@@ -51,6 +51,11 @@ def sentence(fact: Fact, words: Words[Any, Any], seats: Sequence[SeatState]) -> 
             return f"The {nth(fact.seat)} seat is free again."
         case facts.InvitationDeclined():
             return f"{fact.handle} declines the invitation."
+        case facts.RematchDeclined():
+            return f"The guest who had the {nth(fact.seat)} seat declines the rematch."
+        case facts.SeatClaimed(seat, player):
+            whose = "The host" if seat is None else f"The guest in the {nth(seat)} seat"
+            return f"{whose} is now the player {player.handle}."
         case facts.TableStarted():
             bots = listed(f"{voice.names[seat]} ({fact.levels[seat]})" for seat in fact.bots)
             return f"The game starts{f', with {bots}' if bots else ''}."

@@ -8,7 +8,7 @@ from contextlib import suppress
 
 from msgspec.structs import replace
 
-from drey.domain.players import decide
+from drey.domain.players import decide, recovery
 from drey.domain.players.account import Account, Device, evolve
 from drey.domain.players.facts import AccountFact, TokenIssued
 from drey.domain.players.handles import check_handle, handle_key
@@ -165,6 +165,22 @@ class Accounts:
         if (device.label, device.scopes, device.expires_in) != asked:
             raise KeyReused
         return device, token
+
+    async def issue_recovery_code(self, by: str, random: bytes) -> str:
+        hash = recovery.parsed(recovery.code_from(_owner(by), random))[1]
+        account = await self._change(
+            _owner(by), lambda a: recovery.issue_code(a, hash_of(by), hash)
+        )
+        return recovery.code_from(account.handle, random)
+
+    async def recover(self, code: str, label: str, secret: str | None) -> tuple[Account, str]:
+        handle, hash = recovery.parsed(code)
+        token = _token(handle, secret)
+        issued = TokenIssued(hash_of(token), label)
+        account = await self._change(
+            handle, lambda a: recovery.recover(a, hash, issued, clock.now())
+        )
+        return account, token
 
     async def revoke_token(self, by: str, token_id: str) -> None:
         await self._change(_owner(by), lambda a: decide.revoke_token(a, hash_of(by), token_id))

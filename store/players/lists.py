@@ -33,8 +33,7 @@ def _lists_with(table: Table, handle: str) -> list[ListName]:
     names: list[ListName] = ["all", table.status]
     if not table.is_over:
         names.append("open")
-    # Until play begins an id is an invitation, which only a listed table gives to everyone.
-    if table.terms.listed or (table.is_rated and table.has_started):
+    if table.is_public:
         names.append("public")
     return names
 

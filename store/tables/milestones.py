@@ -50,7 +50,8 @@ def reasons_for(before: Table | None, after: Table) -> Reason:
 
 
 def _seating(table: Table) -> list[object]:
-    return [(occupant.player, occupant.invited, occupant.controller) for occupant in table.seats]
+    seats = [(each.player, each.is_held, each.controller) for each in table.seats]
+    return [table.host_player, *seats]
 
 
 def _players_turn(table: Table) -> tuple[Seat, int] | None:

@@ -2,14 +2,16 @@
 
 import asyncio
 from collections.abc import AsyncGenerator, AsyncIterator, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import partial
 from itertools import islice
 
+from msgspec.structs import replace
 from redis.exceptions import ResponseError
 
 from drey.domain.record.codec import Undecodable, ended_at
 from drey.domain.record.events import Event
+from drey.domain.table.epilogue import with_claims
 from drey.domain.table.evolve import fold
 from drey.domain.table.state import Table
 from drey.domain.terms import Millis
@@ -24,6 +26,7 @@ from drey.store.redis.listener import Listener
 from drey.store.settings import StoreSettings
 from drey.store.tables.archive_folders import ArchiveFolders
 from drey.store.tables.codec import TableCodec, checked_events
+from drey.store.tables.epilogues import Epilogues
 from drey.store.tables.stored_table import StoredTable
 from drey.store.tables.watch import Watch
 
@@ -47,16 +50,27 @@ class Tables(EventLog[StoredTable]):
         self._link = link
         self._listener = listener
         self._archive = archive
+        self.epilogues = Epilogues(link, listener, metrics)
+
+    async def find_with_claims(self, table_id: str) -> StoredTable | None:
+        """With the claims made since its end, which a damaged epilogue cannot give."""
+        stored = await self.find(table_id)
+        if stored is not None and stored.table.is_over and stored.table.has_guests:
+            with suppress(Damaged, TooNew):
+                epilogue = await self.epilogues.state(table_id)
+                if (table := with_claims(stored.table, epilogue)) is not stored.table:
+                    return replace(stored, table=table)
+        return stored
 
     async def load(self, table_id: str) -> StoredTable:
-        if (stored := await self.find(table_id)) is None:
+        if (stored := await self.find_with_claims(table_id)) is None:
             raise NoSuchTable
         return stored
 
     async def readable(self, table_id: str) -> StoredTable | None:
         """For work on many tables, which passes over one that is gone or cannot be read."""
         try:
-            return await self.find(table_id)
+            return await self.find_with_claims(table_id)
         except (Damaged, TooNew):
             return None
 

@@ -97,6 +97,9 @@ class Caller:
         headers = self.headers | (headers or {})
         return self.api.post(f"{self.path}/{route}", json=body or None, headers=headers)
 
+    def delete(self, route):
+        return self.api.delete(f"{self.path}/{route}", headers=self.headers)
+
     def view(self, **query):
         return ok(self.get(**query))
 

@@ -62,11 +62,16 @@ export async function checkChance(events, entropy) {
   demand(isCommitted, "commitment", "the commitment is broken", end);
   const secret = await Secret.from(ending.secret);
   let draw = 0;
+  let given = 0;
   let firstSeat = null;
   for (const { version, type, data, salt } of events) {
     demand(salt === (await secret.salt(version)), "salt", "the salt is wrong", version);
     if (type === "table_started") {
       firstSeat = data.chosen_first_seat;
+    } else if (type === "pile_shuffled" && data.given) {
+      // A practice table's past is laid out by the server, and nobody adds entropy to it.
+      const isPast = events[0].data.practice && entropy.length === 0 && draw === given++;
+      demand(isPast && data.draw === draw++, "shuffle", "this shuffle may not be given", version);
     } else if (type === "pile_shuffled") {
       const order = await secret.shuffled(entropy, draw, data.order);
       const due = { draw: draw++, pile: data.pile, size: order.length, order };

@@ -24,7 +24,7 @@ def objects_in(value):
 def tags_of(union):
     members = SCHEMAS[union].get("oneOf") or SCHEMAS[union]["anyOf"]
     fields = [SCHEMAS[member["$ref"].rpartition("/")[2]]["properties"] for member in members]
-    return {(each.get("type") or each["game"])["const"] for each in fields}
+    return {(each.get("type") or each["game"])["const"] for each in fields if "from" not in each}
 
 
 def test_the_committed_document_is_the_served_one(api):
@@ -58,6 +58,8 @@ def test_answers_may_grow_and_requests_are_strict():
 def test_every_union_of_objects_is_discriminated():
     unions = [node for node in objects_in(SCHEMAS) if "oneOf" in node]
     assert len(unions) > len(GAMES)
+    # Practice names no game. Its `from` tells it from the other members, which forbid that.
+    unions.remove(SCHEMAS["CreateTable"])
     for union in unions:
         field, mapping = union["discriminator"]["propertyName"], union["discriminator"]["mapping"]
         assert [member["$ref"] for member in union["oneOf"]] == list(mapping.values())

@@ -1,5 +1,9 @@
+import hashlib
+import random
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
+
+import pytest
 
 import drey
 from tests.api.client import Caller, abandon, at_once, new_key, ok, open_streams, refused
@@ -67,7 +71,7 @@ def test_a_rematch_that_was_called_off_can_be_asked_for_again(api):
     asked = ann.post("rematch", key)
     first = api.admitted(asked)
     ok(first.post("abandon"))
-    assert ok(bo.get("rematch")) == {"table": None}
+    assert ok(bo.get("rematch")) == {"table": None, "standing": None, "seat": None}
     assert ann.post("rematch", key).json() == asked.json()
     second = again(bo)
     assert (second.view()["status"], second.view()["host"]) == ("waiting", True)
@@ -112,3 +116,102 @@ def test_players_meet_again_at_a_rated_table_by_either_way(api):
     assert again(old).view()["you"] == 0
     view = ok(seats[2].post("rematch"), 201)["table"]
     assert (view["status"], view["rated"], view["you"]) == ("playing", True, 2)
+
+
+def standing(caller):
+    return ok(caller.get("rematch"))["standing"]
+
+
+def held_for(caller):
+    return [seat["held_for"] for seat in caller.view()["seats"]]
+
+
+def test_asking_at_the_old_table_or_at_the_one_called_off_leads_to_one_table(api):
+    ann, bo, cy = over(api, 3)
+    ann_1, bo_1 = again(ann), again(bo)
+    ok(ann_1.post("abandon"))
+    bo_2 = again(bo_1)
+    assert held_for(bo_2) == ["Seat 0", None, "Seat 2"]
+    assert (again(bo).token, again(cy).table) == (bo_2.token, bo_2.table)
+    assert again(ann).token == again(ann_1).token
+    view = bo_2.view()
+    assert [seat["name"] for seat in view["seats"]] == ["Seat 0", "Seat 1", "Seat 2"]
+    assert view["follows"] == [hashlib.sha256(c.table.encode()).hexdigest() for c in (ann, ann_1)]
+    ok(bo_2.post("abandon"))
+    assert drey.verify(bo_2.get("history").content).verdict == "sound"
+
+
+def test_a_decline_sticks_through_a_call_off_for_a_guest_and_a_player(api):
+    cy, ann = Player.new(api), api.create(seats=3, name="Ann")
+    bo, cy_0 = ann.join("Bo"), cy.sit(ann.table)
+    ok(ann.post("abandon"))
+    assert ok(bo.delete("rematch"))["table"] is None
+    first = again(ann)
+    assert (standing(bo), standing(cy_0), standing(ann)) == ("held", "held", "seated")
+    assert refused(ann.delete("rematch")) == (409, "already_seated")
+    for caller in (bo, bo, cy_0):
+        assert ok(caller.delete("rematch"))["standing"] == "none"
+    assert first.view()["free_seats"] == [1, 2]
+    ok(first.post("abandon"))
+    assert drey.verify(first.get("history").content).verdict == "sound"
+    second = again(first)
+    assert (standing(bo), standing(cy_0), held_for(second)) == ("none", "none", [None] * 3)
+    assert again(bo).view()["you"] == 1
+
+
+def test_whoever_declined_cannot_take_the_seat_that_is_held_for_a_newcomer(api):
+    ann, bo = over(api)
+    first = again(ann)
+    ok(bo.delete("rematch"))
+    newcomer = first.join("Cy")
+    ok(first.post("abandon"))
+    assert refused(bo.post("rematch")) == (409, "table_full")
+    assert held_for(again(ann)) == [None, "Cy"]
+    assert refused(bo.post("rematch")) == (409, "table_full")
+    assert again(newcomer).view()["you"] == 1
+
+
+def test_any_old_player_starts_it_but_gives_held_seats_to_bots_only_by_saying_so(api):
+    host = api.create(seats=4, name="Ann", listed=True)
+    bo, _ = host.join("Bo"), host.join("Cy")
+    ok(host.post("abandon"))
+    stranger, bo = again(host).join("Stranger"), again(bo)
+    view = bo.view(text=True)
+    assert (view["text"]["prompt"], view["host_name"]) == ("Waiting for Cy.", "Ann")
+    assert ok(bo.get("seats"))["may_start_at"] is not None
+    assert refused(bo.post("start")) == (403, "not_host")
+    assert refused(stranger.post("start", version=view["version"])) == (403, "not_host")
+    assert ok(bo.post("start", version=view["version"]))["seats"][2]["controller"] == "bot"
+
+
+def test_a_host_who_left_the_rematch_gets_their_seat_again(api):
+    ann, bo = over(api)
+    ok(again(ann).post("leave"))
+    assert standing(ann) == "none"
+    assert again(bo).view()["you"] == 1
+    back = again(ann)
+    assert (back.view()["you"], back.view()["host"], again(ann).token) == (0, True, back.token)
+    ok(back.post("abandon"))
+    assert drey.verify(back.get("history").content).verdict == "sound"
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_whatever_three_people_press_they_end_at_one_table_in_their_own_seats(api, seed):
+    dice, player = random.Random(seed), Player.new(api)
+    host = api.create(seats=3, name="Ann")
+    old = [host, host.join("Bo"), player.sit(host.table)]
+    ok(host.post("abandon"))
+    known = [[caller] for caller in old]
+    for _ in range(25):
+        own = dice.choice(known)
+        action = dice.choice(["rematch", "rematch", "decline", "leave", "abandon"])
+        if action == "decline":
+            dice.choice(own).delete("rematch")
+        elif action != "rematch":
+            own[-1].post(action)
+        elif (answer := dice.choice(own).post("rematch")).status_code == 201:
+            own.append(api.admitted(answer))
+    seated = [again(caller) for caller in old]
+    assert len({caller.table for caller in seated}) == 1
+    assert [caller.view()["you"] for caller in seated] == [0, 1, 2]
+    assert ok(dice.choice(seated).post("start"))["status"] == "playing"

@@ -98,4 +98,3 @@ def test_the_history_is_a_file_that_is_released_at_the_end(api):
     as_text = spectator.get("history", headers={"Accept": "text/plain"})
     assert as_text.headers["content-type"].startswith("text/plain")
     assert as_text.content == history.content
-    assert refused(players[0].post("chat", text="late")) == (409, "wrong_status")

@@ -75,7 +75,7 @@ def test_a_change_that_is_signed_with_another_key_fails_once_the_key_is_pinned()
     first(events, "chat_sent")["data"]["text"] = "I cheated"
     other = ServerKey(b"x" * 32)
     forged = resealed(events, key=other)
-    assert "not checked against a known key" in verify(forged).warnings[0]
+    assert "not checked against a known key" in " ".join(verify(forged).warnings)
     assert found(verify(forged, keys=KEY.public_key)) == ("failed", len(events), "key")
     assert verify(forged, keys=[KEY.public_key, other.public_key.upper()]).verdict == "sound"
 

@@ -168,8 +168,9 @@ def test_a_rematch_keeps_each_seats_choice():
     local.submit(Join("Cy", cut=True))
     local.submit(commands.Abandon(HOST))
     old, new = local.table, waiting(None).table
-    hosts = [rematch.terms_after(old, local.holder(seat), "next").cut for seat in range(3)]
-    guests = [rematch.way_back(old, local.holder(seat), new).cut for seat in range(3)]
+    people = [rematch.OldPlayer.at(old, local.holder(seat)) for seat in range(3)]
+    hosts = [rematch.terms_after(old, person, "next").cut for person in people]
+    guests = [rematch.way_back(person, new, is_host=False).cut for person in people]
     assert [*map(bool, hosts)] == [*map(bool, guests)] == [True, False, True]
 
 

@@ -1,0 +1,70 @@
+from tests.api.client import ok, play, refused
+from tests.api.players import Player
+
+CHANGED = 409, "table_changed"
+
+
+def test_freeing_a_seat_never_strikes_whoever_has_taken_it_since(api):
+    host = api.create(seats=3, name="Ann", bot_levels=[None, "master"])
+    first = host.join("Bo")
+    shown = host.view()["version"]
+    ok(first.post("leave"))
+    second = host.join("Bo")
+    assert refused(host.post("unseat", seat=1, version=shown)) == CHANGED
+    assert refused(host.post("unseat", seat=1, version=99)) == CHANGED
+    shown = second.view()["version"]
+    ok(host.join("Cy").post("chat", text="Hello"))
+    for _ in range(2):
+        seat = ok(host.post("unseat", seat=1, version=shown))["seats"][1]
+        assert (seat["name"], seat["level"]) == (None, "master")
+
+
+def test_a_start_gives_bots_only_the_seats_that_were_shown_as_empty(api):
+    host = api.create(name="Ann")
+    bo = host.join("Bo")
+    shown = host.view()["version"]
+    ok(bo.post("leave"))
+    assert refused(host.post("start", version=shown)) == CHANGED
+
+
+def test_a_clock_is_called_only_on_the_turn_that_was_shown(api):
+    players = api.people(seats=3)
+    shown = players[2].view()
+    play(players, 1)
+    assert refused(players[2].post("clock", version=shown["version"])) == CHANGED
+    assert ok(players[2].post("clock", version=players[2].view()["version"]))["deadline"]
+
+
+def test_leaving_a_waiting_table_never_turns_into_resigning_a_rated_game(api):
+    ann, bo = Player.new(api), Player.new(api)
+    host = ann.create(rated=True, turn_seconds=600, start="when_full")
+    shown = host.view()["version"]
+    bo.sit(host.table)
+    for call in ("leave", "abandon", "resign"):
+        assert refused(host.post(call, version=shown)) == CHANGED
+    assert host.view()["status"] == "playing"
+
+
+def test_a_view_and_the_lobby_name_the_host_and_whom_each_seat_is_held_for(api):
+    ann, bo = Player.new(api), Player.new(api)
+    host = ann.create(seats=3, invite=[bo.handle], listed=True)
+    (listed,) = (row for row in ok(api.get("/v1/tables"))["items"] if row["id"] == host.table)
+    for shown in (listed, host.spectator.view()):
+        assert (shown["host_name"], shown["free_seats"]) == (ann.handle, [2])
+        seats = [(seat["host"], seat["held"], seat["held_for"]) for seat in shown["seats"]]
+        assert seats == [(True, False, None), (False, True, bo.handle), (False, False, None)]
+    assert host.view(text=True)["text"]["prompt"] == f"Waiting for {bo.handle}."
+    assert (
+        bo.sit(host.table).view(text=True)["text"]["prompt"]
+        == f"Waiting for {ann.handle} to start."
+    )
+
+
+def test_every_answer_says_when_it_was_sent_on_the_clock_of_events(api):
+    host = api.create(name="Ann")
+    before = host.get()
+    answers = [host.get(headers={"If-None-Match": before.headers["etag"]}), host.get("history")]
+    at = ok(host.post("chat", text="Now"))["updated_at"]
+    assert [answer.status_code for answer in answers] == [304, 409]
+    for answer in answers:
+        assert before.json()["updated_at"] <= int(answer.headers["x-server-time"]) <= at
