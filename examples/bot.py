@@ -1,15 +1,19 @@
 """A bot for any game, in the standard library alone: python bot.py http://HOST:PORT TABLE_ID"""
 
+import hashlib
 import http.client
 import json
 import random
 import secrets
 import sys
 import time
+from pathlib import Path
 from urllib.error import HTTPError
 from urllib.request import Request, urlopen
 
 TABLE = f"{sys.argv[1]}/v1/tables/{sys.argv[2]}"
+ENTROPY = secrets.token_hex(32)
+RECEIPT = Path(f"receipt-{secrets.token_hex(4)}.json")
 DROPPED = (OSError, http.client.HTTPException)
 headers = {"Content-Type": "application/json"}
 
@@ -23,7 +27,7 @@ def call(route="", body=None):
             with urlopen(request, timeout=30) as answer:
                 return json.load(answer)
         except HTTPError as problem:
-            if problem.code == 409 and route == "/moves":
+            if problem.code == 409 and route in ("/moves", "/cut"):
                 return call()  # The table moved on without us, as when our time ran out.
             if "Retry-After" not in problem.headers:
                 sys.exit(json.load(problem)["detail"])
@@ -47,13 +51,25 @@ def versions(last):
         yield call()["version"]  # Exits with the reason if the seat is no longer ours.
 
 
-joined = call("/seats", {"name": "Example bot", "entropy": secrets.token_hex(16)})
+def cut(view):
+    """Pledges, or reveals. The receipt proves afterwards that nobody chose the deal."""
+    if view["cut"]["step"] == "pledge":
+        return call("/cut", {"pledge": hashlib.sha256(ENTROPY.encode()).hexdigest()})
+    seen = {"table": view["id"], "seat": view["you"], "version": view["version"]}
+    RECEIPT.write_text(json.dumps(seen | {"head": view["head"], "entropy": ENTROPY}))
+    return call("/cut", {"entropy": ENTROPY})
+
+
+joined = call("/seats", {"name": "Example bot", "cut": True})
 headers["Authorization"] = f"Bearer {joined['token']}"
 view = joined["table"]
 news = versions(view["version"])
 while view["ending"] is None:
-    if view["legal_moves"]:
+    if view["cut"] and view["you"] in view["cut"]["awaited"]:
+        view = cut(view)
+    elif view["legal_moves"]:
         view = call("/moves", {"ply": view["ply"], "move": random.choice(view["legal_moves"])})
     elif next(news) > view["version"]:
         view = call()
 print(f"Seat {view['you']}: the table is {view['status']}, with the result {view['result']}")
+print(f"drey verify {TABLE} --receipt {RECEIPT}")

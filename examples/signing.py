@@ -1,18 +1,22 @@
-"""Plays at random and signs each move: python signing.py http://HOST:PORT TABLE_ID
+"""Plays at random, and signs its cut and each move: python signing.py http://HOST:PORT TABLE_ID
 
-Afterwards `drey verify --player-key KEY` shows that nobody else moved for this seat.
+The command that it prints shows that nobody chose the deal, and nobody else moved for this seat.
 """
 
+import hashlib
 import json
 import random
 import secrets
 import sys
+from pathlib import Path
 
 import httpx
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 
 key = Ed25519PrivateKey.generate()
 public_key = key.public_key().public_bytes_raw().hex()
+entropy = secrets.token_hex(32)
+receipt = Path(f"receipt-{public_key[:8]}.json")
 table = f"{sys.argv[1]}/v1/tables/{sys.argv[2]}"
 client = httpx.Client(timeout=70)
 
@@ -21,22 +25,31 @@ def call(method, route="", **more):
     return client.request(method, table + route, **more).raise_for_status().json()
 
 
-def signed(view, move):
+def signed(view, what, **body):
     place = {"table": view["id"], "commitment": view["commitment"], "seat": view["you"]}
-    body = {"ply": view["ply"], "move": move}
-    message = {"label": "drey move 1", **place, **body}
-    # For a move, which has ASCII keys and no floats, this is the form of RFC 8785.
+    message = {"label": f"drey {what} 1", **place, **body}
+    # With ASCII keys and no floats, this is the form of RFC 8785.
     text = json.dumps(message, sort_keys=True, separators=(",", ":"), ensure_ascii=False)
     return body | {"signature": key.sign(text.encode()).hex()}
 
 
-seat = {"name": "Signer", "public_key": public_key, "entropy": secrets.token_hex(16)}
-joined = call("POST", "/seats", json=seat)
+def step_of_cut(view):
+    if view["cut"]["step"] == "pledge":
+        return {"pledge": hashlib.sha256(entropy.encode()).hexdigest()}
+    seen = {"table": view["id"], "seat": view["you"], "version": view["version"]}
+    receipt.write_text(json.dumps(seen | {"head": view["head"], "entropy": entropy}))
+    return signed(view, "cut", entropy=entropy, head=view["head"])
+
+
+joined = call("POST", "/seats", json={"name": "Signer", "public_key": public_key, "cut": True})
 client.headers["Authorization"] = f"Bearer {joined['token']}"
 view = joined["table"]
 while view["ending"] is None:
-    if view["legal_moves"]:
-        view = call("POST", "/moves", json=signed(view, random.choice(view["legal_moves"])))
+    if view["cut"] and view["you"] in view["cut"]["awaited"]:
+        view = call("POST", "/cut", json=step_of_cut(view))
+    elif view["legal_moves"]:
+        move = random.choice(view["legal_moves"])
+        view = call("POST", "/moves", json=signed(view, "move", ply=view["ply"], move=move))
     else:
         view = call("GET", params={"after": view["version"]})
-print(f"drey verify {table} --player-key {public_key}")
+print(f"drey verify {table} --receipt {receipt} --player-key {public_key}")

@@ -1,8 +1,10 @@
 """Play any game against bots, by numbered choices: python terminal.py http://HOST:PORT [GAME]"""
 
+import hashlib
 import json
 import secrets
 import sys
+from pathlib import Path
 from urllib.error import HTTPError
 from urllib.request import Request, urlopen
 
@@ -27,11 +29,22 @@ def choose(question, labels):
     return int(typed) - 1
 
 
+def cut(table, receipt):
+    """With the receipt, anybody can check afterwards that nobody chose the deal."""
+    entropy = secrets.token_hex(32)
+    view = call(f"{table}/cut", {"pledge": hashlib.sha256(entropy.encode()).hexdigest()})
+    seen = {"table": view["id"], "seat": view["you"], "version": view["version"]}
+    receipt.write_text(json.dumps(seen | {"head": view["head"], "entropy": entropy}))
+    return call(f"{table}/cut?text=true", {"entropy": entropy})
+
+
 def play(game):
-    made = call("/tables", {"game": game, "seats": 2, "name": "Player", "bot_level": "easy"})
+    terms = {"game": game, "seats": 2, "name": "Player", "bot_level": "easy"}
+    made = call("/tables", terms | {"start": "now", "cut": True})
     headers["Authorization"] = f"Bearer {made['token']}"
     table, told = f"/tables/{made['table']['id']}", 0
-    view = call(f"{table}/start?text=true", {"entropy": secrets.token_hex(16)})
+    view = cut(table, receipt := Path(f"receipt-{secrets.token_hex(4)}.json"))
+    print(f"Afterwards: drey verify {sys.argv[1]}/v1{table} --receipt {receipt}")
     print(view["text"]["goal"])
     while True:
         while told < view["version"]:

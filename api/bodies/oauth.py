@@ -45,7 +45,7 @@ class AskAccessToken(Struct, frozen=True):
     """Other fields are passed over."""
 
     grant_type: Annotated[str, Meta(extra_json_schema={"enum": [DEVICE_GRANT]})]
-    device_code: str = ""
+    device_code: Annotated[str, Meta(min_length=1)]
     client_id: str = ""
 
 

@@ -77,6 +77,8 @@ class Access:
     async def __call__(
         self, connection: ASGIConnection[Any, Any, Caller, Any], handler: BaseRouteHandler
     ) -> None:
+        if connection.scope.get("method") == "OPTIONS":
+            return  # Litestar gives its own OPTIONS a controller's guards, and no authentication.
         if self.token == "player":
             _ = connection.auth.required_account
         elif self.token == "table":

@@ -70,7 +70,12 @@ class OAuth(Controller):
         code, page = sign_in.user_code, f"{base_url(request)}/#/approve"
         return oauth.DeviceCode(secret, code, page, f"{page}/{code}", CODE_SECONDS, _POLL_SECONDS)
 
-    @post("/token", status_code=200, response_description="The token.", responses=_REFUSED)
+    @post(
+        "/token",
+        status_code=200,
+        response_description="The token.",
+        responses=_REFUSED,
+    )
     async def ask_access_token(
         self, services: Injected[Services], data: URLEncodedBody[oauth.AskAccessToken]
     ) -> oauth.AccessToken:
@@ -80,8 +85,6 @@ class OAuth(Controller):
         """
         if data.grant_type != oauth.DEVICE_GRANT:
             raise GrantError("unsupported_grant_type", f"the only one is {oauth.DEVICE_GRANT}")
-        if not data.device_code:
-            raise GrantError("invalid_request", "`device_code` is missing")
         device, token = await services.device_grant.redeem(data.device_code, data.client_id or None)
         return oauth.AccessToken(token, "Bearer", TOKEN_SECONDS, " ".join(device.scopes))
 

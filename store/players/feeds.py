@@ -122,7 +122,7 @@ class Feeds:
     ) -> AsyncGenerator[FeedPage]:
         """Pages that have items, for ever. `after` is from `start`, or a page's `next`."""
         news: deque[tuple[str, Notes] | None] = deque(maxlen=_NEWS_HELD)
-        nudged, loop = asyncio.Event(), asyncio.get_running_loop()
+        nudged = asyncio.Event()
 
         def hear(message: bytes | None) -> None:
             news.append(heard := None if message is None else _news_in(message))
@@ -131,33 +131,29 @@ class Feeds:
                 for table_id in [note.table_id for _, note in heard[1]] if heard else [None]:
                     watch.hear_of(table_id)
 
-        def look_again() -> None:
-            nonlocal alarm
-            alarm = loop.call_later(_LOOK_AGAIN_SECONDS, look_again)
-            hear(None)
-
         with (
             self._latest.watching(handle, nudged.set) if events else nullcontext() as watch,
             self._listener.hearing(keys.feed_channel(handle_key(handle)), hear),
         ):
-            notes, alarm = None, loop.call_later(_LOOK_AGAIN_SECONDS, look_again)
-            try:
-                while True:
-                    news.clear()
-                    page, is_last = await self._page(handle, after, limit, events, notes)
-                    after, notes = page.next, None
-                    if page.items:
-                        yield page
-                    while is_last:
-                        nudged.clear()
-                        if watch:
-                            await watch.ask()
-                        if news:
-                            notes = None if self._link.replicas else _run_on(after, news)
-                            break
+            notes = None
+            while True:
+                news.clear()
+                page, is_last = await self._page(handle, after, limit, events, notes)
+                after, notes = page.next, None
+                if page.items:
+                    yield page
+                while is_last:
+                    nudged.clear()
+                    if watch:
+                        await watch.ask()
+                    if news:
+                        notes = None if self._link.replicas else _run_on(after, news)
+                        break
+                    alarm = asyncio.get_running_loop().call_later(_LOOK_AGAIN_SECONDS, hear, None)
+                    try:
                         await nudged.wait()
-            finally:
-                alarm.cancel()
+                    finally:
+                        alarm.cancel()
 
     async def _page(
         self, handle: str, after: str | None, limit: int, events: bool, notes: Notes | None = None

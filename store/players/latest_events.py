@@ -5,8 +5,8 @@ watches the tables, and asks for a note through the outbox, which keeps it in or
 """
 
 import asyncio
-from collections.abc import Callable, Collection, Iterator
-from contextlib import ExitStack, contextmanager, suppress
+from collections.abc import Callable, Collection
+from contextlib import ExitStack, closing, suppress
 
 from drey.domain.players.handles import handle_key
 from drey.store.log.outboxes import OutboxEntry, Outboxes
@@ -42,11 +42,8 @@ class LatestEvents:
                     written.clear()
         return True
 
-    @contextmanager
-    def watching(self, handle: str, nudge: Callable[[], None]) -> Iterator["TablesWatch"]:
-        with ExitStack() as stack:
-            stack.callback((watch := TablesWatch(self, self._listener, handle, nudge)).close)
-            yield watch
+    def watching(self, handle: str, nudge: Callable[[], None]) -> "closing[TablesWatch]":
+        return closing(TablesWatch(self, self._listener, handle, nudge))
 
     async def open_tables(self, handle: str) -> list[str]:
         places = await newest(self._link, keys.lists(handle_key(handle)), "open:", None, _ALL)

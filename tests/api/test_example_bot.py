@@ -7,6 +7,7 @@ import threading
 
 import pytest
 
+import drey
 from drey.domain.catalog import GAMES
 from tests.api.client import ok
 from tests.api.contract import ROOT
@@ -48,12 +49,12 @@ def line(api):
 
 
 @pytest.mark.parametrize("game", GAMES)
-def test_the_example_bot_gives_entropy_and_finishes_over_a_bad_line(api, line, game):
+def test_the_example_bot_cuts_and_finishes_over_a_bad_line(api, line, game, tmp_path):
     line.faults = {b"seats", b"moves", b"stream"} if game == next(iter(GAMES)) else set()
     host = api.create(game, options=QUICK.get(game, {}))
     url = f"http://127.0.0.1:{line.server_address[1]}"
     command = [sys.executable, ROOT / "examples" / "bot.py", url, host.table]
-    bot = subprocess.Popen(command, stdout=subprocess.PIPE, text=True)
+    bot = subprocess.Popen(command, stdout=subprocess.PIPE, text=True, cwd=tmp_path)
     try:
         host.wait_for(lambda view: view["seats"][0]["name"])
         ok(host.post("start", first_seat=0))  # Or it could lose before it has made a move.
@@ -61,6 +62,8 @@ def test_the_example_bot_gives_entropy_and_finishes_over_a_bad_line(api, line, g
     finally:
         bot.kill()
     assert said.startswith("Seat 0: the table is finished")
-    (joined,) = (event for event in host.events() if event["type"] == "seat_taken")
-    assert joined["data"]["entropy"]
+    assert (
+        drey.verify(host.get("history").content, receipts=tmp_path / said.split()[-1]).deal
+        == "proved"
+    )
     assert not line.faults

@@ -1,4 +1,4 @@
-"""The shell lines of the README and of the guide to own bots, run as they are printed."""
+"""The shell lines of the guides to the API and to own bots, run as they are printed."""
 
 import os
 import re
@@ -34,11 +34,13 @@ def output_of(lines, folder):
     return done.stdout
 
 
-def test_the_readmes_curl_lines_play_a_game_to_the_end_and_audit_it(tmp_path):
-    [lines] = [block for block in blocks("README.md", "sh") if "curl" in block]
+def test_the_curl_lines_cut_a_deal_play_it_to_the_end_and_prove_it(tmp_path):
+    [lines] = [block for block in blocks("docs/api.md", "sh") if "curl" in block]
     said = output_of(lines, tmp_path)
     assert "'winners': [" in said
-    assert "sound" in said.lower()
+    assert "SOUND" in said
+    assert "proved" in said
+    assert "unproved" not in said
 
 
 def test_the_guide_takes_a_bot_from_its_first_line_to_an_audited_tournament(tmp_path):

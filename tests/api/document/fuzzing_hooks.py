@@ -160,16 +160,19 @@ def after_call(context, case, response):
 
 @schemathesis.hook
 def filter_failure(context, failure, case, response):
-    """No check is excluded, and two answers are excused.
+    """No check is excluded, and three answers are excused.
 
     Options whose parts contradict each other, such as a deck that does not add up, are refused
     though no schema can foretell it. And on a slow machine the one worker may be too busy for
-    hints, for which 503 is the promised answer.
+    hints, for which 503 is the promised answer. OAuth answers a device code that was never issued
+    with 400.
     """
     if isinstance(failure, ServerError):
         return b'"code":"bots_unavailable"' not in response.content
     if not isinstance(failure, RejectedPositiveData):
         return True
     problem = response.json()
+    if "error" in problem:
+        return problem["error"] != "expired_token"
     # A fault that the schema should have stated is reported with its JSON path.
     return problem["code"] != "invalid_options" or "`$.options" in problem["detail"]

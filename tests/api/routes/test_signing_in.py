@@ -111,7 +111,7 @@ def test_a_player_with_no_room_for_a_token_is_told_so_on_approving(api):
         ("device", b"client_id=A&client_id=B", "invalid_request"),
         ("device", b"client_id=A%1B[2J", "invalid_request"),
         ("device", b"client_id=" + b"A" * 65, "invalid_request"),
-        ("token", b"grant_type=password", "unsupported_grant_type"),
+        ("token", b"grant_type=password&device_code=a", "unsupported_grant_type"),
         ("token", b"grant_type=" + DEVICE_GRANT.encode(), "invalid_request"),
         ("token", b"device_code=guess&grant_type=" + DEVICE_GRANT.encode(), "expired_token"),
     ],
