@@ -6,6 +6,7 @@ x-drey: &drey
   stop_grace_period: 20s
   environment:
     DREY_REDIS_URL: redis://redis:6379
+    DREY_QUEUE_URL: redis://queue:6379
     DREY_ARCHIVE_DIR: /data/archive
   volumes:
     - key:/data
@@ -23,6 +24,11 @@ services:
       test: [CMD-SHELL, "redis-cli ping | grep PONG"]
       interval: 2s
       retries: 60
+
+  queue: # Jobs may be lost, so this one syncs nothing.
+    image: redis:8
+    restart: unless-stopped
+    command: --appendonly no --save ""
 
   api:
     <<: *drey
@@ -44,6 +50,7 @@ services:
     deploy:
       replicas: 2
     depends_on:
+      queue: { condition: service_started }
       api: { condition: service_healthy } # The API makes the key that workers need.
 
 volumes:

@@ -7,7 +7,16 @@ from pathlib import Path
 
 import uvloop
 
-from benchmarks.server import crowding, growth, ledger, players, release, streams, throughput
+from benchmarks.server import (
+    crowding,
+    growth,
+    ledger,
+    players,
+    release,
+    streams,
+    throughput,
+    upkeep,
+)
 from drey.cli.http_server import allow_many_connections
 from drey.cli.startup import speed_of_bots
 
@@ -15,6 +24,8 @@ PARTS = {
     "throughput": throughput.measure,
     "plies": growth.measure_plies,
     "tables": growth.measure_tables,
+    "archive": lambda folder: upkeep.measure_archive(folder, given.games),
+    "idle": upkeep.measure_idleness,
     "streams": streams.measure,
     "crowding": crowding.measure,
     "feed": players.measure_feed,
@@ -30,6 +41,7 @@ parser.add_argument("parts", nargs="*", metavar="PART", help=f"of {', '.join(PAR
 parser.add_argument("--release", metavar="PYTHON", help="one that has an earlier Drey installed")
 parser.add_argument("--rounds", type=int, default=7, help="of the part `release`")
 parser.add_argument("--moves", type=int, default=200, help="of each client in such a round")
+parser.add_argument("--games", type=int, default=10_000, help="of the part `archive`")
 given = parser.parse_args()
 if given.release:
     PARTS["release"] = partial(

@@ -34,6 +34,9 @@ class NotABackup(ValueError):
     """A file that cannot be read as a whole backup."""
 
 
+_Name = Annotated[str, Meta(max_length=64)]
+
+
 class Header(Struct, tag="drey_backup"):
     format: int
     current_key: str | None = None
@@ -53,7 +56,7 @@ class _SavedEntry(Struct, omit_defaults=True, forbid_unknown_fields=True):
 
 
 class _SavedTable(Struct, tag="table", forbid_unknown_fields=True):
-    id: str
+    id: _Name
     entries: Annotated[list[_SavedEntry], _STREAM_LENGTH]
 
 
@@ -64,8 +67,8 @@ class _SavedBundle(Struct, tag="ledger", forbid_unknown_fields=True):
 class _SavedJournal(Struct, tag="journal", omit_defaults=True, forbid_unknown_fields=True):
     """The stream of anything but a table. The format calls it a journal."""
 
-    kind: str
-    id: str
+    kind: _Name
+    id: _Name
     events: Annotated[list[msgspec.Raw], _STREAM_LENGTH]
     retries: dict[int, bytes] = {}
     """By version."""
@@ -170,6 +173,7 @@ class BackupReader:
 
     def _records(self) -> Iterator[Struct]:
         lines, tables, journals = self._lines(), 0, 0
+        seen: set[int] = set()
         next(lines)
         for number, line in enumerate(lines, 2):
             try:
@@ -186,6 +190,11 @@ class BackupReader:
                 return
             if min(map(len, _events_of(record)), default=_SHORTEST_EVENT) < _SHORTEST_EVENT:
                 raise NotABackup(f"line {number} holds an event that is too short to have a hash")
+            if not isinstance(record, _SavedBundle):
+                name = TABLE if isinstance(record, _SavedTable) else record.kind, record.id
+                if hash(name) in seen:
+                    raise NotABackup(f"line {number} holds a {name[0]} for the second time")
+                seen.add(hash(name))
             tables += isinstance(record, _SavedTable)
             journals += isinstance(record, _SavedJournal)
             yield record

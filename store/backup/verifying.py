@@ -24,16 +24,10 @@ def verify(
     store: Store, backup: BackupReader, auditor: Auditor, tally: Tally
 ) -> set[tuple[str, str]]:
     """Reports each stream in a backup that does not verify, and gives their kinds and ids."""
-    seen, unsound = set[tuple[str, str]](), set[tuple[str, str]]()
-    for kind, id, _ in backup.streams():
-        if not (keys.STREAM_ID.fullmatch(kind) and keys.STREAM_ID.fullmatch(id)):
-            raise NotABackup(f"{id[:70]!r} is not the id of a {kind[:70]}")
-        if (kind, id) in seen:
-            raise NotABackup(f"it holds {kind} {id} twice")
-        seen.add((kind, id))
     ledger.require_whole(backup)
+    count, unsound = sum(1 for _ in backup.streams()), set()
     for done, saved in enumerate(backup.streams()):
-        tally.show(done, len(seen), "histories verified")
+        tally.show(done, count, "histories verified")
         if fault := fault_in(store, saved, auditor):
             tally.faults.append(f"{saved.kind} {saved.id} does not verify: {fault}")
             unsound.add((saved.kind, saved.id))

@@ -12,6 +12,7 @@ import redis
 from drey.cli.local_redis.server import NoLocalRedis, find_redis_server
 from drey.domain.build import IS_COMPILED
 from tests.api.client import Api, ok
+from tests.api.players import Player
 from tests.processes import is_alive
 from tests.server import DREY, Server, free_port
 from tests.waiting import until
@@ -158,3 +159,30 @@ def test_a_redis_that_is_too_old_is_passed_over_and_a_failed_fetch_says_what_to_
     )  # A file, so that nothing can be fetched into it.
     with pytest.raises(NoLocalRedis, match=r"Install Redis or Valkey 7 or later.*--redis-url"):
         find_redis_server()
+
+
+def test_it_archives_by_itself_and_one_export_moves_it_all_to_another_machine(tmp_path):
+    def drey(*arguments, on):
+        words = [*DREY, *arguments, "--data-dir", on.settings["data_dir"]]
+        done = subprocess.run(words, capture_output=True, text=True)
+        assert done.returncode == 0, done.stderr
+
+    def seen_at(server):
+        with Api(server.url) as api, redis.Redis.from_url(server.redis_url) as client:
+            until(lambda: not client.keys("*:table:*"), "the archiver")
+            player = ann.through(api)
+            lists = [ok(player.get(path))["items"] for path in ("/me/tables", "/tables")]
+            return player.at(table).get("history").content, lists, ok(player.get("/me"))
+
+    with Server(tmp_path / "old", workers=0, archive_after=0) as old, Api(old.url) as api:
+        ann = Player.new(api)
+        table = ann.create(rated=True, listed=True, start="now").table
+        ok(ann.at(table).post("resign"))
+        before = seen_at(old)
+        assert [[item["id"] for item in items] for items in before[1]] == [[table]] * 2
+        drey("export", tmp_path / "backup", on=old)
+    (tmp_path / "old/data/archive").rename(tmp_path / "lost")
+    with Server(tmp_path / "new", workers=0, archive_after=0, key_file=old.key_file) as new:
+        drey("import", tmp_path / "backup", on=new)
+        assert seen_at(new) == before
+        assert len([*(tmp_path / "new/data/archive").glob("*/*.jsonl.gz")]) == 1
