@@ -39,7 +39,7 @@ def review(events: Sequence[SeenEvent], seat: Seat) -> Review[Move]:
     """`events` are a table's from the first on, as the seat saw them."""
     own = [e for e in events if isinstance(e.data, MoveMade) and e.data.seat == seat]
     # A practice table begins with the moves of another game, which were not made here.
-    own = [event for event in own if str(_made(event).by) != "replay"]
+    own = [event for event in own if _made(event).by != "replay"]
     waiting = own[-MOST_MOVES:]
     if not waiting:
         return Review(seat, [])
