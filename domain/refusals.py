@@ -37,6 +37,7 @@ class Cause(StrEnum):
     PLAYER_BARRED = "player_barred"
     PLAYER_LIMIT = "player_limit"
     NO_SUCH_PLAYER = "no_such_player"
+    NO_SUCH_PUZZLE = "no_such_puzzle"
     NO_SUCH_TOKEN = "no_such_token"
     NO_SUCH_CODE = "no_such_code"
     TOKEN_EXPIRED = "token_expired"

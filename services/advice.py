@@ -2,6 +2,8 @@
 
 import asyncio
 
+from drey.domain.record.facts import MoveMade
+from drey.domain.refusals import Cause, Refusal
 from drey.domain.table import commands
 from drey.domain.table.guards import require_seat_exists, require_status
 from drey.domain.table.state import Table
@@ -13,6 +15,7 @@ from drey.store.ids import Ids, content_digest
 from drey.store.log.entries import Retry
 from drey.store.projections.advice import Answers
 from drey.store.tables.stored_table import Credential, StoredTable
+from drey.store.tables.table_log import Tables
 
 _HINT_WAIT_SECONDS = 20
 
@@ -24,9 +27,12 @@ class AdviceRequests:
     seat from being handed hints that were worked out from other cards.
     """
 
-    def __init__(self, answers: Answers, referee: Referee, callers: Callers, ids: Ids) -> None:
+    def __init__(
+        self, answers: Answers, tables: Tables, referee: Referee, callers: Callers, ids: Ids
+    ) -> None:
         self._ids = ids
         self._answers = answers
+        self._tables = tables
         self._referee = referee
         self._callers = callers
 
@@ -44,7 +50,21 @@ class AdviceRequests:
             await self._referee.rehearse(table_id, who, commands.AskHint)
             raise
         asked = await self._referee.submit(table_id, who, commands.AskHint, retry_key=retry_key)
-        subject = _subject(asked.table, asked.table.version)
+        return await self._hints_at(asked.table, caller)
+
+    async def analysis(self, stored: StoredTable, ply: int, address: str) -> tuple[Table, bytes]:
+        """A finished table as it was before a move, and the `Hints` for that moment as JSON."""
+        table = stored.table
+        require_status(table, "an analysis", "finished")
+        events = await self._tables.events(stored, 0, table.version)
+        made = [event for event in events if isinstance(event.data, MoveMade)]
+        if ply >= len(made):
+            raise Refusal(Cause.NO_SUCH_DECISION, f"this game ended after {len(made)} moves")
+        then = await self._tables.at(stored, made[ply].version - 1)
+        return then, await self._hints_at(then, self._callers.digest(address))
+
+    async def _hints_at(self, table: Table, caller: str) -> bytes:
+        subject = _subject(table, table.version)
         await self._answers.ask("hints", subject, caller)
         try:
             async with asyncio.timeout(_HINT_WAIT_SECONDS):

@@ -7,18 +7,21 @@ from contextlib import asynccontextmanager, suppress
 from drey.domain.record.signing import ServerKey
 from drey.services.advice import AdviceRequests
 from drey.services.allowances import Allowances
+from drey.services.auto_reviews import AutoReviews
 from drey.services.budgets import Budgets
 from drey.services.callers import Callers
 from drey.services.deadlines import Deadlines
 from drey.services.device_grant import DeviceGrant
 from drey.services.epilogues import EpilogueCommands
 from drey.services.followers.accounts import AccountFollower
+from drey.services.followers.auto_reviews import AutoReviewFollower
 from drey.services.followers.feeds import FeedFollower
 from drey.services.followers.ledger import LedgerFollower
 from drey.services.followers.runner import Following
 from drey.services.followers.tournaments import TournamentFollower
 from drey.services.operator import Operator
 from drey.services.proofs import Proofs
+from drey.services.puzzles import Puzzles
 from drey.services.referee import Referee
 from drey.services.rematches import Rematches
 from drey.services.seeks import Seeks
@@ -71,7 +74,11 @@ class Services(Store):
         self.agendas = Agendas(self.link, settings.idle_days)
         self.workers = LiveWorkers(self.link, self.listener)
         self.answers = Answers(self.link, self.listener, self.workers, settings.advice_queue)
-        self.advice = AdviceRequests(self.answers, referee, self.callers, ids)
+        self.advice = AdviceRequests(self.answers, tables, referee, self.callers, ids)
+        self.puzzles = Puzzles(self.learners, tables, ids)
+        self.auto_reviews = AutoReviews(
+            self.answers, self.learners, self.lists, self.callers, budgets
+        )
         self.registrar = proofs = Proofs(self.ledger, self.outboxes, key, settings.ledger_origin)
         director = TournamentDirector(tournaments, tables, accounts, referee, self.callers, budgets)
         self.director = director
@@ -84,6 +91,7 @@ class Services(Store):
                 LedgerFollower(tables, self.ledger, self.ratings, proofs.first_origin),
                 TournamentFollower(tables, director),
                 AccountFollower(accounts, self.feeds, self.lists, tournaments, referee, director),
+                AutoReviewFollower(tables, self.auto_reviews),
             ],
         )
 

@@ -15,6 +15,7 @@ from drey.store.log.outboxes import Outboxes
 from drey.store.players.accounts import Accounts
 from drey.store.players.bot_games import BotGames
 from drey.store.players.feeds import Feeds
+from drey.store.players.learners import Learners
 from drey.store.players.lists import Lists
 from drey.store.players.presence import Presence
 from drey.store.players.seek_pools import SeekPools
@@ -48,12 +49,14 @@ class Store:
         self.archive = ArchiveFolders(link, settings.archive_dir)
         self.tables = tables = Tables(link, listener, self.archive, self.metrics, settings)
         self.accounts = Accounts(link, listener, self.metrics)
+        self.learners = Learners(link, self.metrics)
         self.tournaments = Tournaments(link, self.metrics)
         self.logs: list[EventLog[Any]] = [
             self.accounts.log,
             tables,
             tables.epilogues,
             self.tournaments.log,
+            self.learners.log,
         ]
         """Each speaks of those before it. So they are restored in this order, and saved in reverse.
 

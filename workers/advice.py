@@ -16,31 +16,28 @@ from drey.domain.terms import Seat
 from drey.store.errors import Unavailable
 from drey.store.projections.agendas import DueEntry
 from drey.store.redis import keys
-from drey.store.tables.stored_table import StoredTable
 from drey.workers.context import JobContext
 
 log = logging.getLogger("drey.worker")
 
-_Advise = Callable[[JobContext, StoredTable, int, str], Awaitable[object]]
-"""Takes the parts of a request's subject: a table, a version or a seat, and a head."""
+_Advise = Callable[..., Awaitable[object]]
+"""Takes the context, and the parts of a request's subject."""
 
 
 async def give_hints(context: JobContext, entry: DueEntry) -> None:
-    await _answer(context, "hints", entry.subject, _hints)
+    await answer(context, "hints", entry.subject, _hints)
 
 
 async def review_game(context: JobContext, entry: DueEntry) -> None:
-    await _answer(context, "reviews", entry.subject, _review)
+    await answer(context, "reviews", entry.subject, _review)
 
 
-async def _answer(context: JobContext, kind: keys.Advice, subject: str, advise: _Advise) -> None:
+async def answer(context: JobContext, kind: keys.Advice, subject: str, advise: _Advise) -> None:
     services = context.services
     if not await services.answers.is_pending(kind, subject):
         return
     try:
-        table_id, number, head = subject.split(":")
-        stored = await services.tables.load(table_id)
-        text = msgspec.json.encode(await advise(context, stored, int(number), head))
+        text = msgspec.json.encode(await advise(context, *subject.split(":")))
     except Unavailable:
         raise
     except Exception:
@@ -49,8 +46,9 @@ async def _answer(context: JobContext, kind: keys.Advice, subject: str, advise: 
     await services.answers.give(kind, subject, text)
 
 
-async def _hints(context: JobContext, stored: StoredTable, version: int, head: str) -> object:
-    stored = stored.as_of(await context.services.tables.at(stored, version))
+async def _hints(context: JobContext, table_id: str, version: str, head: str) -> object:
+    stored = await context.services.tables.load(table_id)
+    stored = stored.as_of(await context.services.tables.at(stored, int(version)))
     table = stored.table
     _require_head(table, head)
     briefing = await context.bots.take(stored, cast("Seat", table.to_move))
@@ -60,7 +58,8 @@ async def _hints(context: JobContext, stored: StoredTable, version: int, head: s
     return Hints(table.ply, ranked)
 
 
-async def _review(context: JobContext, stored: StoredTable, seat: Seat, head: str) -> object:
+async def _review(context: JobContext, table_id: str, number: str, head: str) -> object:
+    stored, seat = await context.services.tables.load(table_id), int(number)
     _require_head(stored.table, head)
     events = await context.services.tables.events(stored, 0, stored.table.version)
     return review([seen_by(seat, event) for event in events], seat)

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from drey.domain.table.state import Table
 from drey.store.redis.keys import Agenda
-from drey.workers import advice, turns
+from drey.workers import advice, auto_reviews, turns
 from drey.workers.context import perform
 from drey.workers.queues import QueueName
 
@@ -35,6 +35,10 @@ def review_game(entry: object) -> None:
     perform(advice.review_game, [entry])
 
 
+def review_for_player(entry: object) -> None:
+    perform(auto_reviews.review_for_player, [entry])
+
+
 class JobKind(NamedTuple):
     function: Callable[..., None]
     queue: QueueName
@@ -46,6 +50,7 @@ KINDS: dict[Agenda, JobKind] = {
     "people": JobKind(play_turns, "turns", batch=16),
     "hints": JobKind(give_hints, "hints"),
     "reviews": JobKind(review_game, "reviews"),
+    "auto-reviews": JobKind(review_for_player, "auto-reviews"),
     "bots": JobKind(play_turns, "bots", batch=16),
     "idle": JobKind(end_idle_tables, "bots", batch=16),
 }

@@ -8,7 +8,7 @@ from redis import Redis
 from rq import Queue
 from rq.serializers import JSONSerializer
 
-QueueName = Literal["turns", "hints", "masters", "reviews", "bots"]
+QueueName = Literal["turns", "hints", "masters", "reviews", "bots", "auto-reviews"]
 QUEUE_NAMES: tuple[QueueName, ...] = get_args(QueueName)
 
 
@@ -26,6 +26,7 @@ POOLS = (
     Pool(("hints",), niceness=0, processes_a_core=0.5),
     Pool(("masters",), niceness=4, processes_a_core=1),
     Pool(("reviews", "bots"), niceness=9, processes_a_core=1),
+    Pool(("auto-reviews",), niceness=14, processes_a_core=0.25),
 )
 
 

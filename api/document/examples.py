@@ -62,6 +62,7 @@ def examples() -> dict[str, dict[str, Any]]:
     found["CutDeal"]["pledge"] = {"pledge": pledge_of("fresh random text")}
     found["CutDeal"]["reveal"] = {"entropy": "fresh random text"}
     found["AskReview"]["first_seat"] = {"seat": 0}
+    found["AskAnalysis"]["first_move"] = {"ply": 0}
     found["PendingReview"]["first_seat"] = answers.PendingReview("pending", 0)
     found["KeyList"]["one_key"] = answers.KeyList([answers.Key(LOCAL_KEY.public_key)])
     found["Health"]["well"] = answers.Health("ok")
@@ -166,6 +167,7 @@ def _show_play(found: dict[str, dict[str, Any]], game: str, local: LocalTable) -
     events = local.seen_by(seat)[-3:]
     found["TableView"][game] = view_of(table, seat, host=seat == 0)
     found["MakeMove"][game] = {"ply": table.ply, "move": moves[0]}
+    found["AnswerPuzzle"][game] = {"move": moves[0]}
     found["EventPage"][game] = answers.EventPage(events, None)
     found["event-stream"][game] = b"".join(message(e.version, e).encode() for e in events).decode()
     # The moves are real. Their values only show the form, since the API runs no search.

@@ -81,7 +81,7 @@ class SchemaPlugin(OpenAPISchemaPlugin):
     def components(self) -> dict[str, Schema]:
         self.add(Problem)
         found = copy.deepcopy(self._found)
-        for name in ("MakeMove", "TableMove"):
+        for name in ("MakeMove", "TableMove", "AnswerPuzzle"):
             found[name]["properties"]["move"] = ref("Move")
         for name, fields in REQUIRED_OF_GUESTS.items():
             found[name]["required"] = fields

@@ -49,6 +49,7 @@ KINDS = {
     "no_such_table": Kind(404, "There is no such table"),
     "no_such_version": Kind(404, "The table has not reached this version"),
     "no_such_review": Kind(404, "This review has not been asked for, or has expired"),
+    "no_such_puzzle": Kind(404, "There is no such puzzle"),
     "no_such_tile": Kind(404, "The ledger has no such tile"),
     "no_such_player": Kind(404, "There is no such player"),
     "no_such_tournament": Kind(404, "There is no such tournament"),

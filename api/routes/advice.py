@@ -9,7 +9,7 @@ from litestar.params import JSONBody, PathParameter
 from msgspec.structs import replace
 
 from drey.api.bodies.answers import PendingReview
-from drey.api.bodies.requests import MOST_SEATS, AskReview
+from drey.api.bodies.requests import MOST_SEATS, AskAnalysis, AskReview
 from drey.api.http.authentication import ANYONE, AT_TABLE
 from drey.api.http.headers import LOCATION
 from drey.api.http.idempotency import SECRET_KEY_LENGTH
@@ -110,6 +110,7 @@ class Advice(Controller):
         responses={
             202: ResponseSpec(PendingReview, generate_examples=False, description="Not ready yet.")
         },
+        links="review_decision",
         problems="no_such_review bots_unavailable",
     )
     async def get_review(
@@ -139,6 +140,36 @@ class Advice(Controller):
             for each in review.moves
         ]
         return replace(review, moves=moves)
+
+    @post(
+        "/analysis",
+        status_code=200,
+        guards=[ANYONE],
+        response_description="The moves that were legal, best first.",
+        problems="wrong_status no_such_decision bots_unavailable",
+        need=WORK,
+    )
+    async def review_decision(
+        self,
+        request: ApiRequest,
+        services: Injected[Services],
+        views: Injected[Views],
+        id: TableId,
+        data: JSONBody[AskAnalysis],
+    ) -> Hints[Move]:
+        """Rank all the moves of one decision in a finished game.
+
+        Anyone may. They are judged as a hint would have been, by what the seat knew.
+        """
+        stored = await load_table(services, id, request.auth)
+        await ADVICE.spend(request.scope)
+        async with request.app.state.waits.unless_stopped():
+            then, kept = await services.advice.analysis(stored, data.ply, request.auth.address)
+        hints: Hints[Move] = _read(kept, Hints, then)
+        if not views.text:
+            return hints
+        narrator = Narrator(then, then.to_move)
+        return replace(hints, moves=[_labelled(ranked, narrator) for ranked in hints.moves])
 
 
 def _read(kept: bytes, shape: type, table: Table) -> Any:

@@ -65,6 +65,11 @@ class Lists:
             if len(found) <= limit:
                 return TablePage(tables, None)
 
+    async def latest(self, handle: str, name: ListName, most: int) -> list[str]:
+        """The ids alone, so no table is read."""
+        places = await newest(self._link, keys.lists(handle_key(handle)), f"{name}:", None, most)
+        return [id_at(place) for place in places]
+
     async def length(self, handle: str, name: ListName) -> int:
         span = f"({name}:", f"({name}:~"
         return int(await self._link.call("ZLEXCOUNT", keys.lists(handle_key(handle)), *span))

@@ -12,7 +12,7 @@ from drey.store.redis.listener import Listener
 
 _ASK = Script("request_advice")
 _ANSWER = Script("store_advice")
-_KEPT_SECONDS: dict[keys.Advice, int] = {"hints": 600, "reviews": 7 * 86400}
+_KEPT_SECONDS: dict[keys.Advice, int] = {"hints": 600, "reviews": 7 * 86400, "auto-reviews": 86400}
 _FAILURE_KEPT_SECONDS = 5
 
 

@@ -9,11 +9,11 @@ STREAM_ID = re.compile(r"[A-Za-z0-9_-]{1,64}")
 
 TableAgenda = Literal["people", "bots", "idle"]
 """Bot turns and deadlines where a person plays, bot turns where none does, and last activity."""
-Advice = Literal["hints", "reviews"]
+Advice = Literal["hints", "reviews", "auto-reviews"]
 Agenda = TableAgenda | Advice
 
 TABLE_AGENDAS: tuple[TableAgenda, ...] = ("people", "bots", "idle")
-ADVICE_AGENDAS: tuple[Advice, ...] = ("hints", "reviews")
+ADVICE_AGENDAS: tuple[Advice, ...] = ("hints", "reviews", "auto-reviews")
 
 STREAM_PATTERN = "drey:{*}:table:*"
 CURRENT_KEY = "drey:{server}:key"

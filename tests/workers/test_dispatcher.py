@@ -144,7 +144,13 @@ def test_every_core_has_a_process_whichever_queues_are_chosen():
     def started_for(queues):
         return ["+".join(pool.queues) for pool in processes_for(queues, 2)]
 
-    assert started_for(QUEUE_NAMES) == ["turns", "hints", *["masters"] * 2, *["reviews+bots"] * 2]
+    assert started_for(QUEUE_NAMES) == [
+        "turns",
+        "hints",
+        *["masters"] * 2,
+        *["reviews+bots"] * 2,
+        "auto-reviews",
+    ]
     assert started_for(["turns"]) == ["turns"] * 2
     assert started_for(["reviews"]) == ["reviews"] * 2
 
