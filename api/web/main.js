@@ -5,6 +5,9 @@ import { meetServer } from "./client/keys.js";
 import { resend } from "./client/outbox.js";
 import { lookAgain, openTables, own, watchOwnTables } from "./client/own.js";
 import { account, onAccountChange, prefer, preference } from "./client/storage.js";
+import { insightsPage } from "./coach/insights.js";
+import { learnPage } from "./coach/learn.js";
+import { puzzlePage } from "./coach/puzzle.js";
 import { knownGames } from "./games/index.js";
 import { homePage } from "./screens/home.js";
 import { leadersPage } from "./screens/leaders.js";
@@ -30,6 +33,9 @@ const PAGES = new Map([
   ["new", setupPage],
   ["table", tablePage],
   ["replay", replayPage],
+  ["learn", learnPage],
+  ["puzzle", puzzlePage],
+  ["insights", insightsPage],
   ["you", youPage],
   ["link", linkPage],
   ["player", playerPage],

@@ -45,6 +45,7 @@ interface Listing {
   created_at: number;
   rated?: boolean;
   tournament?: string;
+  practice?: boolean;
   text: { names: string[] };
 }
 
@@ -175,6 +176,9 @@ interface RankedMove {
   move: AnyMove;
   value: number;
   text: string;
+  sure_win: boolean;
+  as_good: boolean;
+  reason: string | null;
 }
 
 interface ReviewedMove {
@@ -184,7 +188,8 @@ interface ReviewedMove {
   best: RankedMove;
   cost: number;
   costly: boolean;
-  reason?: string | null;
+  reason: string | null;
+  theme: string | null;
 }
 
 /** One of the events that `Facts` lists by type. */

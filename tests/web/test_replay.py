@@ -25,7 +25,7 @@ def test_a_replay_shows_any_move_as_any_seat_saw_it_with_that_seats_review(visit
     expect(hand).to_have_text(titles(0, moves[0]["version"] - 1))
     expect(page.get_by_role("img", name="Prospects go from")).to_be_visible()
 
-    costly = [move for move in visitor.api("/review/0?text=true")["moves"] if move["costly"]]
+    costly = [move for move in visitor.api("/review/0?text=true")["moves"] if move["theme"]]
     assert costly
     expect(page.locator(".mistake")).to_have_count(len(costly))
     worst = costly[-1]

@@ -80,6 +80,9 @@ def test_a_hint_marks_the_clicks_of_the_move_that_the_server_ranks_first(visitor
     best = visitor.hinted_move()
     visitor.button("Hint").click()
     expect(visitor.prompt).to_contain_text(f"Start at {'ABCD'[best['column']]}{best['row'] + 1}")
+    expect(visitor.page.get_by_label("Why")).to_have_text(
+        visitor.api("/hints", {})["moves"][0]["reason"]
+    )
     visitor.page.locator(".suggested").click()
     expect(visitor.log).to_contain_text("You start at")
     events = visitor.api("/events")["items"]

@@ -38,8 +38,7 @@ async function whyLost({ id, handle, gaveUp, moves, revealedAt = 0 }, { seat, ve
   if (!view.ending && isSameHolder && view.you !== seat) return "your seat there is gone";
   const layIdle = view.ending === "idle" && Date.now() - revealedAt > DAY;
   const wasResigned = !moves && ["asked", "left"].includes(view.seats[seat].resignation ?? "");
-  if (!gaveUp && ((view.status === "abandoned" && !layIdle) || wasResigned))
-    return ENDED_EARLY;
+  if (!gaveUp && ((view.status === "abandoned" && !layIdle) || wasResigned)) return ENDED_EARLY;
   return undefined;
 }
 

@@ -167,13 +167,13 @@ export class TableClient {
     return (await request(this.#inWords("/hints"), call)).data;
   }
 
-  /** @param {Seat} seat @returns {Promise<ReviewedMove[]>} */
+  /** @param {Seat} seat @returns {Promise<Review>} */
   async review(seat) {
     const { signal, token } = this;
     await command("Review the game", `${this.path}/review`, { signal, token, body: { seat } });
     for (;;) {
       const { data, response } = await request(this.#inWords(`/review/${seat}`), this);
-      if (response.status === 200) return data.moves;
+      if (response.status === 200) return data;
       await sleep(retryAfter(response), this.signal);
     }
   }

@@ -1,8 +1,10 @@
 // The front page: what waits for the player, the games, and the lobby.
 
+import { unlessRefused } from "../client/http.js";
 import { finishedTables, showOwnTables } from "../client/own.js";
 import { account } from "../client/storage.js";
 import { listTables } from "../client/tables.js";
+import { Today } from "../coach/today.js";
 import { knownGames } from "../games/index.js";
 import { gameBox, rulesButton, variantsOf } from "../table/box.js";
 import { openTable, usualTerms } from "../table/opening.js";
@@ -70,6 +72,7 @@ export async function homePage(root, _subject, signal) {
     openTable(game, usualTerms(game), "bots", signal),
   );
   const wanted = { game: "", status: "waiting" };
+  const today = new Today();
   const lobby = new Pager((cursor) => listTables({ ...wanted, cursor }, signal), draw);
   const finished = new Pager((cursor) => finishedTables(cursor, signal), draw);
 
@@ -102,6 +105,7 @@ export async function homePage(root, _subject, signal) {
         {},
         games.map((game) => gameCard(game, play, signal)),
       ),
+      today.panel(games),
       h(
         "div.two-up",
         {},
@@ -140,5 +144,9 @@ export async function homePage(root, _subject, signal) {
 
   // The first drawing waits for the player's tables, which would push the games from under a finger.
   await new Promise((resolve) => showOwnTables(() => resolve(draw()), signal));
-  await Promise.all([lobby.keepFresh(REFRESH, signal), finished.keepFresh(3 * REFRESH, signal)]);
+  await Promise.all([
+    today.keepFresh(draw, signal).catch(unlessRefused),
+    lobby.keepFresh(REFRESH, signal),
+    finished.keepFresh(3 * REFRESH, signal),
+  ]);
 }

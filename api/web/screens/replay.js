@@ -11,7 +11,7 @@ import { Frame } from "../table/frame.js";
 import { logPanel, retold } from "../table/log.js";
 import { Picker } from "../table/picker.js";
 import { historyButton } from "../table/proof.js";
-import { marksOf, reviewOf, verdictOn } from "../table/review.js";
+import { lessonsIn, marksOf, reviewOf, verdictOn } from "../table/review.js";
 import { legendOf, sceneOf } from "../table/scene.js";
 import { perform } from "../table/stage.js";
 import { isForElsewhere } from "../table/steering.js";
@@ -44,7 +44,7 @@ export async function replayPage(root, [id, seat, ply], signal) {
 class Replay {
   /** @type {Map<Seat, TableEvent[]>} */
   #events = new Map();
-  /** Each seat's review, or its refusal, or null while it is being made. @type {Map<Seat, ReviewedMove[] | Problem | null>} */
+  /** Each seat's review, or its refusal, or null while it is being made. @type {Map<Seat, Review | Problem | null>} */
   #reviews = new Map();
   /** @type {{seat: Seat, view: View, events: TableEvent[]} | null} */
   #shown = null;
@@ -146,7 +146,7 @@ class Replay {
     return h(
       "section.panel.review",
       { key: "review" },
-      Array.isArray(review)
+      review && "moves" in review
         ? reviewOf(review, this.final.ply, ply, goTo)
         : h(
             "p.standing",
@@ -199,9 +199,9 @@ class Replay {
     const all = this.#events.get(seat) ?? [];
     const review = this.#reviews.get(seat);
     const costly =
-      Array.isArray(review) && review.find((move) => move.costly && move.ply === view.ply);
+      review && "moves" in review && lessonsIn(review.moves).find((move) => move.ply === view.ply);
     const scene = sceneOf(view, events, new Picker(), true);
-    if (costly) scene.picker.marks = marksOf(costly, game, scene);
+    if (costly) scene.picker.marks = marksOf(costly.played.move, costly.best.move, game, scene);
     const caption = costly
       ? `Move ${view.ply + 1} is about to be made: ${costly.played.text}.`
       : retold(scene.latest.slice(-6), game, true);

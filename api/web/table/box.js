@@ -96,6 +96,7 @@ function turnSeconds({ rated, tournament, status, seats, turn_seconds: seconds }
 export function termsOf(table) {
   const seconds = turnSeconds(table);
   return dotted(
+    table.practice && "Second try: what you had not seen is dealt again",
     table.tournament && "Tournament",
     table.rated && "Rated",
     seconds && `${duration(seconds)} a turn`,

@@ -149,6 +149,9 @@ export class Ending {
             icon("again"),
             "Rematch",
           ),
+        result &&
+          you !== null &&
+          h("a.button", { href: `#/learn/${view.id}` }, "Learn from this game"),
         view.state && h("a.button", { href: `#/replay/${view.id}` }, icon("play"), "Review"),
         this.history(view),
       ),

@@ -74,6 +74,7 @@ export class Play {
       notes: [
         abandonNote(table, view),
         lessonNote(game, view, redraw),
+        this.turn.hintNote(),
         this.ending.notes(view),
         legendOf(game, scene),
       ],

@@ -11,7 +11,7 @@ import { promptBar, whoseTurn } from "./prompt.js";
 const spelled = (move) => JSON.stringify(move, Object.keys(move).sort());
 
 /** The place of a move among the legal ones, or -1. @param {View} view @param {AnyMove} move */
-const placeOf = (view, move) => view.legal_moves.map(spelled).indexOf(spelled(move));
+export const placeOf = (view, move) => view.legal_moves.map(spelled).indexOf(spelled(move));
 
 export class Turn {
   picker = new Picker(
@@ -108,7 +108,7 @@ export class Turn {
     try {
       const { ply, moves } = await this.table.hints();
       this.#hint = { ply, best: moves[0] };
-      announce(this.#hintText());
+      announce(`${this.#hintText()} ${moves[0].reason ?? ""}`);
     } finally {
       if (!this.#hint.best) this.#hint.ply = -1;
       this.redraw();
@@ -119,6 +119,12 @@ export class Turn {
     const { ply, best } = this.#hint;
     if (ply !== this.feed.view.ply) return "";
     return best ? `Hint: ${best.text}.` : "Thinking it over…";
+  }
+
+  /** Why the hint's move is the best, while the hint is on show. */
+  hintNote() {
+    const reason = this.#hintText() && this.#hint.best?.reason;
+    return reason && h("aside.note.verdict", { key: "why", "aria-label": "Why" }, reason);
   }
 
   /** What the viewer is asked to do next. */
