@@ -30,8 +30,8 @@ from drey.api.routes.lobby import Lobby
 from drey.api.routes.many_moves import ManyMoves
 from drey.api.routes.players import Players
 from drey.api.routes.playing import Playing
-from drey.api.routes.rematches import Rematches
 from drey.api.routes.puzzles import Puzzles
+from drey.api.routes.rematches import Rematches
 from drey.api.routes.seating import Seating
 from drey.api.routes.seeking import Seeking
 from drey.api.routes.server import Server

@@ -245,12 +245,6 @@ class AskReview(Record, frozen=True):
     seat: SeatNumber
 
 
-class AskAnalysis(Record, frozen=True):
-    """Which decision to look at."""
-
-    ply: Annotated[int, count("How many moves had been made before it.")]
-
-
 class AnswerPuzzle(Record, frozen=True):
     """An item of the puzzle's `legal_moves`."""
 

@@ -62,7 +62,6 @@ def examples() -> dict[str, dict[str, Any]]:
     found["CutDeal"]["pledge"] = {"pledge": pledge_of("fresh random text")}
     found["CutDeal"]["reveal"] = {"entropy": "fresh random text"}
     found["AskReview"]["first_seat"] = {"seat": 0}
-    found["AskAnalysis"]["first_move"] = {"ply": 0}
     found["PendingReview"]["first_seat"] = answers.PendingReview("pending", 0)
     found["KeyList"]["one_key"] = answers.KeyList([answers.Key(LOCAL_KEY.public_key)])
     found["Health"]["well"] = answers.Health("ok")

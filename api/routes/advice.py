@@ -9,7 +9,7 @@ from litestar.params import JSONBody, PathParameter
 from msgspec.structs import replace
 
 from drey.api.bodies.answers import PendingReview
-from drey.api.bodies.requests import MOST_SEATS, AskAnalysis, AskReview
+from drey.api.bodies.requests import MOST_SEATS, SAFE_INTEGER, AskReview
 from drey.api.http.authentication import ANYONE, AT_TABLE
 from drey.api.http.headers import LOCATION
 from drey.api.http.idempotency import SECRET_KEY_LENGTH
@@ -27,6 +27,9 @@ from drey.services.budgets import WORK
 from drey.services.container import Services
 
 ReviewedSeat = Annotated[int, PathParameter(description="A seat.", ge=0, le=MOST_SEATS - 1)]
+Ply = Annotated[
+    int, PathParameter(description="How many moves had been made before it.", ge=0, le=SAFE_INTEGER)
+]
 
 _SOON = {"Retry-After": "1"}
 
@@ -141,9 +144,8 @@ class Advice(Controller):
         ]
         return replace(review, moves=moves)
 
-    @post(
-        "/analysis",
-        status_code=200,
+    @get(
+        "/analysis/{ply:str}",
         guards=[ANYONE],
         response_description="The moves that were legal, best first.",
         problems="wrong_status no_such_decision bots_unavailable",
@@ -155,7 +157,7 @@ class Advice(Controller):
         services: Injected[Services],
         views: Injected[Views],
         id: TableId,
-        data: JSONBody[AskAnalysis],
+        ply: Ply,
     ) -> Hints[Move]:
         """Rank all the moves of one decision in a finished game.
 
@@ -164,7 +166,7 @@ class Advice(Controller):
         stored = await load_table(services, id, request.auth)
         await ADVICE.spend(request.scope)
         async with request.app.state.waits.unless_stopped():
-            then, kept = await services.advice.analysis(stored, data.ply, request.auth.address)
+            then, kept = await services.advice.analysis(stored, ply, request.auth.address)
         hints: Hints[Move] = _read(kept, Hints, then)
         if not views.text:
             return hints

@@ -22,8 +22,7 @@ export const fetchInsights = (game, signal) =>
 
 /** Every move that was legal at a decision of a finished game. @param {TableClient} table @param {number} ply @returns {Promise<RankedMove[]>} */
 export async function analyse({ path, signal, token }, ply) {
-  const call = { signal, token, body: { ply } };
-  return (await command("Your answer", `${path}/analysis`, call)).moves;
+  return (await get(`${path}/analysis/${ply}`, { signal, token })).moves;
 }
 
 /** Opens a table against bots at that decision, and goes there. @param {TableClient} table @param {Seat} seat @param {number} ply */

@@ -21,12 +21,13 @@ BODIES = {
     "make_move": {"ply": 0, "move": {"type": "place_pig", "oak": 0}},
     "send_chat": {"text": "hello"},
     "ask_review": {"seat": 0},
+    "answer_puzzle": {"move": {"type": "go_again"}},
     "cut_deal": {"pledge": "0" * 64},
     "free_seat": {"seat": 0},
     "create_table": TABLE,
 }
 PARTS = {"seat": 0, "code": "not_found", "game": "nuts", "handle": "Ann", "token_id": "1"}
-PARTS |= {"level": 0, "index": "000", "tournament_id": "a" * 26}
+PARTS |= {"level": 0, "index": "000", "tournament_id": "a" * 26, "ply": 0, "puzzle_id": "0"}
 
 
 @pytest.fixture(scope="module")

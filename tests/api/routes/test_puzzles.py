@@ -128,12 +128,12 @@ def test_any_decision_of_a_finished_game_is_ranked_and_none_of_a_game_in_play(ap
     seat = sloppy[2]
     made = [event for event in seat.events() if event["type"] == "move_made"]
     then = seat.view(at=made[4]["version"] - 1, seat=made[4]["data"]["seat"])
-    ranked = [each["move"] for each in ok(seat.spectator.post("analysis", ply=4))["moves"]]
+    ranked = [each["move"] for each in ok(seat.spectator.get("analysis/4"))["moves"]]
     assert sorted(ranked, key=str) == sorted(then["legal_moves"], key=str)
-    assert refused(seat.post("analysis", ply=len(made))) == (409, "no_such_decision")
+    assert refused(seat.get(f"analysis/{len(made)}")) == (409, "no_such_decision")
     players = api.people()
     play(players, 3)
-    assert refused(players[0].post("analysis", ply=1)) == (409, "wrong_status")
+    assert refused(players[0].get("analysis/1")) == (409, "wrong_status")
 
 
 def test_a_second_try_is_reviewed_from_where_it_began_and_adds_nothing_to_insights(api, sloppy):
