@@ -20,6 +20,7 @@ from drey.services.followers.ledger import LedgerFollower
 from drey.services.followers.runner import Following
 from drey.services.followers.tournaments import TournamentFollower
 from drey.services.operator import Operator
+from drey.services.practice import PracticePasts
 from drey.services.proofs import Proofs
 from drey.services.puzzles import Puzzles
 from drey.services.referee import Referee
@@ -70,6 +71,7 @@ class Services(Store):
         self.callers = Callers(TableCallers(self.link), RunningTables(self.link), budgets, key)
         self.rates = Rates(self.link, self.callers.digest)
         self.allowances = Allowances(self.lists, self.rates)
+        self.practice_pasts = PracticePasts(tables, budgets)
         self.deadlines = Deadlines(referee, tables, self.uptime, settings.idle_days)
         self.agendas = Agendas(self.link, settings.idle_days)
         self.workers = LiveWorkers(self.link, self.listener)

@@ -132,7 +132,7 @@ class FeedItem(Record, frozen=True):
     table_id: str
     game: str
     view: (
-        Annotated[AnyView, Meta(description="With `your_turn` or `your_cut`: your view then.")]
+        Annotated[AnyView, Meta(description="With `your_turn`, `your_cut` or `seats_changed`.")]
         | UnsetType
     ) = UNSET
     by: Annotated[str, Meta(description="With an offer: the host's handle.")] | UnsetType = UNSET

@@ -156,7 +156,7 @@ def _feed_item(views: Views, handle: str, item: Item) -> FeedItem:
     if item.event is not None:
         [event] = views.events(table, table.viewer(table.holder_of(handle)), [item.event])
         return replace(told, event=event, text=event.text)
-    if item.type in ("your_cut", "your_turn"):
+    if item.type in ("your_cut", "your_turn", "seats_changed"):
         told = replace(told, view=views.for_player(table, handle))
     elif item.type == "ended" and table.ending is not None:
         told = replace(told, ending=table.ending.reason, result=table.ending.result or UNSET)

@@ -45,7 +45,6 @@ from drey.domain.terms import DEFAULT_LEVEL
 from drey.domain.words.narrator import names_at
 from drey.services.budgets import NEW_GAME
 from drey.services.container import Services
-from drey.services.practice import past_of
 from drey.services.referee import Outcome
 
 OfGame = Annotated[str | None, QueryParameter(description="Only this game.", enum=list(GAMES))]
@@ -124,7 +123,7 @@ class Lobby(Controller):
             creating = partial(create, _terms(data, caller.player, invited), seed=data.seed)
         else:
             source = await services.tables.load(start.table)
-            past = partial(past_of, services.tables, source, start.seat, start.ply)
+            past = partial(services.practice_pasts.of, source, start.seat, start.ply)
             creating = partial(
                 create, _practice_terms(data, start, source.table, caller.player), past=past
             )

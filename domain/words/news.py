@@ -14,5 +14,8 @@ def headline(type: str, table: Table, handle: str) -> str:
         "invited": f"{by} invites you to a {game}.",
         "rematch_offered": f"{by} offers you another {game}.",
         "your_cut": f"Your {game} waits for your cut.",
+        "seats_changed": f"The seats at your {game} have changed."
+        if table.holder_of(handle) or handle in table.invited
+        else f"You no longer have a seat at the {game}.",
         "started": f"Your {game} has started.",
     }.get(type, f"It is your move in a {game}.")

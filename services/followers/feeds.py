@@ -4,6 +4,7 @@ import asyncio
 from collections import defaultdict
 from collections.abc import Sequence
 
+from drey.domain.record import facts
 from drey.domain.table.state import Table
 from drey.services.followers.milestones import Milestone, milestones_in
 from drey.services.referee import Referee
@@ -39,11 +40,13 @@ class FeedFollower:
             table = milestone.stored.table
             if concerned := _concerned(milestone):
                 position = await self._position(milestone)
-                then = table
+                then, reseated = table, list[str]()
                 if Reason.SEATS in milestone.reasons:  # The player may have left again since.
                     then = await self._tables.at(milestone.stored, milestone.version)
+                    reseated = await self._told_of_seats(milestone, then)
                 for handle in concerned:
-                    by_player[handle].append(_telling(milestone, position, handle, then))
+                    telling = _telling(milestone, position, handle, then, handle in reseated)
+                    by_player[handle].append(telling)
             if Reason.AFRESH in milestone.reasons:
                 await self._restore(table)
             if table.status == "waiting":
@@ -57,6 +60,23 @@ class FeedFollower:
         await self._seeks.restore(table)
         if handle := lone_player(table):
             await self._bot_games.of(handle).restore(table.id)
+
+    async def _told_of_seats(self, milestone: Milestone, then: Table) -> list[str]:
+        """At a table that people gather at: those who wait there, or have just been freed."""
+        is_gathering = then.status == "waiting" and not (then.terms.sought or then.terms.tournament)
+        if not is_gathering or then.version == 1 or Reason.AFRESH in milestone.reasons:
+            return []
+        (event,) = await self._tables.events(milestone.stored, then.version - 1, 1)
+        match event.data:
+            case facts.SeatVacated(by_host=True):
+                before = await self._tables.at(milestone.stored, then.version - 1)
+                told = [*before.players, *(h for h in before.invited if h not in then.invited)]
+                actor = then.host_player
+            case facts.SeatTaken(player=player) | facts.SeatClaimed(player=player):
+                told, actor = then.players, player or None
+            case _:
+                told, actor = then.players, None
+        return [handle for handle in told if actor is None or handle != actor.handle]
 
     async def _position(self, milestone: Milestone) -> Position:
         if Reason.AFRESH in milestone.reasons:
@@ -93,11 +113,15 @@ def _cutters(milestone: Milestone) -> list[str]:
     return [player.handle for seat in seats if (player := table.seats[seat].player)]
 
 
-def _telling(milestone: Milestone, position: Position, handle: str, then: Table) -> Telling:
+def _telling(
+    milestone: Milestone, position: Position, handle: str, then: Table, tell_seats: bool
+) -> Telling:
     table, reasons = milestone.stored.table, milestone.reasons
     takes_part = table.holder_of(handle) is not None
     began = takes_part and Reason.BEGAN in reasons
     news: list[ItemType] = ["your_turn"] if _mover(milestone) == handle else []
+    if tell_seats:
+        news.append("seats_changed")
     if Reason.CUT in reasons and handle in _cutters(milestone):
         news.append("your_cut")
     if Reason.AFRESH in reasons:  # The past is not news, but what is still awaited may be.

@@ -16,7 +16,14 @@ from drey.store.tables.stored_table import StoredTable
 from drey.store.tables.table_log import Tables
 
 ItemType = Literal[
-    "invited", "started", "your_cut", "your_turn", "ended", "rematch_offered", "event"
+    "invited",
+    "started",
+    "your_cut",
+    "your_turn",
+    "ended",
+    "rematch_offered",
+    "seats_changed",
+    "event",
 ]
 
 _HEAD_LENGTH = 16

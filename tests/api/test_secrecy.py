@@ -231,3 +231,48 @@ def test_legal_moves_go_to_the_seat_to_move_alone(api, game):
         to_move = play(players, 1, step)["to_move"]
         views = [caller.view() for caller in (*players, players[0].spectator)]
         assert [view["you"] for view in views if view["legal_moves"]] == [to_move]
+
+
+def blurred(answers):
+    """With ids, times, hashes, tokens and handles left out."""
+    texts = (IDS_TIMES_AND_HASHES.sub("", answer.text) for answer in answers)
+    random_parts = r'[0-9a-f]{64}|"token":"[^"]*"|Ann-[0-9a-f]{8}'
+    return [
+        (a.status_code, re.sub(random_parts, "", t)) for a, t in zip(answers, texts, strict=True)
+    ]
+
+
+@pytest.mark.parametrize("game", GAMES)
+def test_twin_tables_are_alike_through_a_claim_late_chat_a_rematch_and_practice(api, server, game):
+    setup = next(setup for setup in setups_of(game) if setup.seats == 3)
+    original = Original(setup, str(setup), most_plies=40)
+    twins = some_twins(original, len(original.moves) // 2)
+    seat, ply, told = twins.one.table.to_move, twins.one.table.ply, []
+    for model in (twins.one, twins.other):
+        guests, ann = stored(api, server, replayed(model)), Player.new(api)
+        me, rival = ann.at(guests[seat].table), guests[(seat + 1) % 3]
+        practice = {"from": {"table": me.table, "seat": seat, "ply": ply}}
+        sent = [ann.claim(guests[seat]), me.get(text=True), me.get("events", limit=1000)]
+        # While the game is in play, none of the doors of a table that is over opens.
+        shut = [me.get("chat"), me.delete("rematch"), ann.post("/tables", **practice)]
+        assert {answer.status_code for answer in shut} == {409}
+        sent += [*shut, ann.claim(rival), me.get()]
+        ok(me.move())
+        abandon([guests[each] for each in range(3)])
+        ok(rival.post("chat", text="Good game"))
+        sent += [me.get("chat"), rival.post("rematch"), me.get("rematch"), me.delete("rematch")]
+        again = ann.at(ok(made := ann.post("/tables", **practice), 201)["table"]["id"])
+        sent += [made, again.get("events", limit=1000, text=True), again.get(at=8)]
+        told.append(blurred(sent))
+    assert told[0] == told[1]
+
+
+def test_no_rematch_or_practice_table_shows_strangers_the_unlisted_table_before_it(api):
+    ann, bob = Player.new(api), Player.new(api, "Bob")
+    seats = ann.against(bob)
+    play(seats, 2)
+    ok(seats[0].post("resign"))
+    start = {"table": seats[0].table, "seat": 0, "ply": 0}
+    for made in (seats[0].post("rematch"), api.post("/v1/tables", json={"from": start})):
+        stranger = api.admitted(made).spectator
+        assert seats[0].table not in str(all_that_is_sent(stranger, []))

@@ -16,8 +16,9 @@ from drey.audit.reading.sources import read_file
 from drey.domain.catalog import GAMES
 from drey.domain.record.codec import decode_events
 from drey.domain.record.events import FORMAT_VERSION
+from drey.domain.record.facts import Identity
 from drey.domain.record.secret import Secret
-from drey.domain.table import commands
+from drey.domain.table import commands, practice
 from drey.domain.table.evolve import fold
 from drey.domain.table.local import LocalTable
 from drey.domain.terms import HOST, LEVELS
@@ -55,6 +56,17 @@ def _played_by_bots(game):
     return local
 
 
+def _practised(game):
+    """The sixth move of the game's frozen history is tried again, by a guest who then claims it."""
+    name = next(name for name, frozen, _ in wanted() if frozen == game)
+    events = [*decode_events(entry.text for entry in read_history(read_file(FOLDER / name)))]
+    terms = practice.terms_from(source := fold(events), source.movers[5], 5, "Ann", "easy")
+    terms = msgspec.structs.replace(terms, table="again", past=practice.steps_before(events, 5))
+    local = LocalTable(terms, Secret.from_seed(2), KEY, DAWN)
+    local.submit(commands.Claim(HOST, Identity("Ann", "person")))
+    return play_out(local, search=True)
+
+
 def outcome(path):
     """What the audit makes of a file, and what the fold does, which is how a server loads it."""
     report = verify(path, keys=KEY.public_key)
@@ -85,6 +97,10 @@ def main():
             path.write_bytes(gzip.compress(local.history(), mtime=0))
             known[name] = outcome(path)
             print("froze", name)
+    if not (path := FOLDER / f"truffles-format{FORMAT_VERSION}-practice.jsonl.gz").exists():
+        path.write_bytes(gzip.compress(_practised("truffles").history(), mtime=0))
+        known[path.name] = outcome(path)
+        print("froze", path.name)
     OUTCOMES.write_text(json.dumps(known, indent=2, sort_keys=True) + "\n")
 
 

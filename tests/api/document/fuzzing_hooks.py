@@ -88,6 +88,8 @@ def as_player(case, name):
         return Player.new(api).token
     if "tournament" in name:
         return as_organiser(path, name)
+    if name == "create_table" and is_valid and "from" in body and dice.randrange(2):
+        body["from"] = {"table": prepare("truffles", "abandoned")[0].table, "seat": 0, "ply": 0}
     if name == "create_table" and dice.randrange(2):
         if is_valid and body.get("invite"):
             body["invite"] = [bob.handle]

@@ -114,7 +114,9 @@ def test_links_lead_from_creating_a_table_to_every_call_at_one():
                 target = OPERATIONS[link["operationId"]]
                 assert set(link["parameters"]) <= {p["name"] for p in target["parameters"]}
                 reached += [target["operationId"]] * (target["operationId"] not in reached)
-    assert set(reached[1:]) == {name for name, op in OPERATIONS.items() if "{id}" in op["path"]}
+    assert set(reached[1:]) == {
+        name for name, op in OPERATIONS.items() if "/tables/{id}" in op["path"]
+    }
 
 
 def test_every_problem_is_documented_where_it_can_happen():

@@ -68,3 +68,21 @@ def test_every_answer_says_when_it_was_sent_on_the_clock_of_events(api):
     assert [answer.status_code for answer in answers] == [304, 409]
     for answer in answers:
         assert before.json()["updated_at"] <= int(answer.headers["x-server-time"]) <= at
+
+
+def test_those_who_wait_are_told_who_sits_or_declines_and_whoever_is_freed_is_told(api):
+    ann, bo, cy, di = (Player.new(api) for _ in range(4))
+    host = ann.create(seats=4, invite=[bo.handle, cy.handle, di.handle])
+    bo.sit(host.table)
+    ok(cy.at(host.table).post("decline"))
+    for seat in (3, 1):
+        ok(host.post("unseat", seat=seat))
+    for freed in (bo, di):
+        item = freed.feed_until("seats_changed", host.table)[-1]
+        assert item["view"]["you"] is None
+    bo.comes_to_list([])
+    bo.sit(host.table)
+    bo.comes_to_list([host.table])
+    ok(host.post("abandon"))
+    told = [item["type"] for item in ann.feed_until("ended", host.table)]
+    assert told == ["seats_changed"] * 3 + ["ended"]

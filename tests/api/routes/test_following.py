@@ -101,7 +101,7 @@ def test_every_item_has_a_line_to_pass_on_if_asked(ann, bob):
     assert started["text"] == f"Your {game} has started."
     assert ended["text"].startswith(f"Your {game} is over. You win by resignation. Scores: ")
     assert again["text"] == f"{ann.handle} offers you another {game}."
-    turn = ok(ann.get("/me/feed", text="true"))["items"][1]
+    turn = ok(ann.get("/me/feed", text="true"))["items"][2]
     assert turn["text"] == f"It is your move in a {game}."
 
 
