@@ -9,6 +9,7 @@ import { insightsPage } from "./coach/insights.js";
 import { learnPage } from "./coach/learn.js";
 import { puzzlePage } from "./coach/puzzle.js";
 import { knownGames } from "./games/index.js";
+import { approvePage } from "./screens/approve.js";
 import { homePage } from "./screens/home.js";
 import { leadersPage } from "./screens/leaders.js";
 import { linkPage } from "./screens/link.js";
@@ -20,6 +21,7 @@ import { tournamentPage } from "./screens/tournament.js";
 import { tournamentsPage } from "./screens/tournaments.js";
 import { youPage } from "./screens/you.js";
 import { drawCalls } from "./table/calls.js";
+import { noteSeats, noteUnlisted } from "./table/news.js";
 import { calls, ownTables } from "./table/rows.js";
 import { art, icon } from "./ui/art.js";
 import { byId, h, render } from "./ui/dom.js";
@@ -38,6 +40,7 @@ const PAGES = new Map([
   ["insights", insightsPage],
   ["you", youPage],
   ["link", linkPage],
+  ["approve", approvePage],
   ["player", playerPage],
   ["leaders", leadersPage],
   ["tournaments", tournamentsPage],
@@ -129,9 +132,14 @@ async function noteTurns() {
   games = await knownGames(ALWAYS);
   const views = openTables ?? [];
   keepTurns((id) => views.some((view) => view.id === id) || location.hash.includes(id));
-  for (const view of views)
-    noteTurn(view, games.find(({ id }) => id === view.game)?.name ?? view.game);
+  for (const view of views) {
+    const name = games.find(({ id }) => id === view.game)?.name ?? view.game;
+    noteTurn(view, calls(view), name);
+    noteSeats(view, name);
+  }
   drawMasthead();
+  drawCalls(games);
+  await noteUnlisted(views);
   drawCalls(games);
 }
 

@@ -24,6 +24,9 @@ interface SeatView {
   wants_to_abandon: boolean;
   player?: Identity;
   invited?: string;
+  held: boolean;
+  held_for: string | null;
+  host: boolean;
   resigned?: boolean;
   resignation?: "asked" | "left" | "timeout" | "idle";
 }
@@ -46,6 +49,8 @@ interface Listing {
   rated?: boolean;
   tournament?: string;
   practice?: boolean;
+  host_name: string | null;
+  free_seats: Seat[];
   text: { names: string[] };
 }
 
@@ -61,13 +66,14 @@ interface View extends Listing {
   legal_moves: AnyMove[];
   state: object | null;
   result: Result | null;
-  ending: "played_out" | "resigned" | "host" | "agreed" | "idle" | null;
+  ending: "played_out" | "resigned" | "host" | "agreed" | "idle" | "operator" | null;
   first_seat: Seat | null;
   bot_level: Level;
   deadline: number | null;
   commitment: string;
   updated_at: number;
   host_player?: Identity;
+  follows: string[];
   starts_when_full?: boolean;
   starts_at?: number;
 
@@ -170,6 +176,30 @@ interface Device {
   label: string;
   created_at: number;
   current: boolean;
+  scopes: string[];
+  expires_at: number | null;
+  client_id: string | null;
+}
+
+interface Approval {
+  user_code: string;
+  client_id: string;
+  scopes: string[];
+  token_expires_in: number;
+}
+
+/** Where a seat of a table that is over stands with its rematch. */
+interface Rematch {
+  table: View | null;
+  seat: Seat | null;
+  standing: "held" | "seated" | "none" | null;
+}
+
+/** A line of talk. */
+interface Line {
+  seat: Seat | null;
+  name: string | null;
+  text: string;
 }
 
 interface RankedMove {
@@ -197,11 +227,15 @@ type EventOf<Facts> = {
   [Type in keyof Facts]: { version: number; type: Type; data: Facts[Type]; text: string };
 }[keyof Facts];
 
-type MoveFacts<Move> = { move_made: { seat: Seat; move: Move; by: "human" | "bot" | "timeout" } };
+type MoveFacts<Move> = {
+  move_made: { seat: Seat; move: Move; by: "human" | "bot" | "timeout" | "replay" };
+};
 
 type TableEvent = EventOf<
   MoveFacts<AnyMove> & {
-    chat_sent: { seat: Seat | null; name: string | null; text: string };
+    chat_sent: Line;
+    seat_vacated: { seat: Seat };
+    rematch_declined: { seat: Seat };
     table_ended: { result: Result | null };
   }
 >;

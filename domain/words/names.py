@@ -30,7 +30,9 @@ def seat_names(given: Sequence[str | None], bots: Container[Seat]) -> list[str]:
     def called(seat: Seat, name: str | None) -> str:
         if name is None:
             return f"The {nth(seat)} seat"
-        return name if seat in bots else name_at(seat, name, is_shared=alike[_outline(name)] > 1)
+        if seat in bots:
+            return f"Bot {seat + (0 in bots)}"  # People count from 1.
+        return name_at(seat, name, is_shared=alike[_outline(name)] > 1)
 
     return [called(seat, name) for seat, name in enumerate(given)]
 

@@ -157,6 +157,7 @@ def test_of_two_tabs_and_a_second_device_one_browser_cuts_and_only_it_claims_pro
     assert PROVED in said[1]
     for device in (laptop, phone):
         device.overlook("status of 409")
+    expect(laptop.calls).to_be_empty()
 
 
 @pytest.mark.parametrize("step", ["pledge", "entropy"])

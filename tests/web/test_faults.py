@@ -39,6 +39,7 @@ def test_a_move_made_on_the_clock_while_the_server_is_away_waits_and_is_played(a
         visitor.page.locator(".pile.target").first.tap()
         expect(visitor.notice).to_contain_text("Waiting to be sent: Lift the")
         expect(visitor.targets).to_have_count(0)
+        visitor.check_in_view(visitor.notice, visitor.page.locator(".tools .button"))
         visitor.button("Table…").tap()
         cross = visitor.button("Close").locator("use")
         assert cross.evaluate("drawing => drawing.getBBox().width") > 0

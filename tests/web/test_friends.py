@@ -38,13 +38,15 @@ def test_two_people_play_one_table_to_its_end_and_meet_again_at_the_rematch(arri
         expect(person.verdict).to_contain_text(PROVED)
 
     guest.button("Rematch").click()
-    expect(guest.page.get_by_text("Held for its old player")).to_be_visible()
+    expect(guest.page.get_by_text(re.compile("Held for .Host"))).to_be_visible()
     expect(host.page.get_by_text(re.compile("At the rematch so far: .Guest"))).to_be_visible()
     host.link("Drey").click()
-    expect(host.page.get_by_text("A rematch is offered")).to_be_visible()
+    expect(host.page.get_by_text("offers a rematch")).to_be_visible()
     host.link("Answer").click()
-    host.button("Rematch").click()
-    expect(host.page.get_by_text("You are in.")).to_be_visible()
+    host.button("Sit here").click()
+    for person in (host, guest):
+        person.page.locator(".board .player").first.wait_for()
+        person.overlook("status of 409")  # Both start it, and one is first.
     assert host.page.url == guest.page.url != link
 
 

@@ -52,25 +52,45 @@ def test_what_is_remembered_is_shown_and_what_was_refused_is_not_remembered(visi
 
 
 def test_what_the_released_page_kept_still_opens_even_a_name_that_was_refused(visitor):
-    body = {"game": "squirrels", "seats": 2, "name": "Old"}
+    body = {"game": "truffles", "seats": 2, "name": "Old"}
     made = HTTP.post(f"{visitor.url}/v1/tables", json=body).json()
-    kept = {
-        f"drey.table.{made['table']['id']}": {"token": made["token"], "at": 1, "over": False},
-        "drey.preference.name": "Ann\tLee",
-        "drey.preference.terms": {"truffles": {"seats": 2, "bot_level": "hard", "options": {}}},
-    }
-    visitor.visit("you")
-    stored = {key: json.dumps(value) for key, value in kept.items()}
-    visitor.page.evaluate("kept => Object.assign(localStorage, kept)", stored)
-    visitor.visit()
-    visitor.link("Continue").click()
-    expect(visitor.button("Start the game")).to_be_visible()
+    token, start = made["token"], f"{visitor.url}/v1/tables/{made['table']['id']}/start"
+    headers = {"Authorization": f"Bearer {token}"}
+    view = HTTP.post(start, json={"first_seat": 0, "entropy": "old"}, headers=headers).json()
+    player = HTTP.post(f"{visitor.url}/v1/players", json={"handle": "Released"}).json()
+    receipt = f"{view['version']}:{view['head']}"
+    path = f"v1/tables/{view['id']}/moves?text=true"
+    move = {"ply": 0, "move": view["legal_moves"][0]}
+    letter = {"label": "Start", "path": path, "body": move, "token": token, "key": "ab" * 32}
+
+    def reopen_with(kept):
+        stored = {f"drey.{key}": json.dumps(value) for key, value in kept.items()}
+        visitor.page.evaluate("kept => Object.assign(localStorage, kept)", stored)
+        visitor.page.reload()
 
     visitor.visit()
-    visitor.button("Play Trüffeln Schnüffeln").click()
-    visitor.page.locator(".table").wait_for()
+    reopen_with(
+        {
+            f"table.{view['id']}": {"token": token, "at": 1, "receipt": receipt, "over": False},
+            f"unsent.{letter['key']}": letter | {"at": view["updated_at"]},
+            "preference.name": "Ann\tLee",
+            "preference.memoryAid": False,
+            "preference.terms": {"nuts": {"seats": 2, "bot_level": "hard", "options": {}}},
+        }
+    )
+    visitor.link("Continue").click()
+    expect(visitor.prompt).to_contain_text("Lift a leaf pile")
+    expect(visitor.page.get_by_label("Memory aid")).not_to_be_checked()
+    visitor.resign()
+    expect(visitor.verdict).to_contain_text("Nobody cut")
+
+    visitor.play("Hide Your Nuts")
     seats = visitor.api()["seats"]
     assert (seats[0]["name"], seats[1]["level"]) == ("Ann Lee", "hard")
+    visitor.visit()
+    reopen_with({"account": {"handle": "Released", "token": player["token"]}})
+    expect(visitor.page.get_by_role("heading", name="Welcome back, Released")).to_be_visible()
+    expect(visitor.link("Replay")).to_have_attribute("href", f"#/replay/{view['id']}")
 
 
 def test_the_lobby_is_live_paged_and_filtered(visitor):

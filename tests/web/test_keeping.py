@@ -1,10 +1,12 @@
 """What the browser may forget, what survives a reload, and what waits on every screen."""
 
 import re
+import subprocess
 
 import pytest
 from playwright.sync_api import expect
 
+from tests.server import DREY, Server
 from tests.waiting import until
 from tests.web.visitor import HTTP, TOUCH
 
@@ -24,26 +26,28 @@ def reload_unanswered(visitor, route, button):
     visitor.page.reload()
 
 
-@pytest.mark.parametrize(
-    ("status", "code", "words"),
-    [(401, "invalid_token", "does not know"), (403, "player_barred", "has barred")],
-)
-def test_a_token_that_is_refused_and_not_revoked_is_kept(visitor, status, code, words):
-    def refuse(route):
-        if "authorization" in route.request.headers:
-            return route.fulfill(status=status, json={"code": code, "detail": "no"})
-        return route.continue_()
+def test_a_token_that_is_refused_and_not_revoked_is_kept(arrive, tmp_path):
+    with Server(tmp_path / "real", workers=0) as server:
+        visitor = arrive(server.url)
+        handle = visitor.choose_handle()
+        visitor.button("I have kept it").click()
+        visitor.visit()
+    with Server(tmp_path / "empty", workers=0, port=server.settings["port"]):
+        visitor.page.reload()
+        expect(visitor.calls).to_contain_text(f"does not know {handle}")
+        visitor.button("Play Hide Your Nuts").wait_for()
+    with server:
+        expect(visitor.page.get_by_role("heading", name=f"Welcome back, {handle}")).to_be_visible()
 
-    handle = visitor.choose_handle()
-    visitor.visit()
-    visitor.page.route("**/v1/me**", refuse)
-    visitor.page.route("**/v1/me/*", refuse)
-    visitor.page.reload()
-    expect(visitor.calls).to_contain_text(f"{words} {handle}")
-    expect(visitor.button("Play Hide Your Nuts")).to_be_visible()
-    visitor.page.unroute_all(behavior="ignoreErrors")
-    expect(visitor.page.get_by_role("heading", name=f"Welcome back, {handle}")).to_be_visible()
-    visitor.excuse(f"status of {status}")
+        bar = [*DREY, "players", "bar", handle, "--redis-url", server.redis_url]
+        subprocess.run(bar, check=True, capture_output=True)
+        visitor.page.reload()
+        expect(visitor.calls).to_contain_text(f"has barred {handle}")
+        expect(visitor.button("Play Hide Your Nuts")).to_be_visible()
+        assert handle in visitor.page.evaluate("localStorage['drey.account']")
+        visitor.page.close()
+    for error in ("net::ERR_", "status of 401", "status of 403"):
+        visitor.excuse(error)
 
 
 def test_a_handle_outlasts_a_reload_and_another_handle_and_is_not_given_up_unwarned(arrive):
@@ -83,7 +87,7 @@ def test_a_seat_outlasts_a_reload_and_is_listed_again_after_being_freed(arrive):
     expect(own).to_have_count(0)
     guest.join(link)
     guest.visit()
-    expect(own).to_contain_text("Waiting to start")
+    expect(own).to_contain_text("to start")
     guest.excuse("status of 401")
 
 
@@ -92,7 +96,7 @@ def test_a_turn_elsewhere_shows_over_a_result_on_a_phone(arrive):
     waiting = visitor.play("Sneaky Squirrels")
     visitor.play()
     visitor.resign()
-    expect(visitor.calls).to_contain_text("Your move in Sneaky Squirrels")
+    expect(visitor.calls).to_contain_text("Your move · Sneaky Squirrels")
     visitor.check_screen(visitor.calls, visitor.result)
     visitor.link("Go").tap()
     expect(visitor.page).to_have_url(re.compile(re.escape(waiting)))
@@ -124,27 +128,3 @@ def test_a_seek_outlasts_a_reload_and_ends_when_its_page_goes_back_or_closes(vis
     table = seek(tab)
     tab.page.close(run_before_unload=True)
     until(lambda: not is_seated(table), "the seek to end")
-
-
-def test_the_bots_moves_take_none_of_a_players_time(arrive):
-    visitor = arrive(pace="slow", reduced_motion="no-preference")
-    visitor.sit_down("truffles", seats=4, turn_seconds=600)
-    # A page that showed the moves one by one would now wait for ever between two of them.
-    visitor.page.evaluate("() => { window.setTimeout = () => 0; }")
-    visitor.click_any_target()
-    visitor.page.locator('.table[data-ply="4"] .target').first.wait_for()
-
-
-def test_a_rated_game_shows_its_clock_and_says_who_lost_on_time(visitor):
-    def shorten(route):
-        route.continue_(post_data=route.request.post_data_json | {"turn_seconds": 1})
-
-    visitor.choose_handle()
-    visitor.visit("new/truffles")
-    visitor.page.get_by_role("checkbox", name="Rated").check()
-    visitor.button("Play against bots").click()
-    expect(visitor.page.locator(".goal")).to_contain_text("Rated · 1 hour a turn")
-    visitor.page.route("**/v1/tables", shorten)
-    visitor.play()
-    expect(visitor.result).to_contain_text("lost on time")
-    expect(visitor.result).not_to_contain_text("resign")

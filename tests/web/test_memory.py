@@ -53,5 +53,5 @@ def test_squirrels_shows_what_was_buried_and_where_only_with_the_memory_aid(visi
     ground = visitor.page.locator(f'[data-at="cell:{cell}"]').bounding_box()
     assert ground["y"] <= badge["y"]
     assert badge["x"] + badge["width"] <= ground["x"] + ground["width"]
-    expect(visitor.page.get_by_text("you buried it there")).to_be_visible()
+    expect(visitor.page.get_by_text("your burial")).to_be_visible()
     expect(visitor.log).to_contain_text(re.compile(rf"at {cell}\.\s*You bury a Rock"))

@@ -2,6 +2,7 @@
 
 import io
 import re
+from itertools import pairwise
 
 import pytest
 import zxingcpp
@@ -65,7 +66,7 @@ def test_a_handle_that_is_taken_or_ill_formed_is_refused_with_the_reason(arrive)
     first, second = arrive(), arrive()
     taken = first.choose_handle()
     second.visit("you")
-    for typed, reason in [(f" {taken.upper()} ", "taken"), ("no spaces", "letter")]:
+    for typed, reason in [(f" {taken.upper()} ", "taken"), ("no spaces", "_")]:
         second.page.get_by_label("Handle", exact=True).fill(typed)
         second.page.keyboard.press("Enter")
         expect(second.notice).to_contain_text(reason)
@@ -80,9 +81,9 @@ def test_a_rated_game_by_invitation_ends_in_a_rating_a_plot_and_a_leaderboard(ar
     host.page.get_by_role("region", name="Sneaky Squirrels").get_by_text("Invite").click()
     host.page.get_by_role("checkbox", name="Rated").check()
     host.button("Invite friends").click()
-    expect(host.page.get_by_text(f"Held for {rowan}")).to_be_visible()
+    expect(host.page.get_by_text(re.compile(f"Held for .{rowan}"))).to_be_visible()
 
-    expect(guest.page.get_by_text(f"{hazel} invites you")).to_be_visible()
+    expect(guest.page.get_by_text(re.compile(f"{hazel}. invites you"))).to_be_visible()
     guest.link("Answer").click()
     guest.button("Sit here").click()
     expect(host.page.get_by_role("link", name=rowan)).to_be_visible()
@@ -97,7 +98,7 @@ def test_a_rated_game_by_invitation_ends_in_a_rating_a_plot_and_a_leaderboard(ar
 
     guest.visit()
     host.button("Rematch").click()
-    expect(guest.page.get_by_text(f"{hazel} offers a rematch")).to_be_visible()
+    expect(guest.page.get_by_text(re.compile(f"{hazel}. offers a rematch"))).to_be_visible()
     guest.link("Answer").click()
     guest.button("Decline").click()
     guest.confirm("Decline")
@@ -110,30 +111,27 @@ def test_a_rated_game_by_invitation_ends_in_a_rating_a_plot_and_a_leaderboard(ar
     expect(rating).to_contain_text(re.compile(r"\(-\d+\)"))
     host.link(hazel).click()
     card = host.page.get_by_role("region", name="Sneaky Squirrels")
-    expect(card.get_by_role("img", name=f"The rating goes from {figure}")).to_be_visible()
-    expect(card.get_by_role("row").last.get_by_role("cell")).to_have_text(["Medium", "0", "0", "1"])
+    expect(card.get_by_role("img", name="The rating goes from 1500")).to_contain_text("now 1")
+    labels = [label.bounding_box() for label in card.locator(".chart text").all()]
+    heights = sorted((box["y"], box["y"] + box["height"]) for box in labels)
+    assert all(upper[1] <= lower[0] + 1 for upper, lower in pairwise(heights))
+    expect(card.get_by_role("row").last.get_by_role("cell")).to_have_text(["Easy", "0", "0", "1"])
     expect(host.link("Replay")).to_have_count(2)
     host.check_screen()
     card.get_by_text("Leaders").click()
-    expect(host.page.locator("tr.own")).to_contain_text(hazel)
+    expect(host.page.locator("tr.own")).to_contain_text(re.compile(f"^–{hazel}.*provisional"))
     host.check_screen()
     host.page.go_back()
     host.link("Replay").first.click()
-    expect(host.page.locator(".replay")).to_be_visible()
+    expect(host.page.locator(".replay").get_by_role("button", name="History")).to_be_visible()
+    host.visit("player/")
+    expect(host.page.get_by_role("heading", level=1)).to_have_text(hazel)
 
 
 def test_quick_pairing_seats_two_strangers_and_whoever_is_away_is_told_of_their_turn(arrive):
     people = arrive(), arrive()
     for person in people:
-        person.context.grant_permissions(["notifications"])
-        person.page.add_init_script(
-            """document.hasFocus = () => false;
-            window.told = [];
-            window.Notification = new Proxy(Notification, {
-                construct: (real, [title, options]) => (told.push(title), new real(title, options)),
-                get: (real, name) => (name === "permission" ? "granted" : real[name]),
-            });"""
-        )
+        person.allow_notifications()
         person.choose_handle()
         person.visit()
         person.button("Quick pairing").last.click()
@@ -147,13 +145,15 @@ def test_quick_pairing_seats_two_strangers_and_whoever_is_away_is_told_of_their_
     expect(other.page.get_by_role("region", name="Your tables")).to_contain_text("’s move")
     mover.click_any_target()
     expect(other.page).to_have_title("Your move · Drey")
-    assert other.page.evaluate("told") == ["Your move in Trüffeln Schnüffeln"]
+    assert mover.told() == other.told() == ["Your move · Trüffeln Schnüffeln"]
 
 
 def test_a_tournament_is_made_entered_watched_and_followed_to_its_standings(arrive):
     host, guest = arrive(), arrive()
     hazel, rowan = host.choose_handle(), guest.choose_handle("Rowan")
     host.link("Tournaments").click()
+    host.page.get_by_label("Name").fill("   ")
+    expect(host.page.locator("input:invalid")).to_have_attribute("title", re.compile("spaces"))
     host.page.get_by_label("Name").fill("<b>Autumn</b> cup")
     host.page.get_by_label("Game").select_option(label="Trüffeln Schnüffeln")
     host.page.get_by_role("checkbox", name="I play too").uncheck()
@@ -167,6 +167,10 @@ def test_a_tournament_is_made_entered_watched_and_followed_to_its_standings(arri
     ).click()
     expect(guest.page.get_by_role("heading", level=1)).to_have_text("<b>Autumn</b> cup")
     guest.button("Enter").click()
+    guest.page.go_back()
+    row = guest.page.get_by_role("listitem").filter(has_text=hazel)
+    expect(row).to_contain_text("you are in")
+    guest.page.go_forward()
     standings = host.page.get_by_role("region", name="Standings")
     expect(standings).to_contain_text(rowan)
     host.button("Start").click()

@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.web.visitor import FINGER, LAPTOP, TOUCH
+from tests.web.visitor import FINGER, HTTP, LAPTOP, TOUCH
 
 pytestmark = pytest.mark.xdist_group("web")
 
@@ -28,6 +28,48 @@ def test_each_decision_can_be_made_without_scrolling(visitor, game, seats, optio
             visitor.check_in_view(visitor.prompt, visitor.button("Rules"))
             expect(last_line).to_be_in_viewport()
     visitor.check_screen()
+
+
+def test_on_a_phone_long_names_and_every_score_can_be_read_and_a_hint_marks_a_button(arrive):
+    squeezed = """names => names
+        .filter((name) => name.clientWidth < Math.min(name.scrollWidth, 32))
+        .map((name) => name.textContent)"""
+    visitor = arrive(**TOUCH)
+    for game, seats in [("nuts", 3), ("truffles", 4), ("squirrels", 5)]:
+        body = {"game": game, "seats": seats, "name": "Ann", "bot_level": "easy", "hints": True}
+        made = HTTP.post(f"{visitor.url}/v1/tables", json=body | {"seed": 1}).json()
+        table = f"{visitor.url}/v1/tables/{made['table']['id']}"
+        others = [
+            HTTP.post(f"{table}/seats", json={"name": f"Wilhelmina {seat}"}).json()["token"]
+            for seat in range(1, seats)
+        ]
+        visitor.hold(made["table"]["id"], made["token"])
+        visitor.visit(f"table/{made['table']['id']}")
+        visitor.api("/start", {"first_seat": 0})
+        for token in others:
+            HTTP.post(f"{table}/leave", json={}, headers={"Authorization": f"Bearer {token}"})
+        expect(visitor.page.locator(".nameplate > .icon")).to_have_count(seats - 1)
+        assert visitor.page.locator(".who b").evaluate_all(squeezed) == []
+        visitor.api("/moves", {"ply": 0, "move": visitor.api()["legal_moves"][-1]})
+        if game != "squirrels":
+            visitor.api("/resign", {})
+
+    def suggest_foraging(route):
+        view = visitor.api()
+        move = next(filter(is_foraging, view["legal_moves"]))
+        route.fulfill(json={"ply": view["ply"], "moves": [{"move": move, "text": "Forage"}]})
+
+    def is_foraging(move):
+        return move["type"] == "forage"
+
+    visitor.play_through_api(visitor.keen_move, lambda v: any(map(is_foraging, v["legal_moves"])))
+    visitor.page.route("**/hints?*", suggest_foraging)
+    visitor.button("Hint").tap()
+    expect(visitor.page.locator(".suggested")).to_contain_text("Forage")
+    visitor.check_in_view(visitor.page.locator(".suggested"), least=FINGER)
+
+    visitor.play_through_api(visitor.keen_move, lambda v: v["state"]["season"] == "winter")
+    visitor.check_in_view(visitor.page.locator(".larder b"))
 
 
 def test_on_a_phone_a_cell_is_picked_and_then_the_deed(arrive):

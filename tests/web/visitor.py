@@ -4,6 +4,7 @@ import copy
 import json
 import os
 import random
+import re
 import shutil
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -35,6 +36,12 @@ OUT_OF_SIGHT = """(elements, least) => elements.flatMap((element) => {
     if (stray >= 0) return `${name} is under ${hits[stray]?.outerHTML.slice(0, 60) ?? "the edge"}`;
     return Math.min(width, height) < least - 0.5 ? `${name} is ${width} by ${height}` : [];
 })"""
+NOTE_NOTIFICATIONS = """document.hasFocus = () => false;
+window.told = [];
+window.Notification = new Proxy(Notification, {
+    construct: (real, [title, options]) => (told.push(title), new real(title, options)),
+    get: (real, name) => (name === "permission" ? "granted" : real[name]),
+});"""
 
 expect.set_options(timeout=PATIENCE * 1000)
 
@@ -185,26 +192,42 @@ class Visitor:
     def ply(self):
         return int(self.page.locator(".table").get_attribute("data-ply"))
 
-    def api(self, route="", body=None):
+    def has_unsent(self):
+        return "drey.unsent" in self.page.evaluate("Object.keys(localStorage).join()")
+
+    def allow_notifications(self):
+        """From the next load on, it looks elsewhere and notes what it is told."""
+        self.context.grant_permissions(["notifications"])
+        self.page.add_init_script(NOTE_NOTIFICATIONS)
+
+    def told(self):
+        return [re.sub("[\u2068\u2069]", "", title) for title in self.page.evaluate("told")]
+
+    def api(self, route="", body=None, table=None):
         """Calls a route of the open table behind the page's back, as this visitor."""
+        table = table or self.table_id
         kept = self.page.evaluate("({...localStorage})")
-        holders = (kept.get(key, "{}") for key in (f"drey.table.{self.table_id}", "drey.account"))
+        holders = (kept.get(key, "{}") for key in (f"drey.table.{table}", "drey.account"))
         token = next(filter(None, (json.loads(holder).get("token") for holder in holders)))
         headers = {"Authorization": f"Bearer {token}"}
-        url = f"{self.url}/v1/tables/{self.table_id}{route}"
+        url = f"{self.url}/v1/tables/{table}{route}"
         method = "GET" if body is None else "POST"
         answer = HTTP.request(method, url, json=body, headers=headers)
         return answer.raise_for_status().json()
+
+    def hold(self, table, token):
+        """Gives this browser a guest's seat that was taken through the API."""
+        if not self.page.url.startswith(self.url):
+            self.visit("you")
+        ticket = [f"drey.table.{table}", json.dumps({"token": token, "at": 0})]
+        self.page.evaluate("([key, value]) => localStorage.setItem(key, value)", ticket)
 
     def sit_down(self, game, seats=2, **terms):
         """Opens a seeded table against easy bots, at which this visitor goes first."""
         body = {"game": game, "seats": seats, "name": "Player", "bot_level": "easy", "seed": 1}
         created = HTTP.post(f"{self.url}/v1/tables", json=body | terms)
         token, table = (created.raise_for_status().json()[key] for key in ("token", "table"))
-        if not self.page.url.startswith(self.url):
-            self.visit("you")
-        ticket = [f"drey.table.{table['id']}", json.dumps({"token": token, "at": 0})]
-        self.page.evaluate("([key, value]) => localStorage.setItem(key, value)", ticket)
+        self.hold(table["id"], token)
         self.visit(f"table/{table['id']}")
         self.api("/start", {"first_seat": 0})
         self.await_turn()

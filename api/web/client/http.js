@@ -5,6 +5,7 @@ import { toHex } from "../check/notation.js";
 const PATIENCE = 30_000;
 const LONGEST_BACKOFF = 3000;
 const SLOW = 700;
+const STANDSTILL = 3000;
 
 /** The server's refusal, with its reason in words. */
 export class Problem extends Error {
@@ -45,6 +46,12 @@ export function sleep(millis, signal) {
   });
 }
 
+/** For a call that is answered at once, unless the server stands still. @template T @param {Promise<T>} call */
+export function promptly(call) {
+  const timer = setTimeout(() => connection.dispatchEvent(new Event("lost")), STANDSTILL);
+  return call.finally(() => clearTimeout(timer));
+}
+
 /** Says that the connection is lost, and waits. @param {number} failures @param {AbortSignal} signal */
 export function backOff(failures, signal) {
   signal.throwIfAborted();
@@ -66,11 +73,14 @@ export async function problemOf(response) {
 /** Whether the server, or a proxy before it, is only away for now. @param {Problem} problem */
 export const isOutage = ({ status, code }) => status > 500 && code !== "bots_unavailable";
 
-/** @param {Response} response */
-function noteServerTime(response) {
-  const skew = Date.parse(response.headers.get("Date") ?? "") - Date.now();
-  // The header is in whole seconds and may be one behind, so a small difference means nothing.
-  clockSkew = Math.abs(skew) > 3000 ? skew : 0;
+/**
+ * An answer is stamped at some moment between the asking and now, however long either side stood
+ * still. So the skew is moved only as far as that requires.
+ * @param {Response} response @param {number} askedAt
+ */
+function noteServerTime(response, askedAt) {
+  const stamp = Number(response.headers.get("X-Server-Time"));
+  if (stamp) clockSkew = Math.min(Math.max(clockSkew, stamp - Date.now()), stamp - askedAt);
 }
 
 /** @param {Response} response @param {Caller["as"]} as */
@@ -125,6 +135,7 @@ export async function request(path, { signal, token, as, body, key, method = "GE
   if (key) headers["Idempotency-Key"] = key;
   for (let failures = 0; ; failures += 1) {
     try {
+      const askedAt = Date.now();
       const response = await fetch(path, {
         method,
         headers,
@@ -132,13 +143,13 @@ export async function request(path, { signal, token, as, body, key, method = "GE
         cache: "no-store",
         signal: AbortSignal.any([signal, AbortSignal.timeout(PATIENCE)]),
       });
+      noteServerTime(response, askedAt);
       if (response.status === 429 && method === "GET") {
         await sleep(retryAfter(response), signal);
         continue;
       }
       if (!response.ok) throw await problemOf(response);
       const data = await contentOf(response, as);
-      noteServerTime(response);
       connection.dispatchEvent(new Event("found"));
       return { data, response };
     } catch (error) {

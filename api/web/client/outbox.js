@@ -4,7 +4,15 @@
 import { answerCut } from "./cut.js";
 import { ALWAYS, command, randomHex } from "./http.js";
 import { amend } from "./records.js";
-import { account, forgetToken, keepAccount, keepLetter, keepSeat, keptLetters } from "./storage.js";
+import {
+  account,
+  amendTicket,
+  forgetToken,
+  keepAccount,
+  keepLetter,
+  keepRecoveryCode,
+  keptLetters,
+} from "./storage.js";
 
 /** @typedef {import("./storage.js").Letter} Letter */
 
@@ -15,7 +23,8 @@ const KEPT_FOR = 86_400_000;
 const EFFECTS = {
   seated({ token, table }, letter) {
     // A seat that is taken as a player needs no token of its own.
-    if (token !== letter.token || token !== account()?.token) keepSeat(table.id, token);
+    if (token !== letter.token || token !== account()?.token)
+      amendTicket(table.id, { token, at: Date.now(), claimedBy: undefined });
     answerCut(table);
   },
   started: (view) => void answerCut(view),
@@ -29,7 +38,13 @@ const EFFECTS = {
     if (view.status === "waiting" && !view.host && token !== account()?.token)
       forgetToken(token, view.id);
   },
-  registered: ({ token, player }) => keepAccount({ handle: player.handle, token }),
+  registered({ token, player: { handle } }) {
+    // If this is refused, the settings still offer one.
+    makeRecoveryCode({ handle, token }).catch(() => {});
+    keepAccount({ handle, token });
+  },
+  recovered: ({ token, player: { handle } }) => keepAccount({ handle, token }),
+  gotRecoveryCode: ({ code }, { about: { handle } }) => keepRecoveryCode(handle, code),
   linked({ token }, { about: { handle, link } }) {
     const spending = {
       label: "Use up the link",
@@ -70,6 +85,16 @@ export function send(message) {
   keepLetter(letter.key, letter);
   return post(letter);
 }
+
+/** It replaces any older one. @param {import("./storage.js").Account} player */
+export const makeRecoveryCode = ({ handle, token }) =>
+  send({
+    label: "Make a recovery code",
+    path: "v1/me/recovery",
+    token,
+    effect: "gotRecoveryCode",
+    about: { handle },
+  });
 
 /** Sends what an earlier visit left, and gives the answers to come. */
 export function resend() {

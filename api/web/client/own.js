@@ -2,14 +2,18 @@
 
 import { lookAt } from "./accounting.js";
 import { audit } from "./audit.js";
+import { claimGuestSeats } from "./claims.js";
 import { answerCut } from "./cut.js";
 import { ALWAYS, get, Problem, sleep, unlessRefused, withQuery } from "./http.js";
 import { presentKeys } from "./keys.js";
 import { hasLine, onLine } from "./lines.js";
 import { asPlayer, holderOf, playersTables } from "./players.js";
 import { recordsWith } from "./records.js";
+import { findOffers } from "./rematches.js";
 import {
   account,
+  forgetToken,
+  isGuests,
   knownServer,
   noteRefusal,
   onAccountChange,
@@ -20,24 +24,18 @@ import {
 } from "./storage.js";
 import { PAGE_SIZE, TableClient } from "./tables.js";
 
-/** @typedef {import("./storage.js").Ticket} Ticket */
-
 const IN_VIEW = 3000;
 const WITH_NO_FEED = 5000;
 const WITH_A_FEED = 15_000;
 const BEFORE_THE_DEAL = 1000;
 const MOST_BEFORE_THE_DEAL = 5;
 const LEAST_PAUSE = 400;
-const LATELY = 3_600_000;
 
 /** Fires `change` when `openTables` or `alarms` has been renewed, and `signed-out` if the player's token was revoked. */
 export const own = new EventTarget();
 
 /** Those that are not over. None until they are known. @type {View[] | null} */
 export let openTables = null;
-
-/** The tables whose rematch waits for an answer, by the id of that rematch. @type {Map<string, View>} */
-export let rematches = new Map();
 
 /** The ids of the tables at which a check has failed. @type {string[]} */
 export let alarms = [];
@@ -58,7 +56,10 @@ async function guestViews(ids, signal) {
     .filter((id) => !isStrange(id))
     .map(async (id) => {
       const table = new TableClient(id, signal);
-      const view = await table.view().catch(unlessRefused);
+      const view = await table.view().catch((error) => {
+        if (error.code === "token_revoked") forgetToken(table.token, id);
+        return unlessRefused(error);
+      });
       if (!view) strangers.add(`${id} ${table.token}`);
       else if (view.ending) table.noteSeen(view);
       return view ?? [];
@@ -75,21 +76,6 @@ async function playersViews(status) {
     cursor = page.next;
   }
   return views;
-}
-
-/** A guest has no feed, so the tables that were lately shared with other people are asked. */
-async function findRematches() {
-  const isLate = (/** @type {Ticket} */ { over, shared, at }) =>
-    over && shared && Date.now() - at < LATELY;
-  const looks = ticketedTables(isLate)
-    .slice(0, PAGE_SIZE)
-    .filter((id) => !isStrange(id))
-    .map(async (id) => {
-      const next = await new TableClient(id, ALWAYS).nextTable().catch(unlessRefused);
-      if (next?.status !== "waiting") return [];
-      return (await guestViews([id], ALWAYS)).map((old) => /** @type {const} */ ([next.id, old]));
-    });
-  return new Map((await Promise.all(looks)).flat());
 }
 
 /** As during a restore. Its ignorance of a table says nothing. */
@@ -123,13 +109,13 @@ async function renew() {
     ...(await playersViews("waiting")),
     ...(await playersViews("playing")),
     ...(await guestViews(
-      ticketedTables(({ token, over }) => token && !over),
+      ticketedTables((ticket) => isGuests(ticket) && !ticket.over),
       ALWAYS,
     )),
   ];
   views.forEach(answerCut);
   views.push(...(await followUnlisted(views)));
-  rematches = await findRematches();
+  views.unshift(...(await findOffers((id) => !isStrange(id))));
   alarms = (await recordsWith("alarm")).map(({ id }) => id);
   openTables = [...new Map(views.map((view) => [view.id, view])).values()].filter(
     ({ ending }) => !ending,
@@ -193,9 +179,14 @@ async function awaitDeals() {
   await sleep(BEFORE_THE_DEAL, ALWAYS);
 }
 
+async function claimAndRest() {
+  await claimGuestSeats();
+  await sleep(BEFORE_THE_DEAL, ALWAYS);
+}
+
 export function watchOwnTables() {
   onAccountChange(() => asSamePlayer.abort());
-  [renewAndRest, listen, awaitDeals].forEach(keepUp);
+  [renewAndRest, listen, awaitDeals, claimAndRest].forEach(keepUp);
 }
 
 export const lookAgain = () => wake();
@@ -212,7 +203,7 @@ const GUEST = "guest ";
 
 /** A player's come first, and then those played as a guest. @param {string | undefined} cursor @param {AbortSignal} signal @returns {Promise<Paged<View>>} */
 export async function finishedTables(cursor, signal) {
-  const ids = ticketedTables(({ token, over }) => token && over);
+  const ids = ticketedTables((ticket) => isGuests(ticket) && ticket.over);
   if (account() && !cursor?.startsWith(GUEST)) {
     const page = await playersTables({ status: "finished", cursor, limit: PAGE_SIZE }, signal);
     if (page.items.length) return { ...page, next: page.next ?? (ids.length ? `${GUEST}0` : null) };

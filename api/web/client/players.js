@@ -5,12 +5,22 @@ import { send } from "./outbox.js";
 import { account } from "./storage.js";
 import { PAGE_SIZE } from "./tables.js";
 
+const LINK_SECONDS = 3600;
+
 /** @param {AbortSignal} signal */
 export const asPlayer = (signal) => ({ signal, token: account()?.token });
 
 /** @param {string} handle */
 export const register = (handle) =>
   send({ label: "Choose a handle", path: "v1/players", body: { handle }, effect: "registered" });
+
+/** @param {string} code @param {string} label of this browser's new token */
+export const recover = (code, label) =>
+  send({ label: "Sign in", path: "v1/recoveries", body: { code, label }, effect: "recovered" });
+
+/** When the code that holds was made, if there is one. @param {AbortSignal} signal @returns {Promise<number | null>} */
+export const recoveryMadeAt = async (signal) =>
+  (await get("v1/me/recovery", asPlayer(signal))).created_at;
 
 /** @param {string} token @param {AbortSignal} signal @returns {Promise<Profile>} */
 export const holderOf = (token, signal) => get("v1/me", { signal, token });
@@ -56,7 +66,10 @@ export const listDevices = async (signal, token = account()?.token) =>
 
 /** A token to pass on. If a reload loses it, nobody has it. @param {string} label @param {AbortSignal} signal @returns {Promise<{id: string, token: string}>} */
 export const addDevice = (label, signal) =>
-  command("Add a device", "v1/me/tokens", { ...asPlayer(signal), body: { label } });
+  command("Add a device", "v1/me/tokens", {
+    ...asPlayer(signal),
+    body: { label, expires_in: LINK_SECONDS },
+  });
 
 /** Exchanges a link's token for one of this browser's own. @param {string} token @param {string} label @param {{handle: string, link: string}} about `link` is the id of that token */
 export const exchangeLink = (token, label, about) =>
@@ -81,12 +94,24 @@ const remove = (label, path, endsOwnToken) =>
 
 /** @param {Device} device */
 export const removeDevice = ({ id, current }) =>
-  remove("Sign a device out", `v1/me/tokens/${id}`, current);
+  remove("Revoke access", `v1/me/tokens/${id}`, current);
 
 export const deleteAccount = () => remove("Delete the handle", "v1/me", true);
 
-/** The seat that is held for this browser's player. @param {Listing} table */
-export const seatHeld = ({ seats }) =>
-  seats.find(
-    ({ controller, invited }) => controller === "empty" && invited && invited === account()?.handle,
-  );
+/** @param {string} code */
+const approvalOf = (code) => `v1/me/approvals/${encodeURIComponent(code)}`;
+
+/** What the program that shows this code asks for. @param {string} code @param {AbortSignal} signal @returns {Promise<Approval>} */
+export const askedBy = (code, signal) => get(approvalOf(code), asPlayer(signal));
+
+/** @param {string} code */
+export const approve = (code) =>
+  send({
+    label: "Approve",
+    path: "v1/me/approvals",
+    token: account()?.token,
+    body: { user_code: code },
+  });
+
+/** @param {string} code */
+export const deny = (code) => remove("Deny", approvalOf(code), false);

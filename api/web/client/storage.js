@@ -1,16 +1,17 @@
 // What this browser keeps: who the player is, seats with their receipts, commands that are still
 // on their way, the server as it was first met, and preferences.
 //
-// A token is forgotten only when it is known to be revoked. Any other refusal may pass, as when the
+// A token is forgotten only when it is known to be revoked or expired. Any other refusal may pass, as when the
 // address serves another data folder during a restore, and the token may be its handle's only one.
 
-/** @typedef {{token?: string, at: number, receipt?: string, over?: boolean, shared?: boolean}} Ticket */
+/** @typedef {{token?: string, at: number, receipt?: string, over?: boolean, shared?: boolean, claimedBy?: string}} Ticket */
 /** @typedef {{handle: string, token: string}} Account */
 /** @typedef {{label: string, path: string, method?: string, body?: any, token?: string, key: string, at: number, effect?: string, table?: string, about?: any}} Letter */
 /** @typedef {{keys: string[], checkpoint: string}} KnownServer */
 
 const ACCOUNT = "drey.account";
 const EARLIER_ACCOUNTS = "drey.accounts";
+const RECOVERY_CODE = "drey.recovery.";
 const SERVER = "drey.server";
 const LETTER = "drey.unsent.";
 const TICKET = "drey.table.";
@@ -101,6 +102,21 @@ export function keepAccount(player) {
   tellThisTab(ACCOUNT);
 }
 
+/** Only from when it is made until the player says that they have kept it. @param {string} handle @returns {string | null} */
+export const recoveryCodeOf = (handle) => read(RECOVERY_CODE + handle);
+
+/** @param {string} handle @param {string | null} code */
+export function keepRecoveryCode(handle, code) {
+  write(RECOVERY_CODE + handle, code);
+  tellThisTab(RECOVERY_CODE + handle);
+}
+
+/** Whichever tab changed it. @param {() => void} listener @param {AbortSignal} signal */
+export const onRecoveryCode = (listener, signal) =>
+  addEventListener("storage", ({ key }) => key?.startsWith(RECOVERY_CODE) && listener(), {
+    signal,
+  });
+
 /** Whether the browser has promised not to clear this storage by itself. */
 export const isKeptForGood = async () => (await navigator.storage?.persisted()) === true;
 
@@ -115,13 +131,14 @@ export function forgetToken(token, table) {
     earlierAccounts().filter((each) => each.token !== token),
   );
   if (!token || read(ACCOUNT)?.token !== token) return;
+  keepRecoveryCode(read(ACCOUNT).handle, null);
   write(ACCOUNT, null);
   tellThisTab(ACCOUNT);
 }
 
 /** Does without a token that the server refused, and says whether it did. @param {string} token @param {{code: string}} problem @param {string} [table] */
 export function noteRefusal(token, { code }, table) {
-  if (code === "token_revoked") forgetToken(token, table);
+  if (code === "token_revoked" || code === "token_expired") forgetToken(token, table);
   else if (code === "invalid_token" || code === "player_barred") {
     const wasInUse = account()?.token === token;
     refusals.set(token, code);
@@ -161,16 +178,22 @@ export const ticketFor = (table) => read(TICKET + table);
 /** @param {string} table @param {Ticket | null} ticket */
 export const keepTicket = (table, ticket) => write(TICKET + table, ticket);
 
-/** @param {string} table @param {string} token */
-export function keepSeat(table, token) {
-  keepTicket(table, { ...ticketFor(table), token, at: Date.now() });
+/** @param {string} table @param {Partial<Ticket>} news */
+export function amendTicket(table, news) {
+  keepTicket(table, { at: 0, ...ticketFor(table), ...news });
   tellThisTab(TICKET + table);
 }
 
+/** Whether it holds a guest's seat, which is not the present player's by now. @param {Ticket} ticket */
+export const isGuests = ({ token, claimedBy }) =>
+  Boolean(token) && !(claimedBy && claimedBy === account()?.handle);
+
 /** The seat's own, or else the player's. @param {string} table */
 export function tokenFor(table) {
-  const token = ticketFor(table)?.token;
-  return token && !refusals.has(token) ? token : account()?.token;
+  const ticket = ticketFor(table);
+  return ticket && isGuests(ticket) && !refusals.has(ticket.token)
+    ? ticket.token
+    : account()?.token;
 }
 
 /** The ids of those tables at which this browser has been, last played first. @param {(ticket: Ticket) => unknown} isWanted */

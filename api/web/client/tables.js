@@ -9,6 +9,7 @@ import { account, keepTicket, noteRefusal, ticketFor, tokenFor } from "./storage
 import { follow } from "./stream.js";
 
 const ASK_EVERY = 2000;
+const LONG_POLL = 25;
 const WAYS_TO_GIVE_UP = ["leave", "resign", "abandon"];
 
 export const PAGE_SIZE = 8;
@@ -111,7 +112,7 @@ export class TableClient {
     await send({ ...letter, token: account()?.token, body: { name, seat, cut: true } });
   }
 
-  /** @param {{first_seat?: Seat, bot_levels?: (Level | null)[]}} choices */
+  /** @param {{version?: number, first_seat?: Seat, bot_levels?: (Level | null)[]}} choices */
   async start(choices = {}) {
     await this.#send("Start the game", `${this.path}/start`, choices, "started");
   }
@@ -131,6 +132,21 @@ export class TableClient {
     await this.#send(`Say “${text}”`, `${this.path}/chat`, { text });
   }
 
+  /** Hands over what is said once the table is over, for as long as the screen lasts. @param {(lines: Line[]) => void} receive */
+  async followTalk(receive) {
+    let after = 0;
+    /** @param {AbortSignal} signal @param {number} wait */
+    const ask = async (signal, wait) => {
+      const { items } = await get(withQuery(`${this.path}/chat`, { after, wait }), { signal });
+      after = items.at(-1)?.number ?? after;
+      if (items.length) receive(items);
+    };
+    for (;;) {
+      if (hasLine()) await onLine(this.signal, (signal) => ask(signal, LONG_POLL));
+      else await Promise.all([ask(this.signal, 0), sleep(ASK_EVERY, this.signal)]);
+    }
+  }
+
   /** @param {string} route @param {string} label @param {object} [body] */
   async ask(route, label, body) {
     if (WAYS_TO_GIVE_UP.includes(route)) amend(this.id, () => ({ gaveUp: true }));
@@ -142,12 +158,17 @@ export class TableClient {
     return (await this.#send("Rematch", `${this.path}/rematch`, {}, "seated")).table;
   }
 
-  /** The table of the rematch, if somebody has asked for one. @returns {Promise<View | null>} */
-  async nextTable() {
-    return (await this.#get("/rematch", {})).table;
+  async declineRematch() {
+    const { token, path } = this;
+    await send({ label: "Decline", path: `${path}/rematch`, method: "DELETE", token });
   }
 
-  /** Goes on for as long as the screen does. @param {(next: View | null) => void} receive */
+  /** @returns {Promise<Rematch>} */
+  nextTable() {
+    return this.#get("/rematch", {});
+  }
+
+  /** Goes on for as long as the screen does. @param {(next: Rematch) => void} receive */
   async followRematch(receive) {
     for (;;) {
       receive(await this.nextTable());
@@ -155,9 +176,9 @@ export class TableClient {
     }
   }
 
-  /** Before the start: the seats that are held, and from when the viewer may start. @returns {Promise<{held: Seat[], may_start_at: number | null}>} */
-  seating() {
-    return get(`${this.path}/seats`, this);
+  /** From when the viewer may start a table that waits. @returns {Promise<number | null>} */
+  async mayStartAt() {
+    return (await get(`${this.path}/seats`, this)).may_start_at;
   }
 
   /** @returns {Promise<{ply: number, moves: RankedMove[]}>} */
@@ -189,13 +210,16 @@ export class TableClient {
   }
 
   /** Keeps the head seen during play as a receipt, which the history must contain. @param {View} view */
-  noteSeen({ status, state, ending, version, head, you, seats }) {
+  noteSeen({ status, state, ending, version, head, you, seats, follows }) {
     const ticket = ticketFor(this.id);
     if (!ticket && (you === null || status !== "playing")) return;
-    const news =
-      status === "playing" && state ? { at: Date.now(), receipt: `${version}:${head}` } : {};
+    const receipt = status === "playing" && state && { receipt: `${version}:${head}` };
+    const news = (receipt || (ending && !ticket?.over)) && { at: Date.now(), ...receipt };
     const shared =
-      ticket?.shared || seats.filter(({ controller }) => controller === "human").length > 1;
+      ticket?.shared ||
+      follows.length > 0 ||
+      seats.filter(({ controller, away, resigned }) => controller === "human" || away || resigned)
+        .length > 1;
     keepTicket(this.id, { at: 0, ...ticket, ...news, shared, over: ending !== null });
   }
 }

@@ -1,19 +1,12 @@
 // Bringing a handle to this browser. The token comes in the address's fragment, which no server sees.
 
+import { thisDevice, UNUSED_LINK } from "../account/access.js";
 import { Problem, unlessRefused } from "../client/http.js";
 import { exchangeLink, holderOf, listDevices } from "../client/players.js";
 import { account, askToKeepForGood, keepAccount } from "../client/storage.js";
 import { art } from "../ui/art.js";
 import { h, render } from "../ui/dom.js";
 import { action } from "../ui/notices.js";
-
-/** The label of a token that is only for passing on. It is exchanged, so that its link works once. */
-export const UNUSED_LINK = "A link, not yet used";
-
-const SYSTEMS = ["Android", "iPhone", "iPad", "Windows", "Mac", "Linux"];
-
-const thisDevice = () =>
-  `A browser on ${SYSTEMS.find((name) => navigator.userAgent.includes(name)) ?? "another device"}`;
 
 /** @type {Page} */
 export async function linkPage(root, subject, signal) {
@@ -25,7 +18,7 @@ export async function linkPage(root, subject, signal) {
     throw new Problem(
       401,
       "spent_link",
-      "this link has been used already, or was cut short. Make a new one on your other device",
+      "this link has been used already, has run out or was cut short. Make a new one on your other device",
     );
   const present = account()?.handle;
 

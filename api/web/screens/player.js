@@ -6,6 +6,7 @@ import { leaderboard, profileOf, publicTablesOf } from "../client/players.js";
 import { account } from "../client/storage.js";
 import { knownGames } from "../games/index.js";
 import { coverOf } from "../table/box.js";
+import { courseOf } from "../table/progress.js";
 import { tableRows } from "../table/rows.js";
 import { art } from "../ui/art.js";
 import { h, render } from "../ui/dom.js";
@@ -16,14 +17,23 @@ import { plot } from "../ui/plot.js";
 import { entitle } from "../ui/title.js";
 import { ago, capitalised, counted, dotted } from "../ui/words.js";
 
-/** The levels stand beside the line as its scale. @param {Rating} rating @param {Record<Level, number>} levels */
-function course({ history }, levels) {
-  const ratings = history.map(({ rating }) => rating);
-  if (ratings.length === 1) ratings.push(ratings[0]);
+/** Its ends and the levels next to it are its scale. @param {Rating} rating @param {Record<Level, number>} levels */
+function course(rating, levels) {
+  const ratings = courseOf(rating).map(Math.round);
+  const [first, last] = [ratings[0], ratings[ratings.length - 1]];
+  const below = LEVELS.findLastIndex((level) => levels[level] <= Math.min(...ratings));
+  const above = LEVELS.findIndex((level) => levels[level] >= Math.max(...ratings));
+  const near = LEVELS.slice(Math.max(below, 0), above < 0 ? undefined : above + 1);
   return plot({
-    label: `The rating goes from ${ratings[0]} to ${ratings.at(-1)} in ${counted(history.length, "game")}.`,
-    points: ratings.map((rating, n) => [n / (ratings.length - 1), rating]),
-    rules: LEVELS.map((level) => [levels[level], level]),
+    label: `The rating goes from ${first} to ${last} in ${counted(ratings.length - 1, "game")}.`,
+    points: ratings.map((each, n) => [n / (ratings.length - 1), each]),
+    rules: [
+      [last, `now ${last}`],
+      [first, `from ${first}`],
+      ...near.map(
+        (level) => /** @type {[number, string]} */ ([levels[level], `${level} ${levels[level]}`]),
+      ),
+    ],
   });
 }
 

@@ -64,7 +64,8 @@ class Replay {
     this.wanted = { seat: final.you ?? 0, ply: 0 };
     this.frame = new Frame(game, redraw, signal);
     this.log = logPanel(game, redraw);
-    this.chat = new Chat(table, final.version, redraw);
+    this.chat = new Chat(table, redraw);
+    this.chat.follow();
     addEventListener("keydown", this.#press, { signal });
   }
 
@@ -235,7 +236,7 @@ class Replay {
           ),
           pane === "review" && this.#reviewPanel(seat, view.ply),
           pane === "log" && this.log(events, true),
-          pane === "talk" && this.chat.panel(final, false),
+          pane === "talk" && this.chat.panel(final, final.host || final.you !== null),
         ],
       }),
     );

@@ -1,21 +1,23 @@
 // One table, from the waiting room to the result.
 
-import { connection, Problem, serverNow } from "../client/http.js";
+import { Problem } from "../client/http.js";
 import { tokenFor } from "../client/storage.js";
 import { TableClient } from "../client/tables.js";
 import { gameNamed } from "../games/index.js";
 import { Chat } from "../table/chat.js";
-import { Feed } from "../table/feed.js";
+import { Feed, TICK } from "../table/feed.js";
 import { Frame } from "../table/frame.js";
 import { logPanel } from "../table/log.js";
+import { noteSeats } from "../table/news.js";
 import { attendSeek, seeksAgain } from "../table/pairing.js";
 import { Play } from "../table/play.js";
+import { calls } from "../table/rows.js";
 import { recalls } from "../table/scene.js";
 import { perform } from "../table/stage.js";
 import { steer } from "../table/steering.js";
 import { WaitingRoom } from "../table/waiting.js";
 import { render } from "../ui/dom.js";
-import { action, complain, notify } from "../ui/notices.js";
+import { complain, notify } from "../ui/notices.js";
 import { entitle, noteTurn } from "../ui/title.js";
 
 /** @type {Page} */
@@ -25,10 +27,11 @@ export async function tablePage(root, [id], visit) {
   // Sitting down or getting up changes who is looking, so the table is then opened afresh.
   for (;;) {
     const viewing = new AbortController();
-    let isLeaving = false;
-    /** @param {"leave"} [first] */
-    const reopen = (first) => {
-      isLeaving = first === "leave";
+    /** @type {View | undefined} */
+    let left;
+    /** @param {View} [leaving] */
+    const reopen = (leaving) => {
+      left = leaving;
       viewing.abort();
     };
     try {
@@ -38,19 +41,22 @@ export async function tablePage(root, [id], visit) {
       if (visit.aborted || !viewing.signal.aborted) throw error;
     }
     // Only now, as no call is left that would be refused for the old token.
-    if (isLeaving) await new TableClient(id, visit).ask("leave", "Leave").catch(complain);
+    if (left)
+      await new TableClient(id, visit)
+        .ask("leave", "Leave", { version: left.version })
+        .catch(complain);
   }
 }
 
-/** @param {HTMLElement} root @param {string} id @param {AbortSignal} signal @param {(first?: "leave") => void} reopen @param {(view: View) => void} noteSeek */
+/** @param {HTMLElement} root @param {string} id @param {AbortSignal} signal @param {(leaving?: View) => void} reopen @param {(view: View) => void} noteSeek */
 async function attend(root, id, signal, reopen, noteSeek) {
   const table = new TableClient(id, signal);
   const feed = new Feed(table, await table.open());
   const game = await gameNamed(feed.view.game, signal);
   const frame = new Frame(game, draw, signal);
   const play = new Play(game, feed, draw);
-  const room = new WaitingRoom(game, table, draw, reopen);
-  const chat = new Chat(table, feed.view.version, draw);
+  const room = new WaitingRoom(game, feed, draw, reopen);
+  const chat = new Chat(table, draw);
   const log = logPanel(game, draw);
   const refocus = steer(root, play.turn.picker, signal);
   entitle(game.name);
@@ -68,7 +74,8 @@ async function attend(root, id, signal, reopen, noteSeek) {
       chat.panel(view, view.host || view.you !== null),
     ];
     render(root, frame.draw(view, { ...parts, tools, side }));
-    noteTurn(view, game.name);
+    noteTurn(view, calls(view), game.name);
+    noteSeats(view, game.name);
     refocus(view.ply);
   }
 
@@ -76,15 +83,7 @@ async function attend(root, id, signal, reopen, noteSeek) {
   const followToken = () => tokenFor(id) !== table.token && reopen();
   addEventListener("storage", followToken, { signal });
   followToken();
-  const renew = action(() => feed.renewDeadline());
-  let isInDoubt = false;
-  connection.addEventListener("lost", () => (isInDoubt = true), { signal });
-  const ticking = setInterval(() => {
-    const { deadline, starts_at: start } = feed.view;
-    if (deadline && (isInDoubt || deadline < serverNow())) renew();
-    isInDoubt = false;
-    if (deadline ?? start) draw();
-  }, 500);
+  const ticking = setInterval(() => (feed.view.deadline ?? feed.view.starts_at) && draw(), TICK);
   try {
     await feed.run((events, before, tempo) => {
       // A player's token stays the same when they sit down elsewhere, but their events do not.
@@ -102,5 +101,6 @@ async function attend(root, id, signal, reopen, noteSeek) {
   } finally {
     clearInterval(ticking);
   }
+  chat.follow();
   await play.ending.follow(feed.view);
 }

@@ -99,7 +99,14 @@ export async function tournamentsPage(root, _subject, signal) {
         {},
         field(
           "Name",
-          h("input", { name: "name", required: true, maxlength: 64, autocomplete: "off" }),
+          h("input", {
+            name: "name",
+            required: true,
+            pattern: ".*\\S.*",
+            title: "A name needs more than spaces.",
+            maxlength: 64,
+            autocomplete: "off",
+          }),
         ),
         dropdown(
           "Game",

@@ -1,12 +1,13 @@
-// Choosing a handle, and once there is one: other devices, notifications, and signing out.
+// Choosing a handle or signing in, and then its recovery code, what has access, and notifications.
 
-import { serverNow } from "../client/http.js";
+import { accessList, thisDevice } from "../account/access.js";
+import { recoveryPanel } from "../account/recovery.js";
 import {
-  addDevice,
   deleteAccount,
   listDevices,
+  recover,
+  recoveryMadeAt,
   register,
-  removeDevice,
 } from "../client/players.js";
 import {
   account,
@@ -14,23 +15,22 @@ import {
   earlierAccounts,
   isKeptForGood,
   keepAccount,
+  onRecoveryCode,
 } from "../client/storage.js";
+import { sleep, unlessRefused } from "../client/http.js";
 import { art } from "../ui/art.js";
-import { openDialog } from "../ui/dialog.js";
 import { h, render } from "../ui/dom.js";
-import { field, formOf, guestName } from "../ui/fields.js";
+import { field, formOf, guestName, VERBATIM } from "../ui/fields.js";
 import { action, complain, notify } from "../ui/notices.js";
-import { qrCode } from "../ui/qr.js";
-import { linkTo, shareable } from "../ui/share.js";
 import { confirmed } from "../ui/slips.js";
 import { entitle, notificationsAre } from "../ui/title.js";
-import { ago, dotted, listed } from "../ui/words.js";
-import { UNUSED_LINK } from "./link.js";
+
+const REFRESH = 3000;
 
 const NOTIFICATIONS = {
-  granted: "You are told when it is your turn and you are looking elsewhere.",
+  granted: "You are told of turns and invitations when you are looking elsewhere.",
   denied: "This browser blocks them for this site. Its settings can allow them.",
-  default: "Be told when it is your turn and you are looking elsewhere.",
+  default: "Be told of turns and invitations when you are looking elsewhere.",
   unavailable:
     "This browser offers none at this address. The tab’s title says when it is your turn.",
 };
@@ -61,10 +61,16 @@ function switchPanel() {
 
 /** @param {HTMLElement} root @param {boolean} goesBack */
 function guestPage(root, goesBack) {
-  const choose = action(async (/** @type {SubmitEvent} */ event) => {
+  const choose = action((/** @type {SubmitEvent} */ event) => {
+    askToKeepForGood();
+    return register(String(formOf(event).get("handle")).trim().replace(/^@/, ""));
+  });
+  const getBack = action(async (/** @type {SubmitEvent} */ event) => {
     const here = location.hash;
     askToKeepForGood();
-    await register(String(formOf(event).get("handle")).trim().replace(/^@/, ""));
+    // All of the saved file may have been pasted, and its code comes last.
+    const code = String(formOf(event).get("code")).replace(/^.*#\/you/i, "");
+    await recover(code.trim(), thisDevice());
     if (goesBack && location.hash === here) history.back();
   });
   /** @param {SubmitEvent} event */
@@ -73,12 +79,6 @@ function guestPage(root, goesBack) {
     const token = String(formOf(event).get("link")).trim().split("/").at(-1);
     location.replace(`#/link/${token}${goesBack ? "/back" : ""}`);
   }
-  const plainly = {
-    required: true,
-    autocapitalize: "none",
-    autocomplete: "off",
-    spellcheck: "false",
-  };
   /** @returns {void} */
   const draw = () =>
     render(
@@ -93,11 +93,11 @@ function guestPage(root, goesBack) {
           h(
             "p",
             {},
-            "It brings ratings, invitations, quick pairing and tournaments, on all your devices. There is no e-mail and no password.",
+            "It brings ratings, invitations, quick pairing and tournaments, on all your devices, and your games so far come along. There is no e-mail and no password.",
           ),
           field(
             "Handle",
-            h("input", { name: "handle", value: guestName().replace(/[^\w-]/g, ""), ...plainly }),
+            h("input", { name: "handle", value: guestName().replace(/[^\w-]/g, ""), ...VERBATIM }),
           ),
           h("small", {}, "Letters, digits, - and _. It is public, and cannot be changed."),
           h("button.button.primary.large", {}, "Take this handle"),
@@ -106,19 +106,25 @@ function guestPage(root, goesBack) {
           "div.stack",
           {},
           h(
-            "form.panel.stack",
-            { onsubmit: bring },
+            "section.panel.stack",
+            {},
             h("h2", {}, "Have one already?"),
             h(
               "p",
               {},
-              "On a device that has it, choose Add a device. Scan the code, or paste the link here.",
+              "On a device that has it, choose Add a device, and scan the code or paste the link. Or give its recovery code.",
             ),
             h(
-              "div.inline-form",
-              {},
-              field("Link or token", h("input", { name: "link", ...plainly })),
+              "form.inline-form",
+              { onsubmit: bring },
+              field("Link or token", h("input", { name: "link", ...VERBATIM })),
               h("button.button", {}, "Use it"),
+            ),
+            h(
+              "form.inline-form",
+              { onsubmit: getBack },
+              field("Recovery code", h("input", { name: "code", ...VERBATIM })),
+              h("button.button", {}, "Sign in"),
             ),
           ),
           switchPanel(),
@@ -134,49 +140,21 @@ export async function youPage(root, [then], signal) {
   const player = account();
   entitle(player ? "Your settings" : "Choose a handle");
   if (!player) return guestPage(root, then === "back");
-  let [devices, isKept] = await Promise.all([listDevices(signal), isKeptForGood()]);
+  const { handle } = player;
+  const look = () => Promise.all([listDevices(signal), recoveryMadeAt(signal), isKeptForGood()]);
+  let [devices, madeAt, isKept] = await look();
+  const access = accessList(handle, renew, signal);
+  const goBack = () => then === "back" && history.back();
 
-  async function relist() {
-    devices = await listDevices(signal);
+  async function renew() {
+    [devices, madeAt, isKept] = await look();
     draw();
   }
 
-  const link = action(async () => {
-    // So that only one link at a time can be lying about.
-    for (const device of await listDevices(signal))
-      if (device.label === UNUSED_LINK) await removeDevice(device);
-    const fragment = `#/link/${(await addDevice(UNUSED_LINK, signal)).token}`;
-    const dialog = openDialog("Add a device", (_close, redraw) => [
-      h(
-        "p",
-        {},
-        `Scan this, or open the link there. It works once, and whoever uses it plays as ${player.handle}.`,
-      ),
-      qrCode(linkTo(fragment), "The link as a QR code"),
-      shareable("Link for your other device", fragment, redraw),
-    ]);
-    dialog.addEventListener("close", () => relist().catch(complain));
-  });
-
-  const signOut = action(async (/** @type {Device} */ device) => {
-    const others = (await listDevices(signal)).filter(
-      ({ current, label }) => !current && label !== UNUSED_LINK,
-    );
-    const rest = others.length
-      ? `The way back in is through ${listed(others.map(({ label }) => `“${label}”`))}, if you still have that.`
-      : `No other device has ${player.handle}, so only the server’s operator could give it back to you.`;
-    const warning = device.current
-      ? rest
-      : `${device.label} can then no longer play as ${player.handle}.`;
-    if (!(await confirmed("Sign out", warning))) return;
-    await removeDevice(device);
-    if (!device.current) await relist();
-  });
-
   const keep = action(async () => {
-    isKept = await askToKeepForGood();
-    if (!isKept) notify("This browser would not promise. Add a device to be safe.");
-    draw();
+    if (!(await askToKeepForGood()))
+      notify("This browser would not promise. Keep a recovery code.");
+    await renew();
   });
 
   const erase = action(async () => {
@@ -185,39 +163,34 @@ export async function youPage(root, [then], signal) {
     if (await confirmed("Delete the handle", warning)) await deleteAccount();
   });
 
-  /** @param {Device} device */
-  const row = (device) =>
-    h(
-      "li",
-      { key: device.id },
-      h(
-        "div",
-        {},
-        h("b", {}, device.label),
-        h(
-          "small",
-          {},
-          dotted(device.current && "This browser", `added ${ago(serverNow() - device.created_at)}`),
-        ),
-      ),
-      h("button.button.quiet", { onclick: () => signOut(device) }, "Sign out"),
-    );
-
-  function draw() {
+  /** @returns {void} */
+  const draw = () =>
     render(
       root,
       h(
         "div.two-up",
         {},
         h(
+          "div.stack",
+          {},
+          h(
+            "section.panel.crest",
+            {},
+            art("squirrel"),
+            h("h1", {}, `You are ${handle}`),
+            then === "back"
+              ? h("button.button", { onclick: goBack }, "Go back")
+              : h("a.button", { href: `#/player/${handle}` }, "Your profile"),
+          ),
+          recoveryPanel(player, madeAt, goBack),
+          switchPanel(),
+          notificationsPanel(draw),
+        ),
+        h(
           "section.panel.stack",
           {},
-          h("div.crest", {}, art("squirrel"), h("h1", {}, `You are ${player?.handle}`)),
-          h(
-            "p",
-            {},
-            "Only your devices hold the handle. Add a second one, and clearing this browser cannot lose it.",
-          ),
+          h("h2", {}, "What has access"),
+          access(devices),
           !isKept &&
             h(
               "p.needs",
@@ -225,27 +198,20 @@ export async function youPage(root, [then], signal) {
               h(
                 "span",
                 {},
-                "This browser may clear it by itself, as Safari does after a week away.",
+                "This browser may forget the handle, as Safari does after a week away.",
               ),
               h("button.button", { onclick: keep }, "Ask it not to"),
             ),
-          h("ul.tables", { "aria-label": "Devices" }, devices.map(row)),
-          h("button.button.primary", { onclick: link }, "Add a device"),
-        ),
-        h(
-          "div.stack",
-          {},
-          switchPanel(),
-          notificationsPanel(draw),
-          h(
-            "section.panel.row.even",
-            {},
-            h("a.button", { href: `#/player/${player?.handle}` }, "Your profile"),
-            h("button.button.quiet", { onclick: erase }, "Delete the handle"),
-          ),
+          h("button.button.quiet", { onclick: erase }, "Delete the handle"),
         ),
       ),
     );
-  }
+
+  onRecoveryCode(() => renew().catch(complain), signal);
   draw();
+  // A device or a program appears only once it has fetched its token.
+  for (;;) {
+    await sleep(REFRESH, signal);
+    if (!document.hidden) await renew().catch(unlessRefused);
+  }
 }

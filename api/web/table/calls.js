@@ -3,12 +3,14 @@
 import { lookAt } from "../client/accounting.js";
 import { audit } from "../client/audit.js";
 import { alarms } from "../client/own.js";
+import { follows } from "../client/rematches.js";
 import { refusedAccount } from "../client/storage.js";
 import { icon } from "../ui/art.js";
 import { byId, h, render } from "../ui/dom.js";
 import { action } from "../ui/notices.js";
+import { isOnScreen, news } from "./news.js";
 import { openFinding } from "./proof.js";
-import { calls, ownTables, standing } from "./rows.js";
+import { calls, ownTables } from "./rows.js";
 
 /** The calls that the player has hidden. Each new turn calls afresh. */
 const hidden = new Set();
@@ -16,8 +18,15 @@ const hidden = new Set();
 /** @param {View} view */
 const callOf = ({ id, ply, status }) => `${id} ${status} ${ply}`;
 
-/** @param {string} id */
-const isOnScreen = (id) => location.hash === `#/table/${id}`;
+/** The result screen has its own offer of the rematch. @param {View} view */
+function isShown(view) {
+  const [, screen, id = ""] = location.hash.split("/");
+  return screen === "table" && (id === view.id || (view.status === "waiting" && follows(view, id)));
+}
+
+/** @param {() => void} onclick */
+const hideButton = (onclick) =>
+  h("button.button.round", { onclick, "aria-label": "Hide this" }, icon("close"));
 
 const explain = action(async (/** @type {string} */ id) =>
   openFinding(await audit(id, (await lookAt(id)) ?? undefined)),
@@ -26,7 +35,9 @@ const explain = action(async (/** @type {string} */ id) =>
 /** Whichever clock runs out first comes first. @param {KnownGame[]} games */
 function tableCall(games) {
   const views = ownTables()
-    .filter((view) => calls(view) && !isOnScreen(view.id) && !hidden.has(callOf(view)))
+    .filter(
+      (view) => calls(view) && !isShown(view) && !news.has(view.id) && !hidden.has(callOf(view)),
+    )
     .sort((a, b) => (a.deadline ?? Number.MAX_VALUE) - (b.deadline ?? Number.MAX_VALUE));
   // The front page lists them all.
   if (!views.length || location.hash.length <= "#/".length) return null;
@@ -39,10 +50,23 @@ function tableCall(games) {
   return h(
     "div.call",
     { key: "tables" },
-    h("p", {}, h("b", {}, standing(first)[0]), ` in ${game}`),
+    h("p", {}, h("b", {}, calls(first)), ` · ${game}`),
     others.length > 0 && h("a", { href: "#/" }, `${others.length} more`),
     h("a.button.primary", { href: `#/table/${first.id}` }, "Go"),
-    h("button.button.round", { onclick: hide, "aria-label": "Hide this" }, icon("close")),
+    hideButton(hide),
+  );
+}
+
+/** @param {KnownGame[]} games */
+function newsCall(games) {
+  const [id, text] = [...news].findLast(([each]) => !isOnScreen(each)) ?? [];
+  if (!id) return null;
+  return h(
+    "div.call",
+    { key: "news" },
+    h("p", {}, text),
+    h("a.button", { href: `#/table/${id}` }, "Look"),
+    hideButton(() => (news.delete(id), drawCalls(games))),
   );
 }
 
@@ -70,4 +94,4 @@ function refusalCall() {
 
 /** @param {KnownGame[]} games */
 export const drawCalls = (games) =>
-  render(byId("calls"), [refusalCall(), alarmCall(), tableCall(games)]);
+  render(byId("calls"), [refusalCall(), alarmCall(), tableCall(games) ?? newsCall(games)]);

@@ -27,6 +27,10 @@ export const emblem = (seat) =>
 export const isPerson = ({ controller, away, resigned }) =>
   controller === "human" || away || resigned === true;
 
+/** The names of those for whom seats are held. @param {Listing} table */
+export const awaitedAt = ({ seats }) =>
+  seats.flatMap(({ held, held_for: name }) => (held ? isolated(name ?? "") : []));
+
 /** A handle that leads to its profile. @param {string} handle */
 export const playerLink = (handle) => h("a", { href: `#/player/${handle}` }, handle);
 

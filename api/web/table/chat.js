@@ -6,37 +6,60 @@ import { oneLine } from "../ui/words.js";
 import { Cast, emblem, isolated } from "./cast.js";
 import { scroll } from "./scroll.js";
 
-/** @typedef {Extract<TableEvent, {type: "chat_sent"}>} Said */
+/** @typedef {Line & {hasLeft?: boolean}} Said */
 
-/** @param {Said} said @param {View} view */
-function line({ data: { seat, name, text } }, view) {
-  // Before the start, somebody else may have had the seat.
-  const sits = seat !== null && view.seats[seat].name === name;
+/** Before the start, somebody else may have had the seat, under the same name too. @param {Said} said @param {View} view */
+function line({ seat, name, text, hasLeft }, view) {
+  const sits = seat !== null && !hasLeft;
   const who = sits ? new Cast(view).properName(seat) : isolated(name ?? "The host");
-  return [emblem(seat), h("span", {}, h("b", {}, who), " ", h("bdi", {}, text))];
+  return [
+    emblem(sits ? seat : null),
+    h("span", {}, h("b", {}, who), hasLeft && h("small", {}, " (left)"), " ", h("bdi", {}, text)),
+  ];
 }
 
 export class Chat {
   /** @type {Said[]} */
-  #said = [];
-  /** The version up to which it has been read. */
+  #inPlay = [];
+  /** @type {Said[]} */
+  #afterwards = [];
+  /** How many lines have been read. @type {number | undefined} */
   #read;
 
-  /** @param {TableClient} table @param {number} version @param {() => void} redraw */
-  constructor(table, version, redraw) {
+  /** @param {TableClient} table @param {() => void} redraw */
+  constructor(table, redraw) {
     this.table = table;
+    this.redraw = redraw;
     this.lines = scroll(redraw);
-    this.#read = version;
+  }
+
+  get #said() {
+    return [...this.#inPlay, ...this.#afterwards];
+  }
+
+  /** For a table that is over. */
+  follow() {
+    const hearing = this.table.followTalk((lines) => {
+      this.#afterwards.push(...lines);
+      this.redraw();
+    });
+    hearing.catch(complain);
   }
 
   /** @param {TableEvent[]} events @param {boolean} isInView */
   hear(events, isInView) {
-    this.#said = events.filter((event) => event.type === "chat_sent");
-    if (isInView) this.#read = Math.max(this.#read, events.length);
+    const leavings = events.filter((event) => event.type === "seat_vacated");
+    this.#inPlay = events
+      .filter((event) => event.type === "chat_sent")
+      .map(({ version, data }) => ({
+        ...data,
+        hasLeft: leavings.some((left) => left.data.seat === data.seat && left.version > version),
+      }));
+    if (isInView || this.#read === undefined) this.#read = this.#said.length;
   }
 
   get unread() {
-    return this.#said.filter(({ version }) => version > this.#read);
+    return this.#said.slice(this.#read);
   }
 
   /** The newest unread line. @param {View} view @param {() => void} onclick */
@@ -51,7 +74,7 @@ export class Chat {
       /** @type {HTMLFormElement} */ (event.target)[0]
     );
     const text = oneLine(input.value);
-    if (!text || input.readOnly) return;
+    if (!text) return;
     input.value = "";
     this.table.chat(text).catch((error) => {
       input.value = `${text} ${input.value}`.trim();
@@ -61,11 +84,9 @@ export class Chat {
 
   /** @param {View} view @param {boolean} hasField */
   panel(view, hasField) {
-    const isClosed = view.ending !== null;
     const field = h("input", {
       "aria-label": "Message",
-      placeholder: isClosed ? "The talk ended with the game" : "Say something",
-      readonly: isClosed,
+      placeholder: "Say something",
       maxlength: 1000,
       autocomplete: "off",
     });
@@ -73,16 +94,11 @@ export class Chat {
       "section.panel.chat",
       { key: "chat" },
       h("h2", {}, "Table talk"),
-      this.lines({ role: "log", "aria-label": "Chat" }, this.#said, (said) =>
-        h("li", { key: said.version }, line(said, view)),
+      this.lines({ role: "log", "aria-label": "Chat" }, [...this.#said.entries()], ([key, said]) =>
+        h("li", { key }, line(said, view)),
       ),
       hasField
-        ? h(
-            "form.inline-form",
-            { onsubmit: this.#send },
-            field,
-            !isClosed && h("button.button", {}, "Send"),
-          )
+        ? h("form.inline-form", { onsubmit: this.#send }, field, h("button.button", {}, "Send"))
         : !this.#said.length && h("p.muted", {}, "Nothing has been said."),
     );
   }

@@ -17,8 +17,10 @@ import { historyButton, verdictNote } from "./proof.js";
 const LEAVES = 20;
 
 /** Whether other people sat here, whom a rematch would concern. @param {View} view */
-export const mayMeetAgain = (view) =>
-  view.you !== null && !view.tournament && view.seats.filter(isPerson).length > 1;
+const mayMeetAgain = ({ you, tournament, seats, follows, state }) =>
+  you !== null &&
+  !tournament &&
+  (seats.filter(isPerson).length > 1 || (follows.length > 0 && !state));
 
 /** @param {string} kind @param {Child[]} content */
 const note = (kind, ...content) => h(`div.note.${kind}`, { key: kind }, content);
@@ -26,7 +28,7 @@ const note = (kind, ...content) => h(`div.note.${kind}`, { key: kind }, content)
 export class Ending {
   /** @type {import("../client/audit.js").Finding | null} */
   #finding = null;
-  /** The table that somebody has set for a rematch. @type {View | null} */
+  /** @type {Rematch | null} */
   #next = null;
   #rating = "";
   /** @type {Level | null} */
@@ -52,7 +54,7 @@ export class Ending {
       this.#rating = changeIn(view, rating);
       this.#level = await suitedLevel(view, rating, table.signal);
     };
-    /** @param {View | null} next */
+    /** @param {Rematch} next */
     const hear = (next) => {
       this.#next = next;
       this.redraw();
@@ -68,6 +70,32 @@ export class Ending {
     if (!signal.aborted) location.hash = `#/table/${id}`;
   });
 
+  #decline = action(async () => {
+    await this.table.declineRematch();
+    this.#next = await this.table.nextTable();
+    this.redraw();
+    lookAgain();
+  });
+
+  #rematchNote() {
+    const { table: next, standing } = this.#next ?? {};
+    if (!next || (next.ending && !next.state)) return null;
+    const askers = new Cast(next).names(next.seats.filter(isPerson));
+    const isWaiting = next.status === "waiting";
+    const begun = next.ending ? "The rematch has been played." : "The rematch has begun.";
+    return note(
+      "next",
+      h(
+        "p",
+        { role: "status" },
+        isWaiting ? `At the rematch so far: ${listed(askers) || "nobody"}.` : begun,
+      ),
+      standing === "held" && h("button.button.quiet", { onclick: this.#decline }, "Decline"),
+      (!isWaiting || standing === "seated") &&
+        h("a.button.quiet", { href: `#/table/${next.id}` }, "Go there"),
+    );
+  }
+
   #playAt = action((/** @type {View} */ view, /** @type {Level} */ level) => {
     const seats = view.seats.length;
     const terms = {
@@ -81,22 +109,10 @@ export class Ending {
 
   /** @param {View} view */
   notes(view) {
-    const [level, next] = [this.#level, this.#next];
-    const askers = next ? new Cast(next).names(next.seats.filter(isPerson)) : [];
-    const offer =
-      next?.status === "waiting"
-        ? `At the rematch so far: ${listed(askers)}.`
-        : "The rematch has begun.";
+    const level = this.#level;
     return [
+      this.#rematchNote(),
       view.ending && verdictNote(this.#finding),
-      next &&
-        !next.ending &&
-        note(
-          "next",
-          h("p", { role: "status" }, offer),
-          next.status === "playing" &&
-            h("a.button.quiet", { href: `#/table/${next.id}` }, "Go there"),
-        ),
       (this.#rating || level) &&
         note(
           "progress",
@@ -127,6 +143,7 @@ export class Ending {
         won && [icon("crown"), h("span.unseen", {}, "winner")],
       );
     });
+    const hasBegun = this.#next?.table?.status === "playing" || this.#next?.table?.state;
     const hasWon = you !== null && result?.winners.includes(you);
     const leaves = () =>
       times(LEAVES, (n) => art(n % 4 ? "leaf" : "acorn", "art", { n, lag: (n * 7) % 10 }));
@@ -142,7 +159,7 @@ export class Ending {
           h("a.button.primary", { href: `#/tournament/${view.tournament}` }, "Standings"),
         you !== null &&
           !view.tournament &&
-          this.#next?.status !== "playing" &&
+          !hasBegun &&
           h(
             "button.button.primary",
             { onclick: () => this.#rematch(view) },

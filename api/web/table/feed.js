@@ -1,8 +1,9 @@
 // Follows a table, and lets it be seen one move at a time however fast the moves arrive.
 
 import { answerCut } from "../client/cut.js";
-import { serverNow, sleep } from "../client/http.js";
+import { connection, promptly, serverNow, sleep, unlessRefused } from "../client/http.js";
 import { preference } from "../client/storage.js";
+import { complain } from "../ui/notices.js";
 
 /** How long things take at each pace that the player can choose. @type {Record<string, number>} */
 export const TEMPOS = { slow: 1.7, steady: 1, quick: 0.45, instant: 0 };
@@ -13,6 +14,11 @@ const HURRY_BEYOND = 12;
 const SKIP_BEYOND = 80;
 // With so long to move, a few seconds of showing cost nothing.
 const AMPLE_TIME = 900_000;
+const ASK_OFTEN = 2000;
+const ASK_SELDOM = 30_000;
+
+/** How often a clock is looked at. */
+export const TICK = 500;
 
 /** @param {TableEvent} event */
 export const isMove = (event) => event.type === "move_made";
@@ -51,11 +57,22 @@ export class Feed {
     this.#wake();
   }
 
-  /** After an outage the server gives time back, with no event to say so. */
-  async renewDeadline() {
-    const { version, deadline } = await this.table.view();
-    for (const view of [this.view, this.tip])
-      if (view.version === version) view.deadline = deadline;
+  /** After an outage the server gives time back, with no event to say so. Nor need a stream break for one. */
+  async #followDeadline() {
+    const { signal } = this.table;
+    let isInDoubt = false;
+    connection.addEventListener("lost", () => (isInDoubt = true), { signal });
+    for (let askedAt = performance.now(); !this.view.ending; await sleep(TICK, signal)) {
+      const left = (this.view.deadline ?? Infinity) - serverNow();
+      const isOld = performance.now() - askedAt > (left < AMPLE_TIME ? ASK_OFTEN : ASK_SELDOM);
+      if (left === Infinity || !(isInDoubt || left < 0 || (isOld && !document.hidden))) continue;
+      isInDoubt = false;
+      // Whatever is refused here, the stream is refused too.
+      const fresh = await promptly(this.table.view()).catch(unlessRefused);
+      askedAt = performance.now();
+      for (const view of [this.view, this.tip])
+        if (view.version === fresh?.version) view.deadline = fresh.deadline;
+    }
   }
 
   /**
@@ -73,6 +90,7 @@ export class Feed {
       this.events.push(...events);
       this.#wake();
     });
+    this.#followDeadline().catch(complain);
     await Promise.all([received, this.#present(show)]);
   }
 
@@ -89,13 +107,20 @@ export class Feed {
       const view = await this.#following(moves, tempo);
       if (!view) continue;
       const isOwn = moves[0]?.data.seat === view.you && moves[0].data.by === "human";
-      if (moves.length && !isOwn && tempo)
-        await sleep(freeAt - performance.now(), this.table.signal);
+      if (moves.length && !isOwn && tempo) await this.#rest(freeAt, moves);
       this.view = view;
       const events = this.events.slice(before.version, view.version);
       this.table.witness(view, events);
       const animated = show(events, before, tempo);
       if (moves.length) freeAt = performance.now() + showingTime(animated, tempo);
+    }
+  }
+
+  /** Lets the last move stay on show, but no longer than until the viewer's clock starts. @param {number} until @param {TableEvent[]} moves */
+  async #rest(until, moves) {
+    while (performance.now() < until && !(await this.#isOnTheClock(moves))) {
+      const news = new Promise((resolve) => (this.#wake = () => resolve(null)));
+      await Promise.race([news, sleep(until - performance.now(), this.table.signal)]);
     }
   }
 

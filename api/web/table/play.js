@@ -53,6 +53,7 @@ export class Play {
     if (view.you !== null && view.seats[view.you].away) {
       const back = wishButton(
         table,
+        view,
         { route: "return", label: "Take my seat back" },
         "button.primary",
       );

@@ -8,6 +8,7 @@ import { isPerson } from "./cast.js";
 // Before so many games a rating says less than the last result does.
 const SETTLED = 3;
 const TRIES = 20;
+const FIRST_RATING = 1500;
 
 /** The viewer's rating, once it has taken this game in. @param {View} view @param {AbortSignal} signal */
 export async function ratingAfter(view, signal) {
@@ -21,15 +22,20 @@ export async function ratingAfter(view, signal) {
   }
 }
 
+/** With the rating that all begin at, while the history reaches back so far. @param {Rating} rating */
+export function courseOf({ games, history }) {
+  const ratings = history.map(({ rating }) => rating);
+  return games > history.length ? ratings : [FIRST_RATING, ...ratings];
+}
+
 /** "1523 (+23)", if this game was rated. @param {View} view @param {Rating | undefined} rating */
 export function changeIn(view, rating) {
-  const history = rating?.history ?? [];
-  const place = history.findIndex(({ at }) => at === view.updated_at);
-  if (place < 0) return "";
-  const { rating: after } = history[place];
-  return place
-    ? `${after} (${(after - history[place - 1].rating).toLocaleString("en-GB", { signDisplay: "always" })})`
-    : String(after);
+  const place = rating?.history.findIndex(({ at }) => at === view.updated_at) ?? -1;
+  if (!rating || place < 0) return "";
+  const fromEnd = place - rating.history.length;
+  const [before, after = 0] = [courseOf(rating).at(fromEnd - 1), courseOf(rating).at(fromEnd)];
+  const signed = (after - (before ?? after)).toLocaleString("en-GB", { signDisplay: "always" });
+  return before === undefined ? String(after) : `${after} (${signed})`;
 }
 
 /**

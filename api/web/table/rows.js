@@ -1,56 +1,58 @@
 // Tables in a list, each with enough to tell it from the next.
 
 import { serverNow } from "../client/http.js";
-import { openTables, rematches } from "../client/own.js";
-import { seatHeld } from "../client/players.js";
+import { openTables } from "../client/own.js";
+import { seatHeld } from "../client/rematches.js";
 import { h } from "../ui/dom.js";
 import { ago, counted, dotted, listed } from "../ui/words.js";
 import { coverOf, termsOf, variantsOf } from "./box.js";
-import { Cast, isPerson } from "./cast.js";
+import { awaitedAt, Cast, isolated, isPerson } from "./cast.js";
 import { whoseTurn } from "./prompt.js";
-import { freeSeats } from "./waiting.js";
 
-/** @param {View} view */
-const isRematched = (view) => [...rematches.values()].includes(view);
+/** Those that call come first. */
+export const ownTables = () =>
+  (openTables ?? []).toSorted(
+    (a, b) => Number(calls(b) !== "") - Number(calls(a) !== "") || b.created_at - a.created_at,
+  );
 
-/** The open tables, and those whose rematch is not among them yet. Those that call come first. */
-export function ownTables() {
-  const open = openTables ?? [];
-  const over = [...rematches].flatMap(([id, old]) =>
-    open.some((view) => view.id === id) ? [] : old,
-  );
-  return [...open, ...over].sort(
-    (a, b) => Number(calls(b)) - Number(calls(a)) || b.created_at - a.created_at,
-  );
+/** Whether others sit there, and wait only for the viewer to start it. @param {View} view */
+const awaitsStart = (view) =>
+  view.status === "waiting" &&
+  (view.host || (view.you !== null && view.follows.length > 0)) &&
+  !awaitedAt(view).length &&
+  !view.starts_when_full &&
+  view.seats.some((place) => isPerson(place) && place.seat !== view.you);
+
+/** What the table wants of whoever uses this browser, if anything. @param {View} view */
+export function calls(view) {
+  if (view.legal_moves.length) return "Your move";
+  if (awaitsStart(view)) return "Ready for you to start";
+  if (view.you !== null || !seatHeld(view)) return "";
+  const host = view.host_name ? isolated(view.host_name) : "Somebody";
+  return `${host} ${view.follows.length ? "offers a rematch" : "invites you"}`;
 }
 
-/** Whether the table waits for whoever uses this browser. @param {View} view */
-export const calls = (view) =>
-  view.legal_moves.length > 0 ||
-  isRematched(view) ||
-  (view.status === "waiting" && Boolean(seatHeld(view)));
+/** @param {View} view */
+function waitingFor(view) {
+  const missing = awaitedAt(view);
+  if (missing.length) return `Waiting for ${listed(missing)}`;
+  const isHosts = !view.host && !view.starts_when_full && view.host_name;
+  return isHosts ? `Waiting for ${isolated(isHosts)} to start` : "Waiting for players";
+}
 
 /** What a row says of a table, and its link's label and screen. @param {Listing | View} table @returns {string[]} */
-export function standing(table) {
-  const free = table.status === "waiting" ? freeSeats(table) : 0;
-  const onlookers = free
-    ? [counted(free, "free seat"), "Join"]
-    : [table.status === "waiting" ? "About to start" : "In play", "Watch"];
+function standing(table) {
+  const isWaiting = table.status === "waiting";
+  const onlookers =
+    isWaiting && table.free_seats.length
+      ? [counted(table.free_seats.length, "free seat"), "Join"]
+      : [isWaiting ? "No free seat" : "In play", "Watch"];
   if (!("you" in table)) return onlookers;
-  if (isRematched(table)) return ["A rematch is offered", "Answer"];
   if (table.ending)
     return table.state ? [table.text.prompt, "Replay", "replay"] : [table.text.prompt, "Look back"];
-  if (table.status === "waiting" && seatHeld(table)) {
-    return [
-      `${table.host_player?.handle ?? "Somebody"} ${rematches.has(table.id) ? "offers a rematch" : "invites you"}`,
-      "Answer",
-    ];
-  }
+  if (calls(table)) return [calls(table), seatHeld(table) ? "Answer" : "Continue"];
   if (table.you === null && !table.host) return onlookers;
-  return [
-    table.status === "waiting" ? "Waiting to start" : whoseTurn(table) || "Being dealt",
-    "Continue",
-  ];
+  return [isWaiting ? waitingFor(table) : whoseTurn(table) || "Being dealt", "Continue"];
 }
 
 /** @param {Listing | View} table @param {KnownGame} game */
@@ -76,6 +78,10 @@ function tableRow(table, game) {
         {},
         dotted(
           who,
+          table.status === "waiting" &&
+            !("you" in table) &&
+            table.host_name &&
+            `hosted by ${isolated(table.host_name)}`,
           "ply" in table && table.ply > 0 && counted(table.ply, "move"),
           variantsOf(game, table.options, table.seats.length),
           termsOf(table),

@@ -1,199 +1,232 @@
 // A table before the start: who is here, the invitation, and the host's choices.
 
-import { serverNow } from "../client/http.js";
-import { seatHeld } from "../client/players.js";
+import { Problem, serverNow } from "../client/http.js";
+import { lookAgain } from "../client/own.js";
+import { seatHeld, wayInto } from "../client/rematches.js";
 import { account, prefer } from "../client/storage.js";
-import { h } from "../ui/dom.js";
+import { h, valueOf } from "../ui/dom.js";
 import { dropdown, formOf, guestName, LEVELS, nameField, select } from "../ui/fields.js";
 import { action, complain } from "../ui/notices.js";
 import { shareable } from "../ui/share.js";
-import { oneLine } from "../ui/words.js";
+import { confirmed } from "../ui/slips.js";
+import { listed, oneLine } from "../ui/words.js";
 import { coverOf } from "./box.js";
-import { Cast, emblem, playerLink } from "./cast.js";
+import { awaitedAt, Cast, emblem, isolated, isPerson, playerLink } from "./cast.js";
 import { promptBar } from "./prompt.js";
 import { wishButton } from "./wishes.js";
 
+const DECLINING = "The seat is then no longer held for you.";
+const OVERTAKEN = ["wrong_status", "table_changed"];
+
 export class WaitingRoom {
   #first = "";
-  /** @type {Awaited<ReturnType<TableClient["seating"]>>} */
-  #seating = { held: [], may_start_at: null };
+  /** The host's choice of bot for each seat. @type {Level[]} */
+  #levels = [];
+  /** What the view does not say, as of `version`. @type {{version: number, mayStartAt: number | null, way: Awaited<ReturnType<typeof wayInto>>}} */
+  #known = { version: 0, mayStartAt: null, way: null };
   #askedAt = 0;
   #timer = 0;
-  /** The host's choice of bot for each seat. @type {(Level | null)[]} */
-  #levels = [];
 
   /**
-   * @param {KnownGame} game @param {TableClient} table @param {() => void} redraw
-   * @param {(first?: "leave") => void} reopen opens the table afresh, as whoever the player then is
+   * @param {KnownGame} game @param {import("./feed.js").Feed} feed @param {() => void} redraw
+   * @param {(leaving?: View) => void} reopen opens the table afresh, as whoever the player then is
    */
-  constructor(game, table, redraw, reopen) {
+  constructor(game, feed, redraw, reopen) {
     this.game = game;
-    this.table = table;
+    this.feed = feed;
+    this.table = feed.table;
     this.redraw = redraw;
     this.reopen = reopen;
   }
 
   /** @param {View} view */
-  async #learnSeating({ version }) {
+  async #learn(view) {
+    const { version, you, host } = view;
     if (version === this.#askedAt) return;
     this.#askedAt = version;
-    const seating = await this.table.seating();
+    const mayStartAt = you === null || host ? null : await this.table.mayStartAt();
+    const way = you === null ? await wayInto(view, this.table.signal) : null;
     if (version !== this.#askedAt) return;
-    this.#seating = seating;
+    this.#known = { version, mayStartAt, way };
     clearTimeout(this.#timer);
-    if (seating.may_start_at)
-      this.#timer = setTimeout(this.redraw, seating.may_start_at - serverNow());
+    if (mayStartAt) this.#timer = setTimeout(this.redraw, mayStartAt - serverNow());
     this.redraw();
+    if (this.#isReunited(view) && this.#mayStart(view))
+      await this.table.start(this.#choices(view)).catch((error) => {
+        if (!(error instanceof Problem && OVERTAKEN.includes(error.code))) throw error;
+      });
   }
+
+  /** Whether this is a rematch at which all the old players sit again. A bot takes nobody's seat unasked. @param {View} view */
+  #isReunited({ follows, seats }) {
+    const given = this.feed.seen.flatMap(({ type, data }) =>
+      type === "seat_vacated" || type === "rematch_declined" ? data.seat : [],
+    );
+    return (
+      follows.length > 0 &&
+      seats.filter(isPerson).length > 1 &&
+      seats.every((place) => isPerson(place) || !(place.held || given.includes(place.seat)))
+    );
+  }
+
+  /** @param {View} view */
+  #mayStart({ host, you }) {
+    return host || (you !== null && (this.#known.mayStartAt ?? Infinity) <= serverNow());
+  }
+
+  /** Just what is on show. @param {View} view */
+  #choices({ host, version, seats }) {
+    if (!host) return { version };
+    const bot_levels = seats.map((place) =>
+      isPerson(place) ? null : (this.#levels[place.seat] ?? place.level),
+    );
+    return { version, bot_levels, first_seat: this.#first ? Number(this.#first) : undefined };
+  }
+
+  #start = action(async (/** @type {View} */ view) => {
+    const [choices, missing] = [this.#choices(view), awaitedAt(view)];
+    const warning =
+      missing.length > 1
+        ? `${listed(missing)} have not come yet. Bots take their seats.`
+        : `${missing[0]} has not come yet. A bot takes that seat.`;
+    if (!missing.length || (await confirmed("Start the game", warning)))
+      await this.table.start(choices);
+  });
 
   #sit = action(async (/** @type {SubmitEvent} */ event) => {
     const form = formOf(event);
+    const { way } = this.#known;
     if (form.has("name")) prefer("name", oneLine(form.get("name")));
-    await this.table.join(
-      account() ? undefined : guestName() || "Player",
-      Number(form.get("seat")),
-    );
+    const name = account() ? undefined : guestName() || "Player";
+    await (way ? way.old.rematch() : this.table.join(name, Number(form.get("seat"))));
     this.reopen();
   });
 
-  #start = action(() =>
-    this.table.start({
-      first_seat: this.#first ? Number(this.#first) : undefined,
-      bot_levels: Array.from(this.#levels, (level) => level ?? null),
-    }),
-  );
+  #decline = action(async () => {
+    const { way } = this.#known;
+    if (!(await confirmed("Decline", DECLINING))) return;
+    await (way ? way.old.declineRematch() : this.table.ask("decline", "Decline"));
+    lookAgain();
+  });
+
+  /** The seat that is held for the viewer. @param {View} view */
+  #held(view) {
+    const { way } = this.#known;
+    return way?.standing === "held" ? way.seat : (seatHeld(view)?.seat ?? null);
+  }
+
+  /** Those that the viewer may take. Whoever has one of their own is offered no other. @param {View} view @returns {Seat[]} */
+  #open(view) {
+    const { version, way } = this.#known;
+    const isUnsure = view.follows.length > 0 && !version;
+    if (view.you !== null || isUnsure || (view.rated && !account())) return [];
+    const own = this.#held(view) ?? way?.seat ?? null;
+    if (own === null) return view.host ? [] : view.free_seats;
+    return way?.standing === "none" && !view.free_seats.includes(own) ? view.free_seats : [own];
+  }
 
   /** @param {View} view @param {SeatView} place */
-  #seatActions(view, { seat, controller, level, invited }) {
-    const { table } = this;
-    const isEmpty = controller === "empty";
-    const held = seatHeld(view);
-    const isHeld = Boolean(invited) || this.#seating.held.includes(seat);
-    if (seat === view.you) {
-      const onclick = () => this.reopen("leave");
-      return (
-        !view.host &&
-        !view.tournament &&
-        h("button.button", { key: "leave", type: "button", onclick }, "Leave")
-      );
-    }
-    if (view.you === null && !view.host && isEmpty && (held ? held.seat === seat : !isHeld)) {
-      const decline = {
-        route: "decline",
-        label: "Decline",
-        warning: "The seat is then no longer held for you.",
-      };
+  #seatActions(view, place) {
+    const { seat, level, held, held_for: awaited } = place;
+    /** @param {string} label @param {() => void} onclick */
+    const button = (label, onclick) =>
+      h("button.button", { key: label, type: "button", onclick }, label);
+    if (seat === view.you)
+      return !view.host && !view.tournament && button("Leave", () => this.reopen(view));
+    if (this.#open(view).includes(seat)) {
       return [
-        held && wishButton(table, decline),
-        (account() || !view.rated) &&
-          h("button.button.primary", { key: "sit", name: "seat", value: seat }, "Sit here"),
+        this.#held(view) === seat && button("Decline", this.#decline),
+        h("button.button.primary", { key: "sit", name: "seat", value: seat }, "Sit here"),
       ];
     }
     if (!view.host) return null;
-    if (!isEmpty || isHeld) {
-      const who = isEmpty ? (invited ?? "Its old player") : new Cast(view).properName(seat);
-      return wishButton(
-        table,
-        {
-          route: "unseat",
-          label: "Free the seat",
-          warning: `${who} loses this seat.`,
-          body: { seat },
-        },
-        "button.quiet",
-      );
+    if (isPerson(place) || held) {
+      const who = held ? isolated(awaited ?? "") : new Cast(view).properName(seat);
+      const freeing = {
+        route: "unseat",
+        label: "Free the seat",
+        warning: `${who} loses this seat.`,
+        body: { seat },
+      };
+      return wishButton(this.table, view, freeing, "button.quiet");
     }
     /** @type {[string, string][]} */
     const levels = LEVELS.map((each) => [each, `or ${each} bot`]);
     const onchange = (/** @type {Event} */ event) =>
-      (this.#levels[seat] = /** @type {any} */ (event.target).value);
-    return select({ "aria-label": `Bot for seat ${seat + 1}`, onchange }, levels, level);
+      (this.#levels[seat] = /** @type {Level} */ (valueOf(event)));
+    const label = `Bot for seat ${seat + 1}`;
+    return select({ "aria-label": label, onchange }, levels, this.#levels[seat] ?? level);
   }
 
   /** @param {View} view @param {SeatView} place */
   #seat(view, place) {
-    const { seat, controller, invited, player } = place;
-    const isEmpty = controller === "empty";
+    const { seat, name, player, host, held, held_for: awaited } = place;
+    const empty = held ? `Held for ${isolated(awaited ?? "")}` : "Free seat";
     const taken =
-      player && player.handle === place.name
+      player && player.handle === name
         ? playerLink(player.handle)
         : new Cast(view).properName(seat);
     return h(
       "li",
-      { key: seat, class: { empty: isEmpty } },
+      { key: seat, class: { empty: !isPerson(place) } },
       emblem(seat),
-      h(
-        "b",
-        {},
-        isEmpty
-          ? invited || this.#seating.held.includes(seat)
-            ? `Held for ${invited ?? "its old player"}`
-            : "Free seat"
-          : taken,
-      ),
+      h("b", {}, isPerson(place) ? taken : empty),
       seat === view.you && h("span.tag", {}, "you"),
+      host && h("span.tag", {}, "host"),
       player?.kind === "program" && h("span.tag", {}, "program"),
       this.#seatActions(view, place),
     );
   }
 
+  /** Whom those at the table wait for, and what starts it. @param {View} view */
+  #outlook(view) {
+    const missing = awaitedAt(view);
+    const waiting = missing.length ? `Waiting for ${listed(missing)}. ` : "";
+    if (view.follows.length && missing.length) return `${waiting}It starts when all are back.`;
+    if (view.starts_when_full) return waiting + view.text.prompt;
+    if (this.#mayStart(view))
+      return `${waiting}Start when you are ready.${view.free_seats.length ? " Bots take the seats still free." : ""}`;
+    const { host_name: host } = view;
+    return waiting + (host ? `${isolated(host)} hosts, and starts the game.` : view.text.prompt);
+  }
+
   /** @param {View} view */
   #prompt(view) {
-    const { host, you, text } = view;
-    const start = h(
-      "button.button.primary",
-      { key: "start", onclick: this.#start },
-      "Start the game",
-    );
-    if (host) {
+    const { host, you, rated } = view;
+    if (this.#held(view) !== null)
+      return promptBar(view, "You are invited.", "A seat is held for you.");
+    if (host || you !== null) {
       const callOff = {
         route: "abandon",
         label: "Call it off",
         warning: "The table closes for everyone.",
       };
-      const said = view.starts_when_full
-        ? text.prompt
-        : `${text.prompt} Bots take the seats still free.`;
+      const onclick = () => this.#start(view);
       return promptBar(
         view,
-        "Gathering round",
-        said,
-        wishButton(this.table, callOff, "button.quiet"),
-        start,
+        host ? "Gathering round" : "You are in.",
+        this.#outlook(view),
+        host && wishButton(this.table, view, callOff, "button.quiet"),
+        this.#mayStart(view) &&
+          h("button.button.primary", { key: "start", onclick }, "Start the game"),
       );
     }
-    if (you !== null)
-      return promptBar(
-        view,
-        "You are in.",
-        text.prompt,
-        (this.#seating.may_start_at ?? Infinity) <= serverNow() && start,
-      );
-    if (seatHeld(view)) return promptBar(view, "You are invited.", "A seat is held for you.");
-    if (
-      !account() &&
-      view.seats.some(({ controller, invited }) => controller === "empty" && invited)
-    ) {
-      const signIn = h("a.button.primary", { href: "#/you/back" }, "Sign in");
-      return promptBar(
+    /** @param {string} text @param {string} label */
+    const needsHandle = (text, label) =>
+      promptBar(
         view,
         "Gathering round",
-        "If a seat is held for you, sign in to take it.",
-        signIn,
+        text,
+        h("a.button.primary", { href: "#/you/back" }, label),
       );
-    }
-    if (view.rated && !account()) {
-      return promptBar(
-        view,
-        "Gathering round",
-        "A seat at a rated table takes a handle.",
-        h("a.button.primary", { href: "#/you/back" }, "Choose a handle"),
-      );
-    }
+    if (!account() && !this.#known.way && view.seats.some(({ held, invited }) => held && invited))
+      return needsHandle("If a seat is held for you, sign in to take it.", "Sign in");
+    if (rated && !account())
+      return needsHandle("A seat at a rated table takes a handle.", "Choose a handle");
     return promptBar(
       view,
       "Gathering round",
-      freeSeats(view)
+      this.#open(view).length
         ? "Take a seat, or stay to watch."
         : "Every seat is taken or held. Stay to watch.",
     );
@@ -201,7 +234,7 @@ export class WaitingRoom {
 
   /** @param {View} view */
   parts(view) {
-    this.#learnSeating(view).catch(complain);
+    this.#learn(view).catch(complain);
     const isIn = view.host || view.you !== null;
     /** @type {[string | number, string][]} */
     const starters = view.text.names.map((name, seat) => [seat, name]);
@@ -211,7 +244,7 @@ export class WaitingRoom {
       h(
         "form.stack",
         { onsubmit: this.#sit },
-        !isIn && freeSeats(view) > 0 && !view.rated && nameField(),
+        !this.#known.way && this.#open(view).length > 0 && nameField(),
         h(
           "ol.seats",
           {},
@@ -228,7 +261,7 @@ export class WaitingRoom {
           dropdown(
             "Who goes first",
             [["", "Drawn by lot"], ...starters],
-            "",
+            this.#first && Number(this.#first),
             (seat) => (this.#first = seat),
           ),
       ),
@@ -236,7 +269,3 @@ export class WaitingRoom {
     return { tools: null, prompt: this.#prompt(view), board };
   }
 }
-
-/** @param {Listing} table */
-export const freeSeats = ({ seats }) =>
-  seats.filter(({ controller, invited }) => controller === "empty" && !invited).length;

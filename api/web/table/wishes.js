@@ -14,19 +14,26 @@ import { TEMPOS } from "./feed.js";
 import { memoryAidSwitch } from "./frame.js";
 import { switchLessons } from "./lesson.js";
 
+const NAMING_THEIR_OBJECT = ["unseat", "clock", "leave", "abandon", "resign"];
+
 /** @typedef {{route: string, label: string, help?: string, warning?: string, body?: object}} Wish */
 
-/** A wish with a `warning` cannot be undone, and is asked about first. @param {TableClient} table @param {Wish} wish */
-export async function make(table, { route, label, warning, body }) {
+/**
+ * A wish with a `warning` cannot be undone, and is asked about first. The server is told which view
+ * the question was about, and refuses if its object has changed since.
+ * @param {TableClient} table @param {View} view @param {Wish} wish
+ */
+async function make(table, { version }, { route, label, warning, body }) {
   if (warning && !(await confirmed(label, warning))) return;
-  await table.ask(route, label, body).catch(complain);
+  const named = NAMING_THEIR_OBJECT.includes(route) ? { ...body, version } : body;
+  await table.ask(route, label, named).catch(complain);
 }
 
-/** @param {TableClient} table @param {Wish} wish @param {string} [classes] */
-export const wishButton = (table, wish, classes = "button") =>
+/** @param {TableClient} table @param {View} view @param {Wish} wish @param {string} [classes] */
+export const wishButton = (table, view, wish, classes = "button") =>
   h(
     `button.${classes}`,
-    { key: wish.route, type: "button", onclick: () => make(table, wish) },
+    { key: wish.route, type: "button", onclick: () => make(table, view, wish) },
     wish.label,
   );
 
@@ -74,6 +81,7 @@ export function clockButton(table, view) {
   const warning = `${new Cast(view).properName(mover.seat)} gets two minutes to move. After that a bot minds the seat.`;
   return wishButton(
     table,
+    view,
     { route: "clock", label: "Call the clock", warning, body: { seconds: 120 } },
     "button.quiet",
   );
@@ -90,7 +98,7 @@ export function abandonNote(table, view) {
     "aside.note.wish",
     { key: "wish", "aria-label": "Wish to abandon" },
     h("p", {}, `${listed(cast.names(askers))} would abandon the game.`),
-    isSeated(view) && wishButton(table, answer, "button.quiet"),
+    isSeated(view) && wishButton(table, view, answer, "button.quiet"),
   );
 }
 
@@ -115,7 +123,7 @@ export function openMenu(game, table, view, redraw) {
       h(
         "p.offer",
         {},
-        h("button.button", { onclick: () => (close(), make(table, wish)) }, wish.label),
+        h("button.button", { onclick: () => (close(), make(table, view, wish)) }, wish.label),
         h("small", {}, wish.help),
       ),
     ),

@@ -11,6 +11,14 @@ export const LEVELS = ["easy", "medium", "hard", "master"];
 /** @param {string} label @param {Child} control */
 export const field = (label, control) => h("label.field", {}, h("span", {}, label), control);
 
+/** For a field that must be filled in, and that no keyboard may correct. */
+export const VERBATIM = {
+  required: true,
+  autocapitalize: "none",
+  autocomplete: "off",
+  spellcheck: "false",
+};
+
 const NAME_LENGTH = 64;
 
 /** The name that a guest last gave, in a form that any table takes. */
@@ -74,12 +82,14 @@ export const toggle = (label, props, help) =>
     h("span", {}, label, help && h("small", {}, help)),
   );
 
-/** Text to take elsewhere. @param {string} label @param {string} value */
-export function copyable(label, value) {
+/** Text to take elsewhere. @param {string} label @param {string} value @param {number} [rows] for one that may be written down */
+export function copyable(label, value, rows) {
   /** @param {MouseEvent} event */
   async function copy(event) {
     const button = /** @type {HTMLElement} */ (event.currentTarget);
-    button.parentElement?.querySelector("input")?.select();
+    /** @type {HTMLInputElement | null | undefined} */
+    const text = button.parentElement?.querySelector(".code");
+    text?.select();
     // Only secure origins have a clipboard, and a game among friends is often on plain http.
     const copied = await navigator.clipboard?.writeText(value).then(
       () => true,
@@ -92,7 +102,7 @@ export function copyable(label, value) {
   return h(
     "div.inline-form",
     {},
-    field(label, h("input.code", { readonly: true, value })),
+    field(label, h(rows ? "textarea.code" : "input.code", { readonly: true, value, rows })),
     h("button.button", { type: "button", onclick: copy }, "Copy"),
   );
 }
@@ -114,7 +124,7 @@ export const handleNeeded = (what) =>
     "p.needs",
     {},
     h("span", {}, `${what} takes a handle.`),
-    h("a.button", { href: "#/you/back" }, "Choose a handle"),
+    h("a.button", { href: "#/you/back" }, "Choose one, or sign in"),
   );
 
 /** @param {number[]} choices seconds a turn, with 0 for no clock @param {number} chosen */

@@ -12,6 +12,7 @@ const PLAINLY = {
   stale_ply: "The game had moved on, so that move was not played.",
   not_your_turn: "It is not your turn.",
   wrong_status: "Too late: the table has moved on.",
+  table_changed: "The table changed while you were deciding, so nothing was done.",
   seat_taken: "Somebody else has that seat.",
   table_full: "Every seat is taken.",
   not_seated: "You have no seat at this table.",
@@ -19,6 +20,8 @@ const PLAINLY = {
   invalid_token: "This browser’s key no longer works.",
   invalid_text: "That text is empty or too long, or has a sign in it that cannot be shown.",
   no_such_table: "There is no such table. The link may have been cut short.",
+  invalid_recovery_code: "That is not a recovery code of this server’s, or it has been replaced.",
+  no_such_code: "No program is waiting with that code. It may have run out.",
   no_such_player: "Nobody here has that handle.",
   bots_unavailable: "The bots are too busy just now. Try again in a moment.",
   rate_limited: "That was a lot at once. Try again in a little while.",
@@ -31,14 +34,12 @@ let timer = 0;
 
 function draw() {
   const labels = [...waiting].map(({ label }) => label).join(" · ");
+  const unsent = labels && h("span", {}, `Waiting to be sent: ${labels}`);
+  // An outage may last, so it takes room of its own. What passes must not move the board.
+  const lost = h("span", {}, "The connection is lost. Trying again…");
+  render(byId("outage"), offline && h("p.notice.offline", {}, lost, unsent));
   render(byId("notices"), [
-    (offline || labels) &&
-      h(
-        "p.notice.offline",
-        {},
-        offline && h("span", {}, "The connection is lost. Trying again…"),
-        labels && h("span", {}, `Waiting to be sent: ${labels}`),
-      ),
+    !offline && unsent && h("p.notice.offline", {}, unsent),
     message && h("p.notice", {}, message),
   ]);
 }

@@ -1,17 +1,18 @@
-// The tab's title, and a notification if they are allowed, say when it is the player's turn.
+// The tab's title, and a notification if they are allowed, say what waits for the player.
 
 import { serverNow } from "../client/http.js";
-import { seatHeld } from "../client/players.js";
 
-/** The newest view of each table that has been seen. @type {Map<string, View>} */
+/** The newest view of each table that has been seen. @type {Map<string, {view: View, call: string}>} */
 const tables = new Map();
 /** @type {Map<string, Notification>} */
 const notifications = new Map();
 let subject = "";
 
 function draw() {
-  const turns = [...tables.values()].filter((view) => view.legal_moves.length).length;
-  const call = turns > 1 ? `Your move at ${turns} tables` : turns && "Your move";
+  const all = [...tables.values()];
+  const turns = all.filter(({ view }) => view.legal_moves.length).length;
+  const other = all.find((each) => each.call)?.call;
+  const call = turns > 1 ? `Your move at ${turns} tables` : turns ? "Your move" : other;
   document.title = [call, subject, "Drey"].filter(Boolean).join(" · ");
 }
 
@@ -27,41 +28,34 @@ export function keepTurns(isKept) {
   draw();
 }
 
-/** What a notification would say of a table that waits for the player. @param {View} view @param {string} name */
-function callOf(view, name) {
-  if (view.legal_moves.length) return `Your move in ${name}`;
-  return view.status === "waiting" && seatHeld(view) ? `You are invited to ${name}` : "";
-}
-
-/** @param {View} view @param {string} name of its game */
-export function noteTurn(view, name) {
+/** @param {View} view @param {string} call what it wants of the player, if anything @param {string} game its name */
+export function noteTurn(view, call, game) {
   const before = tables.get(view.id);
-  if (before && before.version >= view.version) return;
-  tables.set(view.id, view);
+  if (before && before.view.version >= view.version) return;
+  tables.set(view.id, { view, call });
   draw();
-  const call = callOf(view, name);
   // What was waiting before the page was opened is no news.
   const isNew = before
-    ? callOf(before, name) !== call || before.ply < view.ply
+    ? before.call !== call || before.view.ply < view.ply
     : view.updated_at > serverNow() - performance.now();
-  if (call && !isNew) return;
-  notifications.get(view.id)?.close();
-  notifications.delete(view.id);
-  if (call && !document.hasFocus()) tell(view, call);
+  if (!isNew) return;
+  if (call) tell(view, `${call} · ${game}`);
+  else notifications.get(view.id)?.close();
 }
 
 /** Browsers offer them only at https addresses and on the server's own machine. */
 export const notificationsAre = () =>
   isSecureContext && "Notification" in window ? Notification.permission : "unavailable";
 
-/** @param {View} view @param {string} call */
-function tell({ id, status, ply, text }, call) {
-  if (notificationsAre() !== "granted") return;
+/** If the player is looking elsewhere. @param {View} view @param {string} call */
+export function tell({ id, status, ply, text }, call) {
+  notifications.get(id)?.close();
+  if (document.hasFocus() || notificationsAre() !== "granted") return;
   try {
     // The tag makes one of those that several tabs send. One that repeats a tag would come silently.
     const notification = new Notification(call, {
       body: text.prompt,
-      tag: `${id} ${status} ${ply}`,
+      tag: `${id} ${status} ${ply} ${call}`,
     });
     notifications.set(id, notification);
     notification.onclick = () => {

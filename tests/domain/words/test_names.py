@@ -14,6 +14,10 @@ def test_plain_names_bots_and_free_seats_go_by_what_they_are():
     assert seat_names(given, bots=[1]) == ["Ann", "Bot 1", "The 3rd seat", "Åke 🐿️"]
 
 
+def test_no_bot_is_number_0():
+    assert seat_names(["Bot 0", "Ann", "Bot 2"], bots=[0, 2]) == ["Bot 1", "Ann", "Bot 3"]
+
+
 @pytest.mark.parametrize("blank", [" ", "\u00a0\u2003", "\u200b", "\u3164", "\u2800", "\u0301"])
 def test_a_name_that_shows_nothing_still_gives_a_sentence_its_subject(blank):
     assert seat_names(["Ann", blank], bots=[]) == ["Ann", "Nameless (2nd seat)"]

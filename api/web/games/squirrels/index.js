@@ -37,7 +37,7 @@ export const squirrels = {
       type === "food_dug" ||
       type === "food_foraged" ||
       (type === "move_made" && ("card" in data.move || "cards" in data.move)),
-    legend: () => [art("acorn"), "you buried it there", emblem(1), "who has dug there since"],
+    legend: () => [art("acorn"), "your burial", emblem(1), "who dug there last"],
   },
 
   pictures: () => ({
