@@ -1,17 +1,21 @@
 """A table's secret, and everything that derives from it: salts, shuffles and bots' seeds."""
 
 import hashlib
-import itertools
 import struct
-from collections.abc import Iterable, Iterator, Sequence
-from typing import Self
+from collections.abc import Callable, Iterable, Sequence
+from functools import lru_cache
+from typing import Self, TypeVar
 
 from cryptography.hazmat.primitives.hashes import SHA256
 from cryptography.hazmat.primitives.hmac import HMAC
 
+from drey.domain.record.fisher_yates import shuffle
+
+T = TypeVar("T")
+
 SECRET_BYTES = 32
 SALT_BYTES = 16
-_WORD_VALUES = 2**32
+_WORDS = struct.Struct(">8I")
 
 
 def framed(*parts: str | int | bytes) -> bytes:
@@ -23,7 +27,8 @@ def framed(*parts: str | int | bytes) -> bytes:
     return whole
 
 
-_SALT = framed("drey/salt")
+_SALT, _DRAW = framed("drey/salt"), framed("drey/draw")
+_framed_number = lru_cache(maxsize=1024)(framed)
 
 
 class Secret:
@@ -58,22 +63,18 @@ class Secret:
     def hint_seed(self, ply: int) -> bytes:
         return self._derive("drey/hint", ply)
 
-    def shuffled(self, draw: int, entropy: Sequence[str], items: Iterable[str]) -> list[str]:
-        """Fisher-Yates from the sorted items, so that it can be checked with no game's rules."""
-        order = sorted(items)
-        words = self._words(draw, framed(*entropy))
-        for last in range(len(order) - 1, 0, -1):
-            choices = last + 1
-            fair = _WORD_VALUES - _WORD_VALUES % choices
-            while (word := next(words)) >= fair:
-                pass
-            other = word % choices
-            order[last], order[other] = order[other], order[last]
+    def shuffled(
+        self,
+        draw: int,
+        entropy: Sequence[str],
+        items: Iterable[T],
+        name_of: Callable[[T], str] = str,
+    ) -> list[T]:
+        """Fisher-Yates from the sorted names, so that it can be checked with no game's rules."""
+        start = _DRAW + framed(framed(*entropy)) + _framed_number(draw)
+        order = sorted(items, key=name_of)
+        shuffle(order, lambda block: _WORDS.unpack(self._digest(start + _framed_number(block))))
         return order
-
-    def _words(self, draw: int, entropy: bytes) -> Iterator[int]:
-        for block in itertools.count():
-            yield from struct.unpack(">8I", self._derive("drey/draw", entropy, draw, block))
 
     def _derive(self, label: str, *parts: int | bytes) -> bytes:
         return self._digest(framed(label, *parts))

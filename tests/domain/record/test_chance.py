@@ -6,6 +6,7 @@ from collections import Counter
 import rfc8785
 
 from drey.domain.games.dice import Dice
+from drey.domain.record.fisher_yates import shuffle
 from drey.domain.record.secret import Secret, framed
 from drey.domain.record.signing import is_signed
 from drey.domain.table.commands import Chat, Join, Start
@@ -40,11 +41,9 @@ def test_every_order_of_a_shuffle_is_as_likely_across_secrets_and_across_draws()
 
 
 def test_a_word_that_would_bias_the_shuffle_is_thrown_away():
-    class Loaded(Secret):
-        def _words(self, draw, entropy):
-            return iter([2**32 - 1, 2, 1])
-
-    assert Loaded(bytes(32)).shuffled(0, (), "abc") == ["a", "b", "c"]
+    order, blocks = ["a", "b", "c"], [(2**32 - 1, 2), (1, 0)]
+    shuffle(order, blocks.__getitem__)
+    assert order == ["a", "b", "c"]
 
 
 def test_any_players_entropy_changes_the_deal_and_chat_does_not():
