@@ -3,6 +3,7 @@
 import random
 from collections.abc import Mapping
 from copy import deepcopy
+from functools import cached_property
 from operator import index
 from typing import Any, SupportsIndex, cast
 from weakref import WeakKeyDictionary
@@ -14,22 +15,20 @@ from numpy.typing import NDArray
 from pettingzoo import AECEnv
 
 from drey.domain.games.position import OVER
-from drey.domain.record.facts import MoveMade, Result
-from drey.domain.record.secret import Secret
-from drey.domain.shapes import Fact, Move
+from drey.domain.shapes import Move
 from drey.domain.table.local import LocalTable
-from drey.domain.table.unhashed import UnhashedTable
 from drey.domain.terms import Seat
 from drey.domain.words.narrator import Narrator
+from drey.kit.env.episodes import CompiledEpisode, Episode, EventEpisode
 from drey.kit.env.spaces import Observation, Spaces
 from drey.kit.match import Turn, memory_of, plain_options
 from drey.kit.memory import Memory
 from drey.kit.own_bots import OwnBot
 from drey.kit.plain import Json, move_in, plain
-from drey.kit.players import Company, Player, player_named
+from drey.kit.players import player_named
 
 _RENDER_MODES = ["ansi", "human"]
-_MADE_AGAIN = "_given", "_waiting", "_game", "_bots", "_spaces", "_playing", "_followed"
+_MADE_AGAIN = "_given", "_waiting", "_game", "_bots", "_spaces", "_now", "_followed"
 _WIN, _LOSS = 1.0, -1.0
 
 
@@ -63,7 +62,6 @@ class TableEnv(AECEnv[str, Observation, SupportsIndex | None]):
         self._seats = {f"player_{seat}": seat for seat in every if seat not in bots}
         self._agents = {seat: agent for agent, seat in self._seats.items()}
         self._seeds = random.Random()
-        self._playing: _Playing | None = None
         self._followed: WeakKeyDictionary[Memory, tuple[bytearray, int]] = WeakKeyDictionary()
         self.metadata = {
             "name": f"drey_{game}_v0",
@@ -78,16 +76,17 @@ class TableEnv(AECEnv[str, Observation, SupportsIndex | None]):
     def __reduce__(self) -> tuple[Any, ...]:
         # A compiled position cannot be pickled, so a copy is dealt alike and makes the moves again.
         kept = {name: value for name, value in vars(self).items() if name not in _MADE_AGAIN}
-        moves = self._playing.moves if self._playing else None
-        return type(self), self._given, (deepcopy(kept), moves)
+        played = (self._now.seed, self._now.moves) if "_now" in vars(self) else None
+        return type(self), self._given, (deepcopy(kept), played)
 
-    def __setstate__(self, state: tuple[dict[str, Any], list[Move] | None]) -> None:
-        kept, moves = state
+    def __setstate__(self, state: tuple[dict[str, Any], tuple[int, list[Move]] | None]) -> None:
+        kept, played = state
         vars(self).update(kept)
-        if moves is not None:
-            self._deal(self._dealt_seed)
+        if played is not None:
+            seed, moves = played
+            self._deal(seed)
             for move in moves:
-                self._now.local.play(move)
+                self._now.play(move)
 
     def action_space(self, agent: str) -> Space[Any]:
         return self.action_spaces[agent]
@@ -102,7 +101,7 @@ class TableEnv(AECEnv[str, Observation, SupportsIndex | None]):
         self._deal(self._seeds.getrandbits(64) if seed is None else index(seed))
         self._now.let_bots_play()
         # With a low goal, the bots may win before any agent has had a move.
-        while self._now.local.table.is_over:
+        while self._now.position.to_move == OVER:
             self._deal(self._seeds.getrandbits(64))
             self._now.let_bots_play()
         self.agents = [*self.possible_agents]
@@ -117,29 +116,22 @@ class TableEnv(AECEnv[str, Observation, SupportsIndex | None]):
         now = self._now
         if not self.agents:
             raise RuntimeError("the game is over; call reset()")
-        if self.terminations[self.agent_selection]:
+        if self.terminations[agent := self.agent_selection]:
             self._was_dead_step(action)
             return
-        seat = self._seats[self.agent_selection]
-        move, code = self._spaces.move_of(action, seat)
-        if code not in now.position.legal_moves():
-            self._game.check_move(now.position, move)
-        now.local.make(move, code)
-        now.let_bots_play()
+        now.make(self._spaces.code_of(action, self._seats[agent]))
+        if self._bots:
+            now.let_bots_play()
         self._pass_on()
 
     def observe(self, agent: str) -> Observation:
-        now, seat = self._now, self._seats[agent]
-        position = now.position
-        to_move = None if position.to_move == OVER else position.to_move
-        legal = position.legal_moves() if to_move == seat else ()
-        state = self._game.state(position, seat)
-        return self._spaces.observation(now.memory_of(seat), seat, state, to_move, legal)
+        return self._now.observe(self._seats[agent])
 
     def render(self) -> str | None:
         """The table in words, as the selected agent sees it."""
-        narrator = Narrator(self._now.local.table, self._seats[self.agent_selection])
-        text = narrator.text(self._now.local.view(narrator.voice.you))
+        local = self._now.table()
+        narrator = Narrator(local.table, self._seats[self.agent_selection])
+        text = narrator.text(local.view(narrator.voice.you))
         if self.render_mode != "human":
             return f"{text.board}\n{text.prompt}"
         print(text.board, text.prompt, sep="\n", end="\n\n")
@@ -157,7 +149,7 @@ class TableEnv(AECEnv[str, Observation, SupportsIndex | None]):
 
     def move_of(self, action: SupportsIndex, seat: Seat) -> Json:
         """The move that an action stands for, at this seat."""
-        move: Json = plain(self._spaces.move_of(action, seat)[0])
+        move: Json = plain(self._game.move_of(self._spaces.code_of(action, seat)))
         return move
 
     def action_of(self, move: Mapping[str, Any], seat: Seat) -> int:
@@ -182,65 +174,24 @@ class TableEnv(AECEnv[str, Observation, SupportsIndex | None]):
     def _code_of(self, move: Mapping[str, Any]) -> int | None:
         return self._game.code_of(move_in(self._game, move))
 
-    @property
-    def _now(self) -> "_Playing":
-        if self._playing is None:
-            raise RuntimeError("call reset() first")
-        return self._playing
+    @cached_property
+    def _now(self) -> Episode:
+        """Each deal puts its episode in the place of this."""
+        raise RuntimeError("call reset() first")
 
     def _deal(self, seed: int) -> None:
-        local = UnhashedTable(self._waiting.table, Secret.from_seed(seed), self._waiting.events)
-        self._dealt_seed = seed
-        self._playing = _Playing(local, self._bots, self._spaces)
+        kind = CompiledEpisode if self._spaces.encoding.observer else EventEpisode
+        self._now = kind(self._waiting, seed, self._bots, self._spaces)
 
     def _pass_on(self) -> None:
-        table = self._now.local.table
-        if table.ending is None:
-            self.agent_selection = self._agents[self._now.position.to_move]
+        position = self._now.position
+        if (to_move := position.to_move) != OVER:
+            self.agent_selection = self._agents[to_move]
         else:
-            result = cast("Result", table.ending.result)
             for agent, seat in self._seats.items():
-                self.rewards[agent] = _WIN if seat in result.winners else _LOSS
+                self.rewards[agent] = _WIN if position.has_won(seat) else _LOSS
                 self.terminations[agent] = True
-                self.infos[agent] = {"score": result.scores[seat]}
+                self.infos[agent] = {"score": position.score(seat)}
             self._accumulate_rewards()
         if self.render_mode == "human":
             self.render()
-
-
-class _Playing:
-    """One game, and what each seat remembers of it."""
-
-    def __init__(self, local: UnhashedTable, bots: Mapping[Seat, Player], spaces: Spaces) -> None:
-        local.start()
-        self.local, self.position = local, local.table.in_play
-        first_seat, seats = self.position.first_seat, range(self.position.seats)
-        self._encoding = spaces.encoding
-        self._memories = [spaces.blank(seat, first_seat) for seat in seats]
-        # Each memorable fact, and what onlookers see of it if it is a move.
-        self._memorable: list[tuple[Fact, Any]] = []
-        self._sifted = 0
-        self._heard = [0 for _ in seats]
-        self._bots = bots
-        self._company = Company(self.local, bots)
-
-    @property
-    def moves(self) -> list[Move]:
-        return [event.data.move for event in self.local.events if type(event.data) is MoveMade]
-
-    def let_bots_play(self) -> None:
-        while self.position.to_move in self._bots:
-            self.local.play(self._company.thought().move)
-
-    def memory_of(self, seat: Seat) -> bytearray:
-        encoding, events, memory = self._encoding, self.local.events, self._memories[seat]
-        for event in events[self._sifted :]:
-            if encoding.is_memorable(fact := event.data):
-                self._memorable.append(
-                    (fact, fact.seen_by(None) if type(fact) is MoveMade else None)
-                )
-        for fact, onlooking in self._memorable[self._heard[seat] :]:
-            is_anothers = onlooking is not None and onlooking.seat != seat
-            encoding.remember(memory, seat, onlooking if is_anothers else fact.seen_by(seat))
-        self._sifted, self._heard[seat] = len(events), len(self._memorable)
-        return memory

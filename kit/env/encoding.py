@@ -4,6 +4,7 @@ from abc import ABC, abstractmethod
 from math import prod
 from typing import ClassVar, Generic, NamedTuple, TypeVar
 
+from drey.ai.learning.observer import Observer
 from drey.domain.games.game import AnyGame
 from drey.domain.record.facts import MoveMade
 from drey.domain.shapes import Fact, Move, State
@@ -28,6 +29,8 @@ class Encoding(ABC, Generic[GameT, StateT]):
 
     remembers: ClassVar[frozenset[type]]
     """The facts that `remember` is given, and the moves, both as they are sent and as seen."""
+    observer: ClassVar[type[Observer] | None] = None
+    """Compiled code that writes the very same observations from the position, if there is any."""
 
     def __init__(self, game: GameT) -> None:
         self.game = game

@@ -9,13 +9,16 @@ import numpy as np
 from gymnasium import spaces
 from numpy.typing import NDArray
 
+from drey.ai.learning.actions import NO_ACTION, Actions
+from drey.ai.learning.observer import Observer
 from drey.domain.games.game import AnyGame
+from drey.domain.games.position import Position
 from drey.domain.refusals import Cause, Refusal
-from drey.domain.shapes import Move, State
+from drey.domain.shapes import State
 from drey.domain.terms import Seat
 from drey.kit.env.encoding import Encoding
 
-_INT8 = np.dtype(np.int8)
+INT8 = np.dtype(np.int8)
 
 
 class Observation(TypedDict):
@@ -26,12 +29,13 @@ class Observation(TypedDict):
 class Spaces:
     def __init__(self, game: AnyGame) -> None:
         self.encoding: Encoding[Any, Any] = import_module(game.encoding).ENCODING(game)
-        self._moves = [
-            [(move, cast("int", game.code_of(move))) for move in self.encoding.actions(seat)]
+        self._actions = [
+            Actions([cast("int", game.code_of(move)) for move in self.encoding.actions(seat)])
             for seat in range(game.seats)
         ]
-        self._actions = [{code: n for n, (_, code) in enumerate(own)} for own in self._moves]
-        self.size = len(self._moves[0])
+        self._codes = [actions.moves for actions in self._actions]
+        self._starts = {name: field.start for name, field in self.encoding.fields.items()}
+        self.size = len(self._codes[0])
 
     def action_space(self) -> "spaces.Discrete[np.int64]":  # Generic from Gymnasium 1.2.2 on.
         return spaces.Discrete(self.size)
@@ -44,20 +48,24 @@ class Spaces:
             action_mask=spaces.Box(0, 1, (self.size,), np.int8),
         )
 
-    def move_of(self, action: Any, seat: Seat) -> tuple[Move, int]:
-        """With its code."""
+    def code_of(self, action: Any, seat: Seat) -> int:
         try:
             if 0 <= (number := index(action)) < self.size:
-                return self._moves[seat][number]
+                return self._codes[seat][number]
         except TypeError:
             pass
         detail = f"an action is a whole number from 0 to {self.size - 1}, not {action!r}"
         raise Refusal(Cause.ILLEGAL_MOVE, detail)
 
     def action_of(self, code: int | None, seat: Seat) -> int:
-        if code is None or code not in self._actions[seat]:
+        if code is None or (action := self._actions[seat].action_of(code)) == NO_ACTION:
             raise Refusal(Cause.ILLEGAL_MOVE, f"no action stands for this move of seat {seat}")
-        return self._actions[seat][code]
+        return action
+
+    def observer_of(self, position: Position) -> Observer:
+        """For a position that is not dealt yet, of a game that has an observer."""
+        observer = cast("type[Observer]", self.encoding.observer)
+        return observer(position, self._starts, self.encoding.size, self._actions[0])
 
     def blank(self, seat: Seat, first_seat: Seat) -> bytearray:
         """A seat's memory before anything has happened."""
@@ -80,8 +88,5 @@ class Spaces:
         if to_move is not None:
             cells[encoding.to_move + (to_move - seat) % encoding.seats] = 1
         for code in legal:
-            mask[actions[code]] = 1
-        return {
-            "observation": np.frombuffer(cells, _INT8),
-            "action_mask": np.frombuffer(mask, _INT8),
-        }
+            mask[actions.action_of(code)] = 1
+        return {"observation": np.frombuffer(cells, INT8), "action_mask": np.frombuffer(mask, INT8)}

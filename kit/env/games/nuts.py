@@ -5,6 +5,7 @@ from typing import Any, get_args
 from msgspec import UNSET
 from msgspec.structs import replace
 
+from drey.ai.games.nuts.observer import SPOT_CELLS, YardObserver
 from drey.domain.games.nuts import cards, codes, moves, rules
 from drey.domain.games.nuts.facts import CardsTraded
 from drey.domain.games.nuts.game import Nuts
@@ -18,12 +19,12 @@ from drey.kit.env.encoding import Encoding
 
 _PHASES = {phase: index for index, phase in enumerate(get_args(Phase))}
 _WITHOUT_A_CARD = {moves.HideNut, moves.DropNuts, moves.Allow}
-_SPOT_CELLS = 3
 _LARGEST_SPOT = cards.capacity(cards.BUSH)
 _MOST_NUTS = sum(cards.capacity(card) * cards.COPIES[card] for card in range(cards.BUSH + 1))
 
 
 class NutsEncoding(Encoding[Nuts, NutsState]):
+    observer = YardObserver
     remembers = frozenset(
         {*moves.MOVE_TYPES, *moves.SEEN_MOVE_TYPES, CardsTraded} - _WITHOUT_A_CARD
     )
@@ -38,7 +39,7 @@ class NutsEncoding(Encoding[Nuts, NutsState]):
         self.hand = field("hand", cards.KINDS, high=rules.FULL_HAND)
         self.hand_sizes = field("hand_sizes", seats, high=rules.FULL_HAND)
         self.nuts = field("nuts", seats, high=_MOST_NUTS)
-        self.spots = field("spots", seats, MOST_SPOTS, _SPOT_CELLS, high=_LARGEST_SPOT)
+        self.spots = field("spots", seats, MOST_SPOTS, SPOT_CELLS, high=_LARGEST_SPOT)
         self.attack_card = field("attack_card", cards.KINDS)
         self.attack_spot = field("attack_spot", MOST_SPOTS)
         self.attack_gift = field("attack_gift", cards.KINDS)
@@ -105,7 +106,7 @@ class NutsEncoding(Encoding[Nuts, NutsState]):
                 drawn = ((s.capacity, s.nuts, s.guardian + s.second_defense) for s in player.spots)
                 row = b"".join(map(bytes, drawn))
                 self._rows[player.seat] = player, row
-            at = self.spots + place * MOST_SPOTS * _SPOT_CELLS
+            at = self.spots + place * MOST_SPOTS * SPOT_CELLS
             cells[at : at + len(row)] = row
         if attack := state.attack:
             cells[self.attack_card + NUMBERS[attack.card]] = 1

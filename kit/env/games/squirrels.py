@@ -5,6 +5,7 @@ from typing import get_args
 
 from msgspec import UNSET
 
+from drey.ai.games.squirrels.observer import ParkObserver
 from drey.domain.games.squirrels import facts, moves
 from drey.domain.games.squirrels.game import Squirrels
 from drey.domain.games.squirrels.options import FALL_ROUNDS, FOX_CARDS
@@ -23,6 +24,7 @@ _LARGEST_HAND = 4
 
 
 class SquirrelsEncoding(Encoding[Squirrels, SquirrelsState]):
+    observer = ParkObserver
     remembers = frozenset(
         {
             moves.SquirrelBury,

@@ -2,6 +2,7 @@
 
 from typing import get_args
 
+from drey.ai.games.truffles.observer import ForestObserver
 from drey.domain.games.truffles import moves
 from drey.domain.games.truffles.board import OAKS, SLOTS
 from drey.domain.games.truffles.facts import AcornRevealed
@@ -17,6 +18,7 @@ _PHASES = {phase: index for index, phase in enumerate(get_args(Phase))}
 
 
 class TrufflesEncoding(Encoding[Truffles, TrufflesState]):
+    observer = ForestObserver
     remembers = frozenset({moves.SwapPiles, AcornRevealed})
 
     def __init__(self, game: Truffles) -> None:

@@ -1,0 +1,42 @@
+"""Observers see the whole position, so each is held to what a seat's filtered events give."""
+
+import random
+
+from drey.domain.games.position import OVER
+from drey.domain.table.local import LocalTable
+from drey.kit.env.episodes import CompiledEpisode, EventEpisode
+from drey.kit.env.spaces import Spaces
+from tests.conformance.setups import every_game, every_setup
+
+LONGEST = 400
+
+
+def cells(episode, seat):
+    return {name: array.tobytes() for name, array in episode.observe(seat).items()}
+
+
+@every_setup
+def test_every_seat_observes_at_every_step_just_what_its_events_and_view_tell(setup):
+    waiting = LocalTable.full(setup.game, setup.seats, setup.options, seed=0)
+    game, dice = waiting.table.game, random.Random(str(setup))
+    spaces, seed = Spaces(game), dice.getrandbits(32)
+    quick, oracle = (kind(waiting, seed, {}, spaces) for kind in (CompiledEpisode, EventEpisode))
+    for _ in range(LONGEST):
+        for seat in range(setup.seats):
+            assert cells(quick, seat) == cells(oracle, seat)
+        if oracle.position.to_move == OVER:
+            break
+        move = dice.choice(game.legal_moves(oracle.position))
+        quick.play(move)
+        oracle.play(move)
+
+
+@every_game
+def test_events_that_are_made_late_are_those_of_the_game_all_along(game):
+    waiting = LocalTable.full(game, 2, {}, seed=0)
+    spaces, bots = Spaces(waiting.table.game), {0: "random", 1: "random"}
+    quick, oracle = (kind(waiting, 5, bots, spaces) for kind in (CompiledEpisode, EventEpisode))
+    quick.let_bots_play()
+    oracle.let_bots_play()
+    assert quick.table().table.is_over
+    assert quick.table().events == oracle.table().events
