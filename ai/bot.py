@@ -7,7 +7,7 @@ from drey.ai.search.knowledge import Knowledge
 from drey.ai.search.levels import Levels
 from drey.ai.search.plan import Plan
 from drey.ai.search.proof import WIN
-from drey.ai.search.slices import Sliced, finished, proving, running
+from drey.ai.search.slices import prove, run
 from drey.domain.catalog import game_named
 from drey.domain.games.dice import Dice
 from drey.domain.games.game import AnyGame
@@ -66,17 +66,9 @@ class Bot:
 
         Never hurry at a real table, where a quick answer would tell that there was little choice.
         """
-        return finished(self.choosing(level, seed, hurry=hurry))
-
-    def choosing(self, level: Level, seed: bytes, *, hurry: bool = False) -> Sliced[Move]:
-        """`choose` in slices. The bot must observe nothing until they are over."""
-        thought = yield from self._thinking(self.levels.plans[level], seed, hurry)
-        return thought.move
+        return self.think(self.levels.plans[level], seed, hurry=hurry).move
 
     def think(self, plan: Plan, seed: bytes, *, hurry: bool = False) -> Thought:
-        return finished(self._thinking(plan, seed, hurry))
-
-    def _thinking(self, plan: Plan, seed: bytes, hurry: bool) -> Sliced[Thought]:
         game, tactics, dice = self.knowledge.game, self.levels.tactics, Dice(seed)
         worlds = self.knowledge.worlds(plan.recall, dice)
         present = self.own_turn(worlds.sample(dice))
@@ -86,7 +78,7 @@ class Bot:
         if plan.proving and (
             proof := tactics.proof(present, plan.proving * plan.simulations, False)
         ):
-            yield from proving(proof)
+            prove(proof)
             # The candidates are a rule of thumb, which the proof may overrule.
             best = proof.best_of(list(present.legal_moves()))
             moves = [move for move in best if move in moves] or best
@@ -96,7 +88,7 @@ class Bot:
         # Thrown first, since a search in a hurry leaves the dice elsewhere.
         slip = dice.fraction() if plan.slips and dice.fraction() < plan.slips else None
         search = plan.search(worlds, tactics, dice, moves)
-        yield from running(search, hurry=hurry)
+        run(search, hurry=hurry)
         move = search.best()
         if slip is not None and not self._wins(present, move):
             move = search.slip(slip)

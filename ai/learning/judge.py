@@ -6,7 +6,7 @@ from math import sqrt
 from librt.vecs import vec
 from mypy_extensions import i64
 
-from drey.ai.learning.net import Net, Reading
+from drey.ai.learning.net import Net, Reading, Sums
 from drey.domain.games.dice import Dice
 from drey.domain.games.position import Position
 
@@ -22,21 +22,22 @@ class Judge:
         """Tells how the seat stands as some turn begins."""
         raise NotImplementedError
 
-    def describe_moves(self, position: Position, moves: vec[i64], blank: Reading) -> list[Reading]:
-        """A reading for each of these moves of the seat to move."""
+    def describe_moves(self, position: Position, moves: vec[i64], reading: Reading) -> None:
+        """Tells of each of these moves of the seat to move, and closes the reading after each."""
         raise NotImplementedError
 
     def value(self, position: Position, seat: i64) -> float:
         """The reward that the seat can expect, as some turn begins."""
-        reading = self._value.begin()
+        reading = Sums(self._value, 0)
         self.describe_standing(position, seat, reading)
         output = reading.output()
         return 0.5 + 0.5 * output / sqrt(1.0 + output * output)
 
     def priors(self, position: Position, moves: vec[i64]) -> vec[float]:
         """1 for the move that it likes best. It plays each in proportion to the square."""
-        readings = self.describe_moves(position, moves, self._prior.begin())
-        priors = vec[float]([reading.output() for reading in readings])
+        reading = Sums(self._prior, len(moves))
+        self.describe_moves(position, moves, reading)
+        priors = reading.outputs
         highest = priors[0]
         for prior in priors:
             highest = max(highest, prior)
@@ -63,6 +64,6 @@ class Judge:
 def _fading(gap: float) -> float:
     """Close to `exp(-gap)`, which itself rounds differently from machine to machine."""
     root = 1.0 / (1.0 + gap / 16.0)
-    for _ in range(4):
+    for _squaring in range(4):
         root *= root
     return root

@@ -25,3 +25,4 @@ class Recipe(NamedTuple):
     rivalry: float = 0.0
     value_units: int = 16
     prior_units: int = 8
+    """Like `value_units`, at most 16."""

@@ -81,16 +81,10 @@ class Search:
 
     def advance(self, most: i64, hurry: bool) -> bool:
         """Runs on for at most so many simulations, and tells whether more are to come."""
-        for _ in range(min(most, self._budget - self.simulations)):
+        for _simulation in range(min(most, self._budget - self.simulations)):
             if hurry and self.simulations % _CHECK_EVERY == 0 and self._is_settled():
                 return False
             self._simulate(self._root_choice())
-        return self.simulations < self._budget
-
-    def advance_evenly(self, most: i64) -> bool:
-        """Like `advance`, in equal parts, to learn how best to go on after each move."""
-        for _ in range(min(most, self._budget - self.simulations)):
-            self._simulate(1 + self.simulations % self._width)
         return self.simulations < self._budget
 
     def best(self) -> i64:
@@ -196,9 +190,12 @@ class Search:
         untried_prior = -1.0
         priors = vec[float]()
         # Starting anywhere breaks ties at random with a single throw.
-        index = self._luck.below(len(moves))
-        for _ in range(len(moves)):
-            index = 0 if index + 1 == len(moves) else index + 1
+        count: i64 = len(moves)
+        index = self._luck.below(count)
+        for _step in range(count):
+            index += 1
+            if index == count:
+                index = 0
             node = tree.find(parent, seat, outlook, moves[index])
             if node == MISSING:
                 if untried_prior < 0.0:

@@ -3,11 +3,11 @@
 
 from typing import Final
 
-from librt.vecs import append, vec
+from librt.vecs import append, extend, vec
 from mypy_extensions import i64
 
 from drey.ai.learning.judge import Judge
-from drey.ai.learning.net import UNIT, Net, Reading
+from drey.ai.learning.net import Reading
 from drey.ai.search.luck import Luck
 from drey.ai.search.tactics import Tactics, rivalrous_reward
 from drey.ai.search.worlds import Worlds
@@ -22,21 +22,41 @@ _HINDSIGHT: Final = 0.7
 """The λ of TD(λ): how far a standing is valued by what came after the next one."""
 
 
-class Examples:
-    """Rows of `MOST_FEATURES` features, each with its worth."""
+class Examples(Reading):
+    """Rows of `MOST_FEATURES` features as a net would be told them, each with its worth."""
 
     def __init__(self) -> None:
+        super().__init__()
         self.features = vec[float]()
         self.worths = vec[float]()
         self.used: i64 = 0
+        self._row = vec[float]([0.0] * MOST_FEATURES)
+        self._kept_told: i64 = 0
 
-    def add(self, reading: Reading, worth: float) -> None:
-        features = self.features
-        for feature in reading.sums:
-            features = append(features, feature)
-        self.features = features
+    def begin(self) -> Reading:
+        self._kept_told = 0
+        self._go_back()
+        return self
+
+    def take(self, feature: float) -> None:
+        self._row[self.told - 1] = feature
+
+    def keep(self) -> None:
+        self._kept_told = self.told
+
+    def close(self) -> None:
+        self.features = extend(self.features, self._row)
+        self.used = max(self.used, self.told)
+        self._go_back()
+
+    def rate(self, worth: float) -> None:
+        """Gives the first row that has no worth this one."""
         self.worths = append(self.worths, worth)
-        self.used = max(self.used, reading.told)
+
+    def _go_back(self) -> None:
+        self.told = self._kept_told
+        for feature in range(self.told, MOST_FEATURES):
+            self._row[feature] = 0.0
 
 
 class Practice:
@@ -68,10 +88,6 @@ class Practice:
         self._lessons = lessons
         self._lookahead: i64 = lookahead if taught and lookahead > 0 else _LONGEST_GAME
         self._rivalry = rivalry
-        # Each unit of this net repeats one feature.
-        units = range(MOST_FEATURES)
-        rows = [[UNIT if unit == row else 0 for unit in units] for row in range(-1, MOST_FEATURES)]
-        self._mirror = Net(rows, [0] * MOST_FEATURES, 0)
 
     def play(self, worlds: Worlds) -> None:
         dice = self._dice
@@ -82,9 +98,9 @@ class Practice:
         while position.to_move != OVER and turn < _LONGEST_GAME:
             if position.turn != turn:
                 turn = position.turn
-                reading = self._mirror.begin()
-                self._judge.describe_standing(position, seat, reading)
-                self.standings.add(reading, self._judge.value(position, seat))
+                self._judge.describe_standing(position, seat, self.standings.begin())
+                self.standings.close()
+                self.standings.rate(self._judge.value(position, seat))
             if dice.fraction() < self._lessons:
                 self._try_candidates(position)
             is_whim = dice.fraction() < _WHIMS
@@ -123,7 +139,7 @@ class Practice:
         if len(moves) == 1 or self._tactics.is_reflex(position):
             return
         luck = self._luck
-        readings = self._judge.describe_moves(position, moves, self._mirror.begin())
+        self._judge.describe_moves(position, moves, self.moves.begin())
         for index in range(i64(len(moves))):
             luck.begin(len(self.choices))
             trial = position.copy()
@@ -133,7 +149,7 @@ class Practice:
                 trial.apply(self._move(trial, luck))
                 trial.roll(luck)
             worth = rivalrous_reward(self._tactics, trial, position.to_move, self._rivalry)
-            self.moves.add(readings[index], worth)
+            self.moves.rate(worth)
         self.choices.append(len(moves))
 
     def _look_back(self, first: i64, reward: float) -> None:

@@ -108,7 +108,7 @@ class Hearts(Position):
             queen: i64 = 13 if holds(self.trick, QUEEN_OF_SPADES) else 0
             self.points[self.taker] += size_of(self.trick & HEARTS) + queen
             self.trick = NOTHING
-            self.to_move = OVER if self.turn == CARDS else self.taker
+            self.to_move = i64(OVER) if self.turn == CARDS else self.taker
 
     def score(self, seat: i64) -> i64:
         """Penalty points. Whoever takes them all gives them to everyone else."""
@@ -167,4 +167,4 @@ class HeartsWorlds(Worlds):
         return True
 
     def _room_for(self, card: i64, seat: i64, room: i64) -> i64:
-        return 0 if holds(self._voids[seat], card) else room
+        return i64(0) if holds(self._voids[seat], card) else room

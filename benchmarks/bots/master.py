@@ -11,7 +11,7 @@ from benchmarks.bots.matches import SEED
 from benchmarks.bots.positions import bot_to_move, turns
 from benchmarks.bots.report import share
 from drey.ai.bot import Bot
-from drey.ai.search.slices import finished, proving
+from drey.ai.search.slices import prove
 from drey.domain.catalog import GAMES
 from drey.domain.games.dice import Dice
 from drey.domain.shapes import Move
@@ -83,7 +83,7 @@ def _solved() -> Iterator[tuple[Bot, bytes, dict[Move, int], dict[Move, int]]]:
         for bot, seed in turns(_table("truffles", 2, number), lambda b, s: b.choose("hard", s)):
             present = bot.knowledge.worlds(1.0, Dice(seed)).sample(Dice(seed))
             if proof := bot.levels.tactics.proof(present, _SOLVER_STEPS, True):
-                finished(proving(proof))
+                prove(proof)
                 moves = {bot.knowledge.game.move_of(code): code for code in present.legal_moves()}
                 least = {move: proof.at_least(code) for move, code in moves.items()}
                 yield bot, seed, least, {move: proof.at_most(code) for move, code in moves.items()}

@@ -8,7 +8,8 @@ from drey.domain.table.local import LocalTable
 
 
 def bot_to_move(local: LocalTable, version: int | None = None) -> Bot:
-    bot = Bot(local.table.in_play.to_move, version)
+    seat = local.table.in_play.to_move
+    bot = Bot(seat) if version is None else Bot(seat, version)
     for event in local.seen_by(bot.seat):
         bot.observe(event)
     return bot

@@ -51,6 +51,6 @@ def without_lowest(members: i64) -> i64:
 
 def nth(members: i64, index: i64) -> i64:
     """The member that has `index` smaller ones."""
-    for _ in range(index):
+    for _smaller in range(index):
         members = without_lowest(members)
     return lowest(members)

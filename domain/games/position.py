@@ -74,7 +74,9 @@ class Position:
             self.settle(order)
 
     def seat_after(self, seat: i64) -> i64:
-        return 0 if seat + 1 == self.seats else seat + 1
+        if seat + 1 == self.seats:
+            return 0
+        return seat + 1
 
     def is_last_seat(self, seat: i64) -> bool:
         return self.seat_after(seat) == self.first_seat

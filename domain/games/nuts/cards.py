@@ -132,6 +132,6 @@ def without_card(hand: i64, card: i64) -> i64:
 def cards_in(hand: i64) -> vec[i64]:
     cards = vec[i64]()
     for card in range(i64(KINDS)):
-        for _ in range(copies_in(hand, card)):
+        for _copy in range(copies_in(hand, card)):
             cards = append(cards, card)
     return cards

@@ -28,6 +28,6 @@ def cards_in(bag: i64) -> vec[i64]:
     """In the order of their kinds, which tells nothing of where each came from."""
     cards = vec[i64]()
     for card in range(i64(MOST_KINDS)):
-        for _ in range(copies_in(bag, card)):
+        for _copy in range(copies_in(bag, card)):
             cards = append(cards, card)
     return cards

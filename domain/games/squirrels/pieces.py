@@ -4,7 +4,7 @@
 from typing import Final
 
 from librt.vecs import vec
-from mypy_extensions import i64
+from mypy_extensions import i64, mypyc_attr
 
 from drey.domain.games.squirrels.cards import EMPTY_BAG
 from drey.domain.games.squirrels.grid import NOWHERE, Grid
@@ -41,6 +41,7 @@ class Box:
         self.fall_rounds: i64 = fall_rounds
 
 
+@mypyc_attr(acyclic=True)
 class Squirrel:
     """One seat's piece, and its three bags of cards."""
 

@@ -71,7 +71,7 @@ class Park(Position):
         self.round: i64 = 0
         self.moves_left: i64 = 0
         self.actions_left: i64 = 0
-        self.squirrels = [Squirrel(box.starting_hand) for _ in range(seats)]
+        self.squirrels = [Squirrel(box.starting_hand) for _seat in range(seats)]
         # The card in each cell, and the set of cells that have one.
         self.buried = vec[i64]([NO_CARD] * CELLS)
         self.filled: i64 = NOTHING
@@ -117,7 +117,9 @@ class Park(Position):
         return self.squirrels[self.to_move]
 
     def rounds(self) -> i64:
-        return WINTER_ROUNDS if self.winter else self.box.fall_rounds
+        if self.winter:
+            return WINTER_ROUNDS
+        return self.box.fall_rounds
 
     def woods_place(self, side: i64, height: i64) -> i64:
         return side * self.box.woods_size + height

@@ -34,7 +34,9 @@ class Board:
     def landing(self, space: i64, steps: i64, occupied: i64) -> i64:
         """Where a pig ends up. Spaces in the set `occupied` do not count."""
         while steps > 0:
-            space = 0 if space + 1 == self.spaces else space + 1
+            space += 1
+            if space == self.spaces:
+                space = 0
             if not holds(occupied, space):
                 steps -= 1
         return space

@@ -6,7 +6,7 @@ import pytest
 
 from drey.ai.catalog import levels_of
 from drey.ai.learning.judge import _fading
-from drey.ai.learning.net import UNIT, Net
+from drey.ai.learning.net import MOST_UNITS, UNIT, Net, Sums
 from tests.ai.seats import bot_at, dice, moments, some_setups
 from tests.conformance.setups import every_game
 
@@ -17,16 +17,29 @@ def small_net():
 
 
 def test_a_net_sums_its_features_and_a_unit_below_zero_counts_for_nothing():
-    reading = small_net().begin()
+    reading = Sums(small_net(), 0)
     reading.put(0.5)
     reading.one_of(1, 2)
     assert reading.output() == 3 * (0.5 + 2) - 1
 
 
-def test_a_copy_of_a_reading_goes_its_own_way():
-    reading = small_net().begin()
-    reading.copy().put(1.0)
-    assert reading.output() == 5 - 1
+def test_each_move_goes_on_from_the_features_that_were_kept():
+    reading = Sums(small_net(), 2)
+    reading.put(0.5)
+    reading.keep()
+    for kind in (0, 1):
+        reading.one_of(kind, 2)
+        reading.close()
+    assert list(reading.outputs) == [3 * 9.5 + 5 * 8 - 1, 3 * 2.5 - 1]
+
+
+def test_every_unit_of_the_widest_net_counts_and_a_wider_one_is_refused():
+    units = range(1, MOST_UNITS + 1)
+    reading = Sums(Net([[0] * MOST_UNITS, [*units]], [UNIT << unit for unit in units], 0), 0)
+    reading.put(float(UNIT))
+    assert reading.output() == sum(unit << unit for unit in units)
+    with pytest.raises(ValueError, match="at most 16 hidden units, not 17"):
+        Net([[0] * 17], [0] * 17, 0)
 
 
 @pytest.mark.parametrize("gap", [0.0, 0.5, 2.0, 8.0])

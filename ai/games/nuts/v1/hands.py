@@ -55,7 +55,7 @@ def nuts_in_hand(hand: i64) -> i64:
 def room_in_reach(yard: Yard) -> i64:
     """The room for a nut card that is played now: on the table, and in spots that could be laid."""
     hand, room = yard.hands[yard.active], yard.room(yard.active)
-    for _ in range(yard.plays_left() - 1):
+    for _play in range(yard.plays_left() - 1):
         card = best_spot_card(hand)
         if card == NO_CARD:
             break

@@ -126,7 +126,7 @@ class YardWorlds(Worlds):
 
 def _pass_over(doubted: i64, pool: vec[i64], top: i64, dice: Dice) -> None:
     """Most likely swaps a doubted card at `top` for another from further down."""
-    for _ in range(_REDRAWS):
+    for _redraw in range(_REDRAWS):
         card = pool[top]
         if not holds(doubted, card) or dice.fraction() < _SURPRISE:
             return

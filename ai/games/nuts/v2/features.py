@@ -45,24 +45,24 @@ class YardJudge(Judge):
         _describe_racer(yard, leader, seat, reading)
         _describe_racer(yard, _leading_rival(yard, seat, leader), seat, reading)
 
-    def describe_moves(self, position: Position, moves: vec[i64], blank: Reading) -> list[Reading]:
+    def describe_moves(self, position: Position, moves: vec[i64], reading: Reading) -> None:
         yard = cast(Yard, position)
         seat = yard.active
         hand, leader = yard.hands[seat], _leading_rival(yard, seat, _NOBODY)
-        blank.put(2.0 / float(yard.seats))
-        blank.put(_nearness(yard, seat))
-        blank.put(_nearness(yard, leader))
-        blank.share(yard.plays_left(), rules.PLAYS_PER_TURN)
-        blank.share(yard.loose_nuts, 3)
-        blank.share(yard.room(seat), _MANY_NUTS)
-        blank.share(_room_in_hand(hand), _MANY_NUTS)
-        blank.share(nuts_in_hand(hand), _MANY_NUTS)
-        blank.share(count_of(hand, cards.NUTCRACKER, cards.FIRE), 3)
-        blank.share(copies_in(hand, cards.GUARDIAN), 1)
+        reading.put(2.0 / float(yard.seats))
+        reading.put(_nearness(yard, seat))
+        reading.put(_nearness(yard, leader))
+        reading.share(yard.plays_left(), rules.PLAYS_PER_TURN)
+        reading.share(yard.loose_nuts, 3)
+        reading.share(yard.room(seat), _MANY_NUTS)
+        reading.share(_room_in_hand(hand), _MANY_NUTS)
+        reading.share(nuts_in_hand(hand), _MANY_NUTS)
+        reading.share(count_of(hand, cards.NUTCRACKER, cards.FIRE), 3)
+        reading.share(copies_in(hand, cards.GUARDIAN), 1)
         habit = greedy_move(yard)
-        readings = []
+        reading.keep()
         for move in moves:
-            reading, action, card = blank.copy(), action_of(move), card_used(move)
+            action, card = action_of(move), card_used(move)
             # The first candidate stands in for the script's move.
             reading.flag(move == moves[0] and action == action_of(habit))
             reading.one_of(action, codes.DISCARD + 1)
@@ -78,8 +78,7 @@ class YardJudge(Judge):
                 _describe_spot(yard.spot(owner, detail_of(move)), reading)
             else:
                 reading.skip(_SPOT_FEATURES)
-            readings.append(reading)
-        return readings
+            reading.close()
 
 
 def _need(yard: Yard, seat: i64) -> i64:
@@ -97,13 +96,13 @@ def _pace(yard: Yard, seat: i64) -> float:
 
 def _wait(yard: Yard, seat: i64) -> i64:
     """How many turns come before the seat's next."""
-    return seat - yard.active + (yard.seats if seat < yard.active else 0)
+    return seat - yard.active + (yard.seats if seat < yard.active else i64(0))
 
 
 def _leading_rival(yard: Yard, seat: i64, passed_over: i64) -> i64:
     leader: i64 = _NOBODY
     rival = yard.active
-    for _ in range(yard.seats):
+    for _step in range(yard.seats):
         is_ahead = leader == _NOBODY or yard.score(rival) > yard.score(leader)
         if is_ahead and rival != seat and rival != passed_over:
             leader = rival

@@ -83,7 +83,7 @@ class ImaginedPark(Park):
         self.fox_cards = cards
 
     def apply(self, move: i64) -> None:
-        self.came_from = self.mover().cell if verb_of(move) == STEP else NOWHERE
+        self.came_from = self.mover().cell if verb_of(move) == STEP else i64(NOWHERE)
         super().apply(move)
 
     def unearth(self, cell: i64) -> i64:

@@ -40,6 +40,9 @@ class Instincts:
     def __init__(self, box: Box, thief: bool) -> None:
         self.box = box
         self.worth = vec[i64]([min(nutrition, ENOUGH) for nutrition in box.nutrition])
+        # The kinds of card by their worth. Of equal ones, the lower kind comes first in both.
+        self._poorest_first = vec[i64](_in_order_of(list(self.worth)))
+        self._richest_first = vec[i64](_in_order_of([-worth for worth in self.worth]))
         # All by ground. The chance that it buries its best card rather than a spare one:
         self.planting = vec[float]([1.0, 0.7, 0.26])
         # Its liking for a dig there, before the last round of fall and in it:
@@ -100,33 +103,32 @@ class Instincts:
         return chance + _APPETITE * self.excess(ground, 0)
 
     def best_in(self, hand: i64) -> i64:
-        return self._best_under(hand, _WORTHS)
+        return _first_held(self._richest_first, hand)
 
     def worst_in(self, hand: i64) -> i64:
-        worst: i64 = NO_CARD
-        for card in range(self.box.kinds):
-            is_worse = worst == NO_CARD or self.worth[card] < self.worth[worst]
-            if is_worse and copies_in(hand, card) > 0:
-                worst = card
-        return worst
+        return _first_held(self._poorest_first, hand)
 
     def spare_in(self, hand: i64) -> i64:
         """What to bury while holding on to treats."""
-        plain = self._best_under(hand, TREAT)
-        return self.worst_in(hand) if plain == NO_CARD else plain
+        for card in self._richest_first:
+            if copies_in(hand, card) > 0 and self.worth[card] < TREAT:
+                return card
+        return self.worst_in(hand)
 
     def chance_to_bury(self, hand: i64, card: i64, planting: float) -> float:
         chance = planting if card == self.best_in(hand) else 0.0
         return chance + (1.0 - planting if card == self.spare_in(hand) else 0.0)
 
-    def _best_under(self, hand: i64, limit: i64) -> i64:
-        best: i64 = NO_CARD
-        most: i64 = -1
-        for card in range(self.box.kinds):
-            if most < self.worth[card] < limit and copies_in(hand, card) > 0:
-                best = card
-                most = self.worth[card]
-        return best
+
+def _in_order_of(ranks: list[int]) -> list[int]:
+    return [kind for _rank, kind in sorted((rank, kind) for kind, rank in enumerate(ranks))]
+
+
+def _first_held(cards: vec[i64], hand: i64) -> i64:
+    for card in cards:
+        if copies_in(hand, card) > 0:
+            return card
+    return NO_CARD
 
 
 def _mean_excess(spread: list[float], over: int) -> float:
@@ -140,7 +142,7 @@ def _forage_gain(deck: list[float], high: int, low: int) -> float:
     gain = 0.0
     for first, first_chance in enumerate(deck):
         for second, second_chance in enumerate(deck):
-            kept = max(high + low, high + first, high + second, first + second)
+            kept = max(high + max(low, max(first, second)), first + second)
             gain += first_chance * second_chance * (kept - high - low)
     return gain
 

@@ -1,7 +1,7 @@
 # drey: compiled
 """Picking the best thing to do within a turn's walk, and the first move towards it."""
 
-from mypy_extensions import i64
+from mypy_extensions import i64, mypyc_attr
 
 from drey.ai.games.squirrels.v1.imagined import ImaginedPark
 from drey.domain.games.bits import (
@@ -35,6 +35,7 @@ def any_of(members: i64, dice: Dice) -> i64:
     return nth(members, dice.below(size_of(members)))
 
 
+@mypyc_attr(acyclic=True, free_list_len=1)
 class Errands:
     """Keeps the best offer. Each step that an errand takes multiplies its value by `stride`."""
 
@@ -54,8 +55,12 @@ class Errands:
             walkable = excluding(walkable, park.came_from)
         # Where the squirrel can stand after no step, after one and after two.
         self.here: i64 = only(park.mover().cell)
-        self._near: i64 = grid.around(self.here) & walkable if park.moves_left > 0 else NOTHING
-        self._far: i64 = grid.around(self._near) & walkable if park.moves_left > 1 else NOTHING
+        self._near: i64 = NOTHING
+        self._far: i64 = NOTHING
+        if park.moves_left > 0:
+            self._near = grid.around(self.here) & walkable
+        if park.moves_left > 1:
+            self._far = grid.around(self._near) & walkable
         self._value = -1.0
         self._verb: i64 = END
         self._spots: i64 = self.here
@@ -100,7 +105,7 @@ class Errands:
         return verb_of(move) == self._first_verb() and holds(self._first_targets(), target_of(move))
 
     def _first_verb(self) -> i64:
-        return STEP if self._spots & self.here == NOTHING else self._verb
+        return i64(STEP) if self._spots & self.here == NOTHING else self._verb
 
     def _first_targets(self) -> i64:
         if self._spots & self.here == NOTHING:

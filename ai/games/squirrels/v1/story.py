@@ -4,7 +4,7 @@
 from typing import Final
 
 from librt.vecs import append, vec
-from mypy_extensions import i64
+from mypy_extensions import i64, mypyc_attr
 
 from drey.ai.games.squirrels.v1.diary import (
     OWN_BURIAL,
@@ -36,6 +36,7 @@ _MENDED: Final = 0.3
 _STRAINED: Final = 0.001
 
 
+@mypyc_attr(acyclic=True)
 class Story:
     """Plays a diary through with the unseen cards in a random order, and rivals of common sense.
 
@@ -92,8 +93,9 @@ class Story:
                 park.buried[cell] = self._faces[self._in_cell[cell]]
         for seat in range(park.seats):
             if seat != viewer:
-                park.squirrels[seat].hand = EMPTY_BAG if park.winter else self._hand(seat)
-                park.squirrels[seat].discards = self._hand(seat) if park.winter else EMPTY_BAG
+                hand, rival = self._hand(seat), park.squirrels[seat]
+                rival.hand = i64(EMPTY_BAG) if park.winter else hand
+                rival.discards = hand - rival.hand
         for index in range(i64(len(self._discards))):
             rival = park.squirrels[self._discarders[index]]
             rival.discards += bag_of(self._faces[self._discards[index]])
@@ -148,16 +150,15 @@ class Story:
         else:
             if copies_in(self._hand(handling.seat), face) == 0:
                 self._mend(handling.seat, face)
-            self.weight *= self._likelihood(handling, face)
+            self.weight *= self._likelihood(handling, self._hand(handling.seat), face)
         number = self._give_up(handling.seat, face)
         self._in_cell[handling.cell] = number
         if handling.card != NO_CARD:
             self._bonds[number] = _PINNED
 
-    def _likelihood(self, handling: Handling, face: i64) -> float:
+    def _likelihood(self, handling: Handling, hand: i64, face: i64) -> float:
         """The chance that the rival buries such a card from the hand that it has in this story."""
         instincts = self._instincts
-        hand = self._hand(handling.seat)
         planting = max(instincts.planting[handling.ground], self._eagerness[handling.seat])
         sensible = instincts.chance_to_bury(hand, face, planting)
         share = float(copies_in(hand, face)) / float(self._held[handling.seat])
@@ -172,7 +173,7 @@ class Story:
         for face in range(self._instincts.box.kinds):
             if copies_in(hand, face) > 0:
                 lean = handling.lean if is_telling and self._instincts.worth[face] >= TREAT else 1.0
-                odds = lean * self._likelihood(handling, face)
+                odds = lean * self._likelihood(handling, hand, face)
                 total += odds
                 if chosen == NO_CARD or self._dice.fraction() * total < odds:
                     chosen = face
@@ -188,12 +189,17 @@ class Story:
         # The real card was not pinned either, so one is always found.
         other: i64 = _NONE
         count: i64 = len(self._faces)
-        start = self._dice.below(count)
-        for offset in range(count):
-            number = (start + offset) % count
-            loosest: i64 = _PINNED if other == _NONE else self._bonds[other]
+        loosest: i64 = _PINNED
+        number = self._dice.below(count)
+        for _step in range(count):
             if self._faces[number] == face and self._bonds[number] < loosest:
                 other = number
+                loosest = self._bonds[number]
+                if loosest == _UNSEEN:
+                    break
+            number += 1
+            if number == count:
+                number = 0
         is_free = self._bonds[held] == _UNSEEN and self._bonds[other] == _UNSEEN
         self.weight *= _MENDED if is_free else _STRAINED
         self._faces[other] = self._faces[held]

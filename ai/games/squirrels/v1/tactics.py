@@ -41,7 +41,7 @@ class ParkTactics(Tactics):
         if park.winter and park.actions_left > 0:
             errands = last_meal(park)
             if not errands.is_idle():
-                return vec[i64]([m for m in park.legal_moves() if errands.can_begin_with(m)][:1])
+                return vec[i64]([m for m in park.legal_moves() if errands.can_begin_with(m)])[:1]
         return _purposeful_moves(park)
 
     def prior(self, position: Position, move: i64) -> float:

@@ -81,7 +81,7 @@ class ParkWorlds(Worlds):
                 park.drifters = including(park.drifters, seat)
         chosen = self._story(park.drifters)
         total = chosen.weight
-        for _ in range(_STORIES_A_DRAFT - 1):
+        for _other in range(_STORIES_A_DRAFT - 1):
             story = self._story(park.drifters)
             total += story.weight
             if self._dice.fraction() * total < story.weight:

@@ -4,7 +4,7 @@
 from typing import Final, cast
 
 from librt.vecs import vec
-from mypy_extensions import i64
+from mypy_extensions import i64, mypyc_attr
 
 from drey.ai.games.squirrels.v1.imagined import ImaginedPark
 from drey.ai.games.squirrels.v1.instincts import LAST_ROUND, LATE, TREAT, UNTOUCHED
@@ -12,7 +12,7 @@ from drey.ai.learning.judge import Judge
 from drey.ai.learning.net import Reading
 from drey.domain.games.bits import NOTHING, holds, lowest, only, size_of, without_lowest
 from drey.domain.games.position import Position
-from drey.domain.games.squirrels.cards import cards_in
+from drey.domain.games.squirrels.cards import copies_in
 from drey.domain.games.squirrels.codes import BURY, DIG, END, FORAGE, STEP, target_of, verb_of
 from drey.domain.games.squirrels.grid import NOWHERE, SIDES
 from drey.domain.games.squirrels.pieces import ENOUGH
@@ -24,6 +24,7 @@ _HUNGER_FEATURES: Final = 4
 _HAND_FEATURES: Final = 3
 
 
+@mypyc_attr(acyclic=True, free_list_len=1)
 class Survey:
     """The Park as sets of cells, as one seat knows it."""
 
@@ -46,11 +47,13 @@ class Survey:
                 self.plain |= only(cell)
             else:
                 self.treats |= only(cell)
-                self.feasts |= only(cell) if worth > TREAT else NOTHING
+                if worth > TREAT:
+                    self.feasts |= only(cell)
                 self.surplus += worth - 1
             cells = without_lowest(cells)
         self.foreign: i64 = park.filled & ~own & ~park.grounds[UNTOUCHED]
         self.fresh: i64 = self.foreign & park.grounds[LAST_ROUND]
+        self.late: i64 = self.foreign & park.grounds[LATE]
         self.untouched: i64 = park.grounds[UNTOUCHED]
         self.rivals: i64 = NOTHING
         self.hungry: i64 = 0
@@ -64,13 +67,13 @@ class Survey:
         self.beside_rivals: i64 = grid.around(self.rivals)
         self.near_rivals: i64 = grid.around(self.beside_rivals) | self.beside_rivals
         self.in_rivals_reach: i64 = grid.around(self.near_rivals) | self.near_rivals
-        self.diggable: i64 = park.open_cells() & park.filled & ~self.rivals
+        self.open: i64 = park.open_cells()
+        self.diggable: i64 = self.open & park.filled & ~self.rivals
+        self.by_woods = _woods(park)
 
     def kind_of(self, cell: i64) -> i64:
         if holds(self.foreign, cell):
-            return (
-                0 if holds(self.fresh, cell) else 1 if holds(self.park.grounds[LATE], cell) else 2
-            )
+            return 0 if holds(self.fresh, cell) else 1 if holds(self.late, cell) else 2
         if holds(self.untouched, cell):
             return 3
         if holds(self.treats, cell):
@@ -91,7 +94,7 @@ class Survey:
         reading.flag(cells & self.plain != NOTHING)
         reading.flag(cells & self.rocks != NOTHING)
         reading.share(size_of(cells & self.fresh), 2)
-        reading.flag(cells & self.foreign & self.park.grounds[LATE] != NOTHING)
+        reading.flag(cells & self.late != NOTHING)
         reading.flag(cells & self.foreign != NOTHING)
         reading.share(size_of(cells & self.untouched), 2)
 
@@ -107,21 +110,19 @@ class ParkJudge(Judge):
         reading.share(size_of(survey.fresh), 4)
         if cell != NOWHERE:
             reading.one_of(survey.kind_of(cell), _CELL_KINDS)
-            around = park.grid.around
-            survey.describe_digs(
-                around(around(park.grid.beside(cell)) | park.grid.beside(cell)), reading
-            )
+            beside = park.grid.beside(cell)
+            survey.describe_digs(park.grid.around(park.grid.around(beside) | beside), reading)
 
-    def describe_moves(self, position: Position, moves: vec[i64], blank: Reading) -> list[Reading]:
+    def describe_moves(self, position: Position, moves: vec[i64], reading: Reading) -> None:
         park = cast(ImaginedPark, position)
         survey, here = Survey(park, park.to_move), park.mover().cell
-        _describe_season(park, park.to_move, survey, blank)
-        blank.share(park.moves_left, 2)
-        blank.share(park.actions_left, 2)
-        blank.flag(park.actions_left == 0)
-        readings = []
+        _describe_season(park, park.to_move, survey, reading)
+        reading.share(park.moves_left, 2)
+        reading.share(park.actions_left, 2)
+        reading.flag(park.actions_left == 0)
+        reading.keep()
         for move in moves:
-            reading, verb, target = blank.copy(), verb_of(move), target_of(move)
+            verb, target = verb_of(move), target_of(move)
             reading.one_of(verb, END + 1)
             cell = park.hole if verb == BURY else here if verb in (END, FORAGE) else target
             _describe_target(survey, verb, cell, reading)
@@ -132,12 +133,12 @@ class ParkJudge(Judge):
             elif verb != DIG and verb != FORAGE:
                 reading.skip(_WORTHS + 1)
                 _describe_prospect(survey, cell, verb == STEP and park.moves_left > 1, reading)
-            readings.append(reading)
-        return readings
+            reading.close()
 
 
 def _order(park: ImaginedPark, seat: i64) -> i64:
-    return seat - park.first_seat + (park.seats if seat < park.first_seat else 0)
+    place = seat - park.first_seat
+    return place + park.seats if place < 0 else place
 
 
 def _describe_season(park: ImaginedPark, seat: i64, survey: Survey, reading: Reading) -> None:
@@ -163,11 +164,13 @@ def _describe_season(park: ImaginedPark, seat: i64, survey: Survey, reading: Rea
     treats: i64 = 0
     richness: i64 = 0
     rocks: i64 = 0
-    for card in cards_in(squirrel.hand):
-        worth = park.instincts.worth[card]
-        treats += 1 if worth >= TREAT else 0
-        richness += max(worth - 1, 0)
-        rocks += 1 if worth == 0 else 0
+    for card in range(park.box.kinds):
+        worth, copies = park.instincts.worth[card], copies_in(squirrel.hand, card)
+        if worth >= TREAT:
+            treats += copies
+            richness += copies * (worth - 1)
+        elif worth == 0:
+            rocks += copies
     reading.share(treats, 2)
     reading.share(richness, 3)
     reading.share(rocks, 2)
@@ -185,10 +188,10 @@ def _describe_prospect(survey: Survey, cell: i64, can_go_on: bool, reading: Read
     park = survey.park
     beside = park.grid.beside(cell)
     survey.describe_digs(beside, reading)
-    onward = beside & park.open_cells()
-    reading.flag(_woods(park) & only(cell) != NOTHING)
+    onward = beside & survey.open
+    reading.flag(holds(survey.by_woods, cell))
     if can_go_on:
-        reading.flag(_woods(park) & onward != NOTHING)
+        reading.flag(survey.by_woods & onward != NOTHING)
         survey.describe_digs(park.grid.around(onward), reading)
 
 

@@ -51,7 +51,7 @@ class GreedyPlayer:
             return self._go(self._reach.place_of(leaf), _NO_SLOT, _GOES)
         if move == rules.GO_AGAIN or forest.phase == rules.SWAPPING:
             return 0
-        return TRUFFLE if forest.expert else TRUFFLE + self._scarcity(move - rules.TAKE_DOTS)
+        return i64(TRUFFLE) if forest.expert else TRUFFLE + self._scarcity(move - rules.TAKE_DOTS)
 
     def is_sure_of_a_truffle(self, move: i64) -> bool:
         if self._forest.phase == rules.LIFTING:

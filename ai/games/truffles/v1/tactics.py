@@ -56,7 +56,7 @@ class ForestTactics(Tactics):
         forest = cast(ImaginedForest, position)
         key = forest.open_slot
         for slot in range(i64(SLOTS)):
-            key = mixed(key, forest.acorns[slot] if holds(forest.seen, slot) else 0)
+            key = mixed(key, forest.acorns[slot] if holds(forest.seen, slot) else i64(0))
         for space in forest.pigs:
             key = mixed(key, space)
         return key

@@ -118,7 +118,7 @@ class ForestWorlds(Worlds):
                 count = tiles_of(forest, rival)
                 for kind in range(i64(MOST_DOTS)):
                     forest.baskets[rival * MOST_DOTS + kind] = 0
-                for _ in range(count):
+                for _tile in range(count):
                     forest.baskets[rival * MOST_DOTS + truffles[dealt] - 1] += 1
                     dealt += 1
 

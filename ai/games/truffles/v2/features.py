@@ -32,27 +32,27 @@ class ForestJudge(Judge):
         reading.flag(forest.expert)
         reading.share(forest.tiles_left() if forest.expert else 0, TILES)
         other = seat
-        for _ in range(forest.seats):
+        for _step in range(forest.seats):
             _describe_pig(forest, other, tiles_of(forest, seat), reading)
             other = forest.seat_after(other)
         reading.skip(_SEAT_FEATURES * (_MOST_SEATS - forest.seats))
 
-    def describe_moves(self, position: Position, moves: vec[i64], blank: Reading) -> list[Reading]:
+    def describe_moves(self, position: Position, moves: vec[i64], reading: Reading) -> None:
         forest = cast(ImaginedForest, position)
         seat, rival = forest.to_move, forest.seat_after(forest.to_move)
-        blank.flag(forest.seats == 2)
-        blank.flag(forest.expert)
-        blank.flag(forest.is_last_seat(seat))
-        blank.share(0 if forest.expert else tiles_of(forest, seat), MOST_DOTS)
-        blank.share(0 if forest.expert else tiles_of(forest, rival), MOST_DOTS)
+        reading.flag(forest.seats == 2)
+        reading.flag(forest.expert)
+        reading.flag(forest.is_last_seat(seat))
+        reading.share(0 if forest.expert else tiles_of(forest, seat), MOST_DOTS)
+        reading.share(0 if forest.expert else tiles_of(forest, rival), MOST_DOTS)
         player, reach = GreedyPlayer(forest, wary=True), Reach(forest)
         worths = vec[i64]([player.worth(move) for move in moves])
         highest: i64 = 0
         for worth in worths:
             highest = max(highest, worth)
-        readings = []
+        reading.keep()
         for index in range(i64(len(moves))):
-            move, reading = moves[index], blank.copy()
+            move = moves[index]
             reading.share(highest - worths[index], TRUFFLE)
             reading.flag(worths[index] == highest)
             _describe_lift(forest, reach, move, reading)
@@ -62,8 +62,7 @@ class ForestJudge(Judge):
             elif forest.phase == rules.CHOOSING:
                 reading.skip(OAKS)
                 reading.flag(holds(reach.one_way, reach.place_of(forest.pigs[seat])))
-            readings.append(reading)
-        return readings
+            reading.close()
 
 
 def _describe_pig(forest: ImaginedForest, seat: i64, own_tiles: i64, reading: Reading) -> None:
@@ -91,7 +90,7 @@ def _describe_pig(forest: ImaginedForest, seat: i64, own_tiles: i64, reading: Re
 
 
 def _order(forest: ImaginedForest, seat: i64) -> i64:
-    return seat - forest.first_seat + (forest.seats if seat < forest.first_seat else 0)
+    return seat - forest.first_seat + (forest.seats if seat < forest.first_seat else i64(0))
 
 
 def _second_distance(reach: Reach, place: i64) -> i64:

@@ -248,7 +248,9 @@ class ForestProof(Proof):
     def _finds(self, space: i64, tiles: i64, basket: i64) -> i64:
         """The set of tiles that could be taken from a leaf or a clover."""
         oak = self._ground[space]
-        return NOTHING if oak == CLOVER else tiles & self._under[oak] & self._wanted[basket]
+        if oak == CLOVER:
+            return NOTHING
+        return tiles & self._under[oak] & self._wanted[basket]
 
     def _tiles_for(self, basket: i64) -> i64:
         tiles: i64 = NOTHING

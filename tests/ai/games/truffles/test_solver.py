@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from drey.ai.catalog import levels_of
 from drey.ai.search.proof import LOSS, SHARED_WIN, WIN
-from drey.ai.search.slices import finished, proving
+from drey.ai.search.slices import prove
 from drey.domain.games.bits import only
 from drey.domain.games.position import OVER
 from tests.ai.games.truffles.stories import arranged
@@ -20,7 +20,7 @@ PLENTY = 300_000
 
 def proved(forest, steps=PLENTY):
     proof = TACTICS.proof(forest, steps, True)
-    finished(proving(proof))
+    prove(proof)
     return {move: (proof.at_least(move), proof.at_most(move)) for move in forest.legal_moves()}
 
 
