@@ -7,6 +7,7 @@ import pytest
 import redis
 from hypothesis import HealthCheck, settings
 
+from drey.cli.collector import calm_the_collector
 from drey.cli.cores import cores
 from drey.cli.local_redis.server import LocalRedis, find_redis_server
 from tests.waiting import until
@@ -28,6 +29,10 @@ signal.signal(signal.SIGINT, signal.default_int_handler)  # A shell's `&` would 
 def pytest_xdist_auto_num_workers():
     """A core would stand idle while a test waits for a server."""
     return cores() + 1
+
+
+def pytest_collection_finish():
+    calm_the_collector()
 
 
 @pytest.fixture(autouse=True)

@@ -4,14 +4,11 @@ import os
 import re
 import signal
 import socket
-import subprocess
-import sys
 from pathlib import Path
 
+from tests.launching import DREY, launch
 from tests.processes import children_of
 from tests.waiting import PATIENCE, until
-
-DREY = [sys.executable, "-m", "drey"]
 
 
 def free_port():
@@ -61,15 +58,7 @@ class Server:
 
     def launch(self):
         variables = {f"DREY_{name.upper()}": str(value) for name, value in self.settings.items()}
-        with self._log.open("w") as log:
-            self.process = subprocess.Popen(
-                [*self.command, "serve"],
-                env=os.environ | variables,
-                cwd=self.folder,
-                stdin=subprocess.DEVNULL,
-                stdout=log,
-                stderr=log,
-            )
+        self.process = launch([*self.command, "serve"], variables, self.folder, self._log)
         return self.process
 
     def start(self):

@@ -8,9 +8,9 @@ PATIENCE = int(os.environ.get("DREY_TEST_PATIENCE", 120))
 
 def until(condition, what="a condition", seconds=PATIENCE):
     """The first truthy value of `condition()`."""
-    deadline = time.monotonic() + seconds
+    began = time.monotonic()
     while not (value := condition()):
-        if time.monotonic() > deadline:
+        if (waited := time.monotonic() - began) > seconds:
             raise AssertionError(f"gave up waiting for {what} after {seconds} s")
-        time.sleep(0.02)
+        time.sleep(min(0.01 + waited / 10, 0.2))
     return value

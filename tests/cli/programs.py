@@ -1,11 +1,9 @@
 """A real `drey bot`."""
 
 import json
-import os
 import signal
-import subprocess
 
-from tests.server import DREY
+from tests.launching import DREY, launch
 from tests.waiting import PATIENCE, until
 
 
@@ -35,14 +33,7 @@ class Program:
         return self._log.read_text()
 
     def launch(self):
-        with self._log.open("w") as log:
-            self.process = subprocess.Popen(
-                self._command,
-                env=os.environ | self._variables,
-                cwd=self._folder,
-                stdout=log,
-                stderr=log,
-            )
+        self.process = launch(self._command, self._variables, self._folder, self._log)
         return self
 
     def awaited(self, text):
