@@ -52,8 +52,12 @@ class Note(Struct, frozen=True):
 
     @classmethod
     def parsed(cls, text: str) -> Self:
-        type, table_id, version, head, *rest = text.split()
-        return cls(type, table_id, int(version), head, int(rest[0]) if rest else None)
+        """One that is damaged names no table, and so gives no item."""
+        try:
+            type, table_id, version, head, *rest = text.split()
+            return cls(type, table_id, int(version), head, int(rest[0]) if rest else None)
+        except ValueError:
+            return cls("ended", "", 0, "")
 
 
 class Place(Struct, frozen=True):

@@ -17,7 +17,7 @@ from drey.store.log.outboxes import Outboxes
 from drey.store.players.feed_items import Item, ItemReader, Note, Place, places_in
 from drey.store.players.latest_events import LatestEvents
 from drey.store.redis import keys
-from drey.store.redis.link import Link, Script
+from drey.store.redis.link import Link, Script, text_of
 from drey.store.redis.listener import Listener
 from drey.store.tables.table_log import Tables
 
@@ -176,7 +176,7 @@ class Feeds:
             raise CursorExpired(KEPT_HOURS)
         start, found = reply
         return start.decode(), [
-            (id.decode(), Note.parsed(note.decode())) for id, (_, note) in found
+            (id.decode(), Note.parsed(text_of(note))) for id, (_, note) in found
         ]
 
 

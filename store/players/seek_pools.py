@@ -16,8 +16,10 @@ class SeekPools:
         """By player: the table to which each of their keyed seeks was sent."""
 
     async def current(self, pool: str) -> str:
-        table_id: bytes = await self._link.call("GET", keys.seek_pool(pool)) or b""
-        return text_of(table_id)
+        stored: bytes = await self._link.call("GET", keys.seek_pool(pool)) or b""
+        if stored and not keys.STREAM_ID.fullmatch(text_of(stored)):  # It is damaged.
+            stored = await self._link.run(_SWAP, [keys.seek_pool(pool)], stored, "")
+        return text_of(stored)
 
     async def replace(self, pool: str, expected: str, new: str) -> str:
         """The id that stands, which is another if somebody else was quicker."""

@@ -11,6 +11,7 @@ import redis
 
 from drey.cli.local_redis.server import NoLocalRedis, find_redis_server
 from drey.domain.build import IS_COMPILED
+from drey.store.redis import keys
 from tests.api.client import Api, ok
 from tests.api.players import Player
 from tests.processes import is_alive
@@ -186,3 +187,11 @@ def test_it_archives_by_itself_and_one_export_moves_it_all_to_another_machine(tm
         drey("import", tmp_path / "backup", on=new)
         assert seen_at(new) == before
         assert len([*(tmp_path / "new/data/archive").glob("*/*.jsonl.gz")]) == 1
+
+        # Neither the archive nor one player's damaged stream keeps an audit from passing.
+        with redis.Redis.from_url(new.redis_url) as client:
+            assert client.xdel(keys.stream(ann.handle.lower(), "player"), 1)
+        audit = [*DREY, "audit", new.url, "--state", tmp_path / "audit"]
+        said = subprocess.run(audit, capture_output=True, text=True, check=True)
+        assert f"leaves out {ann.handle}" in " ".join((said.stdout + said.stderr).split())
+        assert f"player {ann.handle.lower()} is damaged" in new.output

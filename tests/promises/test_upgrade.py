@@ -13,7 +13,9 @@ from tests.store.playing import caught_up
 from tests.workers.bench import *  # noqa: F403
 
 
-def test_a_rated_table_that_had_no_clock_gets_a_whole_turn_and_then_runs_out(raw, bench_with, later):
+def test_a_rated_table_that_had_no_clock_gets_a_whole_turn_and_then_runs_out(
+    raw, bench_with, later
+):
     load(raw, read(RELEASED / "rated-without-a-clock.json.gz"))
     assert not raw.keys("*:due:people")
     later(7 * 86_400_000)

@@ -6,8 +6,10 @@ from dataclasses import dataclass
 from msgspec import to_builtins
 
 from drey.domain.table import commands
+from drey.domain.table.epilogue import Said
 from drey.domain.table.views import view_of
 from drey.store.backup.archiving import Archiver
+from drey.store.counters.usage import Limits
 from drey.store.redis import keys
 from tests.source import ROOT
 from tests.store.playing import caught_up, seek, started, terms, waiting
@@ -48,15 +50,28 @@ class Club:
     @classmethod
     async def held_in(cls, store):
         """The store needs an archive's folder."""
+        await store.budgets.declare(Limits(running=100, stored=10**9))
+        with store.budgets.charging(store.callers.digest("192.0.2.1")) as meter:
+            meter.player = "ann"
+            club = await cls._held_in(store)
+        await store.keep_up()
+        return club
+
+    @classmethod
+    async def _held_in(cls, store):
         ann, bob, cat = players = await new_players(store, "ann", "bob", "cat")
-        with store.budgets.charging(store.callers.digest("192.0.2.1")):
-            await rated_game(store, ann, bob)
+        await rated_game(store, ann, bob)
         await caught_up(store)
         await Archiver(store).move_due(2**60)
-        await rated_game(store, bob, cat)
+        ended = await rated_game(store, bob, cat)
+        await store.learners.record("bob", lambda _: [])
+
+        async def chat(_):
+            return [Said(ended, 0, "bob", "Good game")]
+
+        await store.tables.epilogues.record(ended, chat)
         await waiting(store, listed=True)
-        party = await started(store, player=cat, turn_seconds=600)
-        await store.callers.assign(party.id, "192.0.2.1")
+        await started(store, player=cat, turn_seconds=600)
         await store.referee.create(terms(player=ann, rated=True, start="now"))
         await store.referee.create(terms(name=None, start="now"))
         await seek(store, "bob", key="once")
@@ -67,10 +82,8 @@ class Club:
         await cups.start(cup.id, ann)
         await store.backfill.run()
         await caught_up(store)
-        store.workers.announce(["reviews"], 1)
         await store.answers.give("reviews", "subject", b"{}")
         await store.uptime.beat()
-        await store.keep_up()
         await started(store, listed=True)  # Its news is still in the outbox.
         return cls([player.handle for player in players], await store.tables.all_ids(), cup.id)
 
@@ -80,7 +93,8 @@ class Club:
         def table(id):
             async def ask(store):
                 table = (await store.tables.load(id)).table
-                return [to_builtins(view_of(table, seat)) for seat in (None, 0)]
+                views = [to_builtins(view_of(table, seat)) for seat in (None, 0)]
+                return views, await store.tables.epilogues.chat(id, 0)
 
             return ask
 
@@ -89,7 +103,8 @@ class Club:
                 account = await store.accounts.named(handle)
                 await store.feeds.page(handle, None, 100)
                 tables = (await store.lists.page(handle, "all", None, 100)).tables
-                return account, [each.id for each in tables], await store.ratings.of(handle)
+                practice, ratings = await store.learners.of(handle), await store.ratings.of(handle)
+                return account, [each.id for each in tables], practice, ratings
 
             return ask
 

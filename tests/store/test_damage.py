@@ -5,7 +5,10 @@ import re
 
 import pytest
 
+from drey.domain.ledger.entries import encode_entry, entries_of
 from drey.domain.ledger.merkle import leaf_hash, root_of
+from drey.store.ledger.places import place_name
+from drey.store.log.outboxes import OutboxEntry
 from drey.store.redis import keys
 from tests.store.club import Club, documented_keys, new_players, rated_game
 from tests.store.playing import caught_up, exported, reindexed, restored
@@ -63,6 +66,20 @@ def spoil(raw, key, bits):
                 raw.xadd(key, fields, id)
 
 
+async def add_brief_keys(store, raw, club):
+    """Those that only a crash at the right moment, or a caller over HTTP, would leave."""
+    newest = max([await store.tables.load(id) for id in club.tables], key=lambda s: s.table.last_at)
+    entry = encode_entry(entries_of(newest.table)[0])
+    raw.hset(keys.LEDGER_PLACES, place_name(entry), raw.hlen(keys.LEDGER_PLACES))
+    raw.rpush(keys.LEDGER_QUEUE, entry)
+    await store.outboxes.set_aside(OutboxEntry(club.tables[0]))
+    raw.sadd(keys.BEING_TAKEN_IN, "a step")
+    for key in (keys.HAS_ARCHIVE, keys.TOURNAMENT_SWEEP, keys.barrier(0), keys.outbox_lease(0)):
+        raw.set(key, 1)
+    for key in (keys.sign_in("CODE"), keys.rate("requests", "digest")):
+        raw.set(key, 1)
+
+
 async def ledger_of(store):
     checkpoint = await store.ledger.checkpoint()
     entries = [entry async for some in store.ledger.entries(0, checkpoint.size) for entry in some]
@@ -75,6 +92,7 @@ async def test_each_kind_of_key_is_lost_and_changed_in_turn(open_store, raw, tmp
     archive, backup = tmp_path / "archive", tmp_path / "backup.gz"
     store = await open_store(archive_dir=str(archive))
     club = await Club.held_in(store)
+    await add_brief_keys(store, raw, club)
     filled = (key for key in raw.keys("drey:*") if raw.type(key) != b"stream" or raw.xlen(key))
     stored = {key: raw.dump(key) for key in filled}
     assert (await exported(store, backup)).faults == []
@@ -87,7 +105,7 @@ async def test_each_kind_of_key_is_lost_and_changed_in_turn(open_store, raw, tmp
         for each, dumped in stored.items():
             raw.restore(each, 0, dumped)
         spoil(raw, key, bits)
-        if bits and key == keys.CURRENT_KEY.encode():
+        if bits and key.decode() in (keys.CURRENT_KEY, keys.KNOWN_KEYS):
             raw.delete(key)
         store = await open_store(archive_dir=str(archive))
         try:
@@ -113,9 +131,7 @@ async def test_each_kind_of_key_is_lost_and_changed_in_turn(open_store, raw, tmp
 
     for name, (pattern, remedy) in DOCUMENTED.items():
         found = sorted(key for key in stored if re.fullmatch(pattern.encode(), key))
-        if not found:
-            print("ABSENT", name)
-        for key in found[:1]:
-            for bits in (0, 0x01, 0x80):
-                with subtests.test(key=key, bits=bits):
-                    await trial(key, bits, remedy)
+        # An entry is queued for a moment only, and is not checked there.
+        for bits in (0,) if name == "{ledger}:queue" else (0, 0x01, 0x80):
+            with subtests.test(key=name, bits=bits):
+                await trial(found[0], bits, remedy)
