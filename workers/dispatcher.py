@@ -2,8 +2,8 @@
 
 import asyncio
 import signal
-from collections import Counter, defaultdict
-from collections.abc import Collection, Iterator
+from collections import Counter
+from collections.abc import Collection
 from contextlib import suppress
 
 import msgspec
@@ -11,6 +11,7 @@ import uvloop
 from msgspec.structs import replace
 from redis import Redis, RedisError
 from rq import Worker
+from rq.job import Job
 from rq.rate_limit import RateLimit
 
 from drey.domain.record.signing import ServerKey
@@ -24,9 +25,10 @@ from drey.store.redis import keys
 from drey.store.redis.job_queue import connect_queue
 from drey.store.redis.outages import Outages
 from drey.store.settings import StoreSettings
+from drey.workers.batches import Batches, Line
 from drey.workers.bots import SEATED_BOTS
 from drey.workers.job_monitor import JobMonitor
-from drey.workers.jobs import KINDS, MASTER_KINDS, JobKind, kind_of
+from drey.workers.jobs import KINDS, MASTER_KINDS, kind_of
 from drey.workers.queues import QUEUE_NAMES, QueueName, rq_queue
 from drey.workers.timetable import Timetable
 
@@ -41,9 +43,6 @@ _STOP_SECONDS = 0.5
 _JOB_SECONDS = 600
 _FAILURE_KEPT_SECONDS = 3600
 
-_Batch = tuple[JobKind, str | None, list[DueEntry]]
-"""One job's entries, and the caller against whose limit it counts, if any."""
-
 
 class Dispatcher:
     """It leases from the agendas that feed `queues`. Any number can run: a lease goes to one."""
@@ -57,6 +56,7 @@ class Dispatcher:
         self._agendas = [agenda for agenda, kind in KINDS.items() if kind.queue in queues]
         self.timetable = Timetable(services.agendas, self._agendas)
         self.monitor = JobMonitor(services, connection)
+        self._batches = Batches(connection)
 
     def announce(self, workers: int) -> None:
         self._services.listener.hear(keys.DUE_CHANNEL, self.timetable.hear)
@@ -76,19 +76,25 @@ class Dispatcher:
                 # After a failover the same address may lead to another server.
                 self._connection.connection_pool.disconnect()
                 await asyncio.sleep(_CHECK_SECONDS / 4)
-            await self.timetable.wait(_CHECK_SECONDS)
+            await self.timetable.wait(_GATHER_SECONDS if self._batches.entries else _CHECK_SECONDS)
 
     async def dispatch(self) -> bool:
         """Says whether anything was due."""
         entries = await self._within_budget(await self.timetable.lease_due())
         tables = await asyncio.gather(*map(self._table_for, entries))
+        self._gather(entries, tables)
         try:
-            for batch in self._batches(entries, tables):
-                self._enqueue(*batch)
+            for line, batch in self._batches.ready():
+                job = self._enqueue(line, batch)
+                self._batches.note_enqueued(line, job)
+                self.monitor.watch(job, batch)
         except RedisError:
-            await self.monitor.give_back_unless_watched(entries)
+            await self.monitor.give_back(self._batches.take_all())
             raise
         return bool(entries)
+
+    async def give_all_back(self) -> None:
+        await self.monitor.give_back([*self._batches.take_all(), *self.monitor.entries])
 
     async def _within_budget(self, entries: list[DueEntry]) -> list[DueEntry]:
         """The rest are put off. Only bots alone are made to wait: a person's game goes on."""
@@ -112,19 +118,16 @@ class Dispatcher:
         except Exception:
             return None  # The job meets the same fault, and deals with it.
 
-    def _batches(self, entries: list[DueEntry], tables: list[Table | None]) -> Iterator[_Batch]:
-        at_work = {(entry.caller, entry.subject) for entry in (*self.monitor.entries, *entries)}
-        counts = Counter(caller for caller, _ in at_work)
-        groups: defaultdict[tuple[JobKind, str | None], list[DueEntry]] = defaultdict(list)
+    def _gather(self, entries: list[DueEntry], tables: list[Table | None]) -> None:
+        leased = *self.monitor.entries, *self._batches.entries, *entries
+        counts = Counter(caller for caller, _ in {(each.caller, each.subject) for each in leased})
         for entry, table in zip(entries, tables, strict=True):
             kind = kind_of(entry.agenda, table)
             is_limited = kind.batch == 1 or counts[entry.caller] > FEW_TABLES
-            groups[kind, entry.caller if is_limited else None].append(entry)
-        for (kind, caller), group in groups.items():
-            for first in range(0, len(group), kind.batch):
-                yield kind, caller, group[first : first + kind.batch]
+            self._batches.add(Line(kind, entry.caller if is_limited else None), entry)
 
-    def _enqueue(self, kind: JobKind, caller: str | None, entries: list[DueEntry]) -> None:
+    def _enqueue(self, line: Line, entries: list[DueEntry]) -> Job:
+        kind, caller = line
         queue, limit = self._queues[kind.queue], None
         if caller is not None:
             # A caller's next job joins the back of the queue as one ends, so callers take turns.
@@ -132,7 +135,7 @@ class Dispatcher:
             concurrency = max(1, Worker.count(queue=queue) - 1)
             limit = RateLimit(f"{queue.name}:{caller}", concurrency)
         # Each job gets a new id from RQ: one that is reused inherits its forerunner's state.
-        job = queue.enqueue_call(
+        return queue.enqueue_call(
             kind.function,
             args=msgspec.to_builtins(entries),
             rate_limit=limit,
@@ -141,7 +144,6 @@ class Dispatcher:
             result_ttl=0,
             failure_ttl=_FAILURE_KEPT_SECONDS,
         )
-        self.monitor.watch(job, entries)
 
 
 def _has_master(table: Table) -> bool:
@@ -164,7 +166,7 @@ def run_dispatcher(
             with suppress(asyncio.CancelledError):
                 await running
             with suppress(TimeoutError):
-                await asyncio.wait_for(dispatcher.monitor.give_all_back(), _STOP_SECONDS)
+                await asyncio.wait_for(dispatcher.give_all_back(), _STOP_SECONDS)
 
     with connect_queue(settings) as connection:
         uvloop.run(run(connection))

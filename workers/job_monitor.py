@@ -59,15 +59,12 @@ class JobMonitor:
         # An entry that a failed or vanished job did not settle is due again when its lease ends.
         ended = {job_id: self._entries.pop(job_id) for job_id in over}
         self._report_depths(waiting)
-        await self._give_back(entry for job_id in lost for entry in ended.get(job_id, ()))
+        await self.give_back(entry for job_id in lost for entry in ended.get(job_id, ()))
         await asyncio.gather(*map(self._renew, self.entries))
 
-    async def give_all_back(self) -> None:
-        await self._give_back(self.entries)
-
-    async def give_back_unless_watched(self, entries: list[DueEntry]) -> None:
-        watched = set(map(id, self.entries))
-        await self._give_back(entry for entry in entries if id(entry) not in watched)
+    async def give_back(self, entries: Iterable[DueEntry]) -> None:
+        giving = map(self._services.agendas.give_back, entries)
+        await asyncio.gather(*giving, return_exceptions=True)
 
     def _survey(self) -> tuple[set[str], dict[str, RateLimitRegistry]]:
         """Of all dispatchers' jobs: those that wait, and those that hold a caller's place."""
@@ -126,8 +123,3 @@ class JobMonitor:
     async def _renew(self, entry: DueEntry) -> None:
         if clock.is_due(entry.lease_end - LEASE, _RENEW_AFTER):
             await self._services.agendas.renew(entry)
-
-    async def _give_back(self, entries: Iterable[DueEntry]) -> None:
-        await asyncio.gather(
-            *map(self._services.agendas.give_back, entries), return_exceptions=True
-        )

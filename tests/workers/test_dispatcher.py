@@ -11,6 +11,7 @@ from rq.cli import main as rq
 from drey.store.counters.usage import Limits
 from drey.store.redis import keys
 from drey.store.redis.batching import Batcher
+from drey.workers.batches import LONGEST_GATHERING
 from drey.workers.dispatcher import FEW_TABLES
 from drey.workers.job_monitor import CHECK_EVERY
 from drey.workers.queues import QUEUE_NAMES, processes_for
@@ -75,6 +76,20 @@ def test_turns_that_are_due_together_share_a_job_and_its_round_trips(
     paced.perform(paced.take_job())
     assert plies(paced, parties) == [1] * 12
     assert max(appends) == 12
+
+
+@pytest.mark.parametrize("is_taken", [True, False])
+def test_turns_gather_behind_a_waiting_job_until_it_is_taken_or_for_a_second(
+    bench, later, is_taken
+):
+    parties = []
+    for _ in range(3):
+        parties.append(bench.bot_table().id)
+        bench.dispatch()
+    assert bench.queued("turns") == [parties[:1]]
+    bench.perform(bench.take_job()) if is_taken else later(LONGEST_GATHERING)
+    bench.dispatch()
+    assert bench.queued("turns")[-1][:2] == parties[1:]
 
 
 @pytest.mark.parametrize(("level", "tables"), [("master", 5), ("easy", 40)])

@@ -88,5 +88,5 @@ def test_a_dispatcher_that_stops_gives_its_leases_back(bench, bench_with):
     bench.bot_table(bot_level="master")
     other = bench_with()
     assert (bench.dispatch(), other.dispatch()) == (True, False)
-    bench.wait(bench.dispatcher.monitor.give_all_back())
+    bench.wait(bench.dispatcher.give_all_back())
     assert other.dispatch()
