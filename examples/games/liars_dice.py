@@ -7,7 +7,7 @@ NAMES = {1: "one", 2: "two", 3: "three", 4: "four", 5: "five", 6: "six"}
 
 
 class Bid(Move):
-    """Claim that at least `count` of all the dice show `face`."""
+    """Claim that at least so many of all the dice show this face."""
 
     count: Annotated[int, between(1, 30)]
     face: Annotated[int, between(1, 6)]

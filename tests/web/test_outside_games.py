@@ -12,6 +12,7 @@ import drey
 from tests.cli.test_guides import blocks
 from tests.outside_games import EXAMPLES
 from tests.server import DREY, Server
+from tests.source import ROOT
 from tests.waiting import PATIENCE, until
 from tests.web.visitor import FINGER, TOUCH
 
@@ -38,7 +39,7 @@ def installed(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def site(installed, tmp_path_factory):
-    given = " ".join(EXAMPLES.values())
+    given = " ".join([*EXAMPLES.values(), f"{ROOT}/tests/domain/games/kit/jumble.py:Jumble"])
     with Server(tmp_path_factory.mktemp("site"), command=installed, games=given) as server:
         yield server
 
@@ -82,6 +83,27 @@ def test_an_example_is_played_to_its_end_on_a_phone(arrive, game, seats, options
     visitor.check_in_view(visitor.targets.first, least=FINGER - 4)
     visitor.play_out()
     expect(visitor.result).to_be_visible()
+
+
+def test_a_move_of_two_fields_is_made_in_two_choices(visitor):
+    visitor.sit_down("liars_dice")
+    visitor.button("Bid: count: 3").click()
+    visitor.button("Bid: face: bid 3 fours").click()
+    expect(visitor.log).to_contain_text("You bid 3 fours.")
+
+
+def test_any_kind_of_option_is_chosen_and_a_card_with_several_uses_asks_which(visitor):
+    visitor.visit("new/jumble")
+    visitor.page.get_by_label("Cards").select_option("abcdefghijkl")
+    visitor.page.get_by_role("checkbox", name="Long").uncheck()
+    visitor.button("Play against bots").click()
+    visitor.await_turn()
+    view = visitor.api()
+    assert view["options"] == {"cards": "abcdefghijkl", "long": False}
+    card = next(move["card"] for move in view["legal_moves"] if move["type"] == "slip")
+    visitor.page.locator(".own-seat").get_by_role("button", name=card, exact=True).first.click()
+    visitor.button("Slip: to rival: yes").click()
+    expect(visitor.log).to_contain_text(f"You slip {card}, to rival yes.")
 
 
 def test_a_hand_of_oh_hell_can_be_seen_and_reached_on_every_screen(visitor):

@@ -15,6 +15,7 @@ import {
   plain,
   seatsField,
   segments,
+  select,
   toggle,
 } from "../ui/fields.js";
 import { action } from "../ui/notices.js";
@@ -24,28 +25,45 @@ import { oneLine } from "../ui/words.js";
 // Among people, a rated table must have a clock.
 const RATED_SECONDS = 180;
 
-/** A switch or a number, as the option's schema says. @param {KnownGame} game @param {string} name @param {unknown} value */
+/** A switch, a list or a number, as the option's schema says. @param {KnownGame} game @param {string} name @param {unknown} value */
 function variantField(game, name, value) {
   const schema = game.options.properties[name];
   const label = game.variants[name];
   if (schema.type === "boolean")
-    return toggle(label, { name, checked: value === true }, schema.description);
+    return toggle(label, { name, checked: (value ?? schema.default) === true }, schema.description);
+  if (schema.enum)
+    return field(
+      label,
+      select(
+        { name },
+        schema.enum.map((each) => [each, `${each}`]),
+        /** @type {string | number} */ (value ?? schema.default),
+      ),
+    );
   const { minimum: min, maximum: max } =
     schema.anyOf?.find(({ type }) => type === "integer") ?? schema;
   return field(
     label,
-    h("input", { type: "number", name, min, max, value, placeholder: "As usual" }),
+    h("input", {
+      type: "number",
+      name,
+      min,
+      max,
+      value,
+      placeholder: schema.default ?? "As usual",
+    }),
   );
 }
 
 /** @param {KnownGame} game @param {FormData} form @returns {Terms} */
 function termsFrom(game, form) {
-  const options = Object.keys(game.variants)
-    .filter((name) => form.get(name))
-    .map((name) => [
-      name,
-      game.options.properties[name].type === "boolean" || Number(form.get(name)),
-    ]);
+  const options = Object.keys(form.has("rated") ? {} : game.variants)
+    .filter((name) => form.get(name) || game.options.properties[name].default === true)
+    .map((name) => {
+      const [schema, text] = [game.options.properties[name], form.get(name)];
+      if (schema.type === "boolean") return [name, text !== null];
+      return [name, schema.enum?.find((each) => `${each}` === text) ?? Number(text)];
+    });
   return {
     seats: Number(form.get("seats")),
     bot_level: /** @type {Level} */ (form.get("level")),

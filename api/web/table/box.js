@@ -26,7 +26,13 @@ export const gameBox = (game, heading, ...content) =>
       "div.game-card-body",
       {},
       h(heading, {}, game.name),
-      h("small", {}, `${game.min_seats} to ${game.max_seats} players · by ${game.credit}`),
+      h(
+        "small",
+        {},
+        [...new Set([game.min_seats, game.max_seats])].join(" to "),
+        " players",
+        game.credit && ` · by ${game.credit}`,
+      ),
       content,
     ),
   );
@@ -74,7 +80,7 @@ export const rulesButton = (game) => tool("book", "Rules", { onclick: () => show
 export function unusual(game, options, seats) {
   const usual = game.usualOptions?.(seats) ?? {};
   const names = Object.keys(game.variants).filter(
-    (name) => options[name] && options[name] !== usual[name],
+    (name) => (options[name] ?? usual[name] ?? false) !== (usual[name] ?? false),
   );
   return Object.fromEntries(names.map((name) => [name, options[name]]));
 }
@@ -82,7 +88,9 @@ export function unusual(game, options, seats) {
 /** The same in words. @param {KnownGame} game @param {Record<string, unknown>} options @param {number} seats */
 export const variantsOf = (game, options, seats) =>
   Object.entries(unusual(game, options, seats)).map(([name, value]) =>
-    value === true ? game.variants[name] : `${game.variants[name]}: ${value}`,
+    value === true
+      ? game.variants[name]
+      : `${game.variants[name]}: ${value === false ? "no" : value}`,
   );
 
 /** The clock in force. A rated table always has one, whatever its terms say. @param {Partial<Listing>} table */

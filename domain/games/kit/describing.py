@@ -12,7 +12,7 @@ from msgspec import inspect as types
 
 from drey.domain.games.kit.errors import RulesError
 from drey.domain.games.kit.face import KitGame
-from drey.domain.games.kit.moves import Move, MoveCodes, face_down_fields, seen_type, snake_case
+from drey.domain.games.kit.moves import Move, MoveCodes, face_down_fields, seen_type, snake_case, verb_of
 from drey.domain.games.kit.rules import Options, Rules
 from drey.domain.games.kit.shapes import KitState
 from drey.domain.games.kit.words import KitWords
@@ -31,7 +31,8 @@ def described(rules: type[Rules]) -> type[KitGame]:
     title = rules.id.title().replace("_", "")
     text = inspect.cleandoc(rules.__doc__ or f"{rules.name} comes with no written rules.")
     paragraphs = [part for part in text.split("\n\n") if not part.startswith("#")] or [rules.name]
-    words = {"summary": " ".join(paragraphs[0].split())}
+    tips = " ".join(f"{verb_of(move).capitalize()}: {move.__doc__}" for move in moves if move.__doc__)
+    words = {"summary": _plain(paragraphs[0]), "tips": _plain(tips)}
     description = {
         "rules": rules,
         "codes": MoveCodes(moves),
@@ -52,6 +53,10 @@ def described(rules: type[Rules]) -> type[KitGame]:
         "board": _board(rules),
     }
     return cast("type[KitGame]", ABCMeta(title, (KitGame,), description))
+
+
+def _plain(markdown: str) -> str:
+    return " ".join(re.sub("[*`]", "", markdown).split())
 
 
 def _named(name: str, base: type, **config: Any) -> type:

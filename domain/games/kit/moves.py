@@ -35,7 +35,7 @@ class Move(shapes.Move, frozen=True, tag=snake_case):
 
     def words(self) -> str:
         """What the seat does, verb first: "bid three fours". Players read "seat 2" as its name."""
-        verb, fields = str(self.__struct_config__.tag).replace("_", " "), asdict(self)
+        verb, fields = verb_of(type(self)), asdict(self)
         parts = [
             spelled(value)
             if name in ("card", "cards") or (len(fields) == 1 and name != "seat")
@@ -51,6 +51,10 @@ class Move(shapes.Move, frozen=True, tag=snake_case):
             return self
         fields = {k: v for k, v in asdict(self).items() if own or k not in hidden}
         return seen_type(type(self))(**fields)
+
+
+def verb_of(move_type: type[shapes.Move]) -> str:
+    return str(move_type.__struct_config__.tag).replace("_", " ")
 
 
 def spelled(value: object) -> str:

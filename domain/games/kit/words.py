@@ -8,7 +8,7 @@ from typing import Any, ClassVar, cast
 from msgspec import UNSET
 
 from drey.domain.games.kit import moves, shapes
-from drey.domain.games.kit.moves import as_sent, spelled
+from drey.domain.games.kit.moves import as_sent, spelled, verb_of
 from drey.domain.games.kit.shapes import KitState, PileName, PileView, Sighting
 from drey.domain.games.words import Words
 from drey.domain.shapes import Fact, Move
@@ -22,6 +22,8 @@ HIDDEN_CARD = "a hidden card"
 class KitWords(Words[Any, KitState]):
     summary: ClassVar[str]
     """The first paragraph of the rules."""
+    tips: ClassVar[str]
+    """What the docstrings of its moves say."""
 
     def deed(self, move: Move) -> str:
         return self._with_names(words_of(move))
@@ -67,11 +69,12 @@ class KitWords(Words[Any, KitState]):
         return self.summary
 
     def prompt(self, state: KitState, legal: Sequence[Move]) -> str:
-        verbs = dict.fromkeys(str(move.__struct_config__.tag).replace("_", " ") for move in legal)
-        return f"Your turn: {listed(verbs, 'or')}."
+        kinds = dict.fromkeys(map(type, legal))
+        deeds = (verb_of(kind) + " a card" * ("card" in kind.__struct_fields__) for kind in kinds)
+        return capitalised(f"{listed(deeds, 'or')}.")
 
     def lesson(self, state: KitState) -> str:
-        return self.summary
+        return self.tips
 
     def _with_names(self, text: str) -> str:
         """An author knows seats by their numbers alone."""

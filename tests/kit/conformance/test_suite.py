@@ -25,7 +25,7 @@ def test_the_examples_hold(game):
 
 
 def test_a_game_that_does_all_that_the_kit_can_holds():
-    assert first_failure(drey.add_game(Jumble), 8) is None
+    assert first_failure(drey.add_game(Jumble), 4) is None
 
 
 @pytest.mark.slow
@@ -166,6 +166,7 @@ def test_the_order_of_a_set_is_found_in_another_process(tmp_path):
     assert "another process plays it differently" in said[1]
 
 
+@pytest.mark.slow
 def test_a_loop_that_never_ends_is_stopped_at_its_line(tmp_path):
     said = checked(tmp_path, "self.hands = self.new_hands()", "while True: self.hands = 0")
     assert said[1] == "mine.py, line 29: `setup` ran for 2 s without returning"

@@ -7,6 +7,7 @@ import { pieceOf, placeOf, spelled, titled } from "./pieces.js";
 
 /** A longer pile shows its top card alone. */
 const MOST_SPREAD = 7;
+const MOST_IN_A_ROW = 4;
 const NEWS = ["faces_shown", "announced", "scores_changed"];
 
 /** @param {Kit.Pile} pile @param {Kit.Now} scene @param {Kit.Picture} picture */
@@ -30,7 +31,11 @@ function pileOf(pile, { picker, cast }, picture) {
     { key: name, role: "group", "aria-label": label },
     h(
       "div.spread",
-      { "data-at": placeOf(pile), vars: { count: shown.length || 1 } },
+      {
+        class: { several: shown.length > 1 },
+        "data-at": placeOf(pile),
+        vars: { under: Math.max(shown.length - 1, 1) },
+      },
       shown.length ? shown : kind === "pile" && h("span.held", {}, h("span.playing-card.gap")),
     ),
     h(
@@ -43,13 +48,14 @@ function pileOf(pile, { picker, cast }, picture) {
 }
 
 /** @param {[string, unknown][]} entries */
-const counters = (entries) =>
-  entries.length > 0 &&
-  h(
-    "ul.tallies",
-    {},
-    entries.map(([name, value]) => h("li", {}, `${titled(name)} `, h("b", {}, spelled(value)))),
-  );
+function counters(entries) {
+  const items = entries
+    .filter(([, value]) => value !== null && value !== false)
+    .map(([name, value]) =>
+      h("li", {}, `${titled(name)} `, value !== true && h("b", {}, spelled(value))),
+    );
+  return items.length > 0 && h("ul.tallies", {}, items);
+}
 
 /** @param {Seat} seat @param {Kit.Now} scene @param {Kit.Picture} picture */
 function panel(seat, scene, picture) {
@@ -115,6 +121,7 @@ export function board(scene, picture) {
   const { state, view } = scene;
   const seats = state.scores.length;
   const round = state.scores.map((_, step) => ((view.you ?? -1) + 1 + step) % seats);
+  const shared = state.piles.filter(({ owner }) => owner === null);
   const others = round.filter((seat) => seat !== view.you);
   return h(
     "div.card-table",
@@ -129,15 +136,17 @@ export function board(scene, picture) {
       {},
       h(
         "div.heaps",
-        {},
-        state.piles
-          .filter(({ owner }) => owner === null)
-          .map((pile) => pileOf(pile, scene, picture)),
-        counters(Object.entries(state.counters)),
+        { class: { many: shared.length > MOST_IN_A_ROW } },
+        shared.map((pile) => pileOf(pile, scene, picture)),
       ),
+      counters(Object.entries(state.counters)),
       news(scene, picture),
     ),
-    h("div.move-rows", {}, choices(scene)),
-    view.you !== null && h("div.own-seat", {}, panel(view.you, scene, picture)),
+    h(
+      "div.near-edge",
+      {},
+      h("div.move-rows", {}, choices(scene)),
+      view.you !== null && h("div.own-seat", {}, panel(view.you, scene, picture)),
+    ),
   );
 }

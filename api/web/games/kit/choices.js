@@ -1,26 +1,18 @@
 // The clicks that make a move: its cards where they lie, and its other fields from rows of choices.
 
-import { button } from "../../table/picker.js";
+import { begins, button } from "../../table/picker.js";
 import { h } from "../../ui/dom.js";
 import { pieceOf, spelled, titled } from "./pieces.js";
 
 const CHOICE = "choice:";
 const MOST_BUTTONS = 3;
+const MOST_LETTERS = 14;
 
 /** @param {string} row @param {string} label @param {unknown[]} [after] what was chosen before it */
 export const choice = (row, label, after = []) => CHOICE + JSON.stringify([row, label, after]);
 
-/** The referee's words for a legal move. @param {AnyMove} move @param {View} view */
-export function labelOf(move, view) {
-  const sought = JSON.stringify(move);
-  const place = view.legal_moves.findIndex((legal) => JSON.stringify(legal) === sought);
-  return view.text.moves[place] ?? titled(spelled(move));
-}
-
-/** The cards in sight that a field names, the viewer's own first. @param {string} field @param {unknown} value @param {Kit.Now} scene */
-function cardsNamed(field, value, { state, view }) {
-  // A number may be a bid or a seat, so it is a card only if its field says so.
-  if (typeof value === "number" && !field.includes("card")) return [];
+/** The cards in sight that a field names, the mover's own first. @param {unknown} value @param {Kit.Now} scene */
+function cardsNamed(value, { state, view }) {
   const found = (/** @type {Kit.Pile[]} */ piles) =>
     piles.flatMap((pile) =>
       pile.faces.flatMap((face, at) =>
@@ -37,7 +29,10 @@ function parts({ type, ...fields }, scene) {
   /** @type {string[][]} */
   let ways = [[]];
   const left = Object.entries(fields).filter(([field, value]) => {
-    const named = [value].flat().map((each) => cardsNamed(field, each, scene));
+    // Any other field may be a bid or a guess that only looks like a card.
+    const named = field.includes("card")
+      ? [value].flat().map((each) => cardsNamed(each, scene))
+      : [];
     if (!named.length || named.some((ids) => !ids.length)) return true;
     for (const ids of named) {
       const longer = ways.flatMap((way) =>
@@ -50,42 +45,70 @@ function parts({ type, ...fields }, scene) {
   return { type, ways, left };
 }
 
-/** @param {Kit.Move} move @param {Kit.Now} scene @returns {string[][]} */
-export function paths(move, scene) {
+/** @type {WeakMap<View, Map<string, ReturnType<typeof parts> & {label: string}>>} */
+const offers = new WeakMap();
+
+/** The parts and the words of each legal move, by its JSON. @param {Kit.Now} scene */
+function offered(scene) {
   const { view } = scene;
-  const { type, ways, left } = parts(move, scene);
-  const label = labelOf(move, view);
-  const [cards] = ways;
-  if (cards.length) {
-    const isOnlyUse = view.legal_moves.every(
-      (other) =>
-        JSON.stringify(other) === JSON.stringify(move) ||
-        !parts(other, scene).ways.some((way) => cards.every((id, at) => way[at] === id)),
+  const known =
+    offers.get(view) ??
+    new Map(
+      view.legal_moves.map((move, at) => [
+        JSON.stringify(move),
+        { ...parts(/** @type {Kit.Move} */ (move), scene), label: view.text.moves[at] },
+      ]),
     );
-    return ways.map((way) => (isOnlyUse ? way : [...way, choice("Then", label, cards)]));
-  }
-  if (!left.length) {
-    const bare = view.legal_moves.filter((legal) => Object.keys(legal).length === 1);
-    return [[bare.length > MOST_BUTTONS ? choice("Choose", label) : button(label)]];
-  }
-  const values = left.map(([, value]) => value);
-  const steps = left.map(([field, value], at) => {
-    const isSeat = field === "seat" && typeof value === "number";
-    const shown = isSeat ? view.text.names[value] : spelled(value);
-    const row = left.length === 1 ? titled(type) : `${titled(type)}: ${field.replaceAll("_", " ")}`;
-    return choice(row, at && at === left.length - 1 ? label : shown, values.slice(0, at));
-  });
-  return [steps];
+  offers.set(view, known);
+  return known;
 }
 
-/** What can be chosen now, and what has been so far. @param {Scene<any, any>} scene */
+/** The referee's words for a legal move. @param {AnyMove} move @param {View} view */
+export function labelOf(move, view) {
+  const sought = JSON.stringify(move);
+  const place = view.legal_moves.findIndex((legal) => JSON.stringify(legal) === sought);
+  return view.text.moves[place] ?? titled(spelled(move));
+}
+
+/** @param {Kit.Move} move @param {Kit.Now} scene @returns {string[][]} */
+export function paths(move, scene) {
+  const all = offered(scene);
+  const own = all.get(JSON.stringify(move));
+  const { type, ways, left } = own ?? parts(move, scene);
+  const label = own?.label ?? labelOf(move, scene.view);
+  const [cards] = ways;
+  const others = [...all.values()].filter(
+    (other) => other !== own && other.ways.some((way) => begins(way, cards)),
+  );
+  if (!cards.length && !left.length) {
+    const bare = others.filter((other) => !other.left.length && !other.ways[0].length);
+    return [[bare.length < MOST_BUTTONS ? button(label) : choice("Choose", label)]];
+  }
+  const alike = others.filter(
+    (other) => other.type === type && other.ways[0].length === cards.length,
+  );
+  // After its cards, only what tells a move from the others is asked.
+  const asked = left.filter(
+    ([, value], at) =>
+      !cards.length ||
+      alike.some((other) => JSON.stringify(other.left[at]?.[1]) !== JSON.stringify(value)),
+  );
+  const steps = asked.map(([field, value], at) => {
+    const isSeat = field === "seat" && typeof value === "number";
+    const shown = isSeat ? scene.view.text.names[value] : spelled(value);
+    const name = asked.length === 1 && !cards.length ? "" : `: ${field.replaceAll("_", " ")}`;
+    // The last of several choices says what they all come to.
+    const isWhole = at > 0 && at === asked.length - 1 && label.length <= MOST_LETTERS;
+    return choice(titled(type) + name, isWhole ? label : shown, [cards, ...asked.slice(0, at)]);
+  });
+  const needsVerb = cards.length > 0 && others.length > alike.length && !steps.length;
+  return ways.map((way) => [...way, ...(needsVerb ? [button(label)] : steps)]);
+}
+
+/** What can be chosen now. @param {Scene<any, any>} scene */
 export function choices({ picker }) {
-  const ids = new Set([
-    ...picker.next([]),
-    ...picker.picked,
-    ...picker.next(),
-    ...picker.marks.keys(),
-  ]);
+  // A phone has room for one row, so the next choice takes the place of the last.
+  const ids = new Set([...picker.next(), ...picker.marks.keys()]);
   /** @type {Map<string, Child[]>} */
   const rows = new Map();
   for (const id of [...ids].filter((each) => each.startsWith(CHOICE))) {

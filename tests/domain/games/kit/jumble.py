@@ -1,6 +1,6 @@
-from typing import Annotated
+from typing import Annotated, Literal
 
-from drey import FaceDown, Move, Rules, between
+from drey import FaceDown, Move, Options, Rules, between
 
 
 class Shift(Move):
@@ -22,12 +22,16 @@ class Jumble(Rules):
     min_seats, max_seats = 2, 3
     moves = Shift, Lay, Slip
 
+    class Options(Options):
+        cards: Literal["aabbbcddeefg", "abcdefghijkl"] = "aabbbcddeefg"
+        long: bool = True
+
     def setup(self):
-        self.deck = self.new_pile("deck", "aabbbcddeefg")
+        self.deck = self.new_pile("deck", self.options.cards)
         self.heap = self.new_pile("heap", "ah", face_up=True)
         self.hands = self.new_hands(cards="b")
         self.cup = self.new_dice(sides=4, owner=0)
-        self.left = 30
+        self.left = 30 if self.options.long else 8
         self.hands[0].give("b", self.heap)
         self.deck.shuffle()
         self.deck.deal(self.hands, 3)
