@@ -1,15 +1,18 @@
-"""`python -m benchmarks.games agree` compares the rules, and `... strength` the bots."""
+"""`python -m benchmarks.games agree` compares the rules, and `strength` and `hard` the bots."""
 
 import random
 import sys
+import time
 from math import sqrt
 from statistics import fmean, stdev
 
 import click
 import pyspiel
 
+import drey
 from benchmarks.games import twins
 from drey.ai.catalog import levels_of
+from drey.domain.catalog import GAMES
 
 _SEATS, _CARDS = 3, 7
 
@@ -80,6 +83,32 @@ def strength(deals: int, exploration: float) -> None:
     )
     for name, leads in (("points a game", points), ("wins in 100 games", wins)):
         click.echo(f"  {fmean(leads):+.2f} ± {1.96 * stdev(leads) / sqrt(deals):.2f} {name}")
+
+
+@main.command()
+@click.option("--games", default=60, show_default=True)
+def hard(games: int) -> None:
+    """`hard` against `random` at the fewest seats, and its slowest move there and at the most."""
+    for game in ("kuhn", "liars_dice", "oh_hell"):
+        fewest, most = GAMES[game].min_seats, GAMES[game].max_seats
+        seconds: list[float] = []
+        won = [_against_random(game, fewest, seed, seconds) for seed in range(games)]
+        _against_random(game, most, 0, seconds)
+        ours, theirs = (100 * fmean(each) for each in zip(*won, strict=True))
+        click.echo(
+            f"{game}: hard wins {ours:.0f}% of {games} games and a random seat {theirs:.0f}%; "
+            f"a move takes {fmean(seconds):.2f} CPU s, and at most {max(seconds):.2f}"
+        )
+
+
+def _against_random(game: str, seats: int, seed: int, seconds: list[float]) -> tuple[bool, float]:
+    """Whether `hard` won, and what share of the others did."""
+    match, ours = drey.Match(game, seats, seed=seed), seed % seats
+    while (result := match.result) is None:
+        began, is_ours = time.process_time(), match.to_move == ours
+        match.play(match.bot_move("hard" if is_ours else "random"))
+        seconds += [time.process_time() - began] * is_ours
+    return ours in result["winners"], len(set(result["winners"]) - {ours}) / (seats - 1)
 
 
 if __name__ == "__main__":

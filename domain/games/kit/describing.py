@@ -12,7 +12,14 @@ from msgspec import inspect as types
 
 from drey.domain.games.kit.errors import RulesError
 from drey.domain.games.kit.face import KitGame
-from drey.domain.games.kit.moves import Move, MoveCodes, face_down_fields, seen_type, snake_case, verb_of
+from drey.domain.games.kit.moves import (
+    Move,
+    MoveCodes,
+    face_down_fields,
+    seen_type,
+    snake_case,
+    verb_of,
+)
 from drey.domain.games.kit.rules import Options, Rules
 from drey.domain.games.kit.shapes import KitState
 from drey.domain.games.kit.words import KitWords
@@ -31,7 +38,9 @@ def described(rules: type[Rules]) -> type[KitGame]:
     title = rules.id.title().replace("_", "")
     text = inspect.cleandoc(rules.__doc__ or f"{rules.name} comes with no written rules.")
     paragraphs = [part for part in text.split("\n\n") if not part.startswith("#")] or [rules.name]
-    tips = " ".join(f"{verb_of(move).capitalize()}: {move.__doc__}" for move in moves if move.__doc__)
+    tips = " ".join(
+        f"{verb_of(move).capitalize()}: {move.__doc__}" for move in moves if move.__doc__
+    )
     words = {"summary": _plain(paragraphs[0]), "tips": _plain(tips)}
     description = {
         "rules": rules,

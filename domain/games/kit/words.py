@@ -69,7 +69,7 @@ class KitWords(Words[Any, KitState]):
         return self.summary
 
     def prompt(self, state: KitState, legal: Sequence[Move]) -> str:
-        kinds = dict.fromkeys(map(type, legal))
+        kinds = dict.fromkeys(type(move) for move in legal)
         deeds = (verb_of(kind) + " a card" * ("card" in kind.__struct_fields__) for kind in kinds)
         return capitalised(f"{listed(deeds, 'or')}.")
 

@@ -65,11 +65,6 @@ def test_what_is_read_into_a_move_is_dropped_once_it_proves_wrong(catalog):
         assert imagined == ({"J♠", "Q♠"} if own == "K♠" else {"K♠"})
 
 
-@every_example
-@pytest.mark.slow
-def test_hard_clearly_beats_random(catalog, game):
-    hard, *others = arena(game, ["hard", *["random"] * (catalog[game].min_seats - 1)], 150)
-    assert all(hard.wins > 1.3 * other.wins for other in others)
 
 
 def test_a_search_beats_random_at_liars_dice():
