@@ -6,6 +6,7 @@ from collections.abc import Awaitable, Callable, Iterator
 from functools import partial
 from itertools import chain
 
+from drey.ai.catalog import versions_of
 from drey.domain.games.kit.errors import GameFailed
 from drey.domain.refusals import Cause, Refusal
 from drey.domain.table import commands
@@ -114,7 +115,9 @@ async def _play(context: JobContext, stored: StoredTable, seat: Seat, due: Milli
         searched = []
     else:
         context.bots.put_back(stored, bot)
-        searched = [commands.MakeBotMove(table.ply, move, bot.version)]
+        # A game from outside keeps no old bots, and an audit would not find the move of new ones.
+        is_stand_in = bot.version not in versions_of(table.terms.game)
+        searched = [commands.MakeBotMove(table.ply, move, bot.version, fallback=is_stand_in)]
     metrics.observe("drey_bot_search_seconds", time.perf_counter() - began, level=level)
 
     def in_the_same_game(command: commands.Command, tip: Table) -> commands.Command:

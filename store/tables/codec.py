@@ -7,9 +7,10 @@ import msgspec
 
 from drey.domain.record.codec import decode_events
 from drey.domain.record.events import Event, canonical
+from drey.domain.record.facts import TableCreated
 from drey.domain.table.evolve import fold
 from drey.domain.table.state import Table
-from drey.store.errors import Damaged
+from drey.store.errors import Damaged, TooNew
 from drey.store.log.codec import Effects, checked_chain
 from drey.store.log.entries import EMPTY, Entry
 from drey.store.redis import keys
@@ -33,6 +34,10 @@ class TableCodec:
         try:
             table = fold(events, None if base is None else base.table)
         except Exception as error:
+            terms = events[0].data if base is None else base.table.terms
+            if isinstance(terms, TableCreated) and terms.package:
+                why = f"it was played by other rules of {terms.game}, from {terms.package}"
+                raise TooNew(TABLE, why) from error
             raise Damaged(id, "its events do not make a game") from error
         if base is None:
             if table.id != id:

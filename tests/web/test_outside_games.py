@@ -88,7 +88,7 @@ def test_an_example_is_played_to_its_end_on_a_phone(arrive, game, seats, options
 def test_a_move_of_two_fields_is_made_in_two_choices(visitor):
     visitor.sit_down("liars_dice")
     visitor.button("Bid: count: 3").click()
-    visitor.button("Bid: face: bid 3 fours").click()
+    visitor.button("Bid: face: Bid 3 fours").click()
     expect(visitor.log).to_contain_text("You bid 3 fours.")
 
 

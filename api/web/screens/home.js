@@ -96,7 +96,7 @@ export async function homePage(root, _subject, signal) {
         "section.welcome",
         {},
         h("h1", {}, account() ? `Welcome back, ${account()?.handle}` : "Pull up a stump"),
-        h("p", {}, "Three woodland games, against friends or against bots that cannot peek."),
+        h("p", {}, "Tabletop games, against friends or against bots that cannot peek."),
       ),
       mine.length > 0 &&
         h("div.own-tables", {}, listPanel("Your tables", null, tableRows(mine, games, ""))),

@@ -33,7 +33,9 @@ def test_a_frozen_game_of_bots_is_proved_again(game):
 
 
 def freeze(game, path):
-    terms = commands.Create(table=game, game=game, seats=3, options=options_from(game, OPTIONS[game]))
+    terms = commands.Create(
+        table=game, game=game, seats=3, options=options_from(game, OPTIONS[game])
+    )
     local = LocalTable(terms, Secret.from_seed(1))
     local.submit(commands.Start(HOST, bot_levels=["easy", "medium", "hard"]))
     path.write_bytes(gzip.compress(play_out(local, search=True).history(), mtime=0))

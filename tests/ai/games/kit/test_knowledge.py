@@ -2,13 +2,11 @@
 
 from collections import Counter
 
-import pytest
-
 import drey
 from drey.domain.table.local import LocalTable
 from drey.kit.arena import arena
 from tests.ai.seats import bot_at, dice, seed
-from tests.outside_games import catalog, every_example, faces, match_of, played
+from tests.outside_games import catalog, faces, match_of, played
 
 __all__ = ["catalog"]
 
@@ -63,8 +61,6 @@ def test_what_is_read_into_a_move_is_dropped_once_it_proves_wrong(catalog):
         [own] = faces(match.view(1), "hand", 1)
         imagined = {card for (card,) in imagined_hands(match, 0, 12)}
         assert imagined == ({"J♠", "Q♠"} if own == "K♠" else {"K♠"})
-
-
 
 
 def test_a_search_beats_random_at_liars_dice():
