@@ -85,11 +85,14 @@ def test_an_example_is_played_to_its_end_on_a_phone(arrive, game, seats, options
     expect(visitor.result).to_be_visible()
 
 
-def test_a_move_of_two_fields_is_made_in_two_choices(visitor):
+def test_a_move_of_two_fields_is_made_in_two_choices(arrive):
+    visitor = arrive(**TOUCH)
     visitor.sit_down("liars_dice")
-    visitor.button("Bid: count: 3").click()
-    visitor.button("Bid: face: Bid 3 fours").click()
-    expect(visitor.log).to_contain_text("You bid 3 fours.")
+    visitor.press(visitor.button("Bid: count: 1"))
+    visitor.press(visitor.button("Bid: face: Bid 1 three"))
+    until(lambda: visitor.ply > 0, "the move")
+    made = next(event for event in visitor.api("/events")["items"] if event["type"] == "move_made")
+    assert made["data"]["move"] == {"type": "bid", "count": 1, "face": 3}
 
 
 def test_any_kind_of_option_is_chosen_and_a_card_with_several_uses_asks_which(visitor):
