@@ -74,10 +74,10 @@ def serve_command(
         listener = stack.enter_context(listen(host, port))
         supervisor = stack.enter_context(Supervisor())
         has_own_archive = store.redis_url is None and store.archive_dir is None
-        if has_own_archive:
-            store = with_own_archive(store, data_dir)
         if store.redis_url is None:
             store = _start_own_redis(supervisor, data_dir, store, with_queue=workers > 0)
+        if has_own_archive:
+            store = with_own_archive(store, data_dir)
         key_file = key_file or data_dir / KEY_NAME
         key = read_or_make_key(key_file, store)
         check_store(store, key, workers=workers > 0)

@@ -81,7 +81,7 @@ class Services(Store):
         self.auto_reviews = AutoReviews(
             self.answers, self.learners, self.lists, self.callers, budgets
         )
-        self.registrar = proofs = Proofs(self.ledger, self.outboxes, key, settings.ledger_origin)
+        self.proofs = proofs = Proofs(self.ledger, self.outboxes, key, settings.ledger_origin)
         director = TournamentDirector(tournaments, tables, accounts, referee, self.callers, budgets)
         self.director = director
         self.tournament_commands = TournamentCommands(tournaments, director, self.callers, ids)

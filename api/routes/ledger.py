@@ -53,8 +53,8 @@ class Ledger(Controller):
         The ledger is one append-only Merkle log, with an entry for each table when play begins and
         when it ends. `drey audit` checks all of it.
         """
-        checkpoint = await services.registrar.checkpoint()
-        return LedgerIdentity(checkpoint.origin, services.registrar.verifier_key(checkpoint))
+        checkpoint = await services.proofs.checkpoint()
+        return LedgerIdentity(checkpoint.origin, services.proofs.verifier_key(checkpoint))
 
     @get("/ledger/checkpoint", response_description="A signed note.", response_headers=[REVALIDATE])
     async def get_checkpoint(self, services: Injected[Services]) -> str:
@@ -62,7 +62,7 @@ class Ledger(Controller):
 
         It is a `tlog-checkpoint`. Keep it: every later one must extend it.
         """
-        return services.registrar.signed(await services.registrar.checkpoint())
+        return services.proofs.signed(await services.proofs.checkpoint())
 
     @get(
         "/ledger/tile/{level:str}/{index:path}",
@@ -104,7 +104,7 @@ class Ledger(Controller):
         table has started or ended, and then waits the moment that the entry takes.
         """
         stored = await load_table(services, id, request.auth)
-        return await services.registrar.proof(stored.table)
+        return await services.proofs.proof(stored.table)
 
     @get("/games/{game:str}/leaderboard", response_description="A page.")
     async def get_leaderboard(

@@ -197,7 +197,7 @@ class Seating(Controller):
                 detail = "a `pledge` is sent alone, a step before `entropy`"
                 raise ProblemError("invalid_field", detail)
             outcome = await table.outcome(lambda by: commands.Pledge(by, pledge))
-            await services.registrar.enter_opening(outcome.table)
+            await services.proofs.enter_opening(outcome.table)
             return table.views.after(outcome)
         if entropy is UNSET:
             raise ProblemError("missing_field", "`$.pledge` or `$.entropy` is needed")

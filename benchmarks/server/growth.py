@@ -33,7 +33,10 @@ async def measure_plies(folder: Path) -> None:
 
 async def measure_tables(folder: Path) -> None:
     scripts = [Script.of(game, seed) for seed in range(3) for game in GAMES]
-    with Server(folder / "few", workers=0) as few, Server(folder / "many", workers=0) as many:
+    with (
+        Server(folder / "few", workers=0, archive_after=3600) as few,
+        Server(folder / "many", workers=0) as many,
+    ):
         await _fill(few, FEW)
         api, memory = many.children()[-1], []
         for _ in range(5):

@@ -74,7 +74,7 @@ class Archiver:
                 trouble = ""
             except (OSError, ArchiveUnreadable) as error:
                 if trouble != (trouble := getattr(error, "strerror", None) or str(error)):
-                    log.error("ended tables stay in Redis, as the archive takes none: %s", trouble)
+                    log.warning("ended tables stay in Redis until the archive works: %s", trouble)
             except REDIS_FAILURES:
                 pass  # The API processes tell of an outage.
             await asyncio.sleep(min(_LONGEST_PAUSE_SECONDS, max(after_seconds, _PAUSE_SECONDS * 4)))

@@ -40,7 +40,7 @@ TOURNAMENT_SWEEP = "drey:{tournaments}:sweep"
 SEEKERS = "drey:{seeks}:seekers"
 DUE_CHANNEL = "drey:due"
 OUTBOX_CHANNEL = "drey:outbox"
-ACCOUNTS_CHANNEL = "drey:journal:player"
+ACCOUNTS_CHANNEL = "drey:accounts"
 LEDGER_CHANNEL = "drey:ledger"
 
 

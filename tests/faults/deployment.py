@@ -11,6 +11,7 @@ import httpx
 
 from drey.store.projections.agendas import LEASE
 from drey.store.redis.keys import STREAM_PATTERN, id_in, worker_channel
+from drey.store.tables.archive import Archive
 from tests.faults.own_redis import OwnRedis
 from tests.faults.replicated import Cluster, UnderSentinel
 from tests.faults.wall_clock import WallClock
@@ -53,7 +54,8 @@ class Deployment(ExitStack):
 
     def table_ids(self):
         streams = (key for master in self.redis.masters() for key in master.keys(STREAM_PATTERN))
-        return {id_in(key.decode()) for key in streams}
+        in_redis = {id_in(key.decode()) for key in streams}
+        return in_redis.union(Archive(*self.folder.glob("*/data/archive")).table_ids())
 
     def errors_logged(self):
         outputs = [self._earlier_output, *(server.output for server in self.servers)]

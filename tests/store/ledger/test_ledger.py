@@ -123,9 +123,9 @@ async def test_a_proof_outlasts_archiving_and_a_new_key(open_store, raw, tmp_pat
 
     new_key = ServerKey(bytes(32))
     later = await open_store(key=new_key, retire_key=KEY.public_key, archive_dir=str(tmp_path))
-    proof = await later.registrar.proof(party.table)
+    proof = await later.proofs.proof(party.table)
     checkpoint, _ = open_checkpoint(proof.checkpoint, [new_key.public_key])
-    assert checkpoint == await store.registrar.checkpoint()
+    assert checkpoint == await store.proofs.checkpoint()
     assert proof.opened.is_under(checkpoint)
     assert proof.closed.is_under(checkpoint)
     assert decode_entry(proof.closed.entry.encode()).head == party.table.head
@@ -133,11 +133,11 @@ async def test_a_proof_outlasts_archiving_and_a_new_key(open_store, raw, tmp_pat
 
 async def test_a_proof_waits_for_an_entry_even_if_no_milestone_was_written(store, raw):
     with pytest.raises(Refusal, match="when it starts"):
-        await store.registrar.proof((await waiting(store)).table)
+        await store.proofs.proof((await waiting(store)).table)
     party = await started(store)
     raw.delete(keys.outbox(keys.shard_of(party.id)))
     async with store.following.running():
-        proof = await store.registrar.proof(party.table)
+        proof = await store.proofs.proof(party.table)
     assert (proof.opened.index, proof.closed) == (0, None)
 
 
@@ -194,4 +194,4 @@ async def test_a_ledger_keeps_the_name_that_it_began_with(open_store):
     named = await open_store(ledger_origin="club.example/v1/ledger")
     await started(named)
     await caught_up(named)
-    assert (await (await open_store()).registrar.checkpoint()).origin == "club.example/v1/ledger"
+    assert (await (await open_store()).proofs.checkpoint()).origin == "club.example/v1/ledger"
