@@ -150,6 +150,7 @@ interface Tournament {
   options: Record<string, unknown>;
   rated: boolean;
   called_off: boolean;
+  ended_by_operator?: boolean;
   tables: number;
   tables_played: number;
   standings: {

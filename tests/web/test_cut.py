@@ -33,6 +33,11 @@ LEDGERS = {"shrunk_ledger": "the ledger had", "forked_ledger": "entries have cha
 NO_WEBCRYPTO = "Object.defineProperty(Crypto.prototype, 'subtle', {value: undefined})"
 
 
+def cases(names, quick):
+    """One of a kind runs by default."""
+    return [pytest.param(name, marks=[] if name in quick else pytest.mark.slow) for name in names]
+
+
 @pytest.fixture
 def front(site):
     with Dishonest(site) as running:
@@ -43,7 +48,7 @@ def test_every_cheat_is_tried():
     assert {*CAUGHT, *DEALING_AGAIN, *LEDGERS} == {*CHEATS}
 
 
-@pytest.mark.parametrize("cheat", CAUGHT)
+@pytest.mark.parametrize("cheat", cases(CAUGHT, ["swapped_entropy", "confederate_silent"]))
 def test_no_cheat_at_the_cut_ends_in_a_proved_deal(arrive, front, cheat, tmp_path):
     visitor, front.cheat = arrive(front.url), cheat
     assert [visitor.play()] == [*front.cheated]
@@ -56,7 +61,7 @@ def test_no_cheat_at_the_cut_ends_in_a_proved_deal(arrive, front, cheat, tmp_pat
     visitor.page.close()
 
 
-@pytest.mark.parametrize("cheat", DEALING_AGAIN)
+@pytest.mark.parametrize("cheat", cases(DEALING_AGAIN, ["dropped_table"]))
 def test_a_deal_in_place_of_a_lost_one_is_not_proved_and_the_next_is(arrive, front, cheat):
     visitor, front.cheat = arrive(front.url), cheat
     visitor.visit()
@@ -78,7 +83,7 @@ def test_a_deal_in_place_of_a_lost_one_is_not_proved_and_the_next_is(arrive, fro
     visitor.overlook("status of 404")
 
 
-@pytest.mark.parametrize("cheat", LEDGERS)
+@pytest.mark.parametrize("cheat", cases(LEDGERS, ["shrunk_ledger"]))
 def test_a_ledger_that_has_not_only_grown_fails_for_good(arrive, front, cheat, tmp_path):
     visitor = arrive(front.url)
     for _ in range(2):
@@ -135,6 +140,7 @@ def test_a_guest_on_another_screen_and_one_with_no_webcrypto_both_cut(arrive, tm
     assert PROVED in node_verdict(host.save_evidence(tmp_path)).stdout
 
 
+@pytest.mark.slow
 def test_of_two_tabs_and_a_second_device_one_browser_cuts_and_only_it_claims_proof(arrive):
     laptop, phone = arrive(), arrive()
     handle = laptop.choose_handle()
@@ -160,7 +166,7 @@ def test_of_two_tabs_and_a_second_device_one_browser_cuts_and_only_it_claims_pro
     expect(laptop.calls).to_be_empty()
 
 
-@pytest.mark.parametrize("step", ["pledge", "entropy"])
+@pytest.mark.parametrize("step", cases(["pledge", "entropy"], ["pledge"]))
 def test_a_reload_with_a_step_unanswered_spoils_nothing(visitor, step):
     def swallow(route):
         if step not in route.request.post_data_json:
@@ -180,6 +186,7 @@ def test_a_reload_with_a_step_unanswered_spoils_nothing(visitor, step):
     expect(visitor.verdict).to_contain_text(PROVED)
 
 
+@pytest.mark.slow
 def test_a_restart_in_mid_cut_spoils_nothing(arrive, tmp_path):
     def kill_first(route):
         server.kill()

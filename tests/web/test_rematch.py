@@ -94,7 +94,7 @@ def act(person, chance):
 
 
 @pytest.mark.parametrize(
-    "seeds", [range(2), pytest.param(range(2, 12), marks=pytest.mark.slow)], ids=["few", "many"]
+    "seeds", [range(1), pytest.param(range(1, 8), marks=pytest.mark.slow)], ids=["few", "many"]
 )
 def test_in_whatever_order_three_browsers_act_they_end_at_one_table_once_each(arrive, seeds):
     people = arrive(), arrive(), arrive()

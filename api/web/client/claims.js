@@ -7,6 +7,12 @@ import { account, amendTicket, ticketedTables, ticketFor } from "./storage.js";
 /** As where the player has another seat at that table. */
 const refused = new Set();
 
+/** A limit on calls passes, so the claim is then made again. @param {{status?: number}} error */
+function unlessFinal(error) {
+  if (error.status === 429) throw error;
+  return unlessRefused(error);
+}
+
 export async function claimGuestSeats() {
   const player = account();
   if (!player) return;
@@ -16,7 +22,7 @@ export async function claimGuestSeats() {
     const claim = `${handle} ${body.seat_token}`;
     if (refused.has(claim)) continue;
     const call = { signal: ALWAYS, token, method: "POST", body };
-    if (await request(`v1/tables/${encodeURIComponent(id)}/claim`, call).catch(unlessRefused))
+    if (await request(`v1/tables/${encodeURIComponent(id)}/claim`, call).catch(unlessFinal))
       amendTicket(id, { claimedBy: handle });
     else refused.add(claim);
   }

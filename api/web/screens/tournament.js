@@ -23,7 +23,9 @@ const REFRESH = 3000;
 export const STAGES = { waiting: "Open for entries", playing: "In play", finished: "Finished" };
 
 /** @param {Tournament} tournament */
-export function progressOf({ status, called_off: isOff, tables, tables_played: played }) {
+export function progressOf(tournament) {
+  const { status, called_off: isOff, tables, tables_played: played } = tournament;
+  if (tournament.ended_by_operator) return "Ended by the operator";
   if (isOff) return "Called off";
   return status === "playing" ? `${played} of ${counted(tables, "game")} played` : STAGES[status];
 }
