@@ -18,6 +18,7 @@ _NO_LIMIT = 1 << 30
 _FEWEST_RUNS = 4
 _SIMULATIONS_A_RUN = 8
 _SEARCHES = 2
+_DEEPER = (3, 9)
 
 
 class Trials:
@@ -40,6 +41,16 @@ class Trials:
             key: [r for seed in seeds for r in self._searched(moves, effort // _SEARCHES, seed)]
             for key, moves in _distinct(lines).items()
         }
+
+    def deeper(self, effort: int) -> list[int]:
+        """The efforts at which a finding must hold again, where rivals' moves are searched too.
+
+        Such a search plays nearly the same game in every run. Its error is then what it has not
+        yet seen, which more runs do not show.
+        """
+        if not self._plan.rivals_in_tree:
+            return []
+        return [min(effort * times, self._plan.simulations) for times in _DEEPER]
 
     def briefly(self, lines: Iterable[Line], runs: int, turns: int) -> Rewards:
         """Cut off after so many turns, which is quicker and steadier but sees less."""

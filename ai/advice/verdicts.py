@@ -128,7 +128,17 @@ def _closer(
         verdicts = _verdicts(appraisal, choices, rivals, estimates)
         if not any(each.may_be_clear and not each.is_clear for each in verdicts.values()):
             break
+    for effort_then in appraisal.trials.deeper(effort):
+        if not any(_rests_on_search(appraisal, each, taken) for taken, each in verdicts.items()):
+            break
+        estimates = appraisal.estimates([own, *rivals.values()], effort_then)
+        verdicts = _verdicts(appraisal, choices, rivals, estimates)
     return verdicts
+
+
+def _rests_on_search(appraisal: Appraisal, verdict: Verdict, taken: int) -> bool:
+    is_proved = appraisal.forced_gain(verdict.best.line, verdict.played.line, taken) is not None
+    return verdict.best is not verdict.played and verdict.is_clear and not is_proved
 
 
 def _verdicts(

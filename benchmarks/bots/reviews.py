@@ -1,6 +1,6 @@
 """How true reviews and puzzles are: `python -m benchmarks.bots.reviews --help`.
 
-Seed 0 was used for tuning. Every other seed deals games that were not.
+Seed 0 was used for tuning, and 1 in truffles. Every other seed deals games that were not.
 """
 
 import hashlib
@@ -58,7 +58,7 @@ print(seconds)
 def _command(games: int) -> Callable[[Callable[..., None]], click.Command]:
     def decorated(function: Callable[..., None]) -> click.Command:
         for option in (
-            click.option("--seed", default=1, show_default=True),
+            click.option("--seed", default=2, show_default=True),
             click.option("--count", type=click.IntRange(2), default=games, show_default=True),
             click.option(
                 "--game",
