@@ -132,4 +132,5 @@ def _games(game: str | None) -> Collection[str]:
 
 
 def _handle(request: ApiRequest) -> str | None:
-    return None if request.auth.account is None else request.auth.account.handle
+    """A guest sends no token. Any other than a player's is refused, not left unrecorded."""
+    return None if request.auth.token is None else request.auth.required_account.handle

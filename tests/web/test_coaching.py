@@ -18,8 +18,8 @@ def phone(arrive):
 
 def lose(phone):
     """Plays a seeded game of truffles badly."""
-    phone.sit_down("truffles")
-    final = phone.play_through_api(lambda view: view["legal_moves"][-1])
+    phone.sit_down("truffles", seed=2)
+    final = phone.play_through_api(phone.keen_move)
     assert 0 not in final["result"]["winners"]
 
 

@@ -10,6 +10,8 @@ from tests.api.players import Player
 from tests.server import DREY, Server
 from tests.waiting import until
 
+SHORT_GAME = {"game": "nuts", "options": {"goal": 4}, "seed": 1}
+
 
 def answer(caller, puzzle, move, headers=None):
     return caller.post(f"/puzzles/{puzzle['id']}/answers", headers, move=move)
@@ -24,7 +26,7 @@ def right_and_wrong(puzzle):
 def sloppy(api):
     """A player whose one game, unlisted, unrated and played at random, has had its review."""
     ann, rival = Player.new(api), Player.new(api, "Rival")
-    seats = ann.against(rival, seed=1)
+    seats = ann.against(rival, **SHORT_GAME)
     ok(seats[0].post("chat", text="private talk"))
     play(seats, 10_000)
     until(lambda: ok(ann.get("/me/insights"))["games"], "the review")
@@ -80,7 +82,7 @@ def test_an_own_mistake_is_a_puzzle_for_its_player_alone_and_tells_nothing_of_it
     api, sloppy
 ):
     ann, rival, seat = sloppy
-    response = ann.get("/me/puzzles/next", game="truffles", text=True)
+    response = ann.get("/me/puzzles/next", game="nuts", text=True)
     puzzle, view = ok(response), ok(response)["view"]
     made = [event for event in seat.events() if event["type"] == "move_made"][view["ply"]]
     then = seat.view(at=made["version"] - 1)
@@ -110,7 +112,7 @@ def test_an_own_mistake_is_a_puzzle_for_its_player_alone_and_tells_nothing_of_it
     assert ok(answer(ann, puzzle, verdict["best"]))["solved"]
     progress = ok(ann.get("/me/insights"))["puzzles"]
     assert (progress["due"], progress["resting"]) == (due - 1, 1)
-    assert ok(ann.get("/me/puzzles/next", game="truffles"))["id"] != puzzle["id"]
+    assert ok(ann.get("/me/puzzles/next", game="nuts"))["id"] != puzzle["id"]
 
 
 def test_insights_hold_the_figures_of_the_games_review(api, sloppy):
@@ -139,20 +141,20 @@ def test_any_decision_of_a_finished_game_is_ranked_and_none_of_a_game_in_play(ap
 def test_a_second_try_is_reviewed_from_where_it_began_and_adds_nothing_to_insights(api, sloppy):
     ann, _, seat = sloppy
     made = [event["data"] for event in seat.events() if event["type"] == "move_made"]
-    ply = [move["ply"] for move in made if move["seat"] == 0][-4]
+    ply = [move["ply"] for move in made if move["seat"] == 0][2]
     origin = {"from": {"table": seat.table, "seat": 0, "ply": ply}}
     again = ann.at(ok(ann.post("/tables", **origin), 201)["table"]["id"])
     again.play_out()
     ok(again.post("review", seat=0), 202)
     until(lambda: again.get("review/0").status_code == 200, "the review")
-    assert min(move["ply"] for move in ok(again.get("review/0"))["moves"]) >= ply
+    assert min(move["ply"] for move in ok(again.get("review/0"))["moves"]) >= ply > 0
     ann.comes_to_list([again.table, seat.table], status="finished")
     until(lambda: not ok(ann.get("/me/insights"))["pending"], "the look at it")
     assert len(ok(ann.get("/me/insights"))["games"]) == 1
 
 
 def test_a_guests_game_is_reviewed_for_the_player_who_claims_it(api):
-    guests, ann = api.people(seed=1), Player.new(api)
+    guests, ann = api.people(**SHORT_GAME), Player.new(api)
     play(guests, 10_000)
     ok(ann.post(f"/tables/{guests[0].table}/claim", seat_token=guests[0].token))
     until(lambda: ok(ann.get("/me/insights"))["games"], "the review")
