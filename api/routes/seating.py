@@ -100,6 +100,7 @@ class Seating(Controller):
         request: ApiRequest,
         services: Injected[Services],
         views: Injected[Views],
+        retry_key: Injected[str | None],
         id: TableId,
         data: JSONBody[ClaimSeat],
     ) -> AnyView:
@@ -112,7 +113,8 @@ class Seating(Controller):
         player, table = request.auth.required_player, (await services.tables.load(id)).table
         if not table.is_over and table.holder_of(player.handle) is None:
             await services.allowances.require_room(player.handle)
-        return views.after(await services.epilogue_commands.claim(id, data.seat_token, player))
+        claim = services.epilogue_commands.claim
+        return views.after(await claim(id, data.seat_token, player, retry_key=retry_key))
 
     @get("/seats", guards=[ANYONE], response_description="What holds now.")
     async def get_seats(

@@ -58,8 +58,8 @@ class Player:
         ok(self.post(f"/tables/{table}/seats"), 201)
         return self.at(table)
 
-    def claim(self, guest):
-        return self.post(f"/tables/{guest.table}/claim", seat_token=guest.token)
+    def claim(self, guest, headers=None):
+        return self.post(f"/tables/{guest.table}/claim", headers, seat_token=guest.token)
 
     def against(self, other, game="truffles", **terms):
         """Both players at a table in play. This one has seat 0, and moves first."""

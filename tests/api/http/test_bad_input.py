@@ -23,6 +23,7 @@ BODIES = {
     "ask_review": {"seat": 0},
     "answer_puzzle": {"move": {"type": "go_again"}},
     "cut_deal": {"pledge": "0" * 64},
+    "claim_seat": {"seat_token": "drey_none"},
     "free_seat": {"seat": 0},
     "create_table": TABLE,
 }

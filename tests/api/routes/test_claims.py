@@ -1,5 +1,5 @@
 import drey
-from tests.api.client import abandon, at_once, ok, play, refused
+from tests.api.client import abandon, at_once, new_key, ok, play, refused
 from tests.api.players import Player
 
 
@@ -70,6 +70,15 @@ def test_a_seat_has_one_claimant_and_a_player_one_seat_before_the_end_and_after(
         won = [answer.status_code for answer in answers].index(200)
         assert refused(answers[1 - won]) == (409, "already_claimed")
         assert refused(rivals[won].claim(guests[1])) == (409, "already_seated")
+
+
+def test_a_keyed_claim_is_answered_alike_and_its_key_serves_no_other(api):
+    for is_over in (False, True):
+        guests, ann, key = api.people(), Player.new(api), new_key()
+        if is_over:
+            abandon(guests)
+        assert ok(ann.claim(guests[0], key)) == ok(ann.claim(guests[0], key))
+        assert refused(ann.claim(guests[1], key)) == (422, "idempotency_key_reused")
 
 
 def test_only_a_seats_own_live_token_claims_it_and_no_refusal_blames_the_players(api):
