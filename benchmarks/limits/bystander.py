@@ -26,6 +26,7 @@ DEFAULTS = {
     "workers": 2,
     "rate_limit": ApiSettings().rate_limit,
     "bot_delay": StoreSettings().bot_delay,
+    "archive_after": 3600,  # Or what Redis holds would understate what was stored.
 }
 
 _CALLS_A_SECOND = 50

@@ -37,11 +37,18 @@ def _call_breaks(name, old, new):
 
 def _has_changed(was, now):
     return (
-        any(now.get(key) != was.get(key) for key in ("takes", "default"))
+        now.get("takes") != was.get("takes")
+        or (now.get("default") != was.get("default") and not _is_raised_limit(was, now))
         or now["required"] > was["required"]
         or not set(was.get("choices", ())) <= set(now.get("choices", ()))
         or _is_tighter(was, now)
     )
+
+
+def _is_raised_limit(was, now):
+    """A server with it accepts all that it did."""
+    is_limit = any(name.endswith("-limit") for name in was["names"])
+    return is_limit and 0 < float(was["default"]) < float(now["default"])
 
 
 class _Http:

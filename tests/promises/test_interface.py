@@ -34,6 +34,7 @@ def test_nothing_that_was_released_is_broken():
         (lambda it: schema(it, "LiftPile")["properties"]["pile"].update(type="string"), "type"),
         (lambda it: it["commands"]["serve"].pop(1), "--port DREY_PORT is gone"),
         (lambda it: flag(it, "--port").update(default="8080"), "--port DREY_PORT is gone or has"),
+        (lambda it: flag(it, "--table-limit").update(default="599"), "DREY_TABLE_LIMIT is gone"),
         (lambda it: flag(it, "--port").update(minimum=1), "--port DREY_PORT is gone or has"),
         (lambda it: flag(it, "--log-level")["choices"].pop(), "DREY_LOG_LEVEL is gone or has"),
         (
