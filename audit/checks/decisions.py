@@ -204,7 +204,8 @@ class _RecordedSecret(Secret):
     def __init__(self, lines: Sequence[bytes], commitment: str) -> None:
         super().__init__(bytes(SECRET_BYTES))
         self._commitment = commitment
-        self._trusted = chain.data_of(facts.PileShuffled.kind, lines)
+        shuffles = chain.data_of(facts.PileShuffled.kind, lines)
+        self._trusted = (shuffle for shuffle in shuffles if not shuffle.get("given"))
 
     @property
     def commitment(self) -> str:

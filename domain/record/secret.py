@@ -63,12 +63,11 @@ class Secret:
     def hint_seed(self, ply: int) -> bytes:
         return self._derive("drey/hint", ply)
 
-    def shuffled(
-        self,
-        draw: int,
-        entropy: Sequence[str],
-        items: Iterable[T],
-        name_of: Callable[[T], str] = str,
+    def shuffled(self, draw: int, entropy: Sequence[str], items: Iterable[str]) -> list[str]:
+        return self.shuffled_by_name(draw, entropy, items, str)
+
+    def shuffled_by_name(
+        self, draw: int, entropy: Sequence[str], items: Iterable[T], name_of: Callable[[T], str]
     ) -> list[T]:
         """Fisher-Yates from the sorted names, so that it can be checked with no game's rules."""
         start = _DRAW + framed(framed(*entropy)) + _framed_number(draw)

@@ -114,7 +114,9 @@ class CompiledEpisode(Episode):
     def _draw(self, items: Iterable[int], name_of: Callable[[int], str]) -> list[int]:
         """The table's next draw, as its referee would make it."""
         self._draws += 1
-        return self._secret.shuffled(self._draws - 1, self._waiting.table.entropy, items, name_of)
+        return self._secret.shuffled_by_name(
+            self._draws - 1, self._waiting.table.entropy, items, name_of
+        )
 
 
 class EventEpisode(Episode):
