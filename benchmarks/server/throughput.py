@@ -16,6 +16,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from benchmarks.server.client import Connection, Script, cpu_seconds, request
+from benchmarks.server.programs import play_whole_games
 from drey.domain.catalog import GAMES
 from tests.server import Server, free_port
 from tests.waiting import PATIENCE, until
@@ -49,7 +50,11 @@ async def measure(folder: Path) -> None:
         port, api = drey.settings["port"], drey.children()[-1]
         rounds: dict[str, list[Round]] = defaultdict(list)
         for number in range(ROUNDS + 1):
-            rounds["Drey"].append(await load(port, api, await real_moves(port, scripts)))
+            rounds["Drey, a move a call"].append(
+                await load(port, api, await real_moves(port, scripts))
+            )
+            whole_games = await play_whole_games(drey.url, api, scripts)
+            rounds["Drey, whole games through the client"].append(Round(*whole_games))
             rounds["boardgame.io"].append(_load_rival(rival_port, rival, number))
             in_files = _load_rival(filed_port, filed, number, MOVES_EACH_IN_FILES)
             rounds["boardgame.io, in files"].append(in_files)

@@ -51,6 +51,8 @@ class FeedFollower:
                 await self._restore(table)
             if table.status == "waiting":
                 waiting[table.id] = table
+        if len(by_player) == 1:  # As for most moves, where a task would be much of the cost.
+            await self._feeds.tell(*by_player.popitem())
         await asyncio.gather(*map(self._feeds.tell, by_player, by_player.values()))
         # Only now, since an account that closes later is followed by the lists just written.
         await asyncio.gather(*map(self._referee.remove_absentees, waiting.values()))

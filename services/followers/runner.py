@@ -92,7 +92,8 @@ class Following:
             # The lease's holder reads once more before it lets go, or else the sweep finds it.
             if isinstance(pages, int) or not any(pages):
                 return
-            passed = await asyncio.gather(*map(self._hand_over, self.followers, pages))
+            # In turn, since most news is for the first alone, and a task for each would cost more.
+            passed = [await handing for handing in map(self._hand_over, self.followers, pages)]
             done = dict(zip(done, passed, strict=True))
             has_more = any(
                 len(page) == PAGE for page, last in zip(pages, passed, strict=True) if last

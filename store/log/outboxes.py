@@ -58,10 +58,7 @@ class Posted(NamedTuple):
 
     id: bytes
     content: bytes
-
-    @property
-    def entry(self) -> OutboxEntry:
-        return _decode(self.content)
+    entry: OutboxEntry
 
 
 class Outboxes:
@@ -83,14 +80,18 @@ class Outboxes:
 
         The call waits for replicas, so no follower acts on what a failover could still take back.
         """
-        cursors = [part for name, last in done.items() for part in (name, *(last or (b"", b"")))]
+        cursors = [
+            part for name, last in done.items() for part in (name, *(last or (b"", b""))[:2])
+        ]
         touched = [keys.outbox(shard), keys.cursors(shard), keys.outbox_lease(shard)]
-        pages = await self._link.run(
+        reply = await self._link.run(
             _FOLLOW, touched, self._me, LEASE, PAGE, *cursors, durable=True
         )
-        if isinstance(pages, int):
-            return pages
-        return [[Posted(id, fields[1]) for id, fields in page] for page in pages]
+        if isinstance(reply, int):
+            return reply
+        found, places = reply
+        pages = [[Posted(id, text, _decode(text)) for id, (_, text) in page] for page in found]
+        return [pages[place] for place in places]
 
     async def announce(self, id: str, kind: str = "table") -> None:
         """Has followers look at a stream afresh, whether it is in Redis or in the archive."""
