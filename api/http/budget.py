@@ -27,7 +27,7 @@ def charge_to_address(app: ASGIApp) -> ASGIApp:
         usual = WRITE if scope.get("method") == "POST" else NOTHING
         await services.budgets.require(caller, scope["route_handler"].opt.get("need", usual))
         with services.budgets.charging(caller) as meter:
-            meter.player = scope["user"].handle if scope["user"] else ""
+            meter.player = scope["user"].handle if scope.get("user") else ""
             await app(scope, receive, send)
 
     return charged

@@ -50,7 +50,7 @@ def test_schemathesis_finds_nothing_and_reaches_play_in_every_game(tmp_path):
             "DREY_TEST_REACHED": str(reached),
         }
         run = subprocess.run(
-            schemathesis(server, "--max-failures", "1", "--header", token, *length),
+            schemathesis(server, "--continue-on-failure", "--header", token, *length),
             cwd=tmp_path,
             env=os.environ | variables,
         )
