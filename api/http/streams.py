@@ -1,7 +1,7 @@
 """Litestar's streaming responses, counted against the limits on open streams."""
 
 import asyncio
-from collections.abc import AsyncGenerator, AsyncIterator
+from collections.abc import AsyncGenerator, AsyncIterator, Sequence
 from contextlib import aclosing, suppress
 from functools import partial
 from typing import Any, Generic, TypeVar
@@ -25,14 +25,24 @@ EVENT_STREAM = "text/event-stream"
 _ALIVE = ServerSentEventMessage(data=None, comment="alive", sep="\n")
 
 
+class _Together(ServerSentEventMessage):
+    """Messages that go out in one write."""
+
+    def __init__(self, messages: list[ServerSentEventMessage]) -> None:
+        self._messages = messages
+
+    def encode(self) -> bytes:
+        return b"".join([each.encode() for each in self._messages])
+
+
 class EventStream(ServerSentEvent, Generic[T]):
-    """Sends each `(id, data)` until there are no more, the client goes or the server stops.
+    """Sends batches of `(id, data)` until there are no more, the client goes or the server stops.
 
     A client that reconnects sends the last `id` back as `Last-Event-ID`. While nothing happens, a
     comment keeps the connection alive.
     """
 
-    def __init__(self, items: AsyncGenerator[tuple[int | str, T]]) -> None:
+    def __init__(self, items: AsyncGenerator[Sequence[tuple[int | str, T]]]) -> None:
         super().__init__(self._messages(), headers={"Cache-Control": "no-store"})
         del self.headers["Connection"]  # That is for the server to say.
         self._items = items
@@ -59,8 +69,8 @@ class EventStream(ServerSentEvent, Generic[T]):
         # It is too late for a problem. The client resumes, and is told then.
         with suppress(Refusal, StoreError, ProblemError):
             if not self._is_head:
-                async for identifier, data in self._items:
-                    yield message(identifier, data)
+                async for batch in self._items:
+                    yield _Together([message(identifier, data) for identifier, data in batch])
         self._has_ended = True
 
     async def _keep_alive(self, send: Send, seconds: float) -> None:

@@ -143,11 +143,10 @@ class Following(Controller):
 
 async def _live_items(
     views: Views, handle: str, following: AsyncGenerator[feeds.FeedPage]
-) -> AsyncGenerator[tuple[str, FeedItem]]:
+) -> AsyncGenerator[list[tuple[str, FeedItem]]]:
     async with aclosing(following) as pages:
         async for page in pages:
-            for item in page.items:
-                yield item.cursor, _feed_item(views, handle, item)
+            yield [(item.cursor, _feed_item(views, handle, item)) for item in page.items]
 
 
 def _feed_item(views: Views, handle: str, item: Item) -> FeedItem:

@@ -263,7 +263,7 @@ async def _live_events(
     after: int,
     head: str | None,
     seat: Seat | None,
-) -> AsyncGenerator[tuple[int, SeenEvent]]:
+) -> AsyncGenerator[list[tuple[int, SeenEvent]]]:
     """Until the table's last event, or until a failover has lost one that was already sent."""
     tables = services.tables
     with tables.watching(id) as watch:
@@ -275,8 +275,7 @@ async def _live_events(
             viewer, _ = viewpoint(stored, caller, seat)
             if events := await tables.events(stored, after, _EVENTS_AT_ONCE):
                 after, head = events[-1].version, events[-1].hash
-                for event in views.events(stored.table, viewer, events):
-                    yield event.version, event
+                yield [(each.version, each) for each in views.events(stored.table, viewer, events)]
             elif stored.table.is_over:
                 return
 

@@ -16,7 +16,7 @@ import drey
 from benchmarks.server.client import Script, cpu_seconds
 from drey.kit.plain import plain
 
-TABLES = 100
+TABLES = 200
 
 _serial = itertools.count()
 

@@ -30,7 +30,7 @@ class SeatView(Record, frozen=True):
     wants_to_abandon: bool
     player: Identity | UnsetType = UNSET
     invited: str | UnsetType = UNSET
-    resigned: bool | UnsetType = UNSET
+    resigned: bool = False
     public_key: str | UnsetType = UNSET
     signed_acts: int | UnsetType = UNSET
     resignation: Resignation | UnsetType = UNSET
@@ -107,8 +107,8 @@ class View(Record, Generic[OptionsT, StateT, MoveT], frozen=True):
     practice: bool
     origin: Origin | None
     host_player: Identity | UnsetType = UNSET
-    rated: bool | UnsetType = UNSET
-    starts_when_full: bool | UnsetType = UNSET
+    rated: bool = False
+    starts_when_full: bool = False
     starts_at: Millis | UnsetType = UNSET
     tournament: str | UnsetType = UNSET
     text: ViewText | UnsetType = UNSET
@@ -129,7 +129,7 @@ def seat_views(table: Table) -> list[SeatView]:
             wants_to_abandon=occupant.wants_to_abandon,
             player=occupant.player or UNSET,
             invited=occupant.invited or UNSET,
-            resigned=occupant.resigned or UNSET,
+            resigned=occupant.resigned,
             public_key=occupant.public_key or UNSET,
             signed_acts=table.signed_acts.count(seat) if occupant.public_key else UNSET,
             resignation=occupant.resignation or UNSET,
@@ -181,8 +181,8 @@ def view_of(table: Table, viewer: Viewer, *, host: bool = False) -> AnyView:
         practice=table.is_practice,
         origin=terms.practice or None,
         host_player=table.host_player or UNSET,
-        rated=terms.rated,
-        starts_when_full=terms.starts_when_full,
+        rated=table.is_rated,
+        starts_when_full=bool(terms.starts_when_full),
         starts_at=table.starts_at or UNSET,
         tournament=terms.tournament,
     )

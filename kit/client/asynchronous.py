@@ -9,6 +9,7 @@ from contextlib import aclosing, contextmanager, suppress
 from pathlib import Path
 from typing import Self, Unpack
 
+from drey.domain.terms import Level
 from drey.domain.words.lines import inert
 from drey.kit.client.checking import Checked
 from drey.kit.client.cutting import handle_at
@@ -119,6 +120,11 @@ class AsyncClient(TableCalls):
 
     async def rematch(self, table: Ref) -> Json:
         return await self._sit(f"/tables/{id_of(table)}/rematch", {})
+
+    async def practise(self, table: Ref, seat: int, ply: int, *, bot_level: Level | None = None) -> Json:
+        """A new table at that decision of a finished game, with bots in the other seats."""
+        body: Json = {"from": {"table": id_of(table), "seat": seat, "ply": ply}}
+        return await self._sit("/tables", body | ({"bot_level": bot_level} if bot_level else {}))
 
     async def enter(self, tournament: Ref) -> Json:
         """Gives the tournament. Its tables come through `feed`."""

@@ -18,10 +18,10 @@ def is_awaited(view: Json) -> bool:
 
 
 def handle_at(view: Json) -> str | None:
-    """That of the player whose view it is, if they sit."""
+    """That of the player whose view it is, if they sat down as one."""
     seat = {} if view["you"] is None else view["seats"][view["you"]]
     handle: str | None = (seat.get("player") or {}).get("handle")
-    return handle
+    return None if seat.get("claimed") else handle
 
 
 async def take_steps(

@@ -121,6 +121,19 @@ class DirectoryCalls:
     async def revoke_token(self, token_id: str) -> None:
         await self._session.send("DELETE", f"/me/tokens/{_part(token_id)}")
 
+    async def issue_recovery_code(self) -> str:
+        """In place of any earlier one. It brings the handle back when every token is lost."""
+        return cast("str", (await self._session.send("POST", "/me/recovery"))["code"])
+
+    async def recovery(self) -> Json:
+        return await self._session.get("/me/recovery")
+
+    async def recover(self, code: str) -> str:
+        """Makes this client that player's. Gives a new token."""
+        made = await self._session.send("POST", "/recoveries", {"code": code})
+        self._session.token, self._handle = made["token"], None
+        return cast("str", made["token"])
+
     async def create_tournament(
         self,
         name: str,

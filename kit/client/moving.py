@@ -9,7 +9,7 @@ from drey.kit.plain import Json
 from drey.transport.errors import BadAnswer, Problem
 
 MOST_IN_A_CALL = 100
-_HELD_SECONDS = 0.05
+_HELD_SECONDS = 0.5
 """The longest that a move waits for the call before it."""
 
 

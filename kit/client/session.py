@@ -24,7 +24,8 @@ Ref = str | Mapping[str, Any]
 _SILENT_SECONDS = 15
 # What comes first may be a byte-order mark, in whichever encoding the file was read.
 _TOKEN = re.compile(r"""[^!-~]*["']?(?:bearer +)?([!#-&(-~]{1,256})["']?\s*""", re.IGNORECASE)
-_OF_A_TABLE = re.compile("/tables/([^/]+)")
+_OF_A_TABLE = re.compile("/tables/([^/]++)(?!/claim)")
+"""Where a guest's token is sent. A claim is the player's."""
 
 
 class Session:

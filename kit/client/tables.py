@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import AsyncGenerator, Iterable
 from typing import Any, Literal, Unpack, cast
+from urllib.parse import quote
 
 from drey.domain.record.events import canonical
 from drey.domain.terms import Status
@@ -115,6 +116,25 @@ class TableCalls(DirectoryCalls):
     async def chat(self, table: Ref, text: str) -> Json:
         return await self._act(table, "chat", {"text": text})
 
+    async def chat_after_the_end(self, table: Ref, *, after: int = 0, wait: int = 0) -> list[Json]:
+        """The lines since the table's last event, but for the first `after`."""
+        page = await self._session.get(_path(table, "chat"), after=after, wait=wait)
+        return cast("list[Json]", page["items"])
+
+    async def claim(self, table: Ref, seat_token: str | None = None) -> Json:
+        """Makes a guest's seat this player's too. By default it is the one in `seat_tokens`."""
+        token = seat_token or self._session.seat_tokens.get(id_of(table))
+        if token is None:
+            raise ValueError("this client has no guest's token for that table: give `seat_token`")
+        return await self._act(table, "claim", {"seat_token": token})
+
+    async def withdraw_seek(self, table: Ref) -> None:
+        """Unlike `leave`, it is refused once the game has begun."""
+        await self._session.send("DELETE", f"/seeks/{id_of(table)}")
+
+    async def decline_rematch(self, table: Ref) -> None:
+        await self._session.send("DELETE", _path(table, "rematch"))
+
     async def decline(self, table: Ref) -> Json:
         return await self._act(table, "decline")
 
@@ -162,6 +182,22 @@ class TableCalls(DirectoryCalls):
                 return review
             await asyncio.sleep(_REVIEW_POLL_SECONDS)
 
+    async def puzzle(self, puzzle: Ref) -> Json:
+        return await self._session.get(_puzzle_path(puzzle), text=self._text)
+
+    async def daily_puzzle(self, game: str | None = None) -> Json:
+        return await self._session.get("/puzzles/daily", game=game, text=self._text)
+
+    async def next_puzzle(self, game: str | None = None) -> Json:
+        """One of this player's own mistakes that is due, or else one that suits them."""
+        return await self._session.get("/me/puzzles/next", game=game, text=self._text)
+
+    async def answer(self, puzzle: Ref, move: Json) -> Json:
+        return await self._session.send("POST", f"{_puzzle_path(puzzle)}/answers", {"move": move})
+
+    async def insights(self, game: str | None = None) -> Json:
+        return await self._session.get("/me/insights", game=game)
+
     async def history(self, table: Ref) -> bytes:
         """The file that `drey.verify` takes, once the table is over."""
         return await self._session.download(_path(table, "history"))
@@ -191,3 +227,7 @@ class TableCalls(DirectoryCalls):
 
 def _path(table: Ref, route: str = "") -> str:
     return f"/tables/{id_of(table)}/{route}".removesuffix("/")
+
+
+def _puzzle_path(puzzle: Ref) -> str:
+    return f"/puzzles/{quote(puzzle if isinstance(puzzle, str) else puzzle['id'], safe='')}"

@@ -113,6 +113,9 @@ class Witness:
 
 def _essence(view: Json) -> Json:
     seats = [{name: seat.get(name) for name in _OF_A_SEAT} for seat in view["seats"]]
+    for kept, seat in zip(seats, view["seats"], strict=True):
+        if seat.get("claimed"):  # A guest may claim a seat after its history is signed.
+            kept["player"] = None
     return {name: view[name] for name in (*_OF_THE_TABLE, *_OF_PLAY)} | {"seats": seats}
 
 

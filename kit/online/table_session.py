@@ -69,10 +69,7 @@ class TableSession:
         view = self._view
         if view and view["status"] == "waiting" and view["you"] is not None and not _host(view):
             with suppress(Problem):
-                # Once play has begun, the same call would give the game up.
-                view = await self._client.view(self._table)
-                if view["status"] == "waiting":
-                    await self._client.leave(view)
+                await self._client.withdraw_seek(view)
 
     async def _next_view(self) -> Json:
         await self._news.wait()

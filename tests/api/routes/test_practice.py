@@ -51,7 +51,7 @@ def test_a_player_finds_it_in_their_lists_and_a_public_origin_is_named(api):
     first, repeat = (ok(ann.post("/tables", key, **{"from": start}), 201) for _ in range(2))
     assert first == repeat
     view = first["table"]
-    assert (view["origin"]["table"], view["listed"], "rated" in view) == (
+    assert (view["origin"]["table"], view["listed"], view["rated"]) == (
         start["table"],
         False,
         False,

@@ -126,6 +126,40 @@ def test_the_other_calls_do_what_they_say(server):
         assert (refusal.value.status, refusal.value.code) == (404, "no_such_player")
 
 
+def test_a_guest_takes_a_handle_and_their_game_and_its_proof_come_with_them(server, tmp_path):
+    with drey.Client(server.url, warn=pytest.fail) as client:
+        early, late = solo(client), solo(client)
+        token = client.register(handle := f"P{secrets.token_hex(6)}")
+        assert client.claim(early)["seats"][0]["player"]["handle"] == handle
+        assert client.play(early, greedy).deal == "proved"
+        with drey.Client(server.url, token, folder=tmp_path) as phone:
+            client.resign(late)
+            assert phone.claim(late, client.seat_tokens[late["id"]])["you"] == 0
+            assert phone.check(late).verdict == "sound"
+        assert client.check(late).deal == "proved"
+        client.chat(late, "Good game")
+        assert [line["text"] for line in client.chat_after_the_end(late)] == ["Good game"]
+        moves = [each["data"] for each in client.events(early) if each["type"] == "move_made"]
+        practice = client.practise(early, 0, next(it["ply"] for it in moves if it["seat"] == 0))
+        assert practice["practice"]
+        assert client.play(practice, greedy).verdict == "sound"
+
+
+def test_access_is_asked_for_refused_and_recovered(server):
+    with player(server.url) as ann, drey.Client(server.url) as program:
+        code = program.ask_code("A program", scopes=["read"])
+        assert ann.access_request(code["user_code"])["scopes"] == ["read"]
+        ann.deny(code["user_code"])
+        with pytest.raises(drey.Problem, match="said no"):
+            program.sign_in(code)
+        ann.approve((code := program.ask_code("A program"))["user_code"])
+        assert program.sign_in(code) == program.token
+        program.withdraw_seek(program.seek("squirrels", 5))
+        assert ann.recovery()["created_at"] is None
+        program.recover(ann.issue_recovery_code())
+        assert len(program.tokens()) == 3
+
+
 class LostAnswers(Honest):
     """Each POST is carried out, and its first answer is a proxy's bare error."""
 
