@@ -187,6 +187,7 @@ class StartTable(Record, frozen=True):
 class CutDeal(Record, frozen=True):
     """Either a `pledge`, or in the next step the `entropy` that it stood for."""
 
+    needs_body: ClassVar[bool] = True
     pledge: (
         Annotated[
             str,

@@ -41,6 +41,12 @@ _VOCABULARY = {
 }
 REQUIRED_OF_GUESTS = {"JoinTable": ["name"]}
 """No schema can say "unless a player's token is sent", and all that it allows must be accepted."""
+# Not a `oneOf`, of which generators would make a union of nameless types.
+_ONE_STEP_OF_A_CUT = {
+    "minProperties": 1,
+    "dependentSchemas": {"pledge": {"maxProperties": 1}},
+    "dependentRequired": {"head": ["entropy"], "signature": ["entropy"]},
+}
 
 
 @dataclass
@@ -83,6 +89,7 @@ class SchemaPlugin(OpenAPISchemaPlugin):
         found = copy.deepcopy(self._found)
         for name in ("MakeMove", "TableMove", "AnswerPuzzle"):
             found[name]["properties"]["move"] = ref("Move")
+        found["CutDeal"] |= _ONE_STEP_OF_A_CUT
         for name, fields in REQUIRED_OF_GUESTS.items():
             found[name]["required"] = fields
         sent = reachable(found, self._sent)

@@ -119,6 +119,8 @@ def _check_query(request: Request[Any, Any, Any]) -> None:
             raise ProblemError("invalid_parameter", f"`{name}` must be a whole number, from 0")
         if known[name] is bool and text.lower() not in ("true", "false", "1", "0"):
             raise ProblemError("invalid_parameter", f"`{name}` takes `true` or `false`")
+        if text.lower() == "null" and known[name] not in (str, str | None):  # Or it would be None.
+            raise ProblemError("invalid_parameter", f"`{name}` cannot be null: leave it out")
         if "\n" in text:  # A pattern's `$` would let a last one pass.
             raise ProblemError("invalid_parameter", f"`{name}` holds a line break")
         seen.add(name)

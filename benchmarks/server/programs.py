@@ -28,7 +28,9 @@ async def play_whole_games(
     async with AsyncExitStack() as stack:
         folder = stack.enter_context(tempfile.TemporaryDirectory())
         north, south = pair = [
-            await stack.enter_async_context(drey.AsyncClient(url, sign=False, cut=False, folder=folder))
+            await stack.enter_async_context(
+                drey.AsyncClient(url, sign=False, cut=False, folder=folder)
+            )
             for _ in range(2)
         ]
         for client in pair:

@@ -121,7 +121,9 @@ class AsyncClient(TableCalls):
     async def rematch(self, table: Ref) -> Json:
         return await self._sit(f"/tables/{id_of(table)}/rematch", {})
 
-    async def practise(self, table: Ref, seat: int, ply: int, *, bot_level: Level | None = None) -> Json:
+    async def practise(
+        self, table: Ref, seat: int, ply: int, *, bot_level: Level | None = None
+    ) -> Json:
         """A new table at that decision of a finished game, with bots in the other seats."""
         body: Json = {"from": {"table": id_of(table), "seat": seat, "ply": ply}}
         return await self._sit("/tables", body | ({"bot_level": bot_level} if bot_level else {}))

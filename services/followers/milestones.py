@@ -40,6 +40,9 @@ async def milestones_in(
 async def _milestone(entry: OutboxEntry, tables: Tables) -> Milestone | None:
     """None if the table no longer has the event, or is damaged, which `reindex` reports."""
     stored = tables.cached(entry.id)
+    # Of a turn only the event matters, and not what became of the table since.
+    if entry.reasons == Reason.TURN and stored and stored.has_recent(entry.version, entry.head):
+        return Milestone(Reason.TURN, entry.version, entry.head, entry.to_move, stored)
     try:
         if stored is None or stored.table.head != entry.head:
             stored = await tables.load(entry.id)

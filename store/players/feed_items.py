@@ -105,7 +105,7 @@ class ItemReader:
         for table_id, own in by_table.items():
             with suppress(NoSuchTable, Damaged, TooNew):
                 stored = self._tables.cached(table_id)
-                if stored is None or not _is_fresh_for(stored.table, own[-1]):
+                if stored is None or not _is_fresh_for(stored, own[-1]):
                     stored = await self._tables.load(table_id)
                 for run in _runs(own, stored.table.version):
                     found |= {item.cursor: item for item in await self._read(stored, run)}
@@ -137,8 +137,10 @@ class ItemReader:
         return items
 
 
-def _is_fresh_for(table: Table, place: Place) -> bool:
-    return table.is_over or (bool(place.head) and table.head.startswith(place.head))
+def _is_fresh_for(stored: StoredTable, place: Place) -> bool:
+    return stored.table.is_over or (
+        bool(place.head) and stored.has_recent(place.version, place.head)
+    )
 
 
 def _runs(places: Sequence[Place], last_version: int) -> list[list[Place]]:

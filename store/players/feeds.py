@@ -23,7 +23,7 @@ from drey.store.tables.table_log import Tables
 
 KEPT_HOURS = 24
 QUIET_FEED_KEPT: Millis = 7 * 86_400_000
-CURSOR_PATTERN = r"^(now|[0-9]{1,15}-[0-9]{1,9}(-[0-9]{1,9})?)$"
+CURSOR_PATTERN = r"^(now|[0-9]{1,15}-[0-9]{1,9})$|^[0-9]{1,15}-[0-9]{1,9}-[0-9]{1,9}$"
 
 Notes = list[tuple[str, Note]]
 """Each with its id."""

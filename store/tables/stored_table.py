@@ -42,6 +42,11 @@ class StoredTable(Struct, frozen=True):
     def is_final(self) -> bool:
         return self.table.is_over
 
+    def has_recent(self, version: int, head: str) -> bool:
+        """Whether one of the last few events has this version, and a hash that begins so."""
+        index = version - self.table.version - 1
+        return -len(self.recent) <= index < 0 and self.recent[index].hash.startswith(head)
+
     def as_of(self, earlier: Table) -> "StoredTable":
         """For reading events only up to an earlier version of the same table."""
         return self if earlier is self.table else replace(self, table=earlier, recent=())

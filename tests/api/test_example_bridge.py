@@ -17,7 +17,7 @@ from tests.waiting import PATIENCE, until
 
 SCRIPT = ROOT / "examples" / "bridge.py"
 SEATS = 3
-NOT_AN_EVENT = re.compile("It is your move|Your (game|turn)|The deal waits")
+NOT_AN_EVENT = re.compile("It is your move|Your game|The seats at your")
 
 
 class Chat:

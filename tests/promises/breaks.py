@@ -170,7 +170,8 @@ def _is_tighter(was, now):
     return (
         any(key in now and (key not in was or now[key] > was[key]) for key in _LOWER)
         or any(key in now and (key not in was or now[key] < was[key]) for key in _UPPER)
-        or now.get("pattern") not in (None, was.get("pattern"))
+        # A pattern may gain alternatives at its end.
+        or ("pattern" in now and not f"{now['pattern']}|".startswith(f"{was.get('pattern')}|"))
     )
 
 

@@ -14,7 +14,7 @@ from pathlib import Path
 
 import schemathesis
 from schemathesis.core.failures import ServerError
-from schemathesis.openapi.checks import RejectedPositiveData
+from schemathesis.openapi.checks import AcceptedNegativeData, RejectedPositiveData
 
 from drey.domain.catalog import GAMES
 from tests.api.client import Api, abandon, ok, play
@@ -84,6 +84,8 @@ def as_player(case, name):
         if "token_id" in path and dice.randrange(2):
             path["token_id"] = ok(player.post("/me/tokens", label="Spare"), 201)["id"]
         return player.token
+    if name == "claim_seat":
+        return Player.new(api).token
     if name == "join_table" and is_valid and dice.randrange(2):
         return Player.new(api).token
     if "tournament" in name:
@@ -162,19 +164,21 @@ def after_call(context, case, response):
 
 @schemathesis.hook
 def filter_failure(context, failure, case, response):
-    """No check is excluded, and three answers are excused.
+    """No check is excluded, and four answers are excused.
 
     Options whose parts contradict each other, such as a deck that does not add up, are refused
     though no schema can foretell it. And on a slow machine the one worker may be too busy for
     hints, for which 503 is the promised answer. OAuth answers a device code that was never issued
-    with 400.
+    with 400. And among many moves, one that is malformed is refused alone, within a 200.
     """
     if isinstance(failure, ServerError):
         return b'"code":"bots_unavailable"' not in response.content
+    if isinstance(failure, AcceptedNegativeData) and case.path == "/v1/me/moves":
+        return all(item["status"] == 200 for item in response.json()["items"])
     if not isinstance(failure, RejectedPositiveData):
         return True
     problem = response.json()
     if "error" in problem:
-        return problem["error"] != "expired_token"
+        return problem["error"] not in ("expired_token", "invalid_grant")
     # A fault that the schema should have stated is reported with its JSON path.
     return problem["code"] != "invalid_options" or "`$.options" in problem["detail"]

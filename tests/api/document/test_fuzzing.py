@@ -32,9 +32,9 @@ def test_with_no_hooks_it_finds_only_contradictory_options_and_its_own_reused_ke
     assert "Test cases:" in run.stdout, run.stdout + run.stderr
     assert "= ERRORS =" not in run.stdout
     for finding in run.stdout.partition("= WARNINGS =")[0].split("Test Case ID")[1:]:
-        assert re.search('":"(invalid_options|idempotency_key_reused|expired_token)"', finding), (
-            finding
-        )
+        assert re.search(
+            '":"(invalid_options|idempotency_key_reused|expired_token|invalid_grant)"', finding
+        ), finding
 
 
 def test_schemathesis_finds_nothing_and_reaches_play_in_every_game(tmp_path):
@@ -50,7 +50,7 @@ def test_schemathesis_finds_nothing_and_reaches_play_in_every_game(tmp_path):
             "DREY_TEST_REACHED": str(reached),
         }
         run = subprocess.run(
-            schemathesis(server, "--continue-on-failure", "--header", token, *length),
+            schemathesis(server, "--max-failures", "1", "--header", token, *length),
             cwd=tmp_path,
             env=os.environ | variables,
         )

@@ -40,7 +40,8 @@ def test_a_bad_step_is_refused_by_name_and_changes_nothing(api):
     assert refused(pledge(me, "other")) == (409, "cut_out_of_order")
     assert refused(me.post("cut", entropy="dés", head="0" * 64)) == (409, "history_changed")
     assert refused(me.post("cut", entropy="dés", pledge="0" * 64)) == (400, "invalid_field")
-    assert refused(me.post("cut")) == (400, "missing_field")
+    assert refused(me.post("cut")) == (400, "malformed_body")
+    assert refused(me.post("cut", head="0" * 64)) == (400, "missing_field")
     assert me.view()["head"] == asked["head"]
     watching = {"game": "truffles", "seats": 2, "cut": True}
     assert refused(api.post("/v1/tables", json=watching)) == (400, "invalid_options")

@@ -93,6 +93,7 @@ def test_every_item_has_a_line_to_pass_on_if_asked(ann, bob):
     seats = ann.against(bob)
     ann.feed_until("your_turn", seats[0].table)
     ok(seats[0].post("resign"))
+    bob.feed_until("ended", seats[0].table)
     bob.feed_until("rematch_offered", ok(seats[0].post("rematch"), 201)["table"]["id"])
     assert not any("text" in item for item in ok(bob.get("/me/feed"))["items"])
     game = f"game of {GAMES[seats[0].view()['game']].name}"

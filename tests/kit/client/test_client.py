@@ -128,7 +128,10 @@ def test_the_other_calls_do_what_they_say(server):
 
 def test_a_guest_takes_a_handle_and_their_game_and_its_proof_come_with_them(server, tmp_path):
     with drey.Client(server.url, warn=pytest.fail) as client:
-        early, late = solo(client), solo(client)
+        early, late = (
+            client.start(client.create_table("nuts", 2, name="Me", **SHORT), first_seat=0)
+            for _ in range(2)
+        )
         token = client.register(handle := f"P{secrets.token_hex(6)}")
         assert client.claim(early)["seats"][0]["player"]["handle"] == handle
         assert client.play(early, greedy).deal == "proved"
@@ -139,8 +142,7 @@ def test_a_guest_takes_a_handle_and_their_game_and_its_proof_come_with_them(serv
         assert client.check(late).deal == "proved"
         client.chat(late, "Good game")
         assert [line["text"] for line in client.chat_after_the_end(late)] == ["Good game"]
-        moves = [each["data"] for each in client.events(early) if each["type"] == "move_made"]
-        practice = client.practise(early, 0, next(it["ply"] for it in moves if it["seat"] == 0))
+        practice = client.practise(early, 0, 0)
         assert practice["practice"]
         assert client.play(practice, greedy).verdict == "sound"
 
