@@ -1,6 +1,8 @@
 # drey: compiled
 """A learner's observations, written straight from the position, at the speed of the search."""
 
+from typing import Any
+
 from librt.vecs import append, vec
 from mypy_extensions import i64, u8
 
@@ -9,49 +11,43 @@ from drey.domain.games.position import CHANCE, Note, Position
 
 
 class Cells:
-    """One seat's observation. What it remembers stays, and what is shown lasts until `wipe`."""
+    """One seat's observation. It is written over for each look, as that is quicker than a copy."""
 
     def __init__(self, size: i64) -> None:
         self._counts = vec[u8](bytes(size))
-        # Few cells are ever shown, so it is quicker to list them than to copy all the others.
-        self._shown = vec[i64]()
-        self._shown_count: i64 = 0
+        self._boxed: Any = self._counts  # The same memory, as the object that a copy needs.
+        self._marked = vec[i64]()
+        self._marks: i64 = 0
 
     def at(self, cell: i64) -> i64:
         return i64(self._counts[cell])
 
-    def remember(self, cell: i64, count: i64) -> None:
+    def put(self, cell: i64, count: i64) -> None:
         self._counts[cell] = u8(count)
 
-    def remember_one_more(self, cell: i64) -> None:
+    def add_one(self, cell: i64) -> None:
         self._counts[cell] += 1
 
-    def forget(self, start: i64, cells: i64, stride: i64) -> None:
+    def clear(self, start: i64, cells: i64, stride: i64) -> None:
+        counts = self._counts
         for index in range(cells):
-            self._counts[start + index * stride] = 0
+            counts[start + index * stride] = 0
 
-    def show(self, cell: i64, count: i64) -> None:
-        """Adds to a cell that is not memory."""
-        if count != 0:
-            self._add(cell, count)
+    def mark(self, cell: i64, count: i64) -> None:
+        """Like `put`, but for this look only."""
+        self._counts[cell] = u8(count)
+        if self._marks == len(self._marked):
+            self._marked = append(self._marked, 0)
+        self._marked[self._marks] = cell
+        self._marks += 1
 
-    def wipe(self) -> None:
-        counts, shown = self._counts, self._shown
-        for index in range(self._shown_count):
-            counts[shown[index]] = 0
-        self._shown_count = 0
-
-    def copied(self) -> bytearray:
-        return bytearray(self._counts)
-
-    def _add(self, cell: i64, count: i64) -> None:
-        before = self._counts[cell]
-        self._counts[cell] = before + u8(count)
-        if before == 0:
-            if self._shown_count == len(self._shown):
-                self._shown = append(self._shown, 0)
-            self._shown[self._shown_count] = cell
-            self._shown_count += 1
+    def taken(self) -> bytearray:
+        """Ends a look, and gives a copy of it."""
+        copy, counts, marked = bytearray(self._boxed), self._counts, self._marked
+        for index in range(self._marks):
+            counts[marked[index]] = 0
+        self._marks = 0
+        return copy
 
 
 class Observer:
@@ -84,7 +80,7 @@ class Observer:
         raise NotImplementedError
 
     def show(self, cells: Cells, viewer: i64) -> None:
-        """What the viewer sees now. No shuffle is pending."""
+        """Marks what the viewer sees, or puts it over what it saw last. No shuffle is pending."""
         raise NotImplementedError
 
     def at_seat_0(self, move: i64, seat: i64) -> i64:
@@ -112,16 +108,15 @@ class Observer:
     def observe(self, viewer: i64) -> tuple[bytearray, bytearray]:
         """The seat's cells, and the mask of its legal actions."""
         cells, position = self.cells[viewer], self._position
-        cells.wipe()
         if position.to_move >= 0:
-            cells.show(self._to_move + self.place_of(position.to_move, viewer), 1)
-        cells.show(self._first_seat + self.place_of(position.first_seat, viewer), 1)
+            cells.mark(self._to_move + self.place_of(position.to_move, viewer), 1)
+        cells.mark(self._first_seat + self.place_of(position.first_seat, viewer), 1)
         self.show(cells, viewer)
         mask = self._actions.no_mask[:]
         if position.to_move == viewer:
             for move in self._legal:
                 mask[self._actions.action_of(self.at_seat_0(move, viewer))] = 1
-        return cells.copied(), mask
+        return cells.taken(), mask
 
     def _follow(self) -> None:
         for note in self._notes:

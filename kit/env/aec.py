@@ -14,7 +14,7 @@ from gymnasium.spaces import Space
 from numpy.typing import NDArray
 from pettingzoo import AECEnv
 
-from drey.domain.games.position import OVER
+from drey.domain.games.position import OVER, Position
 from drey.domain.shapes import Move
 from drey.domain.table.local import LocalTable
 from drey.domain.terms import Seat
@@ -110,7 +110,7 @@ class TableEnv(AECEnv[str, Observation, SupportsIndex | None]):
         self.terminations = dict.fromkeys(self.agents, False)
         self.truncations = dict.fromkeys(self.agents, False)
         self.infos = {agent: {} for agent in self.agents}
-        self._pass_on()
+        self._pass_on(self._now.position)
 
     def step(self, action: SupportsIndex | None) -> None:
         now = self._now
@@ -122,7 +122,7 @@ class TableEnv(AECEnv[str, Observation, SupportsIndex | None]):
         now.make(self._spaces.code_of(action, self._seats[agent]))
         if self._bots:
             now.let_bots_play()
-        self._pass_on()
+        self._pass_on(now.position)
 
     def observe(self, agent: str) -> Observation:
         return self._now.observe(self._seats[agent])
@@ -183,8 +183,7 @@ class TableEnv(AECEnv[str, Observation, SupportsIndex | None]):
         kind = CompiledEpisode if self._spaces.encoding.observer else EventEpisode
         self._now = kind(self._waiting, seed, self._bots, self._spaces)
 
-    def _pass_on(self) -> None:
-        position = self._now.position
+    def _pass_on(self, position: Position) -> None:
         if (to_move := position.to_move) != OVER:
             self.agent_selection = self._agents[to_move]
         else:

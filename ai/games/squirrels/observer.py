@@ -56,56 +56,57 @@ class ParkObserver(Observer):
             hole, card = self._index_of(self._park.hole), target_of(move)
             for viewer in range(self.seats):
                 buried_by = self._buried_by + self.place_of(seat, viewer) * area
-                self.cells[viewer].remember(buried_by + hole, 1)
-            own.forget(self._last_buried + hole, self._kinds, area)
-            own.remember(self._last_buried + card * area + hole, 1)
-            own.remember(self._known_food + card * area + hole, 1)
+                self.cells[viewer].put(buried_by + hole, 1)
+            own.clear(self._last_buried + hole, self._kinds, area)
+            own.put(self._last_buried + card * area + hole, 1)
+            own.put(self._known_food + card * area + hole, 1)
         elif verb_of(move) == DISCARD:
             first, second = cards_of(target_of(move))
-            own.remember_one_more(self._discarded + first)
-            own.remember_one_more(self._discarded + second)
+            own.add_one(self._discarded + first)
+            own.add_one(self._discarded + second)
 
     def remember_note(self, note: Note) -> None:
         kind, seat, cell, _, _ = note
         if kind == FORAGED:
             for viewer in range(self.seats):
-                self.cells[viewer].remember_one_more(self._forages + self.place_of(seat, viewer))
+                self.cells[viewer].add_one(self._forages + self.place_of(seat, viewer))
         elif kind in (DUG, ATE):
             hole = self._index_of(cell)
             for cells in self.cells:
-                cells.forget(self._last_dug, self._area, 1)
-                cells.remember(self._last_dug + hole, 1)
-                cells.forget(self._buried_by + hole, self.seats, self._area)
-                cells.forget(self._known_food + hole, self._kinds, self._area)
+                cells.clear(self._last_dug, self._area, 1)
+                cells.put(self._last_dug + hole, 1)
+                cells.clear(self._buried_by + hole, self.seats, self._area)
+                cells.clear(self._known_food + hole, self._kinds, self._area)
 
     def show(self, cells: Cells, viewer: i64) -> None:
         park = self._park
-        cells.show(self._phase + park.phase - _LAST_SHUFFLE, 1)
-        cells.show(self._winter if park.winter else self._fox + park.fox, 1)
-        cells.show(self._rounds_left, park.rounds() - park.round)
-        cells.show(self._steps_and_actions, park.moves_left)
-        cells.show(self._steps_and_actions + 1, park.actions_left)
+        cells.mark(self._phase + park.phase - _LAST_SHUFFLE, 1)
+        cells.mark(self._winter if park.winter else self._fox + park.fox, 1)
+        cells.put(self._rounds_left, park.rounds() - park.round)
+        cells.put(self._steps_and_actions, park.moves_left)
+        cells.put(self._steps_and_actions + 1, park.actions_left)
         self._mark(cells, self._cards, park.filled)
         self._mark(cells, self._fox_edge, park.grid.cells & ~park.open_cells())
         for side in range(i64(SIDES)):
-            cells.show(self._woods + side, park.woods_left[side])
+            cells.put(self._woods + side, park.woods_left[side])
+        cells.clear(self._fox_cards, len(_FOX_CARDS), 1)
         for turned in range(park.fox_moves):
-            cells.show(self._fox_cards + _FOX_CARDS.index(park.fox_cards[turned]), 1)
+            cells.add_one(self._fox_cards + _FOX_CARDS.index(park.fox_cards[turned]))
         eaten: i64 = 0
         for seat in range(self.seats):
             squirrel, place = park.squirrels[seat], self.place_of(seat, viewer)
             eaten += squirrel.eaten
-            cells.show(self._nutrition + place, squirrel.nutrition)
+            cells.put(self._nutrition + place, squirrel.nutrition)
             if squirrel.cell != NOWHERE:
-                cells.show(self._squirrels + place * self._area + self._index_of(squirrel.cell), 1)
+                cells.mark(self._squirrels + place * self._area + self._index_of(squirrel.cell), 1)
         hand = park.squirrels[viewer].hand
         for card in range(self._kinds):
-            cells.show(self._hand + card, copies_in(hand, card))
-            cells.show(self._eaten + card, copies_in(eaten, card))
+            cells.put(self._hand + card, copies_in(hand, card))
+            cells.put(self._eaten + card, copies_in(eaten, card))
 
     def _mark(self, cells: Cells, start: i64, marked: i64) -> None:
         while marked != NOTHING:
-            cells.show(start + self._index_of(lowest(marked)), 1)
+            cells.mark(start + self._index_of(lowest(marked)), 1)
             marked = without_lowest(marked)
 
     def _index_of(self, cell: i64) -> i64:

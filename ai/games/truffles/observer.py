@@ -51,40 +51,43 @@ class ForestObserver(Observer):
             for acorns in range(i64(1), self._most_acorns + 1):
                 one, other = self._known(first, acorns), self._known(second, acorns)
                 was_known = cells.at(one)
-                cells.remember(one, cells.at(other))
-                cells.remember(other, was_known)
+                cells.put(one, cells.at(other))
+                cells.put(other, was_known)
 
     def remember_note(self, note: Note) -> None:
         kind, slot, acorns, _, _ = note
         if kind == REVEALED:
             for cells in self.cells:
-                cells.remember(self._known(slot, acorns), 1)
+                cells.put(self._known(slot, acorns), 1)
 
     def show(self, cells: Cells, viewer: i64) -> None:
         forest = self._forest
-        cells.show(self._phase + forest.phase - _LAST_SHUFFLE, 1)
+        cells.mark(self._phase + forest.phase - _LAST_SHUFFLE, 1)
         if forest.last_round:
-            cells.show(self._last_round, 1)
-        cells.show(self._open_slot + forest.open_slot, 1)
+            cells.mark(self._last_round, 1)
+        cells.mark(self._open_slot + forest.open_slot, 1)
+        cells.clear(self._oaks, OAKS * MOST_DOTS, 1)
         for oak in range(i64(OAKS)):
-            cells.show(self._oak_counts + oak, forest.left[oak])
+            cells.put(self._oak_counts + oak, forest.left[oak])
             if not forest.expert:
                 for height in range(forest.left[oak]):
                     dots = forest.tile(oak, height)
-                    cells.show(self._oaks + oak * MOST_DOTS + dots - FEWEST_DOTS, 1)
+                    cells.add_one(self._oaks + oak * MOST_DOTS + dots - FEWEST_DOTS)
         for seat in range(self.seats):
             self._show_pig(cells, seat, viewer)
 
     def _show_pig(self, cells: Cells, seat: i64, viewer: i64) -> None:
         forest, place = self._forest, self.place_of(seat, viewer)
         if forest.pigs[seat] != UNPLACED:
-            cells.show(self._pigs + place * forest.board.spaces + forest.pigs[seat], 1)
+            cells.mark(self._pigs + place * forest.board.spaces + forest.pigs[seat], 1)
         is_shown = not forest.expert or forest.phase == ENDED or seat == viewer
+        found: i64 = 0
         for dots in range(i64(FEWEST_DOTS), MOST_DOTS + 1):
             tiles = forest.tiles_with(seat, dots)
-            cells.show(self._basket_counts + place, tiles)
+            found += tiles
             if is_shown:
-                cells.show(self._baskets + place * MOST_DOTS + dots - FEWEST_DOTS, tiles)
+                cells.mark(self._baskets + place * MOST_DOTS + dots - FEWEST_DOTS, tiles)
+        cells.put(self._basket_counts + place, found)
 
     def _known(self, slot: i64, acorns: i64) -> i64:
         """The cell which says that the slot was seen to hold so many acorns."""

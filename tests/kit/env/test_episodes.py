@@ -9,6 +9,8 @@ from drey.kit.env.spaces import Spaces
 from tests.conformance.setups import every_game, every_setup
 
 LONGEST = 400
+IDLE_LOOKS = 0.4
+"""How often a seat looks out of turn. Not always, so that it has to catch up as well."""
 
 
 def cells(episode, seat):
@@ -16,14 +18,15 @@ def cells(episode, seat):
 
 
 @every_setup
-def test_every_seat_observes_at_every_step_just_what_its_events_and_view_tell(setup):
+def test_each_seat_observes_at_any_step_just_what_its_events_and_view_tell(setup):
     waiting = LocalTable.full(setup.game, setup.seats, setup.options, seed=0)
     game, dice = waiting.table.game, random.Random(str(setup))
     spaces, seed = Spaces(game), dice.getrandbits(32)
     quick, oracle = (kind(waiting, seed, {}, spaces) for kind in (CompiledEpisode, EventEpisode))
     for _ in range(LONGEST):
         for seat in range(setup.seats):
-            assert cells(quick, seat) == cells(oracle, seat)
+            if oracle.position.to_move in (seat, OVER) or dice.random() < IDLE_LOOKS:
+                assert cells(quick, seat) == cells(oracle, seat)
         if oracle.position.to_move == OVER:
             break
         move = dice.choice(game.legal_moves(oracle.position))
