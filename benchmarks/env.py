@@ -1,7 +1,8 @@
 """Steps a second of `drey.env` beside PettingZoo's Texas Hold'em: python -m benchmarks.env
 
 It needs the `rl` and `bench` extras. A step is `last()`, a random legal action and `step()`, and
-resets are counted in. Speeds are by CPU time, in short spells that take turns.
+resets are counted in. Speeds are by CPU time, in short spells that take turns. A second ratio
+leaves out the choice of the action, whose cost grows with the mask, by playing games again.
 """
 
 import random
@@ -15,8 +16,9 @@ import pettingzoo
 import drey
 from drey.domain.catalog import GAMES
 
-SPELLS = 5
-SPELL_SECONDS = 0.4
+SPELLS = 10
+SPELL_SECONDS = 0.2
+REPLAYED_STEPS = 3000
 BASELINE = "texas_holdem_v4"
 
 
@@ -36,25 +38,57 @@ def play(env, dice, seconds):
     return sum(map(len, games)) / (process_time() - began), games
 
 
+def recorded(env, dice, steps):
+    """The actions of each of the games that follow a reset with seed 1."""
+    games = []
+    env.reset(seed=1)
+    while sum(map(len, games)) < steps:
+        env.reset()
+        games.append([])
+        for _ in env.agent_iter():
+            seen, _, over, cut, _ = env.last()
+            games[-1].append(None if over or cut else dice.choice(seen["action_mask"].nonzero()[0]))
+            env.step(games[-1][-1])
+    return games
+
+
+def replay(env, games):
+    """Gives the steps a second."""
+    env.reset(seed=1)
+    began = process_time()
+    for actions in games:
+        env.reset()
+        for _, action in zip(env.agent_iter(), actions, strict=True):
+            env.last()
+            env.step(action)
+    return sum(map(len, games)) / (process_time() - began)
+
+
+def ratio(speeds, name):
+    return median(a / b for a, b in zip(speeds[name], speeds[BASELINE], strict=True))
+
+
 def main():
     envs = {BASELINE: pettingzoo.make("aec", "classic/texas_holdem-v4")}
     for game in GAMES.values():
         for seats in (game.min_seats, game.max_seats):
             envs[f"{game.id}, {seats} seats"] = drey.env(game.id, seats)
     dice, speeds, played = random.Random(0), defaultdict(list), defaultdict(list)
-    for env in envs.values():
-        env.reset(seed=0)
-    for _ in range(SPELLS):
+    records = {name: recorded(env, dice, REPLAYED_STEPS) for name, env in envs.items()}
+    replays = defaultdict(list)
+    for spell in range(SPELLS):
         for name, env in envs.items():
+            replays[name].append(replay(env, records[name]))
+            env.reset(seed=spell)
             speed, games = play(env, dice, SPELL_SECONDS)
             speeds[name].append(speed)
             played[name] += games
-    print("| Environment | Steps a second | Ratio | µs a step: 2nd tenth of a game | 9th tenth |")
-    print("|---|--:|--:|--:|--:|")
+    print("| Environment | Steps a second | Ratio | Replayed | µs a step: 2nd tenth | 9th tenth |")
+    print("|---|--:|--:|--:|--:|--:|")
     for name in envs:
-        ratio = median(a / b for a, b in zip(speeds[name], speeds[BASELINE], strict=True))
-        tenths = ["" if name == BASELINE else f"{cost(played[name], n):.0f}" for n in (1, 8)]
-        print(f"| {name} | {median(speeds[name]):,.0f} | {ratio:.1f} | {' | '.join(tenths)} |")
+        ratios = f"{ratio(speeds, name):.1f} | {ratio(replays, name):.1f}"
+        tenths = ["" if name == BASELINE else f"{cost(played[name], n):.1f}" for n in (1, 8)]
+        print(f"| {name} | {median(speeds[name]):,.0f} | {ratios} | {' | '.join(tenths)} |")
 
 
 def cost(games, tenth):

@@ -39,6 +39,8 @@ def main() -> None:
         f"Hearts: {ours.simulations / ours.seconds:,.0f} simulations a second, and OpenSpiel "
         f"{theirs.simulations / theirs.seconds:,.0f}: {theirs.seconds / ours.seconds:.1f} times"
     )
+    if "--hearts" in sys.argv:
+        return
     their_moves = theirs.moves / theirs.seconds
     print(f"OpenSpiel applies {their_moves:,.0f} moves a second")
     for game in GAMES:

@@ -1,6 +1,7 @@
 """How fast the search is: `python -m benchmarks.bots.speed`.
 
 It compiles a copy of this checkout with Hearts added, and measures that. Times are CPU times.
+With `--hearts` it stops after the race against OpenSpiel.
 """
 
 import os
@@ -28,10 +29,12 @@ def build(folder: Path) -> Path:
 
 
 def main() -> None:
+    if sys.argv[1:] not in ([], ["--hearts"]):
+        sys.exit(__doc__)
     with tempfile.TemporaryDirectory() as folder:
         print("Compiling.", file=sys.stderr)
         variables = os.environ | {"PYTHONPATH": str(build(Path(folder)))}
-        command = [sys.executable, "-m", "benchmarks.bots.measures"]
+        command = [sys.executable, "-m", "benchmarks.bots.measures", *sys.argv[1:]]
         sys.exit(subprocess.run(command, cwd=ROOT, env=variables).returncode)
 
 
