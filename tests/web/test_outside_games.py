@@ -89,7 +89,7 @@ def test_a_move_of_two_fields_is_made_in_two_choices(arrive):
     visitor = arrive(**TOUCH)
     visitor.sit_down("liars_dice")
     visitor.press(visitor.button("Bid: count: 1"))
-    visitor.press(visitor.button("Bid: face: Bid 1 three"))
+    visitor.press(visitor.button("Bid 1: face: 3"))
     until(lambda: visitor.ply > 0, "the move")
     made = next(event for event in visitor.api("/events")["items"] if event["type"] == "move_made")
     assert made["data"]["move"] == {"type": "bid", "count": 1, "face": 3}

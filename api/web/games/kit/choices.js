@@ -6,9 +6,8 @@ import { pieceOf, spelled, titled } from "./pieces.js";
 
 const CHOICE = "choice:";
 const MOST_BUTTONS = 3;
-const MOST_LETTERS = 14;
 
-/** @param {string} row @param {string} label @param {unknown[]} [after] what was chosen before it */
+/** @param {string} row @param {string} label @param {string[]} [after] the cards that were picked before it */
 export const choice = (row, label, after = []) => CHOICE + JSON.stringify([row, label, after]);
 
 /** The cards in sight that a field names, the mover's own first. @param {unknown} value @param {Kit.Now} scene */
@@ -93,13 +92,13 @@ export function paths(move, scene) {
       !cards.length ||
       alike.some((other) => JSON.stringify(other.left[at]?.[1]) !== JSON.stringify(value)),
   );
-  const steps = asked.map(([field, value], at) => {
-    const isSeat = field === "seat" && typeof value === "number";
-    const shown = isSeat ? scene.view.text.names[value] : spelled(value);
+  const shown = asked.map(([field, value]) =>
+    field === "seat" && typeof value === "number" ? scene.view.text.names[value] : spelled(value),
+  );
+  const steps = asked.map(([field], at) => {
+    const sofar = [titled(type), ...shown.slice(0, at)].join(" ");
     const name = asked.length === 1 && !cards.length ? "" : `: ${field.replaceAll("_", " ")}`;
-    // The last of several choices says what they all come to.
-    const isWhole = at > 0 && at === asked.length - 1 && label.length <= MOST_LETTERS;
-    return choice(titled(type) + name, isWhole ? label : shown, [cards, ...asked.slice(0, at)]);
+    return choice(sofar + name, shown[at], cards);
   });
   const needsVerb = cards.length > 0 && others.length > alike.length && !steps.length;
   return ways.map((way) => [...way, ...(needsVerb ? [button(label)] : steps)]);
