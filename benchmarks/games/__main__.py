@@ -1,18 +1,21 @@
 """`python -m benchmarks.games agree` compares the rules, and `strength` and `hard` the bots."""
 
+import multiprocessing
 import random
 import sys
 import time
+from functools import partial
 from math import sqrt
 from statistics import fmean, stdev
 
 import click
-import pyspiel
 
 import drey
 from benchmarks.games import twins
+from benchmarks.games.rival import rival
 from drey.ai.catalog import levels_of
 from drey.domain.catalog import GAMES
+from drey.domain.terms import Level
 
 _SEATS, _CARDS = 3, 7
 
@@ -49,40 +52,40 @@ def _agrees(pair: twins.Twins, chooser: random.Random) -> bool:
 
 @main.command()
 @click.option("--deals", default=150, show_default=True)
+@click.option("--level", type=click.Choice(["medium", "hard"]), default="hard", show_default=True)
 @click.option("--exploration", default=8.0, show_default=True, help="OpenSpiel's, in points.")
-def strength(deals: int, exploration: float) -> None:
-    """Oh Hell for three: `hard` against ISMCTS on as many simulations.
+@click.option("--peeks", is_flag=True, help="Leave OpenSpiel its own sampler.")
+@click.option("--jobs", default=2, show_default=True)
+def strength(deals: int, level: Level, exploration: float, peeks: bool, jobs: int) -> None:
+    """Oh Hell for three: a level against ISMCTS on as many simulations."""
+    with multiprocessing.get_context("fork").Pool(jobs) as pool:
+        leads = pool.map(partial(_leads, level, exploration, peeks), range(deals), 1)
+    simulations = levels_of("oh_hell").plans[level].simulations
+    click.echo(f"{2 * deals} games at {simulations} simulations. Ours less theirs, for a seat:")
+    names = "points a game", "wins in 100 games"
+    for name, each in zip(names, zip(*leads, strict=True), strict=True):
+        click.echo(f"  {fmean(each):+.2f} ± {1.96 * stdev(each) / sqrt(deals):.2f} {name}")
 
-    Each deal is played twice with the sides swapped, so that each side holds every hand once.
-    """
-    plan = levels_of("oh_hell").plans["hard"]
-    policy = pyspiel.ISMCTSFinalPolicyType.MAX_VISIT_COUNT
-    rollouts = pyspiel.RandomRolloutEvaluator(1, 0)
-    rival = pyspiel.ISMCTSBot(0, rollouts, exploration, plan.simulations, -1, policy)
-    points, wins = [], []
-    for deal in range(deals):
-        ahead = won = 0
-        for ours in ({deal % _SEATS}, set(range(_SEATS)) - {deal % _SEATS}):
-            pair = twins.oh_hell(deal, _SEATS, _CARDS)
-            while (result := pair.match.result) is None:
-                legal = pair.match.legal_moves()
-                if len(legal) == 1:
-                    pair.play(legal[0])
-                elif pair.match.to_move in ours:
-                    pair.play(pair.match.bot_move("hard"))
-                else:
-                    name = pair.state.action_to_string(rival.step(pair.state))
-                    pair.play(next(move for move in legal if pair.name_of(move) == name))
-            for seat, score in enumerate(result["scores"]):
-                side = 1 if seat in ours else -1
-                ahead, won = ahead + side * score, won + side * (seat in result["winners"])
-        points.append(ahead / _SEATS)
-        wins.append(100 * won / _SEATS)
-    click.echo(
-        f"{2 * deals} games at {plan.simulations} simulations. Ours less theirs, for a seat:"
-    )
-    for name, leads in (("points a game", points), ("wins in 100 games", wins)):
-        click.echo(f"  {fmean(leads):+.2f} ± {1.96 * stdev(leads) / sqrt(deals):.2f} {name}")
+
+def _leads(level: Level, exploration: float, peeks: bool, deal: int) -> tuple[float, float]:
+    """A deal is played twice with the sides swapped, so that each side holds every hand once."""
+    theirs = rival(levels_of("oh_hell").plans[level].simulations, exploration, deal, peeks=peeks)
+    ahead = won = 0
+    for ours in ({deal % _SEATS}, set(range(_SEATS)) - {deal % _SEATS}):
+        pair = twins.oh_hell(deal, _SEATS, _CARDS)
+        while (result := pair.match.result) is None:
+            legal = pair.match.legal_moves()
+            if len(legal) == 1:
+                pair.play(legal[0])
+            elif pair.match.to_move in ours:
+                pair.play(pair.match.bot_move(level))
+            else:
+                name = pair.state.action_to_string(theirs.step(pair.state))
+                pair.play(next(move for move in legal if pair.name_of(move) == name))
+        for seat, score in enumerate(result["scores"]):
+            side = 1 if seat in ours else -1
+            ahead, won = ahead + side * score, won + side * (seat in result["winners"])
+    return ahead / _SEATS, 100 * won / _SEATS
 
 
 @main.command()
