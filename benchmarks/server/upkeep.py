@@ -66,7 +66,7 @@ def _memory(client: redis.Redis) -> tuple[int, int]:
 async def measure_idleness(folder: Path) -> None:
     """After a game, with a player's feed open and a health check each second."""
     with (
-        Server(folder, archive_after=0) as server,
+        Server(folder) as server,
         redis.Redis.from_url(server.redis_url) as client,
     ):
         connection, listening = [await Connection.to(server.settings["port"]) for _ in range(2)]
@@ -75,7 +75,8 @@ async def measure_idleness(folder: Path) -> None:
         made = await connection.post("/v1/tables", player.token, terms)
         await connection.post(f"/v1/tables/{made['table']['id']}/resign", player.token, {})
         await listening.head_of(_feed(player.token))
-        await asyncio.sleep(10)
+        while client.keys("drey:*:table:*"):
+            await asyncio.sleep(1)
         first = client.info()
         size, syncs = first["aof_current_size"], 0
         for _ in range(IDLE_SECONDS):
@@ -83,7 +84,7 @@ async def measure_idleness(folder: Path) -> None:
             await asyncio.sleep(1)
             last = client.info()
             syncs += size != (size := last["aof_current_size"])
-    # Redis also counts the commands in a script. Two a second are this measurement's own.
+    # Two a second are this measurement's own.
     commands = (last["total_commands_processed"] - first["total_commands_processed"]) / IDLE_SECONDS
     print(
         f"Idle for {IDLE_SECONDS} s, Redis wrote to disk in {syncs} of them, and ran "

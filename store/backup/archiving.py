@@ -77,7 +77,7 @@ class Archiver:
                     log.warning("ended tables stay in Redis until the archive works: %s", trouble)
             except REDIS_FAILURES:
                 pass  # The API processes tell of an outage.
-            await asyncio.sleep(min(_LONGEST_PAUSE_SECONDS, max(after_seconds, _PAUSE_SECONDS * 4)))
+            await asyncio.sleep(min(_LONGEST_PAUSE_SECONDS, max(after_seconds, 1)))
 
     async def move_due(self, ended_by: Millis) -> int:
         """Some of the tables that are listed as ended. It writes nothing if there are none."""
