@@ -233,6 +233,7 @@ def _moved(table: Table, fact: facts.MoveMade[Any], at: Millis) -> None:
         _stop_clock(table, occupant, at)
         occupant.moved = occupant.has_played = True
         occupant.wants_to_abandon = False
+        table.human_plies |= 1 << table.ply
     elif fact.by != "replay":
         occupant.stood_in = occupant.holder is not None
         table.bot_version = table.bot_version or fact.bot_version or None

@@ -68,9 +68,11 @@ def chat(draft: Draft, command: commands.Chat) -> None:
 
 
 def _is_retry(table: Table, seat: Seat, command: commands.MakeMove) -> bool:
-    # The seat is compared first, so that no answer depends on another seat's secret move.
+    """Never of a bot's move in their place, which a client would keep as one that it had made."""
     ply, move = command.ply, command.move
-    return table.movers[ply] == seat and table.move_codes[ply] == table.game.known_code(move)
+    # The seat is compared first, so that no answer depends on another seat's secret move.
+    is_own = table.movers[ply] == seat and table.human_plies >> ply & 1 == 1
+    return is_own and table.move_codes[ply] == table.game.known_code(move)
 
 
 def _require_ply(table: Table, ply: int) -> None:

@@ -91,9 +91,10 @@ class Table(Struct):
     chosen_first_seat: Seat | None = None
     cut: Cut | None = None
     draws: int = 0
-    # Who made each move and its code, by ply: enough to recognise a retry.
+    # Which seat made each move, its code, and a bit if a person did: enough to recognise a retry.
     movers: bytearray = field(default_factory=bytearray)
     move_codes: "array[int]" = field(default_factory=lambda: array("i"))
+    human_plies: int = 0
     # Since when the seat to move has been waited for.
     asked_at: Millis = 0
     hinted_ply: int | None = None

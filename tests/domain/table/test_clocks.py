@@ -57,6 +57,15 @@ def test_past_the_deadline_a_bot_moves_until_the_turn_passes_on():
     assert move_on(local)[0].data.by == "human"
 
 
+def test_a_late_move_is_stale_even_if_the_bot_made_the_very_same():
+    local = timed()
+    local.now, ply = 10_000, local.table.ply
+    local.submit(TimeOut())
+    made = move_on(local)[0].data
+    assert (made.seat, made.by) == (0, "timeout")
+    assert refusal(local, MakeMove(HOST, ply, made.move)) == Cause.STALE_PLY
+
+
 def test_a_late_move_that_beats_the_timeout_counts():
     local = timed()
     local.now = 99_000
