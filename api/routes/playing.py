@@ -35,8 +35,8 @@ class Playing(Controller):
     async def make_move(self, table: Injected[TableCommands], data: JSONBody[MakeMove]) -> AnyView:
         """Make a move.
 
-        Safe to repeat: the same move by the same seat at the same `ply` gets 200 with the current
-        view, and changes nothing. Chat and seat changes never make a move stale.
+        Safe to repeat: your own move again at the same `ply` gets 200 with the current view, and
+        changes nothing. One that a bot made for you is stale. Chat and seat changes make none so.
         """
         move = decode_move(type(await table.game()), data.move)
         return await table.submit(lambda by: commands.MakeMove(by, data.ply, move, data.signature))
@@ -62,7 +62,9 @@ class Playing(Controller):
         """Say something to the table.
 
         For players and the host. Until the table is over it becomes a `chat_sent` event. After
-        that it is no part of the signed history, and `list_chat` has it.
+        that it is no part of the signed history, and `list_chat` has it. A token without `read`
+        is answered with a spectator's view.
         """
         chat, who = services.epilogue_commands.chat, request.auth.required_credential
-        return views.after(await chat(id, who, data.text, retry_key=retry_key))
+        said = await chat(id, who, data.text, retry_key=retry_key)
+        return views.for_holder(said.table, said.holder if "read" in request.auth.scopes else None)

@@ -91,6 +91,7 @@ class Seating(Controller):
         "/claim",
         status_code=200,
         guards=[PLAYER],
+        scope="account",
         response_description="Your view, as the seat's player.",
         links="get_table make_move rematch",
         problems="invalid_seat_token already_claimed already_seated player_limit",
@@ -108,7 +109,8 @@ class Seating(Controller):
 
         Before, during or after the game. The table joins your lists and your feed, and the seat's
         token still works. A signed history stays as it is, and no such game is rated. Safe to
-        repeat.
+        repeat. From then on the seat's token acts in your name, at rematches too, and cannot be
+        revoked.
         """
         player, table = request.auth.required_player, (await services.tables.load(id)).table
         if not table.is_over and table.holder_of(player.handle) is None:

@@ -34,6 +34,7 @@ def test_the_document_names_the_scope_of_each_operation():
     assert needing("account") >= {
         *("delete_me", "issue_token", "list_tokens", "revoke_token"),
         *("get_access_request", "approve_access", "deny_access"),
+        *("issue_recovery_code", "claim_seat"),
     }
     assert needing("chat") == {"send_chat"}
     assert needing("play") >= {"make_move", "create_table", "seek_table", "resign", "cut_deal"}
@@ -51,6 +52,16 @@ def test_a_token_is_let_into_the_operations_of_its_scope_and_no_others(api, scop
         else:
             assert refused(answer) == (403, "insufficient_scope"), name
             assert f'scope="{NEEDS[name]}"' in answer.headers["WWW-Authenticate"]
+
+
+def test_a_token_that_may_only_chat_is_shown_no_hand(api):
+    ann = Player.new(api)
+    seat, _ = ann.against(Player.new(api), "nuts")
+    shown = ok(holding(ann, "chat").at(seat.table).post("chat", text="Hello"))
+    assert shown == ok(api.get(f"/v1/tables/{seat.table}"))
+    assert shown["state"] != seat.view()["state"]
+    shown = ok(holding(ann, "chat", "read").at(seat.table).post("chat", text="Hello"))
+    assert shown == seat.view()
 
 
 def test_an_expired_and_a_revoked_token_are_let_into_nothing(api):
