@@ -75,6 +75,8 @@ class Seats:
         check_shape(view)
         table = view["id"]
         if view["you"] is None:
+            if (witness := self.witnesses.get(table)) and witness.has_gone_by(view):
+                del self.witnesses[table]
             return view
         if table not in self.witnesses:
             place = self.place_of(view)

@@ -64,6 +64,7 @@ class Witness:
         """The key with which this client took the seat."""
         self.in_play_at = 0.0
         """When the table was last seen dealt and not over."""
+        self.has_started = False
         self.is_over = False
         self.memory: Memory | None = None
         self.memory_head = ""
@@ -74,12 +75,17 @@ class Witness:
 
     def see(self, view: Json) -> None:
         self.seat = view["you"]
+        self.has_started |= view["status"] != "waiting"
         self.is_over |= view["ending"] is not None
         if view["to_move"] is not None:
             self.in_play_at = time.time()
         # Whole and not as a hash, since a later server may add to what this client knows.
         packed = zlib.compress(canonical(_essence(view)), 1)
         self._views.setdefault(view["version"], set()).add(packed)
+
+    def has_gone_by(self, seatless: Json) -> bool:
+        """Whether this view shows that the seat was given up before the start."""
+        return not self.has_started and seatless["version"] > max(self._views, default=0)
 
     def hear(self, events: Iterable[Json]) -> None:
         for event in events:

@@ -41,6 +41,20 @@ def test_a_guest_plays_a_signed_game_whose_deal_is_proved(server, game, tmp_path
     assert drey.verify(history, receipts=file).cut.proved_for == [0]
 
 
+def test_a_host_who_gave_up_their_seat_does_not_hold_the_game_to_it(server, tmp_path):
+    with (
+        drey.Client(server.url, folder=tmp_path / "host", warn=pytest.fail) as host,
+        drey.Client(server.url, folder=tmp_path / "guest", warn=pytest.fail) as guest,
+    ):
+        table = host.create_table("truffles", 2, name="Host")
+        host.leave(table)
+        guest.join(table, name="Guest")
+        host.start(table)
+        guest.resign(table)
+        checked = host.check(table)
+    assert (checked.verdict, checked.seat) == ("sound", None)
+
+
 def test_the_async_client_takes_a_coroutine_for_a_bot(server):
     async def bot(turn):
         return greedy(turn)
