@@ -73,7 +73,7 @@ def stats_command(
                 click.echo(inert(f"Left out: {place}: {report.fault}"), err=True)
             elif game and not same_as:
                 results.add(game)
-                for write, rows in writers:
+                for write, rows in () if game.summary.origin else writers:
                     write(rows(tally["sound"], game))
             count += place.line is not None
             progress.show(tally.total() + repeats, count, "histories")

@@ -10,7 +10,7 @@ from drey.audit.report import Deal, Report
 from drey.domain.table.state import SeatState, Table
 from drey.domain.voice import counted, listed
 
-Cause = Literal["no_cut", "no_pledge", "no_reveal", "never_dealt"]
+Cause = Literal["no_cut", "no_pledge", "no_reveal", "never_dealt", "practice"]
 
 _CAUSES: dict[Cause, str] = {
     "no_cut": "no seat cut, so the server could have picked the deal",
@@ -18,6 +18,7 @@ _CAUSES: dict[Cause, str] = {
     "no_reveal": "a pledge has no reveal, so whoever knew the secret could choose between deals",
     "never_dealt": "the table was called off before its deal, which may have been known by then",
 }
+"""Those that are warned of. Nobody expects a practice table's deal to be proved."""
 _MOST_NAMED = 5
 
 
@@ -115,6 +116,8 @@ class DealTotals(Struct, kw_only=True):
 def _cause(table: Table, report: Report) -> Cause | None:
     if report.deal != "unproved":
         return None
+    if table.is_practice:
+        return "practice"
     if table.position is None:
         return "never_dealt"
     if table.cut is None:

@@ -92,15 +92,15 @@ class Results:
 
     def add(self, game: Game) -> None:
         summary, name, seats = game.summary, game.summary.game, len(game.seats)
+        if summary.origin:  # Its caller chose the position, and its past is another game's.
+            self._shuffles.practice += 1
+            return
         totals = self._games.setdefault(name, GameTotals(name))
         totals.games += 1
         totals.moves += summary.moves
         totals.endings[summary.ending] = totals.endings.get(summary.ending, 0) + 1
         if game.deal:
             self._deals.count_deal(game.deal, summary.id)
-        if summary.origin:  # Its caller chose the position, so it tells of no deal and no strength.
-            self._shuffles.practice += 1
-            return
         self._shuffles.add(name, game.commitment, game.measures, seeded=summary.seeded)
         if summary.result is None or game.first_seat is None:
             return
@@ -134,7 +134,7 @@ class Results:
             for (game, kind, name), count in sorted(self._players.items())
         ]
         players.sort(key=lambda record: -record.games)
-        histories = sum(each.games for each in games)
+        histories = sum(each.games for each in games) + self._shuffles.practice
         uniformity = self._shuffles.judged()
         deals = asdict(self._deals)
         return Stats(

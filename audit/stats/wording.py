@@ -96,7 +96,7 @@ def _shuffles(shuffles: Uniformity) -> Iterator[str]:
     if shuffles.seeded:
         yield f"  Left out: {counted(shuffles.seeded, 'seeded table')}, as a host chose the deal."
     if shuffles.practice:
-        yield f"  Left out, here and of the wins: {counted(shuffles.practice, 'practice table')}."
+        yield f"  Left out of all figures: {counted(shuffles.practice, 'practice table')}."
     yield from map(_bias, shuffles.biases)
 
 

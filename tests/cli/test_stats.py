@@ -11,7 +11,9 @@ from drey.domain.terms import HOST
 from tests.audit.signing import SigningTable
 from tests.audit.tables import brief, eventful, give_up, started
 from tests.cli.auditing import OBEYED, drey, saved
+from tests.source import ROOT
 
+PRACTICE = ROOT / "tests/audit/frozen/truffles-format1-practice.jsonl.gz"
 FORMULA = '=HYPERLINK("x","Zoë, 🐿")'
 
 
@@ -68,6 +70,16 @@ def test_games_and_moves_are_written_flat_with_names_kept_as_text(folder):
     ]
     assert {row["by"] for row in played} == {"human", "bot", "timeout"}
     assert (played[0]["seconds"], rows(moves)[0]["signed"]) == ("1.5", "True")
+
+
+def test_a_practice_table_is_counted_and_is_in_no_figure_or_row(folder, tmp_path):
+    sheets = "--games", tmp_path / "games.csv", "--moves", tmp_path / "moves.csv"
+    before = json.loads(stats(folder, "--json", *sheets).stdout), *map(rows, sheets[1::2])
+    after = json.loads(stats(folder, PRACTICE, "--json", *sheets).stdout), *map(rows, sheets[1::2])
+    before[0]["histories"] += 1
+    before[0]["shuffles"]["practice"] += 1
+    assert after == before
+    assert "1 practice table" in stats(PRACTICE).stdout
 
 
 def test_only_text_that_would_be_misread_gets_an_apostrophe():

@@ -5,17 +5,20 @@ import sqlite3
 from contextlib import closing
 
 import pytest
+from msgspec.structs import replace
 
+from drey.audit import verify
+from drey.audit.replay.deals import DealRecord, DealTotals
 from drey.audit.server.history_checks import history_path
 from drey.domain.record.facts import Identity
 from drey.domain.record.secret import Secret
-from drey.domain.table import commands
+from drey.domain.table import commands, practice
 from drey.domain.table.local import LocalTable
 from drey.domain.terms import HOST
 from tests.audit.checks.test_deal import signed, time_out
 from tests.audit.server.conftest import rated
 from tests.audit.signing import ANN
-from tests.audit.tables import DAWN, KEY, give_up
+from tests.audit.tables import DAWN, KEY, eventful, give_up
 from tests.cli.auditing import OBEYED, drey, saved
 from tests.domain.tables import pledge, reveal
 
@@ -55,6 +58,18 @@ def cut_and_signed():
     local.submit(commands.Resign(HOST, signed(local, "resign", signed_acts=0)))
     local.submit(commands.Resign(local.holder(1)))
     return local
+
+
+def test_a_practice_table_is_not_warned_of_as_a_deal_that_nobody_cut():
+    source = eventful("truffles")
+    terms = practice.terms_from(source.table, source.table.movers[5], 5, "Ann")
+    terms = replace(terms, table="again", past=practice.steps_before(source.events, 5))
+    history = give_up(LocalTable(terms, Secret.from_seed(2), KEY, DAWN))
+    record = DealRecord.of(history.table, verify(history.history()))
+    totals = DealTotals()
+    totals.count_deal(record, "again")
+    assert (totals.deals.unproved, [*totals.unproved_deals]) == (1, ["practice"])
+    assert not [*totals.deal_warnings()]
 
 
 def test_deals_are_counted_over_all_runs_by_why_they_are_unproved(operator, audit, state):
