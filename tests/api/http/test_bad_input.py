@@ -13,7 +13,9 @@ from tests.api.players import Player
 
 JSON = {"Content-Type": "application/json"}
 TABLE = {"game": "truffles", "seats": 2, "listed": True}
-POSTS = [name for name, operation in OPERATIONS.items() if operation["method"] == "POST"]
+OAUTH = ("ask_device_code", "ask_access_token")
+"""They take forms and refuse in OAuth's words, which `test_signing_in.py` tries."""
+POSTS = [n for n, each in OPERATIONS.items() if each["method"] == "POST" and n not in OAUTH]
 AT_A_TABLE = [name for name, operation in OPERATIONS.items() if "{id}" in operation["path"]]
 WITH_TOKENS = [name for name, operation in OPERATIONS.items() if operation["security"]]
 BODIES = {
@@ -29,6 +31,7 @@ BODIES = {
 }
 PARTS = {"seat": 0, "code": "not_found", "game": "nuts", "handle": "Ann", "token_id": "1"}
 PARTS |= {"level": 0, "index": "000", "tournament_id": "a" * 26, "ply": 0, "puzzle_id": "0"}
+PARTS |= {"user_code": "BCDF-GHJK"}
 
 
 @pytest.fixture(scope="module")
@@ -174,7 +177,8 @@ def test_chat_that_is_not_one_line_of_text_is_refused(host, text):
 @pytest.mark.parametrize("name", WITH_TOKENS)
 def test_a_wrong_token_is_never_taken_for_a_spectator(api, host, name):
     headers = [f"Bearer {host.token}x", host.token, "Bearer", ""]
-    if name not in ("create_table", "join_table"):  # A guest may still hold another table's token.
+    # A guest may still hold another table's token.
+    if name not in ("create_table", "join_table", "get_puzzle", "answer_puzzle"):
         headers += [f"Bearer {api.create().token}", "Bearer x"]
     for header in headers:
         answer = send(host, name, headers={"Authorization": header})
@@ -196,7 +200,10 @@ def test_an_unknown_table_is_not_found(api, host, name, table):
 @pytest.mark.parametrize("name", OPERATIONS)
 def test_a_token_in_the_url_is_refused_and_not_repeated(host, name):
     answer = send(host, name, params={"token": host.token})
-    assert refused(answer) == (400, "invalid_parameter")
+    if name in OAUTH:
+        assert ok(answer, 400)["error"] == "invalid_request"
+    else:
+        assert refused(answer) == (400, "invalid_parameter")
     assert host.token not in answer.text
 
 

@@ -20,8 +20,9 @@ def test_a_repeated_move_changes_nothing_and_any_other_stale_one_is_refused(api)
 
 
 def test_every_post_takes_a_key_and_states_its_expiry():
-    for operation in OPERATIONS.values():
-        if operation["method"] == "POST":
+    needing_none = ("make_moves", "approve_access", "ask_device_code", "ask_access_token")
+    for name, operation in OPERATIONS.items():
+        if operation["method"] == "POST" and name not in needing_none:
             (key,) = (p for p in operation["parameters"] if p["name"] == "Idempotency-Key")
             assert "24 hours" in key["description"]
 
