@@ -54,7 +54,7 @@ def main(rounds: int = 20) -> None:
         print(f"From Play to the board, median of {rounds}: {plain:.0f} ms with no cut,")
         print(f"{cut:.0f} ms with one. The cut adds {cut - plain:.0f} ms (target: under 300).")
 
-        visitor.sit_down("nuts", seats=10)
+        visitor.sit_down("nuts", seats=10, options={"goal": 30})
         visitor.api("/leave", {})
         visitor.verdict.wait_for()
         took, pause, checked = visitor.page.evaluate(_TIME_CHECK, visitor.table_id)

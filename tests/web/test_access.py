@@ -13,6 +13,11 @@ pytestmark = pytest.mark.xdist_group("web")
 DEVICE_GRANT = "urn:ietf:params:oauth:grant-type:device_code"
 
 
+def enter(visitor, label, text):
+    visitor.page.get_by_label(label).fill(text)
+    visitor.page.keyboard.press("Enter")
+
+
 def sign_out_warning(visitor):
     own = visitor.page.get_by_role("listitem").filter(has_text="This browser")
     own.get_by_role("button", name="Sign out").click()
@@ -39,10 +44,9 @@ def test_a_recovery_code_brings_the_handle_and_the_guests_games_to_a_phone(arriv
     laptop.button("Take this handle").wait_for()
 
     phone.visit("you")
-    for typed in (f"{handle}.wrong", note.upper()):
-        phone.page.get_by_label("Recovery code").fill(typed)
-        phone.page.keyboard.press("Enter")
-        phone.notice.wait_for()
+    enter(phone, "Recovery code", f"{handle}.wrong")
+    expect(phone.page.get_by_text("That is not a recovery code")).to_be_visible()
+    enter(phone, "Recovery code", note.upper())
     phone.page.get_by_role("heading", name=f"You are {handle}").wait_for()
     phone.link("Go").tap()
     phone.await_turn()
@@ -90,10 +94,9 @@ def test_a_program_is_approved_by_its_code_seen_with_its_scopes_and_revoked(visi
     assert HTTP.get(f"{visitor.url}/v1/me", headers=headers).status_code == 401
 
     visitor.link("Approve a program").click()
-    for typed in ("nonsense", f" {other['user_code'].lower()} "):
-        visitor.page.get_by_label("The code that it shows").fill(typed)
-        visitor.page.keyboard.press("Enter")
-        expect(visitor.notice).to_contain_text("No program is waiting with that code")
+    enter(visitor, "The code that it shows", "nonsense")
+    expect(visitor.page.get_by_text("No program is waiting with that code")).to_be_visible()
+    enter(visitor, "The code that it shows", f" {other['user_code'].lower()} ")
     visitor.button("Deny").click()
     expect(visitor.page.get_by_role("status")).to_contain_text("Denied")
     assert fetch_token(other)["error"] == "access_denied"
