@@ -42,16 +42,25 @@ class AutoReviews:
     """A subject is `TABLE:HANDLE`."""
 
     def __init__(
-        self, answers: Answers, learners: Learners, lists: Lists, callers: Callers, budgets: Budgets
+        self,
+        answers: Answers,
+        learners: Learners,
+        lists: Lists,
+        callers: Callers,
+        budgets: Budgets,
+        is_on: bool,
     ) -> None:
         self._answers = answers
         self._learners = learners
         self._lists = lists
         self._callers = callers
         self._budgets = budgets
+        self._is_on = is_on
 
     async def queue(self, table_id: str, handle: str) -> None:
         """Safe to repeat. It does nothing if there is no worker, no room, or no budget left."""
+        if not self._is_on:
+            return
         caller = current_caller() or await self._callers.of_player(handle)
         if await self._budgets.allows(caller, WORK):
             with suppress(NoWorker, QueueFull):

@@ -79,7 +79,7 @@ class Services(Store):
         self.advice = AdviceRequests(self.answers, tables, referee, self.callers, ids)
         self.puzzles = Puzzles(self.learners, tables, ids)
         self.auto_reviews = AutoReviews(
-            self.answers, self.learners, self.lists, self.callers, budgets
+            self.answers, self.learners, self.lists, self.callers, budgets, settings.auto_reviews
         )
         self.proofs = proofs = Proofs(self.ledger, self.outboxes, key, settings.ledger_origin)
         director = TournamentDirector(tournaments, tables, accounts, referee, self.callers, budgets)

@@ -41,6 +41,9 @@ class StoreSettings(Struct, frozen=True, kw_only=True):
     cached_tables: Annotated[
         int, Meta(description="Folded tables that each process keeps in memory.", ge=0)
     ] = 6000
+    auto_reviews: Annotated[
+        bool, Meta(description="Review players' games unasked, for their insights and puzzles.")
+    ] = True
     advice_queue: Annotated[
         int, Meta(description="Hints, and reviews, that may wait for a worker.", ge=1)
     ] = 100

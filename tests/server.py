@@ -35,6 +35,7 @@ class Server:
         self.folder.mkdir(parents=True, exist_ok=True)
         self.command = command
         defaults = {"data_dir": self.folder / "data", "workers": 1, "rate_limit": 0, "bot_delay": 0}
+        defaults["auto_reviews"] = False  # Each would take a second that only a few tests need.
         self.settings = {"port": free_port(), **defaults, **settings}
         self.key_file = Path(settings.get("key_file") or self.settings["data_dir"] / "server.key")
         self.url = f"http://127.0.0.1:{self.settings['port']}"

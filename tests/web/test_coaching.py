@@ -6,9 +6,16 @@ import re
 import pytest
 from playwright.sync_api import expect
 
+from tests.server import Server
 from tests.web.visitor import FINGER, HTTP, TOUCH
 
 pytestmark = pytest.mark.xdist_group("web")
+
+
+@pytest.fixture(scope="module")
+def site(tmp_path_factory):
+    with Server(tmp_path_factory.mktemp("coaching"), auto_reviews=True) as server:
+        yield server
 
 
 @pytest.fixture

@@ -76,6 +76,13 @@ def test_a_game_that_ended_with_no_worker_is_reviewed_when_its_player_looks(benc
     assert learner(bench).reviewed == {party.id}
 
 
+def test_an_operator_can_turn_them_off(bench_with):
+    bench = bench_with(auto_reviews=False)
+    bench.announce()
+    finished(bench)
+    assert (catch_up(bench), bench.drain()) == (0, False)
+
+
 def test_a_programs_games_are_reviewed_only_when_it_looks(bench):
     bench.announce()
     finished(bench, "program")

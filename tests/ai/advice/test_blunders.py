@@ -5,9 +5,9 @@ from collections import Counter
 import pytest
 
 from drey.ai.advice import puzzles
-from drey.domain.puzzles.puzzle import Setting
 from drey.ai.advice.review import review
 from drey.domain.build import IS_COMPILED
+from drey.domain.puzzles.puzzle import Setting
 from drey.domain.table.local import LocalTable
 from tests.ai.seats import bot_at, ranked_moves, seed
 

@@ -13,6 +13,18 @@ from tests.waiting import until
 SHORT_GAME = {"game": "nuts", "options": {"goal": 4}, "seed": 1}
 
 
+@pytest.fixture(scope="module")
+def server(tmp_path_factory):
+    with Server(tmp_path_factory.mktemp("puzzles"), auto_reviews=True) as running:
+        yield running
+
+
+@pytest.fixture(scope="module")
+def api(server):
+    with Api(server.url) as client:
+        yield client
+
+
 def answer(caller, puzzle, move, headers=None):
     return caller.post(f"/puzzles/{puzzle['id']}/answers", headers, move=move)
 
