@@ -17,6 +17,7 @@ from drey.store.errors import REDIS_FAILURES, Full
 from drey.store.redis import keys
 from drey.store.redis.link import Link, Script, pairs
 from drey.store.redis.listener import Listener
+from drey.store.tasks import stop
 
 BEAT: Millis = 500
 OUTAGE: Millis = 1_500
@@ -62,8 +63,7 @@ class Uptime:
             with self._listener.hearing(keys.DUE_CHANNEL, self._hear):
                 yield
         finally:
-            beating.cancel()
-            await asyncio.wait([beating])
+            await stop(beating)
             with suppress(TimeoutError):
                 await asyncio.wait_for(self.beat(), BEAT / 1000)
 

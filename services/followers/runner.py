@@ -9,6 +9,7 @@ from typing import Any
 from drey.services.followers.follower import Follower
 from drey.store.errors import TooNew, Unavailable
 from drey.store.log.outboxes import PAGE, SHARDS, OutboxEntry, Outboxes, Posted
+from drey.store.tasks import stop
 
 log = logging.getLogger("drey.followers")
 
@@ -38,9 +39,7 @@ class Following:
             with self._outboxes.hearing(self._hear):
                 yield
         finally:
-            for task in tasks:
-                task.cancel()
-            await asyncio.wait(tasks)
+            await stop(*tasks)
 
     def _hear(self, shard: int | None) -> None:
         self._is_astir.set()

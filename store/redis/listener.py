@@ -12,6 +12,7 @@ from redis.exceptions import RedisError
 from drey.store.errors import Unavailable
 from drey.store.redis.link import Link
 from drey.store.redis.timeouts import silence_timeout
+from drey.store.tasks import stop
 
 Hearer = Callable[[bytes | None], object]
 """Takes a message, or None when messages may have been missed and it should look for itself."""
@@ -50,8 +51,7 @@ class Listener:
 
     async def close(self) -> None:
         if self._task is not None:
-            self._task.cancel()
-            await asyncio.wait([self._task])
+            await stop(self._task)
 
     async def _stay_connected(self) -> None:
         topology = self._link.topology
