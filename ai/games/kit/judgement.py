@@ -10,9 +10,11 @@ from drey.domain.terms import Seat
 
 _WHIMS = 0.1
 """How often an imagined player ignores the author's `greedy`, which real rivals need not follow."""
-_WORTH_OF_POINTS = 0.3
-"""The part of a reward that goes by the lead, which tells moves apart that win equally often."""
-_CLEAR_LEAD = 4.0
+_DUEL, _CROWD = (0.3, 4.0), (0.9, 8.0)
+"""The part of a reward that goes by the lead and not the win, and what lead counts as clear.
+
+Imagined rivals score less than real ones, so among several of them a win comes too cheaply.
+"""
 
 
 class Judgement:
@@ -41,14 +43,15 @@ class Judgement:
 
     def reward(self, play: Play, seat: Seat) -> float:
         scores = play.rules.scores
-        lead = scores[seat] - max(scores[:seat] + scores[seat + 1 :])
-        standing = 0.5 + 0.5 * lead / (abs(lead) + _CLEAR_LEAD)
+        worth, clear_lead = _DUEL if len(scores) == 2 else _CROWD
+        lead = scores[seat] - (sum(scores) - scores[seat]) / (len(scores) - 1)
+        standing = 0.5 + 0.5 * lead / (abs(lead) + clear_lead)
         if play.to_move != OVER:
             return standing
         won = float(seat in play.winners)
         if not play.rules._is_won_on_points:
             return won
-        return won + _WORTH_OF_POINTS * (standing - won)
+        return won + worth * (standing - won)
 
 
 def _any_move(play: Play, dice: Dice) -> int:
