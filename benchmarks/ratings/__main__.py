@@ -14,7 +14,7 @@ from drey.domain.terms import LEVELS, Level
 
 SIZES = {"nuts": (2, 4, 10), "squirrels": (2, 4, 5), "truffles": (2, 4)}
 NEAR = 100
-CHECKED_AFTER = 100, 150, 200, 300, 500
+CHECKED_AFTER = 100, 150, 200, 300, 500, 1000
 
 
 @click.command()

@@ -52,7 +52,7 @@ class Nuts(Game[NutsOptions, Yard]):
     bot_version = 2
     level_ratings: ClassVar = {
         1: {"easy": 1347, "medium": 1500, "hard": 1547, "master": 1603},
-        2: {"easy": 1385, "medium": 1500, "hard": 1588, "master": 1623},
+        2: {"easy": 1387, "medium": 1500, "hard": 1576, "master": 1613},
     }
     encoding = "drey.kit.env.games.nuts"
 

@@ -65,7 +65,7 @@ class Squirrels(Game[SquirrelsOptions, Park]):
     bot_version = 2
     level_ratings: ClassVar = {
         1: {"easy": 1179, "medium": 1500, "hard": 1776, "master": 1988},
-        2: {"easy": 1276, "medium": 1500, "hard": 1763, "master": 2028},
+        2: {"easy": 1289, "medium": 1500, "hard": 1753, "master": 2106},
     }
     encoding = "drey.kit.env.games.squirrels"
 

@@ -49,7 +49,7 @@ class Truffles(Game[TrufflesOptions, Forest]):
     bot_version = 2
     level_ratings: ClassVar = {
         1: {"easy": 1108, "medium": 1500, "hard": 1728, "master": 1894},
-        2: {"easy": 938, "medium": 1500, "hard": 1814, "master": 2001},
+        2: {"easy": 945, "medium": 1500, "hard": 1796, "master": 1994},
     }
     encoding = "drey.kit.env.games.truffles"
 
