@@ -120,7 +120,9 @@ def test_a_folder_of_the_first_format_has_its_deals_counted(operator, audit, sta
     operator.host(rated("old"))
     audit()
     with closing(sqlite3.connect(state / "audit.sqlite")) as database:
-        database.executescript("DROP TABLE histories; DROP TABLE defeats; PRAGMA user_version = 1")
+        for newer in ("histories", "defeats", "operator_endings"):
+            database.execute(f"DROP TABLE {newer}")
+        database.execute("PRAGMA user_version = 1")
     if is_copy_lost:
         history_path(state, "old").unlink()
     report = audit()
