@@ -1,4 +1,9 @@
-"""What hints and reviews need to be told about one game, beyond how its bots play."""
+"""What hints and reviews need to be told about one game, beyond how its bots play.
+
+A game's coach, in `ai/games/ID/coach.py`, says what a step is and finds the reasons: the weightiest
+way in which the better line differs from the best one through the move made. A game without one has
+each move searched alone.
+"""
 
 import hashlib
 from collections.abc import Hashable, Iterator, Sequence

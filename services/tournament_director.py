@@ -2,6 +2,9 @@
 
 A tournament's stream says first that a table is to exist, and the table's id follows from that. So
 any process can finish what another began.
+
+Every 5 seconds one API process also looks at each tournament in play, and does what a crash or an
+import has left undone.
 """
 
 import asyncio

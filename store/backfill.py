@@ -1,4 +1,7 @@
-"""Brings what derives from streams up to date, once, for data that an earlier version stored."""
+"""Brings what derives from streams up to date, once, for data that an earlier version stored.
+
+Open tables go first, a few at a time, and a run that is interrupted goes on from where it was.
+"""
 
 import asyncio
 from collections.abc import AsyncIterator, Awaitable, Callable

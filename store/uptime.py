@@ -2,6 +2,10 @@
 
 A process makes sure twice a second that it is serving, and writes that down the more often the
 nearer a deadline is. What it has not written when it dies counts as an outage, in players' favour.
+
+It writes every time within 100 seconds of a deadline, and every 10 minutes if there is none. So a
+death adds at most 0.5% to the time that was left, and the disk of a server with no game or seek
+rests.
 """
 
 import asyncio

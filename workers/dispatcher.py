@@ -1,4 +1,8 @@
-"""The process that leases what is due, and enqueues an RQ job for it."""
+"""The process that leases what is due, and enqueues an RQ job for it.
+
+A dispatcher that is told to stop gives its leases back. If it dies, or the job queue is lost, the
+entries are due again when their leases end.
+"""
 
 import asyncio
 import signal

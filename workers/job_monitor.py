@@ -1,6 +1,9 @@
 """Keeps the leases of jobs that are waiting or at work, and gives up on those that are lost.
 
 RQ takes minutes to notice a dead worker, and its job would keep its caller's place all that time.
+
+So a job is given up after 4 seconds without a heartbeat, and enqueued again. A late move loses the
+version check.
 """
 
 import asyncio

@@ -1,4 +1,9 @@
-"""Going through a finished game for one seat, by what that seat knew at each move."""
+"""Going through a finished game for one seat, by what that seat knew at each move.
+
+The first look shares 52,000 imagined games among the moves, or 4,000 in a game from outside, and a
+suspect gets three to seven times as many again. In truffles, where rivals are searched too, a
+finding must also hold in two deeper searches.
+"""
 
 import hashlib
 from collections.abc import Iterator, Sequence

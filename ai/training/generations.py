@@ -1,4 +1,12 @@
-"""Policy iteration: play by the present weights, fit them to what came of it, and again."""
+"""Policy iteration: play by the present weights, fit them to what came of it, and again.
+
+Games cover the seat counts and options in the game's `recipe.py`. The value is fitted by
+TD(lambda). For the prior, each candidate of a choice is played on with the same luck, and the net
+learns to prefer those that did best.
+
+The file is written after every generation, and a stopped run goes on from it to the same weights.
+They depend on NumPy's rounding, so another machine may train slightly different ones.
+"""
 
 import hashlib
 from collections.abc import Iterator

@@ -1,4 +1,7 @@
-"""Who wins how often: by game, by the order of play, by level and by player."""
+"""Who wins how often: by game, by the order of play, by level and by player.
+
+Wins are of the seats held, and an interval counts each game once.
+"""
 
 from collections import defaultdict
 from typing import get_args

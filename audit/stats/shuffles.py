@@ -2,6 +2,10 @@
 
 Verifying shows that each shuffle follows from its table's secret. This looks for the one freedom
 that is left: trying secrets until a deal pleases.
+
+For each pile it measures how often an item is on top, its mean depth, and how often neighbours are
+alike. Beside each measure stands a rise that would be caught four times in five, in any item that
+was in half of those shuffles. If 20 points on top could be missed, they are too few to tell.
 """
 
 from collections import defaultdict

@@ -1,4 +1,13 @@
-"""Typed events to lines of JSON and back, each by the types of its own table's game."""
+"""Typed events to lines of JSON and back, each by the types of its own table's game.
+
+`tests/audit/frozen` holds histories that must go on verifying. To change what is recorded:
+
+1. Raise `FORMAT_VERSION`, or the game's `rules_version`.
+2. Add a step from the old version to `FORMAT_STEPS`, or to the game's `upcasters`. A step rewrites
+   an event's `data`. It cannot add, drop or rename events, so a changed rule becomes an option,
+   which the step sets to the old rule.
+3. Run `python -m tests.audit.freeze`, which adds histories of the new version.
+"""
 
 import operator
 from collections.abc import Iterable, Iterator

@@ -1,4 +1,8 @@
-"""Moves ended tables and the ledger's full tiles out of Redis, into the archive."""
+"""Moves ended tables and the ledger's full tiles out of Redis, into the archive.
+
+A table waits until every follower has passed its end. Its chain is checked, both its files are
+synced and read back, and only then is its stream dropped.
+"""
 
 import asyncio
 import logging

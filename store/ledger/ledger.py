@@ -4,6 +4,10 @@ Redis itself puts entries in order, once each. Tiles and roots are then a functi
 any process may work them out, and none can publish a root that another would contradict. All that
 is read is checked against the root, and the root against the tiles, since a false one that has been
 signed stands for good as proof of cheating.
+
+A root is published only if the size is still the one that its process began from. With
+`--wait-replicas`, entries reach the replicas before they are hashed. A checkpoint is signed as it
+is read, with the current key.
 """
 
 import asyncio

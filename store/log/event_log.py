@@ -2,6 +2,9 @@
 
 A command is decided on the cached snapshot and appended at that tip. If the tip has moved, the
 newer events are read and it is decided again.
+
+A refusal is always made against the true tip. Every event that is read is checked against the hash
+chain: a missing, changed or unreadable one makes that stream damaged, and touches no other.
 """
 
 import asyncio

@@ -1,4 +1,10 @@
-"""The Redis streams of one kind: reading pages of them, and the one script that appends."""
+"""The Redis streams of one kind: reading pages of them, and the one script that appends.
+
+The script checks the version and the head hash, appends the events and updates the indexes. That is
+one round trip, and concurrent commands share it and its sync to disk. Entries are read about 24 KB
+at a time, and in each process all pages but a reader's first take turns, so a long table holds up
+nobody.
+"""
 
 import os
 import sys

@@ -1,4 +1,8 @@
-"""Players' accounts: who a token belongs to, and the commands that change that."""
+"""Players' accounts: who a token belongs to, and the commands that change that.
+
+A token is `drey_HANDLE.SECRET`, so it needs no index, and only its SHA-256 is stored. A process
+trusts a token that it has checked for one second, or until it hears that the account has changed.
+"""
 
 import asyncio
 import secrets

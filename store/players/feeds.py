@@ -1,4 +1,12 @@
-"""A player's feed: short notes in Redis, each filled in from its table as it is read."""
+"""A player's feed: short notes in Redis, each filled in from its table as it is read.
+
+A feed holds no cards: an item is filled in through the seat's filter, and left out if a failover
+took its event back. Each note also stands for its table's events since the note before.
+
+A feed keeps the 24 hours up to its newest item, and the archiver drops it after a week without one.
+Deleting an account erases its feed and lists. After an import or a reindex, a running server
+rebuilds the lists, and tells of each invitation and turn that is awaited and was not told before.
+"""
 
 import asyncio
 from collections import deque

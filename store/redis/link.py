@@ -2,6 +2,10 @@
 
 redis-py's own clients take a pooled connection a call, resend on their own, and cannot put a
 `WAIT` behind a cluster's pipeline. So only its connections are used.
+
+A process holds one connection to each master, a second if it waits for replicas, and one on which
+all its waiting clients hear of news. A refused connection or a full Redis fails at once, and a
+silent Redis after the timeout.
 """
 
 import asyncio

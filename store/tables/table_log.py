@@ -1,4 +1,7 @@
-"""The event log of tables, with what only they have: the archive, watchers and past versions."""
+"""The event log of tables, with what only they have: the archive, watchers and past versions.
+
+A cached table keeps its state at every 128th event, and a past view folds from the nearest.
+"""
 
 import asyncio
 from collections.abc import AsyncGenerator, AsyncIterator, Iterator

@@ -1,6 +1,21 @@
 """Plays through a deployment while faults strike it, and then checks all that it stored.
 
 python -m tests.faults.trial FAULTS [single|sentinel|cluster] [KIND...]
+
+`./test` runs each kind once on one Redis, and `./test -m slow` on the others. The faults are:
+
+- Processes: `kill -9` of an API process, a server, a busy worker, Redis, and all at once; a worker
+  paused past its lease.
+- Connections: a cut between a write and its reply.
+- Redis: no memory, a flushed job queue, a slot that moves, a failover that loses unconfirmed
+  writes.
+- The disk: no room, and an append-only file whose end is torn or all zeros.
+- The clock: a brief step of 31 days forward or an hour back, and a lasting step back.
+
+Every table must then finish and verify, with its bots' moves and its cut proved, no clock run out
+and no error logged. Each of these must be there exactly once: an acknowledged move, step of a cut
+or chat line, a turn in its player's feed, a seek's seat, a game in the ratings, and a table's
+entries in the ledger. Every checkpoint signed on the way must agree with the last.
 """
 
 import random

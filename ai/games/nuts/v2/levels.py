@@ -1,4 +1,13 @@
-"""The levels of version 2."""
+"""The levels of version 2.
+
+A world is drawn from the discards, the table, and cards that passed in trades or are left at a
+reshuffle. A seat that let an attack through probably has no shield, and seldom keeps a card that it
+could have played. `greedy` plays imagined games on, since the prior does not clearly outplay it.
+The lead in nuts is part of the reward, so a won or lost seat still plays properly.
+
+A search that the value cuts short gains nothing past a few hundred simulations, so `master` plays
+games out. Memory counts for little here, so `easy` and `medium` also overlook cards in their hand.
+"""
 
 from msgspec.structs import replace
 

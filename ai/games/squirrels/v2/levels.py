@@ -1,4 +1,12 @@
-"""The levels of version 2."""
+"""The levels of version 2.
+
+A world is drawn from the seat's own burials, and a replay of the rivals' digs with guessed cards. A
+guarded cache probably holds a treat. A rival may be a thief, or have no plan and play at random.
+The learned prior plays imagined games on, and a doomed squirrel still gains a little by eating.
+
+`easy` and `medium` forget their own caches. `hard` and `master` would give 30% and 40% of their
+reward to starve their rivals.
+"""
 
 from msgspec.structs import replace
 

@@ -1,4 +1,9 @@
-"""The levels of version 2."""
+"""The levels of version 2.
+
+A world is drawn from the acorn tiles that the seat remembers, followed through swaps, and `easy`
+and `medium` forget some. Nothing is inferred from others' play. `greedy` plays imagined games on,
+since the prior does not clearly outplay it. A shared win counts for less than a win alone.
+"""
 
 from msgspec.structs import replace
 
