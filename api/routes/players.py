@@ -30,6 +30,7 @@ from drey.domain.players.account import Account
 from drey.domain.players.facts import TokenIssued
 from drey.domain.players.scopes import in_order
 from drey.domain.ratings.fold import Standing
+from drey.services.budgets import PLAY
 from drey.services.container import Services
 from drey.store import clock
 from drey.store.players.accounts import hash_of
@@ -174,6 +175,7 @@ class Players(Controller):
 
     @post(
         "/recoveries",
+        need=PLAY,  # It may be the only way back to a game in play.
         response_description="The player and a new token.",
         problems="invalid_recovery_code player_barred player_limit",
     )

@@ -62,7 +62,9 @@ def judge_deal(
     if proved_for := sorted({*receipts, *signed}):
         proofs = [f"the receipt of seat {seat}" for seat in sorted({*receipts})]
         proofs += [f"the signature of seat {seat}" for seat in signed if seat not in receipts]
-        return "proved", report(f"nobody chose it, by {listed(proofs)}", proved_for)
+        is_vouched_for = receipts or any(keys[seat] in player_keys for seat in signed)
+        caveat = "" if is_vouched_for else ", unless whoever signed worked with the server"
+        return "proved", report(f"nobody chose it, by {listed(proofs)}{caveat}", proved_for)
     if cut.unpledged:
         late = _named(cut.unpledged)
         return "unproved", report(f"{late} asked to cut, and the history has no pledge for that")

@@ -32,7 +32,8 @@ def first_refusal(answers):
 
 def test_chat_under_any_handles_spends_one_budget_and_the_game_goes_on(limited):
     with address(limited, 1) as api, address(limited, 2) as elsewhere:
-        seats = Player.new(api).against(Player.new(api))
+        ann = Player.new(api)
+        seats, recovery = ann.against(Player.new(api)), ok(ann.post("/me/recovery"), 201)
         answer = first_refusal(seats[n % 2].post("chat", text=EMOJI) for n in range(BUDGET // 4000))
         assert refused(answer) == (429, "rate_limited")
         assert "75% of its 0.2 MB" in answer.json()["detail"]
@@ -40,6 +41,7 @@ def test_chat_under_any_handles_spends_one_budget_and_the_game_goes_on(limited):
         assert refused(api.post("/v1/tables", json=NUTS)) == (429, "rate_limited")
         assert refused(api.post("/v1/players", json={"handle": "one-more"}))[0] == 429
         play(seats, 2)
+        ok(api.post("/v1/recoveries", json={"code": recovery["code"]}), 201)
         ok(seats[0].through(elsewhere).post("chat", text=EMOJI))
 
         answer = first_refusal(seats[0].post("return", new_key()) for _ in range(1000))
