@@ -1,4 +1,19 @@
-"""Hide Your Nuts as numbers."""
+"""Hide Your Nuts as numbers.
+
+Each field of an observation is a count or, where it says "which", a 1 among zeros. Shapes are in
+brackets.
+
+- `phase`, `active` (phases; seats): which decision is open, and whose turn it is.
+- `plays_left`, `loose_nuts` (1): plays left in the turn, and nuts that wait to be hidden.
+- `hand` (kinds of card): the observer's cards.
+- `hand_sizes`, `nuts` (seats): cards held, and nuts hidden.
+- `spots` (seats x places x 3): each hiding spot's room, nuts and defences.
+- `attack_card`, `attack_spot`, `attack_gift` (kinds; places; kinds): which attack waits for an
+  answer, on which spot, and the card offered in a trade if the observer may know it.
+- `draw_pile`, `discards` (1; kinds): the pile's size, and the discards.
+- `known_cards` (seats x kinds): memory: cards that a rival got from the observer in a trade, and
+  must still hold.
+"""
 
 from typing import Any, get_args
 

@@ -1,4 +1,25 @@
-"""Sneaky Squirrels as numbers."""
+"""Sneaky Squirrels as numbers.
+
+Each field of an observation is a count or, where it says "which", a 1 among zeros. Shapes are in
+brackets.
+
+- `phase`, `winter`, `rounds_left` (phases; 1; 1): which decision is open, the season, and the
+  rounds left of fall.
+- `steps_and_actions` (2): what is left of the turn.
+- `cards`, `fox_edge` (rows x columns): where a card lies, and the cells that the fox threatens.
+- `squirrels` (seats x rows x columns): where each stands.
+- `woods`, `fox`, `fox_cards` (sides; sides; kinds of fox card): cards left in each wood, which side
+  the fox is on, and the fox cards turned up.
+- `hand` (kinds of food): the observer's cards.
+- `nutrition`, `eaten` (seats; kinds of food): what each has eaten, and the cards eaten by all.
+- `last_dug` (rows x columns): memory: the cell of the last dig.
+- `buried_by` (seats x rows x columns): memory: who buried the card that lies there.
+- `known_food` (kinds x rows x columns): memory: the observer's caches that nobody has dug up.
+- `last_buried` (kinds x rows x columns): memory: what the observer last buried there, even if a
+  rival has dug since.
+- `discarded`, `forages` (kinds; seats): memory: the observer's discards, and how many cards each
+  has foraged.
+"""
 
 from itertools import combinations_with_replacement, product
 from typing import get_args

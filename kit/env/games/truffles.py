@@ -1,4 +1,17 @@
-"""Trüffeln Schnüffeln as numbers."""
+"""Trüffeln Schnüffeln as numbers.
+
+Each field of an observation is a count or, where it says "which", a 1 among zeros. Shapes are in
+brackets.
+
+- `phase`, `last_round`, `open_slot` (phases; 1; slots): which decision is open, whether the game is
+  ending, and which slot has no pile.
+- `pigs` (seats x spaces): where each stands.
+- `oak_counts`, `oaks` (oaks; oaks x 4): truffles under each oak, and how many have 1 to 4 dots if
+  they lie face up.
+- `basket_counts`, `baskets` (seats; seats x 4): the same for those that each pig has found.
+- `known_acorns` (slots x most acorns): memory: which number each slot was seen to hold, followed
+  through swaps.
+"""
 
 from typing import get_args
 

@@ -1,4 +1,10 @@
-"""Schemathesis, with all its checks, modes and phases. DREY_TEST_FUZZ_SECONDS makes it long."""
+"""Schemathesis, with all its checks, modes and phases. DREY_TEST_FUZZ_SECONDS makes it long.
+
+Four answers are excused: `invalid_options` for options whose parts contradict each other, which no
+schema can state, `bots_unavailable` while the worker is busy, OAuth's 400 for a made-up device
+code, and the 200 within which `/me/moves` refuses a malformed move. Hooks give Schemathesis tokens
+and tables in play.
+"""
 
 import os
 import re
