@@ -1,4 +1,18 @@
 // The frame of the page, and which screen the address's fragment asks for.
+//
+// The page holds no rules. Each item of `legal_moves` is mapped to a short path of clicks, and
+// whatever continues a path lights up. Its folders are:
+//
+// - client/: calls with retries, waiting commands, streams, and what the browser stores. A browser
+//   gives all tabs six connections, so only the two that were used last hold streams.
+// - check/: the checks, which need neither a browser nor a server, and the evidence's format.
+// - account/: the recovery code, and what has access.
+// - screens/: one module for each address, such as `#/table/ID`.
+// - coach/: learning from a game, puzzles and insights.
+// - table/: what all games share: pacing, picking, the prompt, the log, chat and the review.
+// - games/GAME/: one game's board and drawings. Its words come from the API. It fills in `Game` of
+//   `types.d.ts`, and is listed in `games/index.js`.
+// - ui/, styles/: drawing to the DOM, controls, the guard against slips, and colours.
 
 import { ALWAYS, Problem } from "./client/http.js";
 import { meetServer } from "./client/keys.js";

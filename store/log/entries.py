@@ -1,4 +1,16 @@
-"""What a stream holds: entries, and in them the digests by which a retry is known."""
+"""What a stream holds: entries, and in them the digests by which a retry is known.
+
+An entry's fields are a stored format:
+
+- `e`, on every entry: the event. A table's is exactly its line in the history file.
+- `s`, on a table's first entry: its secret.
+- `t`, on an event that issued a table's token: the token's SHA-256.
+- `r`, on a keyed command's last event: digests of the `Idempotency-Key` and of the command.
+- `n`, on a command's first event: random bytes, by which an append that is sent again knows itself.
+
+No hash covers `t` and `r`, so a change to one shows only as a token or a retry that fails, or
+against a backup.
+"""
 
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
