@@ -5,10 +5,10 @@ from functools import cache
 
 from drey.ai.bot import Bot
 from drey.domain.catalog import GAMES
-from drey.domain.record.facts import Invitation
+from drey.domain.record.facts import Identity, Invitation
 from drey.domain.record.secret import Secret
 from drey.domain.record.signing import ServerKey
-from drey.domain.table import commands
+from drey.domain.table import commands, rematch
 from drey.domain.table.local import LocalTable
 from drey.domain.table.opening import options_from
 from drey.domain.terms import HOST
@@ -126,6 +126,16 @@ def parted(game):
     local.submit(commands.PlayOn(waiting))
     local.submit(commands.CallClock(waiting, TURN_SECONDS))
     local.submit(commands.Resign(waiting))
+    return local
+
+
+def asked_again(old):
+    """A rematch of two guests, which one declines and the other claims."""
+    terms = rematch.terms_after(old, rematch.OldPlayer.at(old, HOST), "again")
+    local = LocalTable(terms, Secret.from_seed(2), KEY, DAWN)
+    local.submit(commands.DeclineRematch(1))
+    local.submit(commands.Claim(HOST, Identity("Ann", "person")))
+    local.submit(commands.Abandon(HOST))
     return local
 
 

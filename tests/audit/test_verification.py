@@ -23,6 +23,7 @@ from tests.audit.tables import (
     DAWN,
     EVERY_GAME,
     KEY,
+    asked_again,
     brief,
     eventful,
     give_up,
@@ -37,8 +38,11 @@ from tests.audit.tables import (
 def test_a_table_with_every_kind_of_event_is_sound(game):
     local = eventful(game)
     other = parted(game)
-    assert {type(event.data) for event in local.events + other.events} >= set(facts.TABLE_FACTS)
-    assert verify(other.history()).table.head == other.table.head
+    again = asked_again(other.table)
+    events = local.events + other.events + again.events
+    assert {type(event.data) for event in events} >= set(facts.TABLE_FACTS)
+    for each in (other, again):
+        assert verify(each.history()).table.head == each.table.head
     report = verify(local.history(), keys=[KEY.public_key])
     assert (report.verdict, report.fault, report.key_checked) == ("sound", None, True)
     assert report.table.head == local.table.head

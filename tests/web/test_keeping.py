@@ -46,7 +46,8 @@ def test_a_token_that_is_refused_and_not_revoked_is_kept(arrive, tmp_path):
         expect(visitor.button("Play Hide Your Nuts")).to_be_visible()
         assert handle in visitor.page.evaluate("localStorage['drey.account']")
         visitor.page.close()
-    for error in ("net::ERR_", "status of 401", "status of 403"):
+    visitor.overlook("net::ERR_")
+    for error in ("status of 401", "status of 403"):
         visitor.excuse(error)
 
 

@@ -13,13 +13,14 @@ import re
 from pathlib import Path
 
 import schemathesis
-from schemathesis.core.failures import ServerError
-from schemathesis.openapi.checks import AcceptedNegativeData, RejectedPositiveData
+from schemathesis.core.failures import AcceptedNegativeData, ServerError
+from schemathesis.openapi.checks import RejectedPositiveData
 
 from drey.domain.catalog import GAMES
 from tests.api.client import Api, abandon, ok, play
 from tests.api.players import Player
 
+NO_TOKEN_YET = ("authorization_pending", "access_denied", "expired_token", "invalid_grant")
 ANY_TOKEN = "Bearer the-right-one"
 WAITS = {str(seconds) for seconds in range(1, 61)}
 
@@ -168,8 +169,8 @@ def filter_failure(context, failure, case, response):
 
     Options whose parts contradict each other, such as a deck that does not add up, are refused
     though no schema can foretell it. And on a slow machine the one worker may be too busy for
-    hints, for which 503 is the promised answer. OAuth answers a device code that was never issued
-    with 400. And among many moves, one that is malformed is refused alone, within a 200.
+    hints, for which 503 is the promised answer. OAuth answers every device code that is not
+    approved with 400. And among many moves, one that is malformed is refused alone, within a 200.
     """
     if isinstance(failure, ServerError):
         return b'"code":"bots_unavailable"' not in response.content
@@ -179,6 +180,6 @@ def filter_failure(context, failure, case, response):
         return True
     problem = response.json()
     if "error" in problem:
-        return problem["error"] not in ("expired_token", "invalid_grant")
+        return problem["error"] not in NO_TOKEN_YET
     # A fault that the schema should have stated is reported with its JSON path.
     return problem["code"] != "invalid_options" or "`$.options" in problem["detail"]

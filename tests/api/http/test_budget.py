@@ -30,6 +30,11 @@ def first_refusal(answers):
     return next(answer for answer in answers if not answer.is_success)
 
 
+def counted_memory(raw):
+    memory = raw.info("memory")
+    return memory["used_memory"] - memory["mem_not_counted_for_evict"]
+
+
 def test_chat_under_any_handles_spends_one_budget_and_the_game_goes_on(limited):
     with address(limited, 1) as api, address(limited, 2) as elsewhere:
         ann = Player.new(api)
@@ -66,8 +71,8 @@ def test_tables_seeks_and_tournaments_of_any_handles_are_one_addresss(limited):
 def test_when_memory_runs_short_a_game_goes_on_and_a_new_one_is_refused(limited):
     with address(limited, 4) as api, redis.Redis.from_url(limited.redis_url) as raw:
         seats = api.people()
-        raw.set("ballast", bytes(20_000_000))
-        raw.config_set("maxmemory", int(raw.info("memory")["used_memory"] / 0.86))
+        raw.setrange("ballast", 20_000_000, "x")  # Sent whole, it would also fill Redis's buffers.
+        raw.config_set("maxmemory", int(counted_memory(raw) / 0.86))
         try:
             wrong = NUTS | {"seats": 99}
             until(lambda: api.post("/v1/tables", json=wrong).status_code == 503)

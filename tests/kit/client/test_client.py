@@ -325,7 +325,7 @@ def test_a_second_device_makes_no_false_accusation(server, tmp_path):
         drey.Client(server.url, first.token, folder=tmp_path) as second,
     ):
         table = first.create_table("nuts", 2, **SHORT)
-        second.start(table)
+        second.start(table, first_seat=0)
         first.resign(table)
         both = first.check(table), second.check(table)
     assert [each.verdict for each in both] == ["sound"] * 2
@@ -334,8 +334,9 @@ def test_a_second_device_makes_no_false_accusation(server, tmp_path):
 
 def test_a_table_that_its_player_abandons_tells_against_no_other(server):
     with drey.Client(server.url, warn=pytest.fail) as client:
-        left_open = solo(client)
-        client.abandon(solo(client))
+        # To the usual goal, which a bot that begins cannot reach in one turn.
+        left_open, other = (client.create_table("nuts", 2, name="Me", start="now") for _ in "12")
+        client.abandon(other)
         assert client.play(solo(client), greedy).deal == "proved"
         with pytest.raises(drey.Problem, match=r"over|playing"):
             client.check(left_open)
