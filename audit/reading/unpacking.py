@@ -5,6 +5,7 @@ import io
 import json
 import zlib
 from collections.abc import Callable
+from contextlib import suppress
 
 from drey.audit.report import Unreadable
 
@@ -54,9 +55,15 @@ def _gunzipped(content: bytes) -> bytes:
     return plain.getvalue()
 
 
+def _begins_a_backup(chunk: bytes) -> bool:
+    with suppress(zlib.error):
+        chunk = zlib.decompressobj(zlib.MAX_WBITS | 16).decompress(chunk, len(_BACKUP))
+    return chunk.startswith(_BACKUP)
+
+
 def _copy(read: Callable[[int], bytes], content: io.BytesIO) -> None:
     while chunk := read(_CHUNK_BYTES):
-        if not content.tell() and chunk.startswith(_BACKUP):
+        if not content.tell() and _begins_a_backup(chunk):
             raise Unreadable(A_BACKUP, 1)
         if content.tell() + len(chunk) > MOST_BYTES:
             raise Unreadable(f"the input is larger than the limit of {MOST_BYTES / 2**20:.3g} MiB")

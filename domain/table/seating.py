@@ -103,6 +103,8 @@ def unseat(draft: Draft, command: commands.Unseat) -> None:
 
 def start(draft: Draft, command: commands.Start) -> None:
     table = draft.table
+    if table.is_rematch:  # Its players race to start it, and the slower ones have done no wrong.
+        require_status(table, "starting", "waiting")
     since, action = table.may_start_from(command.by), "start the table"
     if table.is_rematch and table.held_seats and not command.is_confirmed:
         since = table.acts_as_host_from(command.by)

@@ -25,7 +25,7 @@ def test_it_says_where_to_go_and_stops_all_that_it_started(how, tmp_path):
         assert f"Play at {server.url}/" in server.output
         assert ("are compiled" if IS_COMPILED else "are not compiled") in server.output
         children = server.children()
-        assert len(children) == 12  # Two Redis, an archiver, a dispatcher, six RQ workers, two APIs
+        assert len(children) == 13  # Two Redis, an archiver, a dispatcher, 7 RQ workers, two APIs
         with api.create(name="Me").stream():
             assert server.stop(how) == 0
     assert not any(map(is_alive, children))

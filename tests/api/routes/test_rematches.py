@@ -182,6 +182,7 @@ def test_any_old_player_starts_it_but_gives_held_seats_to_bots_only_by_saying_so
     assert refused(bo.post("start")) == (403, "not_host")
     assert refused(stranger.post("start", version=view["version"])) == (403, "not_host")
     assert ok(bo.post("start", version=view["version"]))["seats"][2]["controller"] == "bot"
+    assert refused(bo.post("start", version=view["version"]))[0] == 409
 
 
 def test_a_host_who_left_the_rematch_gets_their_seat_again(api):

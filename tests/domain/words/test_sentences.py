@@ -12,6 +12,8 @@ SENTENCES = [
     (facts.SeatVacated(1), "The 2nd seat is free again."),
     (facts.SeatVacated(1, by_host=True), "The host frees the 2nd seat."),
     (facts.InvitationDeclined(1, "acorn"), "acorn declines the invitation."),
+    (facts.RematchDeclined(1), "The guest who had the 2nd seat declines the rematch."),
+    (facts.SeatClaimed(1, PROGRAM), "The guest in the 2nd seat is now the player acorn."),
     (facts.ChatSent(None, None, "a\u2028b"), "The host says: a\\u2028b"),
     (facts.ChatSent(1, " ", "hello"), "Nameless (2nd seat) says: hello"),
     (facts.HintAsked(1, 0), "Seat 1 asks for a hint."),
