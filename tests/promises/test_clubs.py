@@ -1,6 +1,7 @@
 import json
 import shutil
 import subprocess
+from operator import itemgetter
 
 import pytest
 
@@ -16,8 +17,11 @@ from tests.waiting import until
 
 
 def lasting(node):
-    """Deadlines move by the time that the server was away, and ratings follow the current model."""
+    """Deadlines move by the time that the server was away. Ratings, and so the order of a
+    leaderboard, follow the current model."""
     if isinstance(node, dict):
+        if "ledger_size" in node:
+            node = node | {"items": sorted(node["items"], key=itemgetter("handle"))}
         moving = {"deadline", "levels", "rating", "deviation"}
         return {key: lasting(node[key]) for key in node.keys() - moving}
     return [*map(lasting, node)] if isinstance(node, list) else node
@@ -36,7 +40,7 @@ def test_a_released_club_opens_as_it_was_and_its_audit_goes_on(folder, source, t
     cup, old = kept["cup"], lasting(kept["answers"])
     with server_of(folder, tmp_path, redis_url, workers=0) as server, Api(server.url) as api:
         ann, robot = (Player(api, *each) for each in kept["players"])
-        until(lambda: covers(answers([ann, robot], cup), old), "the answers of old")
+        until(lambda: covers(lasting(answers([ann, robot], cup)), old), "the answers of old")
         ok(ann.at(ok(ann.get(f"{cup}/tables"))["items"][-1]["id"]).post("resign"))
         until(lambda: ok(ann.get(cup))["status"] == "finished", "the tournament's end")
         state = shutil.copytree(folder / "audit", tmp_path / "audit")

@@ -275,11 +275,12 @@ class Visitor:
         self.page.locator(f'.table[data-ply="{view["ply"]}"]').wait_for()
         return view
 
-    def barriers(self):
+    def barriers(self, **options):
         """What axe-core finds serious or critical on the screen as it stands."""
         if not self.page.evaluate("'axe' in window"):
             self.page.evaluate(AXE.read_text())
-        found = self.page.evaluate("axe.run({resultTypes: ['violations']})")["violations"]
+        options["resultTypes"] = ["violations"]
+        found = self.page.evaluate("(options) => axe.run(options)", options)["violations"]
         return [
             f"{rule['id']}: {node['target']} {node['failureSummary']}"
             for rule in found
@@ -308,9 +309,10 @@ class Visitor:
 
     def check_screen(self, *in_view):
         """No barrier in light or dark, and at every size nothing too wide and these in view."""
-        for scheme in ("dark", "light"):
+        # The schemes differ in their colours alone.
+        for scheme, rules in (("dark", {"runOnly": ["cat.color"]}), ("light", {})):
             self.page.emulate_media(color_scheme=scheme)
-            assert self.barriers() == [], scheme
+            assert self.barriers(**rules) == [], scheme
         for size in self.sizes():
             assert self.page.evaluate("document.documentElement.scrollWidth") <= size[0]
             self.check_in_view(*in_view)

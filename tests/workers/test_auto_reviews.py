@@ -9,6 +9,7 @@ from drey.store.counters.usage import Limits
 from drey.store.redis import keys
 from drey.workers.queues import POOLS
 from tests.store.playing import Party, caught_up, terms
+from tests.waiting import until
 
 pytestmark = pytest.mark.usefixtures("short_advice")
 
@@ -111,7 +112,7 @@ def test_they_are_charged_to_their_player_and_stop_when_that_budget_is_spent(ben
     party = finished(bench)
     bench.drain()
     caller = bench.wait(store.callers.of_player("Ann"))
-    assert bench.wait(store.usage.of(caller)).worked > 0
+    until(lambda: bench.wait(store.usage.of(caller)).worked > 0, "the worker's report")
     raw.delete(keys.answer("auto-reviews", f"{party.id}:Ann"))
     bench.wait(store.auto_reviews.queue(party.id, "Ann"))
     assert not bench.drain()

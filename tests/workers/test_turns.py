@@ -270,6 +270,7 @@ def test_a_seek_that_fills_as_its_start_falls_due_is_not_timed_out_instead(
         await asyncio.to_thread(bench.wait, seek_by_a_clock_that_is_behind("Bob"))
         return await call_time(table)
 
+    monkeypatch.setattr(clock, "is_in_doubt", lambda: True)
     monkeypatch.setattr(bench.context.services.deadlines, "call_time", filling_meanwhile)
     table = bench.wait(seek_by_a_clock_that_is_behind("Ann"))
     bench.drain()

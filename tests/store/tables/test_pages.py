@@ -42,7 +42,7 @@ async def test_a_long_table_is_read_in_small_pages_that_join_up(
         Archive(tmp_path).write(
             party.id, (await store.tables.streams.read(party.id, room=2**30)).entries
         )
-        await store.tables.drop(party.table)
+        await store.tables.drop(party.id)
     reader = await open_store(archive_dir=str(tmp_path))
     stored = await reader.tables.load(party.id)
     pages = [lines async for lines in reader.tables.history(stored)]
