@@ -83,7 +83,8 @@ class Access:
             _ = connection.auth.required_account
         elif self.token == "table":
             _ = connection.auth.required_token
-        if (scope := scope_of(handler)) not in connection.auth.scopes:
+        # Not of `handler`, which is a new copy at each request, and would fill the cache.
+        if (scope := scope_of(connection.route_handler)) not in connection.auth.scopes:
             has = ", ".join(f"`{each}`" for each in connection.auth.scopes)
             raise ProblemError("insufficient_scope", f"this needs `{scope}`; the token has {has}")
 
