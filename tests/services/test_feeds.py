@@ -162,6 +162,7 @@ async def test_a_late_page_reads_no_more_events_than_lie_since_a_waypoint(
     party = await game(store)
     for _ in range(400):
         await party.chat(store)
+    await told(store, BOB)
     before = await store.feeds.start("Bob", "now")
     for _ in range(8):
         await party.move(store)

@@ -22,6 +22,7 @@ LAPTOP, TALL_PHONE, PHONE, SIDEWAYS = (1366, 650), (390, 720), (360, 640), (740,
 SIZES = (LAPTOP, TALL_PHONE, PHONE, SIDEWAYS)
 PROVED = "The deal is proved"
 FINGER = 44
+COLOUR_RULES = ["color-contrast", "link-in-text-block"]
 TOUCH = {"size": PHONE, "has_touch": True, "is_mobile": True}
 MOST_CLICKS = 3000
 IDLE = ("discard", "drop_nuts", "end_turn", "go_again")
@@ -310,7 +311,7 @@ class Visitor:
     def check_screen(self, *in_view):
         """No barrier in light or dark, and at every size nothing too wide and these in view."""
         # The schemes differ in their colours alone.
-        for scheme, rules in (("dark", {"runOnly": ["cat.color"]}), ("light", {})):
+        for scheme, rules in (("dark", {"runOnly": COLOUR_RULES}), ("light", {})):
             self.page.emulate_media(color_scheme=scheme)
             assert self.barriers(**rules) == [], scheme
         for size in self.sizes():

@@ -11,7 +11,7 @@ from drey.audit import first_fault
 from drey.store import clock
 from drey.store.projections.agendas import LEASE
 from drey.store.redis import keys
-from drey.workers.queues import rq_queue
+from drey.workers.queues import POOLS, rq_queue
 from tests.processes import is_alive
 from tests.server import DREY
 from tests.store.playing import events_of, eventually, once, persisting, started
@@ -23,7 +23,7 @@ pytestmark = pytest.mark.anyio
 
 async def test_two_workers_share_a_game_and_stop_on_either_signal(store, redis_url, raw):
     with worker_process(redis_url) as one, worker_process(redis_url) as two:
-        await eventually(lambda: Worker.count(raw) == 8)
+        await eventually(lambda: Worker.count(raw) == 2 * len(POOLS))
         party = await started(store, people=0, name=None)
         await once(store, party.id, lambda table: table.is_over)
         one.send_signal(signal.SIGTERM)

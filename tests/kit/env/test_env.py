@@ -173,10 +173,7 @@ def test_without_the_extra_it_says_what_to_install(monkeypatch):
 @pytest.mark.parametrize("game", GAMES)
 def test_the_manual_lists_every_field_in_order(game):
     page = (ROOT / "docs/learning.md").read_text("utf-8")
-    section = page.partition(f"### {game}\n")[2].partition("\n#")[0]
-    listed = [
-        name for row in re.findall(r"^\| (.*?) \|", section, re.M) for name in row.split("`")[1::2]
-    ]
+    listed = re.search(rf"^\| \[{game}\].*", page, re.M)[0].split("`")[1::2]
     env = drey.env(game, 2)
     assert ["to_move", "first_seat", *listed] == [
         *env.fields(env.observation_space("player_0")["observation"].high)
