@@ -2,17 +2,16 @@
 
 RQ takes minutes to notice a dead worker, and its job would keep its caller's place all that time.
 
-So a job is given up after 4 seconds without a heartbeat, and enqueued again. A late move loses the
-version check.
+So a job is given up after 4 seconds without a heartbeat, and its work is enqueued again. The job
+itself is left to RQ: its worker may only be short of CPU, and needs the record to end it. A late
+move loses the version check.
 """
 
 import asyncio
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from contextlib import suppress
 
 from redis import Redis
-from rq.exceptions import NoSuchJobError
 from rq.job import Job, JobStatus
 from rq.rate_limit import RateLimitRegistry
 
@@ -53,9 +52,6 @@ class JobMonitor:
         self._checked_at = clock.now()
         waiting, places = self._survey()
         lost = self._lost({*self._entries, *places} - waiting)
-        for job_id in lost:
-            with suppress(NoSuchJobError):
-                Job.fetch(job_id, connection=self._connection).delete()
         for job_id in places.keys() - waiting - self._heartbeats.keys():
             places[job_id].release_and_enqueue(job_id)
         over = self._entries.keys() - waiting - self._heartbeats.keys()

@@ -90,3 +90,16 @@ def test_a_dispatcher_that_stops_gives_its_leases_back(bench, bench_with):
     assert (bench.dispatch(), other.dispatch()) == (True, False)
     bench.wait(bench.dispatcher.give_all_back())
     assert other.dispatch()
+
+
+def test_a_starved_worker_whose_job_was_given_up_ends_it_cleanly(
+    paced, bench_with, raw, later, searches, caplog
+):
+    party, other = paced.bot_table("Ann", bot_level="master"), bench_with(bot_delay=1)
+    seconds_pass(later, 1, other)
+    given_again = []
+    searches.meanwhile = lambda: given_again.append(seconds_pass(later, LEASE // 1000, other))
+    paced.perform(paced.take_job())
+    assert (given_again, paced.table(party).ply) == ([True], 1)
+    paced.perform(paced.take_job())
+    assert (raw.keys("rq:job:*"), caplog.messages) == ([], [])
