@@ -12,7 +12,9 @@ from drey.store.projections.agendas import Agendas, DueEntry, Page, read_news
 from drey.store.redis.keys import Agenda
 
 _SWEEP_SECONDS = 5.0
+"""News can be lost with no break in the subscription, as when its server becomes a replica."""
 _IDLE_SWEEP_SECONDS = 60.0
+"""For as long as all agendas are empty but that of idle tables."""
 _AFTER_AN_OUTAGE: Millis = 500
 
 
@@ -21,7 +23,7 @@ class Timetable:
         self._agendas = agendas
         self._wanted = wanted
         self._due: dict[Page, Millis] = {}
-        self._swept_at = -float("inf")
+        self._looked_at = self._swept_at = -float("inf")
         self._changed = asyncio.Event()
 
     def hear(self, news: bytes | None) -> None:
@@ -29,13 +31,15 @@ class Timetable:
         if heard := read_news(news):
             self._expect(*heard)
         else:
-            self._swept_at = -float("inf")
+            self._looked_at = self._swept_at = -float("inf")
             self._changed.set()
 
     async def lease_due(self) -> list[DueEntry]:
         """What is due, oldest first, now leased to the caller."""
-        if time.monotonic() >= self._sweep_at:
-            await self._sweep()
+        if time.monotonic() >= self._look_at:
+            self._looked_at = time.monotonic()
+            if not await self._is_at_rest():
+                await self._sweep()
         now = clock.now()
         pages = [page for page, due in self._due.items() if due <= now]
         found = await asyncio.gather(*map(self._lease, pages))
@@ -47,15 +51,18 @@ class Timetable:
         now = clock.now()
         waits = [(due - now) / 1000 for due in self._due.values()]
         with suppress(TimeoutError):
-            async with asyncio.timeout(min(at_most, self._sweep_at - time.monotonic(), *waits)):
+            async with asyncio.timeout(min(at_most, self._look_at - time.monotonic(), *waits)):
                 await self._changed.wait()
 
     @property
-    def _sweep_at(self) -> float:
-        is_idle = all(agenda == "idle" for agenda, _ in self._due)
-        seconds = _IDLE_SWEEP_SECONDS if is_idle else _SWEEP_SECONDS
+    def _look_at(self) -> float:
+        return self._looked_at + min(_SWEEP_SECONDS, self._agendas.idle_seconds)
+
+    async def _is_at_rest(self) -> bool:
         # No news tells of the idle agenda, so a sweep must see each entry before it is due.
-        return self._swept_at + min(seconds, self._agendas.idle_seconds)
+        if self._look_at > self._swept_at + min(_IDLE_SWEEP_SECONDS, self._agendas.idle_seconds):
+            return False
+        return await self._agendas.are_empty(set(self._wanted) - {"idle"})
 
     def _expect(self, page: Page, due: Millis) -> None:
         if page[0] in self._wanted and due < self._due.get(page, due + 1):

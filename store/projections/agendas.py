@@ -5,6 +5,7 @@ An agenda is a sorted set of them in each shard. Only the write that settles an 
 
 import asyncio
 from collections.abc import Collection
+from itertools import chain
 
 from msgspec import Struct
 
@@ -46,6 +47,11 @@ def read_news(news: bytes | None) -> tuple[Page, Millis] | None:
     return (_PAGES[name], int(due)) if name in _PAGES and due.isdigit() else None
 
 
+def _by_slot(agendas: Collection[keys.Agenda]) -> list[list[Page]]:
+    slots = ([page for page in pages if page[0] in agendas] for pages in _PAGES_BY_SLOT)
+    return [*filter(None, slots)]
+
+
 class Agendas:
     def __init__(self, link: Link, idle_days: float) -> None:
         self._link = link
@@ -66,9 +72,16 @@ class Agendas:
             except Unavailable:
                 return {page: self._due_time(page, 0) or 0 for page in pages}
 
-        slots = ([page for page in pages if page[0] in agendas] for pages in _PAGES_BY_SLOT)
-        found = await asyncio.gather(*map(read, filter(None, slots)))
+        found = await asyncio.gather(*map(read, _by_slot(agendas)))
         return {page: due for times in found for page, due in times.items()}
+
+    async def are_empty(self, agendas: Collection[keys.Agenda]) -> bool:
+        """Far cheaper than `due_times`. False if it is not known."""
+        groups = [[keys.agenda(*page) for page in pages] for pages in _by_slot(agendas)]
+        if groups and self._link.topology.location.kind != "cluster":
+            groups = [[*chain(*groups)]]
+        counts = (self._link.call("EXISTS", *group) for group in groups)
+        return not any(await asyncio.gather(*counts, return_exceptions=True))
 
     async def lease(self, page: Page) -> tuple[list[DueEntry], Millis | None]:
         """The oldest entries that are due, and when the page is next due."""
