@@ -31,9 +31,9 @@ class Deadlines:
         self._idle_seconds = max(1, round(idle_days * 86400))
 
     async def call_time(self, table: Table) -> Millis | None:
-        starts_at, deadline = table.starts_at, table.deadline
-        if starts_at is not None and (starts_at <= clock.now() or clock.lies_ahead(table.last_at)):
+        if _due_start(table):
             return await self._start_with_bots(table)
+        deadline = table.deadline
         if deadline is None or deadline > clock.now():
             await self._tables.rederive(table)
             return None
@@ -69,13 +69,15 @@ class Deadlines:
                 raise Refusal(Cause.NOT_DUE, "nobody waits for bots any more")
             return commands.TimeOut()
 
-        def not_before(latest: Table) -> Millis:
-            # Its time would otherwise have to wait for a clock that stepped back to catch up.
-            return (latest.starts_at or 0) if clock.lies_ahead(latest.last_at) else 0
-
         try:
-            await self._referee.carry_out(Request(table.id, start, not_before=not_before))
+            await self._referee.carry_out(Request(table.id, start, not_before=_due_start))
         except Refusal as refusal:
             if refusal.cause == Cause.PLAYER_LIMIT:
                 return _LOOK_AT_A_SEEK_AGAIN
         return None
+
+
+def _due_start(table: Table) -> Millis:
+    """The time at which bots take the empty seats, if that is due, and otherwise 0."""
+    starts_at, since = table.starts_at, table.last_at
+    return starts_at if starts_at and clock.is_due(since, starts_at - since) else 0

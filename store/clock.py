@@ -7,7 +7,7 @@ Steps of the clock are known here alone. Other code asks this module whether a t
 import logging
 import os
 import time
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
 from functools import partial
 
 from drey.domain.terms import Millis
@@ -73,18 +73,16 @@ def steady_since() -> Millis:
 
 
 def is_due(since: Millis, span: Millis) -> bool:
-    """For work that does no harm if it is early, as it is when a step back left `since` ahead."""
-    return not since <= now() < since + span
+    """For work that does no harm if it is early, as it is when a step back left `since` ahead.
+
+    A `since` from a clock that is just a little fast is waited for.
+    """
+    return not span or not since - STEP <= now() < since + span
 
 
 def due_at(since: Millis, span: Millis) -> Millis:
     """When to look at such work."""
     return min(since, now()) + span
-
-
-def lies_ahead(at: Millis) -> bool:
-    """Whether a stored time is from before a step back, and not just from a clock a little fast."""
-    return at > now() + STEP
 
 
 def surely_passed_at(since: Millis, span: Millis) -> Millis:
@@ -96,3 +94,30 @@ def surely_passed_at(since: Millis, span: Millis) -> Millis:
 
 def has_surely_passed(since: Millis, span: Millis) -> bool:
     return now() >= surely_passed_at(since, span)
+
+
+class Rescheduler:
+    """Keeps scheduled work from waiting until a clock that stepped back has caught up.
+
+    Each function makes work due now: that which was written after a time, or is due after it.
+    """
+
+    def __init__(
+        self,
+        written_after: Callable[[Millis], Awaitable[None]],
+        due_after: Callable[[Millis], Awaitable[None]],
+    ) -> None:
+        self._written_after = written_after
+        self._due_after = due_after
+        self._done_for: Millis | None = None
+
+    async def keep_up(self) -> None:
+        """Acts once after each step, and once at the start, since a step may have come before."""
+        ahead, since = now() + STEP, steady_since()
+        if since == self._done_for:
+            return
+        await self._written_after(ahead)
+        if since < (self._done_for or 0):
+            # While this process doubted, it scheduled others' new tables by its old clock.
+            await self._due_after(ahead)
+        self._done_for = since

@@ -1,9 +1,11 @@
 """Everything that Drey keeps in Redis, behind one object for each process."""
 
 from contextlib import suppress
+from functools import partial
 from typing import Any, Self
 
 from drey.store.backfill import Backfill
+from drey.store.clock import Rescheduler
 from drey.store.counters.metrics import Metrics
 from drey.store.counters.usage import UsageCounters
 from drey.store.errors import REDIS_FAILURES, Unavailable
@@ -20,7 +22,7 @@ from drey.store.players.lists import Lists
 from drey.store.players.presence import Presence
 from drey.store.players.seek_pools import SeekPools
 from drey.store.projections.lobby import Lobby
-from drey.store.projections.rescheduling import Rescheduler
+from drey.store.projections.rescheduling import due_after, written_after
 from drey.store.public_keys import Signers
 from drey.store.redis import health
 from drey.store.redis.link import Link
@@ -73,7 +75,7 @@ class Store:
         self.seek_pools = SeekPools(link)
         self.presence = Presence(link, self.uptime, self.lists)
         self.backfill = Backfill(link, tables, self.tournaments, self.archive, self.outboxes)
-        self._rescheduler = Rescheduler(link)
+        self._rescheduler = Rescheduler(partial(written_after, link), partial(due_after, link))
         self._outages = Outages()
 
     async def __aenter__(self) -> Self:

@@ -1,5 +1,6 @@
 import pytest
 
+from drey.store import clock
 from drey.store.clock import BELIEVED_AFTER, SteadyClock
 
 NOON = 1_800_000_000_000
@@ -42,6 +43,17 @@ def test_a_step_that_lasts_is_followed_and_logged_once(step, caplog):
     assert machine.clock.steady_since == NOON + BELIEVED_AFTER + step
     [line] = caplog.messages
     assert f"stepped by {step // 1000:+} s" in line
+
+
+@pytest.mark.parametrize(
+    ("since", "span", "is_due"),
+    [(-999, 1000, False), (-1000, 1000, True), (300, 1000, False), (300, 0, True), (HOUR, 1, True)],
+)
+def test_work_waits_for_a_clock_that_is_a_little_fast_but_not_for_a_step(
+    since, span, is_due, monkeypatch
+):
+    monkeypatch.setattr(clock, "now", lambda: NOON)
+    assert clock.is_due(NOON + since, span) == is_due
 
 
 def test_a_small_correction_is_followed_at_once():

@@ -3,8 +3,8 @@ import pytest
 from drey.domain.table import commands
 from drey.store import clock
 from drey.store.projections.agendas import LEASE
-from drey.store.projections.rescheduling import Rescheduler
 from drey.store.redis import keys
+from drey.store.store import Store
 from tests.store.playing import Party, terms
 
 pytestmark = pytest.mark.anyio
@@ -18,6 +18,11 @@ async def bots_at_play(store):
     return party
 
 
+async def start_another_process(store):
+    async with Store(store.settings) as other:
+        await other.keep_up()
+
+
 def due_time(raw, party):
     return raw.zscore(keys.agenda("bots", keys.shard_of(party.id)), party.id)
 
@@ -26,7 +31,7 @@ async def test_after_a_step_back_turns_marked_before_it_and_since_are_due(store,
     party = await bots_at_play(store)
     earlier = party.table.last_at - HOUR
     monkeypatch.setattr(clock, "now", lambda: earlier)
-    await Rescheduler(store.link).keep_up()
+    await start_another_process(store)
     assert due_time(raw, party) == earlier
     await store.tables.rederive(party.table)
     assert due_time(raw, party) == earlier
@@ -36,7 +41,7 @@ async def test_with_no_step_a_lease_stands(store, raw):
     party = await bots_at_play(store)
     lease_end = clock.now() + HOUR
     raw.zadd(keys.agenda("bots", keys.shard_of(party.id)), {party.id: lease_end})
-    await Rescheduler(store.link).keep_up()
+    await start_another_process(store)
     assert due_time(raw, party) == lease_end
 
 
@@ -44,6 +49,6 @@ async def test_with_no_step_a_lease_stands(store, raw):
 async def test_advice_does_not_wait_for_the_clock_to_catch_up(store, raw, key):
     lease_end = clock.now() + LEASE
     raw.zadd(key, {"from before the step": clock.now() + HOUR, "leased": lease_end})
-    await Rescheduler(store.link).keep_up()
+    await start_another_process(store)
     assert raw.zscore(key, "from before the step") <= clock.now()
     assert raw.zscore(key, "leased") == lease_end

@@ -1,6 +1,5 @@
 #!lua flags=allow-oom
--- Whatever lies ahead of the clock in the first set becomes due now in the others. A worker that
--- finds a turn not to be due after all schedules it afresh.
+-- Whatever lies beyond a time in the first set becomes due now in the others.
 local times, now, ahead = KEYS[1], ARGV[1], ARGV[2]
 
 for _, id in ipairs(redis.call('ZRANGE', times, ahead, '+inf', 'BYSCORE')) do
