@@ -121,7 +121,9 @@ class Seeks:
     async def restore(self, table: Table) -> None:
         """After an import, so that those who were waiting are found again."""
         if table.terms.sought and _is_filling(table) and table.seats_of("human"):
-            await self._pools.replace(Pool.of(table).name, "", table.id)
+            named = await self._pools.current(pool := Pool.of(table).name)
+            if await self._table(named) is None:
+                await self._pools.replace(pool, named, table.id)
 
     async def _try_to_seat(
         self, pool: Pool, handle: str, join: commands.Join, retry: Retry | None

@@ -25,4 +25,4 @@ class SeekPools:
         """The id that stands, which is another if somebody else was quicker."""
         touched = [keys.seek_pool(pool)]
         standing: bytes = await self._link.run(_SWAP, touched, expected, new, durable=True)
-        return standing.decode()
+        return text_of(standing)

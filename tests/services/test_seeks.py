@@ -10,7 +10,7 @@ from drey.services.seeks import STANDS_SECONDS
 from drey.store import clock
 from drey.store.players.presence import GONE_AFTER, GONE_AFTER_HANGING_UP
 from drey.store.redis import keys
-from tests.store.playing import KEY, caught_up, history_of, latest, seek
+from tests.store.playing import KEY, caught_up, history_of, latest, reindexed, seek
 from tests.store.test_clock import Machine
 
 pytestmark = pytest.mark.anyio
@@ -175,3 +175,12 @@ class TestPresence:
         store.presence.seen("ann")
         await store.presence.flush()
         assert not raw.exists(keys.SEEKERS)
+
+
+@pytest.mark.parametrize("damaged", [b"\xff", b"another"])
+async def test_a_reindex_finds_the_table_of_a_damaged_pool_again(store, raw, damaged):
+    await seek(store, "ann")
+    raw.set(*raw.keys(keys.seek_pool("*")), damaged)
+    await reindexed(store)
+    await caught_up(store)
+    assert (await seek(store, "bob")).players == ["ann", "bob"]
