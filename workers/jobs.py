@@ -7,10 +7,11 @@ Work is enqueued only by the dispatcher, so that losing a job loses nothing. To 
 with reviews as an example of each step:
 
 1. Name its agenda in `store/redis/keys.py`. Work that is asked for and has an answer is an
-   `Advice`, kept by `store/projections/advice.py`. Work that follows from a table's state is a
-   `TableAgenda`, written in the table's append.
-2. Write `async def work(context, entry)` in `workers/`. It must settle the entry. If it raises, the
-   entry is due again when its lease ends.
+   `Advice`: give its answers a lifetime in `store/projections/advice.py`, and have a route `ask`
+   and `wait` through `services.answers`. Work that follows from a table's state is a
+   `TableAgenda`, written in the table's append by `store/tables/due.py`.
+2. Write `async def work(context, entry)` in `workers/`. It must settle the entry, as
+   `advice.answer` does. If it raises, the entry is due again when its lease ends.
 3. Add here the function that RQ calls, and a row of `KINDS`. For a queue of its own, add to
    `QueueName` and `POOLS` in `workers/queues.py`.
 4. Test it with the `bench` fixture of `tests/workers/`, which steps a real dispatcher and worker.

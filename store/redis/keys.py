@@ -2,7 +2,7 @@
 
 import re
 import zlib
-from typing import Literal
+from typing import Literal, get_args
 
 SHARDS = 64
 STREAM_ID = re.compile(r"[A-Za-z0-9_-]{1,64}")
@@ -12,8 +12,8 @@ TableAgenda = Literal["people", "bots", "idle"]
 Advice = Literal["hints", "reviews", "auto-reviews"]
 Agenda = TableAgenda | Advice
 
-TABLE_AGENDAS: tuple[TableAgenda, ...] = ("people", "bots", "idle")
-ADVICE_AGENDAS: tuple[Advice, ...] = ("hints", "reviews", "auto-reviews")
+TABLE_AGENDAS: tuple[TableAgenda, ...] = get_args(TableAgenda)
+ADVICE_AGENDAS: tuple[Advice, ...] = get_args(Advice)
 
 STREAM_PATTERN = "drey:{*}:table:*"
 CURRENT_KEY = "drey:{server}:key"
