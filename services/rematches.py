@@ -47,6 +47,13 @@ class _Asker(Struct, frozen=True):
     next_id: str
     old_token: str | None
     """Stored tables may know them by tokens that derive from this one."""
+    is_guest: bool
+
+    def __post_init__(self) -> None:
+        # Nobody can revoke a table's token, so it must never lead to a seat in a player's name.
+        if self.is_guest and (player := self.person.player):
+            detail = f"{player.handle} has claimed this seat, so a rematch takes their own token"
+            raise Refusal(Cause.ALREADY_CLAIMED, detail)
 
 
 class _Overtaken(Exception):
@@ -106,7 +113,8 @@ class Rematches:
         old = await self._tables.load(table_id)
         person = OldPlayer.at(old.table, old.holder_of(who))
         require_status(old.table, "a rematch", "finished", "abandoned")
-        return _Asker(person, old, self._id_after(old), who if isinstance(who, str) else None)
+        token = who if isinstance(who, str) else None
+        return _Asker(person, old, self._id_after(old), token, is_guest=token is not None)
 
     async def _chain_end(
         self, asker: _Asker, key: bytes = b""
@@ -121,7 +129,7 @@ class Rematches:
                 person = asker.person.absent_from(new.table)
             else:
                 person = OldPlayer.at(new.table, holder)
-            asker = _Asker(person, new, self._id_after(new), None)
+            asker = _Asker(person, new, self._id_after(new), None, asker.is_guest)
         detail = f"this table's rematch has been called off {limits.REMATCHES} times"
         raise Refusal(Cause.TABLE_LIMIT, f"{detail}; create a new table")
 

@@ -27,7 +27,7 @@ class Rematches(Controller):
         response_description="The caller's token and view at the next table.",
         response_headers=[LOCATION],
         links=f"start_table {WHILE_WAITING}",
-        problems="wrong_status table_full table_limit not_for_rated player_limit",
+        problems="wrong_status table_full table_limit not_for_rated player_limit already_claimed",
         need=NEW_GAME,
     )
     async def rematch(
@@ -56,7 +56,7 @@ class Rematches(Controller):
         guards=[AT_TABLE],
         response_description="The next table, if anybody has asked for it.",
         links="rematch decline_rematch",
-        problems="wrong_status table_limit too_many_streams",
+        problems="wrong_status table_limit too_many_streams already_claimed",
     )
     async def get_rematch(
         self,
@@ -82,7 +82,7 @@ class Rematches(Controller):
         status_code=200,
         guards=[AT_TABLE],
         response_description="The next table, with no seat held for you.",
-        problems="wrong_status table_limit already_seated",
+        problems="wrong_status table_limit already_seated already_claimed",
     )
     async def decline_rematch(
         self, request: ApiRequest, services: Injected[Services], views: Injected[Views], id: TableId

@@ -108,9 +108,8 @@ class Seating(Controller):
         """Make a seat that you took as a guest your own as a player.
 
         Before, during or after the game. The table joins your lists and your feed, and the seat's
-        token still works. A signed history stays as it is, and no such game is rated. Safe to
-        repeat. From then on the seat's token acts in your name, at rematches too, and cannot be
-        revoked.
+        token still works there, but leads to no rematch. A signed history stays as it is, and no
+        such game is rated. Safe to repeat.
         """
         player, table = request.auth.required_player, (await services.tables.load(id)).table
         if not table.is_over and table.holder_of(player.handle) is None:

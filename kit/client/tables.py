@@ -126,7 +126,10 @@ class TableCalls(DirectoryCalls):
         token = seat_token or self._session.seat_tokens.get(id_of(table))
         if token is None:
             raise ValueError("this client has no guest's token for that table: give `seat_token`")
-        return await self._act(table, "claim", {"seat_token": token})
+        view = await self._act(table, "claim", {"seat_token": token})
+        if self._session.seat_tokens.get(id_of(table)) == token:
+            del self._session.seat_tokens[id_of(table)]  # It would be refused a rematch.
+        return view
 
     async def withdraw_seek(self, table: Ref) -> None:
         """Unlike `leave`, it is refused once the game has begun."""

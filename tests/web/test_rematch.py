@@ -37,6 +37,16 @@ def finished_game(people):
     return table
 
 
+def test_a_guest_who_has_just_taken_a_handle_sits_at_the_rematch_under_it(arrive):
+    ivy, rowan = people = arrive(), arrive()
+    old = finished_game(people)
+    handle = ivy.choose_handle()
+    ivy.visit(f"table/{old}")
+    ivy.button("Rematch").click()
+    expect(ivy.prompt).to_contain_text(re.compile("Waiting for .Rowan"))
+    assert rowan.api("/rematch")["table"]["seats"][0]["player"]["handle"] == handle
+
+
 def test_friends_talk_after_the_end_and_the_rematch_waits_for_each_in_their_own_seat(arrive):
     ivy, rowan, sorrel = people = arrive(), arrive(**TOUCH), arrive()
     old = finished_game(people)

@@ -13,17 +13,21 @@ function unlessFinal(error) {
   return unlessRefused(error);
 }
 
+/** @param {import("./storage.js").Ticket | null} ticket */
+const isUnclaimed = (ticket) => ticket?.token && !ticket.claimedBy;
+
+/** @param {string} id */
+export async function claimGuestSeat(id) {
+  const [player, ticket] = [account(), ticketFor(id)];
+  const claim = `${player?.handle} ${ticket?.token}`;
+  if (!player || !isUnclaimed(ticket) || refused.has(claim)) return;
+  const body = { seat_token: ticket?.token };
+  const call = { signal: ALWAYS, token: player.token, method: "POST", body };
+  if (await request(`v1/tables/${encodeURIComponent(id)}/claim`, call).catch(unlessFinal))
+    amendTicket(id, { claimedBy: player.handle });
+  else refused.add(claim);
+}
+
 export async function claimGuestSeats() {
-  const player = account();
-  if (!player) return;
-  const { handle, token } = player;
-  for (const id of ticketedTables((ticket) => ticket.token && !ticket.claimedBy)) {
-    const body = { seat_token: ticketFor(id)?.token };
-    const claim = `${handle} ${body.seat_token}`;
-    if (refused.has(claim)) continue;
-    const call = { signal: ALWAYS, token, method: "POST", body };
-    if (await request(`v1/tables/${encodeURIComponent(id)}/claim`, call).catch(unlessFinal))
-      amendTicket(id, { claimedBy: handle });
-    else refused.add(claim);
-  }
+  if (account()) for (const id of ticketedTables(isUnclaimed)) await claimGuestSeat(id);
 }

@@ -1,5 +1,6 @@
 // The routes of games and tables, with this browser's token for each table.
 
+import { claimGuestSeat } from "./claims.js";
 import { answerCut } from "./cut.js";
 import { command, get, Problem, randomHex, request, retryAfter, sleep, withQuery } from "./http.js";
 import { hasLine, onLine } from "./lines.js";
@@ -153,19 +154,27 @@ export class TableClient {
     await this.#send(label, `${this.path}/${route}`, body, route === "leave" ? "left" : undefined);
   }
 
+  /** A guest's token leads to no rematch once its seat is claimed, which may be under way. */
+  async #rematchToken() {
+    await claimGuestSeat(this.id);
+    return tokenFor(this.id);
+  }
+
   /** @returns {Promise<View>} */
   async rematch() {
-    return (await this.#send("Rematch", `${this.path}/rematch`, {}, "seated")).table;
+    const letter = { label: "Rematch", path: `${this.path}/rematch`, effect: "seated" };
+    return (await send({ ...letter, token: await this.#rematchToken() })).table;
   }
 
   async declineRematch() {
-    const { token, path } = this;
-    await send({ label: "Decline", path: `${path}/rematch`, method: "DELETE", token });
+    const token = await this.#rematchToken();
+    await send({ label: "Decline", path: `${this.path}/rematch`, method: "DELETE", token });
   }
 
   /** @returns {Promise<Rematch>} */
-  nextTable() {
-    return this.#get("/rematch", {});
+  async nextTable() {
+    const token = await this.#rematchToken();
+    return get(this.#inWords("/rematch"), { signal: this.signal, token });
   }
 
   /** Goes on for as long as the screen does. @param {(next: Rematch) => void} receive */

@@ -49,6 +49,33 @@ def test_a_guest_who_sits_at_the_rematch_and_then_claims_is_not_seated_twice(api
     assert bo.at(rematch).view()["you"] == 1
 
 
+def test_a_claimed_seats_guest_token_leads_to_no_rematch(api):
+    guests, ann = api.people(), Player.new(api)
+    table = abandon(guests)["id"]
+    ok(ann.claim(guests[0]))
+    assert refused(guests[0].post("rematch")) == (409, "already_claimed")
+    assert ok(guests[1].get("rematch"))["table"] is None
+    rematch = ok(ann.at(table).post("rematch"), 201)["table"]["id"]
+    for answer in (
+        guests[0].post("rematch"),
+        guests[0].get("rematch"),
+        guests[0].delete("rematch"),
+    ):
+        assert refused(answer) == (409, "already_claimed")
+        assert rematch not in answer.text + str(answer.headers)
+    assert guests[0].view()["you"] == 0
+
+
+def test_nor_does_a_guests_token_from_before_a_claimed_rematch_that_was_called_off(api):
+    guests, ann = api.people(), Player.new(api)
+    abandon(guests)
+    again = api.admitted(guests[0].post("rematch"))
+    ok(ann.claim(again))
+    ok(again.post("abandon"))
+    assert refused(guests[0].post("rematch")) == (409, "already_claimed")
+    assert ok(ann.at(again.table).post("rematch"), 201)["table"]["you"] == 0
+
+
 def test_a_host_who_only_watches_can_claim_and_an_invitee_keeps_one_seat(api):
     ann, bo, watching = Player.new(api), Player.new(api), api.create()
     assert ok(ann.claim(watching))["host_name"] == ann.handle

@@ -149,6 +149,7 @@ def test_a_guest_takes_a_handle_and_their_game_and_its_proof_come_with_them(serv
         token = client.register(handle := f"P{secrets.token_hex(6)}")
         assert client.claim(early)["seats"][0]["player"]["handle"] == handle
         assert client.play(early, greedy).deal == "proved"
+        assert client.rematch(early)["host_player"]["handle"] == handle
         with drey.Client(server.url, token, folder=tmp_path) as phone:
             client.resign(late)
             assert phone.claim(late, client.seat_tokens[late["id"]])["you"] == 0
