@@ -12,11 +12,13 @@ from drey.domain.players.facts import TokenIssued
 from drey.domain.players.scopes import Scope
 from drey.domain.refusals import Cause, Refusal
 from drey.store import clock
+from drey.store.counters.rates import Rates
 from drey.store.ids import Ids
 from drey.store.players.accounts import Accounts, hash_of
 from drey.store.players.sign_ins import SignIn, SignIns
 
 CODE_SECONDS = 600
+POLL_SECONDS = 2
 TOKEN_SECONDS = 365 * 24 * 3600
 
 # Without vowels no code spells a word. Eight of these are 25 billion codes.
@@ -36,9 +38,10 @@ class GrantError(Exception):
 class DeviceGrant:
     """No token is stored. It is made as the program fetches it, from the secret device code."""
 
-    def __init__(self, sign_ins: SignIns, accounts: Accounts, ids: Ids) -> None:
+    def __init__(self, sign_ins: SignIns, accounts: Accounts, rates: Rates, ids: Ids) -> None:
         self._sign_ins = sign_ins
         self._accounts = accounts
+        self._rates = rates
         self._ids = ids
 
     async def begin(self, client_id: str, scopes: tuple[Scope, ...]) -> tuple[SignIn, str]:
@@ -84,6 +87,8 @@ class DeviceGrant:
         if client_id not in (None, sign_in.client_id):
             raise GrantError("invalid_grant", "this code was issued to another `client_id`")
         if sign_in.status == "pending":
+            if not (await self._rates.take("polls", sign_in.user_code, 1, POLL_SECONDS)).allowed:
+                raise GrantError("slow_down", "wait five seconds longer between calls from now on")
             raise GrantError("authorization_pending", "the player has not answered yet")
         if sign_in.status == "denied":
             raise GrantError("access_denied", "the player said no")

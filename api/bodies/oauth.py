@@ -64,7 +64,8 @@ class OAuthError(Record, frozen=True):
     error: Annotated[
         str,
         Meta(
-            description="`authorization_pending` means ask again. The others are final: "
+            description="`authorization_pending` means ask again, and `slow_down` that the "
+            "`interval` is also five seconds longer from now on. The others are final: "
             "`access_denied`, `expired_token`, `invalid_grant`, `invalid_request`, "
             "`invalid_scope` and `unsupported_grant_type`."
         ),

@@ -18,12 +18,11 @@ from drey.domain import limits
 from drey.domain.players.decide import LABEL_LENGTH
 from drey.domain.players.scopes import GRANTABLE, in_order
 from drey.services.container import Services
-from drey.services.device_grant import CODE_SECONDS, TOKEN_SECONDS, GrantError
+from drey.services.device_grant import CODE_SECONDS, POLL_SECONDS, TOKEN_SECONDS, GrantError
 from drey.store.players.sign_ins import SignIn
 
 UserCode = Annotated[str, PathParameter(description="The code that the program shows.")]
 
-_POLL_SECONDS = 2
 _REFUSED = {400: ResponseSpec(oauth.OAuthError, generate_examples=False)}
 
 
@@ -68,7 +67,7 @@ class OAuth(Controller):
         await SIGN_INS.spend(request.scope)
         sign_in, secret = await services.device_grant.begin(data.client_id, in_order(scopes))
         code, page = sign_in.user_code, f"{base_url(request)}/#/approve"
-        return oauth.DeviceCode(secret, code, page, f"{page}/{code}", CODE_SECONDS, _POLL_SECONDS)
+        return oauth.DeviceCode(secret, code, page, f"{page}/{code}", CODE_SECONDS, POLL_SECONDS)
 
     @post(
         "/token",
@@ -81,7 +80,8 @@ class OAuth(Controller):
     ) -> oauth.AccessToken:
         """Fetch the token, once the player has approved.
 
-        Until then the `error` is `authorization_pending`. A code gives its token only once.
+        Until then the `error` is `authorization_pending`, or `slow_down` for a call within
+        `interval` of the last. A code gives its token only once.
         """
         if data.grant_type != oauth.DEVICE_GRANT:
             raise GrantError("unsupported_grant_type", f"the only one is {oauth.DEVICE_GRANT}")
@@ -135,7 +135,8 @@ class Discovery(Controller):
             device_authorization_endpoint=f"{base}/v1/oauth/device",
             token_endpoint=f"{base}/v1/oauth/token",
             grant_types_supported=[oauth.DEVICE_GRANT],
-            response_types_supported=[],
+            # RFC 8414 requires this member, and forbids an empty list.
+            response_types_supported=["none"],
             token_endpoint_auth_methods_supported=["none"],
             scopes_supported=[*GRANTABLE],
         )

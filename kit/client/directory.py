@@ -17,6 +17,7 @@ from drey.transport.errors import BadAnswer, Problem
 Listed = AsyncGenerator[Json, None]
 
 _DEVICE_GRANT = "urn:ietf:params:oauth:grant-type:device_code"
+_SLOWER_BY_SECONDS = 5
 
 
 class DirectoryCalls:
@@ -71,13 +72,16 @@ class DirectoryCalls:
     async def sign_in(self, code: Json) -> str:
         """Waits until a player approves the code, and makes this client theirs. Gives the token."""
         form = {"grant_type": _DEVICE_GRANT, "device_code": code["device_code"]}
+        interval = code["interval"]
         while True:
             try:
                 granted = await self._session.send_form("/oauth/token", **form)
             except Problem as problem:
-                if problem.code != "authorization_pending":
+                if problem.code == "slow_down":
+                    interval += _SLOWER_BY_SECONDS
+                elif problem.code != "authorization_pending":
                     raise
-                await asyncio.sleep(code["interval"])
+                await asyncio.sleep(interval)
             else:
                 self._session.token, self._handle = granted["access_token"], None
                 return cast("str", granted["access_token"])

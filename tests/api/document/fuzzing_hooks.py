@@ -20,7 +20,13 @@ from drey.domain.catalog import GAMES
 from tests.api.client import Api, abandon, ok, play
 from tests.api.players import Player
 
-NO_TOKEN_YET = ("authorization_pending", "access_denied", "expired_token", "invalid_grant")
+NO_TOKEN_YET = (
+    "authorization_pending",
+    "slow_down",
+    "access_denied",
+    "expired_token",
+    "invalid_grant",
+)
 ANY_TOKEN = "Bearer the-right-one"
 WAITS = {str(seconds) for seconds in range(1, 61)}
 

@@ -38,7 +38,7 @@ def test_with_no_hooks_it_finds_only_contradictory_options_and_its_own_reused_ke
     assert "Test cases:" in run.stdout, run.stdout + run.stderr
     assert "= ERRORS =" not in run.stdout
     for finding in run.stdout.partition("= WARNINGS =")[0].split("Test Case ID")[1:]:
-        oauth = "authorization_pending|access_denied|expired_token|invalid_grant"
+        oauth = "authorization_pending|slow_down|access_denied|expired_token|invalid_grant"
         assert re.search(f'":"(invalid_options|idempotency_key_reused|{oauth})"', finding), finding
 
 

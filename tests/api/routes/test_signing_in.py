@@ -11,6 +11,7 @@ from drey.store.redis import keys
 from tests.api.client import Api, at_once, ok, refused
 from tests.api.players import Player
 from tests.server import Server
+from tests.waiting import until
 
 
 def asked(api, **form):
@@ -43,6 +44,16 @@ def test_a_stock_library_signs_in_from_the_metadata_alone(api, server, monkeypat
         assert stock.fetch_token(metadata["token_endpoint"], **grant)["scope"] == "read chat"
         assert stock.get(f"{server.url}/v1/me").json()["handle"] == ann.handle
         assert stock.delete(f"{server.url}/v1/me").status_code == 403
+
+
+def test_a_program_that_polls_too_fast_is_told_to_slow_down_until_it_is_answered(api, other_api):
+    ann, codes = Player.new(api), asked(api)
+    assert error_of(fetched(api, codes)) == "authorization_pending"
+    until(lambda: error_of(fetched(other_api, codes)) == "slow_down")
+    assert error_of(fetched(api, asked(api))) == "authorization_pending"
+    ok(ann.post("/me/approvals", user_code=codes["user_code"]))
+    assert (granted := fetched(api, codes)).status_code == 200
+    assert "no-store" in granted.headers["cache-control"]
 
 
 def test_the_player_sees_who_asks_for_what_and_can_revoke_it(api, other_api):
@@ -129,6 +140,7 @@ def test_json_is_refused_by_naming_the_form(api):
 def test_addresses_are_those_by_which_the_caller_came(api):
     proxied = {"Host": "club.example", "X-Forwarded-Proto": "https", "X-Forwarded-Prefix": "/drey/"}
     metadata = ok(api.get("/.well-known/oauth-authorization-server", headers=proxied))
+    AuthorizationServerMetadata(metadata).validate()
     assert metadata["token_endpoint"] == "https://club.example/drey/v1/oauth/token"
     codes = ok(api.post("/v1/oauth/device", data={"client_id": "A"}, headers=proxied))
     assert codes["verification_uri"] == "https://club.example/drey/#/approve"
