@@ -30,6 +30,7 @@ class Catalog(Mapping[str, type[AnyGame]]):
     def __init__(self) -> None:
         self._games = {game.id: game for game in _built_in()}
         self._has_installed = False
+        self._installed: set[type[AnyGame]] = set()
         self.given: list[str] = []
         """The names that were added, by which another process can add the same games."""
 
@@ -43,7 +44,10 @@ class Catalog(Mapping[str, type[AnyGame]]):
         return len(self._all())
 
     def add(self, game: type | str) -> type[AnyGame]:
-        """A subclass of `Rules`, or its `FILE.py:NAME` or `MODULE:NAME`. Raises `ValueError`."""
+        """A subclass of `Rules`, or its `FILE.py:NAME` or `MODULE:NAME`. Raises `ValueError`.
+
+        It takes the place of an installed game with its id, as an author's working copy must.
+        """
         self._all()
         rules = load_named(game, "kuhn.py:Kuhn") if isinstance(game, str) else game
         try:
@@ -67,7 +71,7 @@ class Catalog(Mapping[str, type[AnyGame]]):
         for point in sorted(entry_points(group=ENTRY_POINTS), key=lambda point: point.name):
             package = Package(point.dist.name, point.dist.version) if point.dist else None
             try:
-                self._take(point.load(), package)
+                self._installed.add(self._take(point.load(), package))
             except (Exception, SystemExit) as error:
                 _log.warning("The game %s is left out: %s", point.value, why_not_imported(error))
 
@@ -80,9 +84,10 @@ class Catalog(Mapping[str, type[AnyGame]]):
         if not isinstance(rules, type) or not issubclass(rules, Rules):
             raise RulesError("it must be a subclass of `drey.Rules`")
         game = described(cast("type", rules))
-        holder = self._games.setdefault(game.id, game)
-        if holder is not game:
+        holder = self._games.get(game.id, game)
+        if holder is not game and (package or holder not in self._installed):
             raise RulesError(f"its `id` is taken: {holder.name} {_from(holder)} is `{game.id}`")
+        self._games[game.id] = game
         game.package = game.package or package or _file_of(rules)
         return game
 

@@ -10,6 +10,7 @@ from msgspec.structs import replace
 from drey.ai.bot import Bot
 from drey.domain.catalog import game_named
 from drey.domain.games.dice import Dice
+from drey.domain.games.game import AnyGame
 from drey.domain.record import facts
 from drey.domain.record.codec import specialised, union_of
 from drey.domain.record.events import Event
@@ -89,7 +90,7 @@ class Memory:
     def _read(self, event: Json) -> None:
         """A newer server may send types and fields that no rule here depends on."""
         game = self.terms.game if self.seen else event["data"]["game"]
-        if found := _seen_facts(game).get(event["type"]):
+        if found := _seen_facts(game_named(game)).get(event["type"]):
             shape, fields = found
             data = {name: value for name, value in event["data"].items() if name in fields}
             fact = msgspec.convert(data, shape)
@@ -113,8 +114,7 @@ class Memory:
 
 
 @cache
-def _seen_facts(game_id: str) -> dict[str, tuple[type[Fact], tuple[str, ...]]]:
-    game = game_named(game_id)
+def _seen_facts(game: type[AnyGame]) -> dict[str, tuple[type[Fact], tuple[str, ...]]]:
     parts = {facts.TableCreated: game.options_type, facts.MoveMade: union_of(game.seen_move_types)}
     return {
         fact.kind: (

@@ -19,7 +19,7 @@ from msgspec import Raw, Struct
 from msgspec.json import Decoder
 
 from drey.domain.catalog import GAMES
-from drey.domain.games.game import Package, Step
+from drey.domain.games.game import AnyGame, Package, Step
 from drey.domain.record.events import FORMAT_VERSION, Event
 from drey.domain.record.facts import TABLE_FACTS, MoveMade, TableCreated, TableEnded
 from drey.domain.shapes import Fact
@@ -152,13 +152,13 @@ def _terms(envelope: _Envelope) -> Fact:
     versions = _decode_versions(envelope.data)
     steps = _steps(versions)
     data = _upcast_text(envelope, steps) if steps else envelope.data
-    return _terms_decoder(versions.game).decode(data)
+    return _terms_decoder(GAMES[versions.game]).decode(data)
 
 
 def _fact(envelope: _Envelope, game_id: str | None) -> Fact:
     if game_id is None:
         raise Undecodable(f"a table begins with `{TableCreated.kind}`")
-    decoder = _decoders(game_id).get(envelope.type)
+    decoder = _decoders(GAMES[game_id]).get(envelope.type)
     if decoder is None:
         raise Undecodable(f"there is no event type {envelope.type[:40]!r} in {game_id}")
     try:
@@ -174,13 +174,12 @@ def _upcast_text(envelope: _Envelope, steps: Iterable[Step]) -> bytes:
 
 
 @cache
-def _terms_decoder(game_id: str) -> Decoder[Fact]:
-    return Decoder(specialised(TableCreated, GAMES[game_id].options_type))
+def _terms_decoder(game: type[AnyGame]) -> Decoder[Fact]:
+    return Decoder(specialised(TableCreated, game.options_type))
 
 
 @cache
-def _decoders(game_id: str) -> dict[str, Decoder[Fact]]:
-    game = GAMES[game_id]
+def _decoders(game: type[AnyGame]) -> dict[str, Decoder[Fact]]:
     facts = (*TABLE_FACTS, *game.fact_types)
     types = {fact.kind: fact for fact in facts if fact is not TableCreated}
     types[MoveMade.kind] = specialised(MoveMade, union_of(game.move_types))

@@ -61,9 +61,9 @@ def test_a_file_is_the_same_package_with_any_line_endings(catalog, tmp_path):
     assert Catalog().add(f"{tmp_path}/kuhn.py:Kuhn").package == catalog["kuhn"].package
 
 
-def test_an_installed_game_that_fails_to_load_is_named_and_keeps_no_other_out(
-    tmp_path, monkeypatch, caplog
-):
+@pytest.fixture
+def parlour(tmp_path, monkeypatch):
+    """Installs a package with the game `own`, and a broken one."""
     (tmp_path / "sound_game.py").write_text(OWN_ID, "utf-8")
     (tmp_path / "broken_game.py").write_text("1 / 0")
     (folder := tmp_path / "parlour-2.1.dist-info").mkdir()
@@ -71,11 +71,34 @@ def test_an_installed_game_that_fails_to_load_is_named_and_keeps_no_other_out(
     points = "[drey.games]\na = broken_game:Game\nb = sound_game:Kuhn\n"
     (folder / "entry_points.txt").write_text(points)
     monkeypatch.syspath_prepend(tmp_path)
+    yield
+    del sys.modules["sound_game"]
+
+
+def test_an_installed_game_that_fails_to_load_is_named_and_keeps_no_other_out(parlour, caplog):
     games = Catalog()
     assert str(games["own"].package) == "'parlour', version '2.1'"
     [message] = caplog.messages
     assert message.startswith("The game broken_game:Game is left out: ZeroDivisionError")
-    del sys.modules["sound_game"]
+
+
+def test_a_file_takes_the_place_of_the_installed_game_with_its_id(
+    parlour, catalog, tmp_path, monkeypatch
+):
+    monkeypatch.setattr(catalog, "_games", dict(catalog))
+    monkeypatch.setattr(catalog, "given", [])
+    monkeypatch.setattr(catalog, "_has_installed", False)
+    assert drey.verify(played(match_of("own")).history()).verdict == "sound"
+    assert catalog.add("sound_game:Kuhn").package.name == "parlour"
+    for name in ("draft", "another"):
+        (tmp_path / f"{name}.py").write_text(edited("] = 7", "] = 3"), "utf-8")
+    drey.add_game(f"{tmp_path}/draft.py:Kuhn")
+    history = played(match_of("own")).history()
+    terms = json.loads(history.splitlines()[0])["data"]
+    assert (terms["package"]["name"], terms["options"]) == ("draft.py", {"hands": 3})
+    assert drey.verify(history).verdict == "sound"
+    with pytest.raises(ValueError, match="is taken: Kuhn poker from draft"):
+        drey.add_game(f"{tmp_path}/another.py:Kuhn")
 
 
 def test_a_history_names_the_package_of_a_game_from_outside_alone():
