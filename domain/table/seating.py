@@ -15,7 +15,7 @@ from drey.domain.table.guards import (
 )
 from drey.domain.table.opening import NEEDS_A_CLOCK, bot_levels
 from drey.domain.table.state import Table
-from drey.domain.terms import HOST, Seat
+from drey.domain.terms import HOST, Holder, Seat
 
 
 def join(draft: Draft, command: commands.Join, *, host: bool = False) -> None:
@@ -103,14 +103,11 @@ def unseat(draft: Draft, command: commands.Unseat) -> None:
 
 def start(draft: Draft, command: commands.Start) -> None:
     table = draft.table
-    if table.is_rematch:  # Its players race to start it, and the slower ones have done no wrong.
-        require_status(table, "starting", "waiting")
-    since, action = table.may_start_from(command.by), "start the table"
-    if table.is_rematch and table.held_seats and not command.is_confirmed:
-        since = table.acts_as_host_from(command.by)
+    if not table.is_back_for_rematch(command.by):
+        _require_acting_host(draft, command.by, "start the table")
+    elif table.held_seats and not command.is_confirmed:
         action = "give held seats to bots without sending the `version` that shows them"
-    if since is None or draft.now < since:
-        require_host(table, command.by, action)
+        _require_acting_host(draft, command.by, action)
     check_entropy(command.entropy)
     require_status(table, "starting", "waiting")
     first_seat = command.first_seat
@@ -123,6 +120,12 @@ def start(draft: Draft, command: commands.Start) -> None:
     levels = bot_levels(command.bot_levels, [occupant.level for occupant in table.seats])
     draft.record(facts.TableStarted(command.entropy, first_seat, table.seats_of("empty"), levels))
     dealing.deal_if_ready(draft)
+
+
+def _require_acting_host(draft: Draft, holder: Holder, action: str) -> None:
+    since = draft.table.acts_as_host_from(holder)
+    if since is None or draft.now < since:
+        require_host(draft.table, holder, action)
 
 
 def _seat_for(table: Table, command: commands.Join) -> Seat:

@@ -241,13 +241,16 @@ class Table(Struct):
         return min((at + wait * 1000 for at, wait in waits if wait is not None), default=None)
 
     def may_start_from(self, holder: Holder) -> Millis | None:
-        """From when, if ever. At a rematch anyone may, but for strangers who came by the lobby."""
-        if self.status == "waiting" and self.is_rematch:
-            invited = (invitation.seat for invitation in self.terms.invitations or ())
-            old_seats = *invited, *(self.terms.kept_seats or ())
-            if self.viewer(holder) in old_seats or not self.terms.listed:
-                return self.last_at
+        """From when, if ever."""
+        if self.status == "waiting" and self.is_back_for_rematch(holder):
+            return self.last_at
         return self.acts_as_host_from(holder)
+
+    def is_back_for_rematch(self, holder: Holder) -> bool:
+        """Anyone at a rematch is, but for strangers who came by the lobby."""
+        invited = (invitation.seat for invitation in self.terms.invitations or ())
+        old_seats = *invited, *(self.terms.kept_seats or ())
+        return self.is_rematch and (self.viewer(holder) in old_seats or not self.terms.listed)
 
     def acts_as_host_from(self, holder: Holder) -> Millis | None:
         """Those who sit may start the table in place of a host who is gone."""

@@ -182,7 +182,8 @@ def test_any_old_player_starts_it_but_gives_held_seats_to_bots_only_by_saying_so
     assert refused(bo.post("start")) == (403, "not_host")
     assert refused(stranger.post("start", version=view["version"])) == (403, "not_host")
     assert ok(bo.post("start", version=view["version"]))["seats"][2]["controller"] == "bot"
-    assert refused(bo.post("start", version=view["version"]))[0] == 409
+    assert refused(bo.post("start", version=view["version"])) == (409, "wrong_status")
+    assert refused(stranger.post("start")) == (403, "not_host")
 
 
 def test_a_host_who_left_the_rematch_gets_their_seat_again(api):
