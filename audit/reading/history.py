@@ -8,7 +8,6 @@ from typing import Any
 import msgspec
 
 from drey.audit.reading.scanning import Scanned, scan
-from drey.audit.reading.unpacking import A_BACKUP
 from drey.audit.report import Unreadable
 from drey.domain.record.codec import Undecodable, check_format
 from drey.domain.record.facts import TableCreated, TableEnded
@@ -75,7 +74,10 @@ def _named(first: dict[str, Any]) -> str | None:
     if "legal_moves" in first or first.keys() >= {"token", "table"}:
         return f"this is a view of a table; {_FETCH}"
     if first.get("type") == "drey_backup":
-        return A_BACKUP
+        return (
+            "this is a backup from `drey export`, not a history; `drey import` verifies each of its"
+            " tables, and `drey archive` writes the ended ones as histories"
+        )
     if first.get("type") == "drey_evidence":
         return "this is an audit's evidence, which `drey evidence` checks, and no history"
     if "verifier_key" in first:

@@ -5,19 +5,12 @@ import io
 import json
 import zlib
 from collections.abc import Callable
-from contextlib import suppress
 
 from drey.audit.report import Unreadable
 
 MOST_BYTES = 64 * 2**20
 _CHUNK_BYTES = 2**16
 _GZIP = b"\x1f\x8b"
-# Known by its first bytes, since a backup is often past the limit on size.
-_BACKUP = b'{"type":"drey_backup"'
-A_BACKUP = (
-    "this is a backup from `drey export`, not a history; `drey import` verifies each of its"
-    " tables, and `drey archive` writes the ended ones as histories"
-)
 
 
 def unpacked(content: bytes) -> bytes:
@@ -55,16 +48,11 @@ def _gunzipped(content: bytes) -> bytes:
     return plain.getvalue()
 
 
-def _begins_a_backup(chunk: bytes) -> bool:
-    with suppress(zlib.error):
-        chunk = zlib.decompressobj(zlib.MAX_WBITS | 16).decompress(chunk, len(_BACKUP))
-    return chunk.startswith(_BACKUP)
-
-
 def _copy(read: Callable[[int], bytes], content: io.BytesIO) -> None:
     while chunk := read(_CHUNK_BYTES):
-        if not content.tell() and _begins_a_backup(chunk):
-            raise Unreadable(A_BACKUP, 1)
         if content.tell() + len(chunk) > MOST_BYTES:
-            raise Unreadable(f"the input is larger than the limit of {MOST_BYTES / 2**20:.3g} MiB")
+            raise Unreadable(
+                f"the input is larger than the limit of {MOST_BYTES / 2**20:.3g} MiB;"
+                " if it is a backup, `drey import` verifies that"
+            )
         content.write(chunk)

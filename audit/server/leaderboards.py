@@ -63,7 +63,7 @@ def _accuse(context: RunContext, game: str, objection: str, lines: tuple[Line, .
 
 
 class _Reading:
-    """All of a leaderboard's pages, kept on disk while the ledger is fault up with."""
+    """All of a leaderboard's pages, kept on disk while the ledger is caught up with."""
 
     def __init__(self, context: RunContext, game: str) -> None:
         self._remote = context.remote

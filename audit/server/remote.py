@@ -75,7 +75,7 @@ class Remote:
         return self._get(f"tables/{table_id}/history", MOST_HISTORY_BYTES)
 
     def await_entries(self, table_id: str) -> None:
-        """A server holds back a proof until the ledger has fault up with its table."""
+        """A server holds back a proof until the ledger has caught up with its table."""
         self._get(f"tables/{quote(table_id, safe='')}/proof")
 
     def json(self, path: str, shape: type[T], **query: object) -> T:

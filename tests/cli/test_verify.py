@@ -284,8 +284,10 @@ def test_a_saved_view_is_a_receipt(tmp_path):
         assert drey("verify", "-", "--receipt", view, stdin=brief().history()).exit_code == code
 
 
-def test_a_backup_is_named_as_one_even_past_the_limit_on_size(monkeypatch):
+def test_a_backup_is_referred_to_import_even_past_the_limit_on_size(monkeypatch):
     backup = Path(__file__).parents[1] / "promises/released/format-1/backup"
-    monkeypatch.setattr(unpacking, "MOST_BYTES", 100)
     run = drey("verify", backup)
     assert (run.exit_code, "this is a backup" in run.stdout) == (2, True)
+    monkeypatch.setattr(unpacking, "MOST_BYTES", 100)
+    run = drey("verify", backup)
+    assert (run.exit_code, "a backup, `drey import`" in run.stdout) == (2, True)
