@@ -41,6 +41,7 @@ from drey.store.projections.callers import RunningTables, TableCallers
 from drey.store.projections.live_workers import LiveWorkers
 from drey.store.settings import StoreSettings
 from drey.store.store import Store
+from drey.store.tasks import stop
 
 _UPKEEP_SECONDS = 1.0
 
@@ -108,8 +109,7 @@ class Services(Store):
 
     async def close(self) -> None:
         if self._upkeep is not None:
-            self._upkeep.cancel()
-            await asyncio.wait([self._upkeep])
+            await stop(self._upkeep)
         with suppress(*REDIS_FAILURES):
             await asyncio.gather(self.usage.flush(), self.metrics.flush())
         await super().close()
