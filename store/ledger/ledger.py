@@ -36,7 +36,7 @@ from drey.domain.ledger.tiles import (
 from drey.store.errors import LedgerDamaged, Unavailable
 from drey.store.ledger.mending import Mending
 from drey.store.ledger.places import all_places, mend_places, place_name, place_names
-from drey.store.ledger.tiles import Head, Tiles
+from drey.store.ledger.tiles import QUEUE_KEYS, Head, Tiles
 from drey.store.redis import keys
 from drey.store.redis.link import Link, Script
 from drey.store.redis.listener import Listener
@@ -104,7 +104,7 @@ class Ledger:
     async def enter(self, entries: Sequence[bytes], origin: str, *, at: int | None = None) -> bool:
         """Publishes those that are new. False, with none entered, if the next place is not `at`."""
         named = [part for entry in entries for part in (place_name(entry), entry)]
-        touched = [keys.LEDGER_HEAD, keys.LEDGER_PLACES, keys.LEDGER_QUEUE]
+        touched = [*QUEUE_KEYS, keys.LEDGER_PLACES]
         queue = partial(self._link.run, _ENTER, touched, origin, "" if at is None else at, *named)
         if (count := await queue(durable=True)) == b"damaged":
             await self._mend_places()
@@ -209,13 +209,15 @@ class Ledger:
     async def _seal_some(self) -> bool:
         """Whether there may be more. No root is published over what a failover could take back."""
         stored_size, entries = await self._link.run(
-            _QUEUED, [keys.LEDGER_HEAD, keys.LEDGER_QUEUE], _SEALED_AT_ONCE, durable=True
+            _QUEUED, QUEUE_KEYS, _SEALED_AT_ONCE, durable=True
         )
         if not entries:
             return False
         head, size, edge = await self._mended(self._tree)
         if head.stored_size != stored_size:
             return True
+        if not all(entries):
+            entries = await self._mending().queued(size, entries)
         tiles, size = extended(size, edge, entries), size + len(entries)
         root = span_hash(0, size, nodes_in(tiles))
         if not await self.tiles.publish(head, size, root, tiles, len(entries)):

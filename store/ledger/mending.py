@@ -39,6 +39,14 @@ class Mending:
         if await self._rewrite(head, *true):
             log.warning("the ledger was damaged, and is mended")
 
+    async def queued(self, size: int, entries: list[bytes]) -> list[bytes]:
+        """The entries that follow `size`, with each that is empty worked out from its table."""
+        wanted = {index for index, entry in enumerate(entries, size) if not entry}
+        await self._find_replacements(wanted, await all_places(self._link), ())
+        if wanted - self._replacements.keys():
+            raise LedgerDamaged
+        return [self._replacements.get(index, entry) for index, entry in enumerate(entries, size)]
+
     async def _true_head(
         self, head: Head, saved: Iterable[list[bytes]]
     ) -> tuple[int, bytes] | None:

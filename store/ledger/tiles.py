@@ -11,6 +11,8 @@ from drey.store.redis import keys
 from drey.store.redis.link import Link, Script, text_of
 from drey.store.tables.archive_folders import ArchiveFolders
 
+QUEUE_KEYS = keys.LEDGER_HEAD, keys.LEDGER_QUEUE, keys.LEDGER_QUEUE_DIGESTS
+
 _PUBLISH = Script("publish_ledger")
 
 
@@ -65,7 +67,7 @@ class Tiles:
     ) -> bool:
         """`taken` entries leave the queue. False, with nothing written, if the head has moved."""
         written = [part for tile, content in tiles.items() for part in (tile.full.path, content)]
-        touched = [keys.LEDGER_HEAD, keys.LEDGER_QUEUE, keys.LEDGER_TILES]
+        touched = [*QUEUE_KEYS, keys.LEDGER_TILES]
         head = before.stored_size, size, root, taken, self._link.channel(keys.LEDGER_CHANNEL)
         return bool(await self._link.run(_PUBLISH, touched, *head, *written, durable=True))
 

@@ -1,7 +1,10 @@
 """Nothing false is signed, served or backed up, whichever part of the ledger is damaged."""
 
+import asyncio
+
 import pytest
 
+from drey.domain.ledger.entries import encode_entry, entries_of
 from drey.domain.ledger.merkle import leaf_hash, root_of
 from drey.domain.ledger.tiles import ENTRIES, Tile
 from drey.store.backup.archiving import Archiver
@@ -112,3 +115,16 @@ async def test_the_tiles_in_an_archive_are_found_by_all_and_mended_too(open_stor
     raw.flushall()
     await restored(untold, tmp_path / "backup")
     assert await all_entries(untold) == before
+
+
+async def test_an_entry_that_is_changed_in_the_queue_is_never_hashed(
+    store, other, raw, monkeypatch
+):
+    over = await (await started(store)).abandon(store)
+    entries = [*map(encode_entry, entries_of(over.table))]
+    monkeypatch.setattr(store.ledger, "seal", lambda: asyncio.sleep(0))  # It dies before that.
+    await store.ledger.enter(entries, "origin")
+    raw.lset(keys.LEDGER_QUEUE, 1, entries[1].replace(b"truffles", b"trufflez"))
+    await other.ledger.seal()
+    assert await all_entries(other) == entries
+    assert not raw.exists(keys.LEDGER_QUEUE_DIGESTS)
