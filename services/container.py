@@ -93,7 +93,9 @@ class Services(Store):
                 FeedFollower(tables, self.feeds, self.bot_games, referee, self.seeks),
                 LedgerFollower(tables, self.ledger, self.ratings, proofs.first_origin),
                 TournamentFollower(tables, director),
-                AccountFollower(accounts, self.feeds, self.lists, tournaments, referee, director),
+                AccountFollower(
+                    accounts, self.feeds, self.lists, self.learners, tournaments, referee, director
+                ),
                 AutoReviewFollower(tables, self.auto_reviews),
             ],
         )

@@ -96,5 +96,5 @@ async def _open_tables(link: Link) -> AsyncIterator[str]:
 
 
 async def _archived(folders: ArchiveFolders) -> AsyncIterator[str]:
-    for table_id in await asyncio.to_thread((await folders.all()).table_ids):
+    for table_id in await asyncio.to_thread((await folders.all()).ids):
         yield table_id

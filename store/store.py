@@ -51,7 +51,7 @@ class Store:
         self.archive = ArchiveFolders(link, settings.archive_dir)
         self.tables = tables = Tables(link, listener, self.archive, self.metrics, settings)
         self.accounts = Accounts(link, listener, self.metrics)
-        self.learners = Learners(link, self.metrics)
+        self.learners = Learners(link, self.accounts, self.archive, self.metrics)
         self.tournaments = Tournaments(link, self.metrics)
         self.logs: list[EventLog[Any]] = [
             self.accounts.log,

@@ -12,6 +12,7 @@ from drey.services.tournament_director import TournamentDirector
 from drey.store.log.outboxes import OutboxEntry
 from drey.store.players.accounts import PLAYER, Accounts
 from drey.store.players.feeds import Feeds
+from drey.store.players.learners import Learners
 from drey.store.players.lists import Lists
 from drey.store.tournaments.tournaments import Tournaments
 
@@ -26,6 +27,7 @@ class AccountFollower:
         accounts: Accounts,
         feeds: Feeds,
         lists: Lists,
+        learners: Learners,
         tournaments: Tournaments,
         referee: Referee,
         director: TournamentDirector,
@@ -33,6 +35,7 @@ class AccountFollower:
         self._accounts = accounts
         self._feeds = feeds
         self._lists = lists
+        self._learners = learners
         self._tournaments = tournaments
         self._referee = referee
         self._director = director
@@ -47,6 +50,7 @@ class AccountFollower:
                 account := await self._accounts.log.state(handle_key(handle))
             ) and account.is_closed:
                 await self._feeds.erase(handle)
+                await self._learners.log.erase(handle_key(handle))
 
     async def _leave_waiting_tables(self, handle: str) -> None:
         cursor = None

@@ -1,13 +1,16 @@
-"""Moves ended tables and the ledger's full tiles out of Redis, into the archive.
+"""Moves ended tables, epilogues, learners and the ledger's full tiles into the archive.
 
 A table waits until every follower has passed its end. Its chain is checked, both its files are
 synced and read back, and only then is its stream dropped.
 """
 
 import asyncio
+import fcntl
 import logging
 import time
+from collections.abc import Iterable
 
+from drey.domain.table.epilogue import Epilogue
 from drey.domain.terms import Millis
 from drey.store import clock
 from drey.store.atomic_files import make_folder
@@ -25,6 +28,8 @@ from drey.store.redis import keys
 from drey.store.redis.link import text_of
 from drey.store.store import Store
 from drey.store.tables.archive import Archive
+from drey.store.tables.archived_log import ArchivedLog
+from drey.store.tables.codec import TABLE
 
 log = logging.getLogger("drey.archive")
 
@@ -38,11 +43,12 @@ _TIDY_SECONDS = 3600
 
 
 class Archiver:
-    """Any number may run at once, since all write the same files."""
+    """Any number may run at once."""
 
     def __init__(self, store: Store, *, in_data_folder: bool = False) -> None:
         self._store = store
         self._in_data_folder = in_data_folder
+        self._endless = {log.codec.kind: log for log in store.logs if isinstance(log, ArchivedLog)}
 
     async def move_all(self, ended_by: Millis, tally: Tally) -> None:
         """Looks at every table in Redis."""
@@ -62,6 +68,8 @@ class Archiver:
 
         ids = sorted({id async for id in store.tables.streams.ids()})
         await tally.each(ids, len(ids), move)
+        while await self.move_due(ended_by, with_tables=False):
+            pass
         await self._move_tiles(archive)
 
     async def run(self, after_seconds: float) -> None:
@@ -83,24 +91,28 @@ class Archiver:
                 pass  # The API processes tell of an outage.
             await asyncio.sleep(min(_LONGEST_PAUSE_SECONDS, max(after_seconds, 1)))
 
-    async def move_due(self, ended_by: Millis) -> int:
-        """Some of the tables that are listed as ended. It writes nothing if there are none."""
+    async def move_due(self, ended_by: Millis, *, with_tables: bool = True) -> int:
+        """Some of the streams that are listed as due. It writes nothing if there are none."""
         link, archive, moved = self._store.link, None, 0
         span = "-inf", ended_by, "BYSCORE", "LIMIT", 0, _AT_ONCE
         reads = (link.call("ZRANGE", keys.ended(shard), *span) for shard in range(keys.SHARDS))
         for shard, due in enumerate(await asyncio.gather(*reads)):
             awaited = await self._store.outboxes.ids_with_news(shard) if due else set()
             for member in due:
-                if (table_id := text_of(member)) in awaited:
+                kind, _, id = text_of(member).rpartition(":")
+                if id in awaited or not (kind or with_tables):
                     continue
                 archive = archive or await self._opened()
                 try:
-                    await self._move(archive, table_id)
-                    moved += 1
+                    if kind:
+                        moved += await self._move_so_far(archive.of(kind), id)
+                    else:
+                        await self._move(archive, id)
+                        moved += 1
                 except NoSuchStream:
                     await link.call("ZREM", keys.ended(shard), member)
                 except (Damaged, LeftAlone, TooNew) as error:
-                    log.error("table %s is not archived: %s", table_id, error)
+                    log.error("%s %s is not archived: %s", kind or "table", id, error)
                     await link.call("ZADD", keys.ended(shard), "XX", ended_by + _PUT_OFF, member)
         if archive is not None:
             await self._move_tiles(archive)
@@ -123,9 +135,26 @@ class Archiver:
             raise NoSuchStream  # A backup has put it back in play.
         if not whole.is_archived:
             await asyncio.to_thread(_write, archive, table_id, whole.entries)
-        for handle in table.ever_players:
-            await store.feeds.forget_table(handle, table_id)
+        await self._forget(table_id, table.ever_players)
         await store.tables.drop(table_id)
+
+    async def _move_so_far(self, archive: Archive, id: str) -> bool:
+        """False if the stream has grown meanwhile, and so is still due."""
+        if (log := self._endless.get(archive.kind)) is None:
+            raise NoSuchStream
+        if await self._store.learners.is_erased(archive.kind, id):
+            await asyncio.to_thread(archive.remove, id)
+            await log.erase(id)
+            raise NoSuchStream
+        whole = await log.read_whole(id)
+        await asyncio.to_thread(_write_in_turn, archive, id, whole.entries)
+        if isinstance(state := whole.snapshot.state, Epilogue):
+            await self._forget(id, (claim.player.handle for claim in state.claims))
+        return await log.trim(id, whole.snapshot.tip)
+
+    async def _forget(self, table_id: str, handles: Iterable[str]) -> None:
+        for handle in handles:
+            await self._store.feeds.forget_table(handle, table_id)
 
     async def _move_tiles(self, archive: Archive) -> None:
         ledger = self._store.ledger
@@ -136,16 +165,26 @@ class Archiver:
                 await ledger.tiles.drop(tile)
 
 
-def _write(archive: Archive, table_id: str, entries: list[Entry]) -> None:
+def _write_in_turn(archive: Archive, id: str, entries: list[Entry]) -> None:
+    """For a file that grows, which a slower archiver would otherwise shorten."""
+    make_folder(folder := archive.history_path(id).parent)
+    with (folder / ".lock").open("a") as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX)
+        _write(archive, id, entries)
+
+
+def _write(archive: Archive, id: str, entries: list[Entry]) -> None:
     try:
-        earlier = archive.read(table_id) or []
+        earlier = archive.read(id) or []
     except Damaged:
         earlier = []
     if (shared := min(len(earlier), len(entries))) and not earlier[shared - 1].resembles(
         entries[shared - 1]
     ):
-        raise LeftAlone(table_id, "the archive holds a different history of it")
+        raise LeftAlone(id, "the archive holds a different history of it", archive.kind)
+    if archive.kind != TABLE and earlier[: len(entries)] == entries:
+        entries = earlier
     # Written even if it is there: a run that died may have left it unsynced.
-    archive.write(table_id, entries)
-    if archive.read(table_id) != entries:
-        raise LeftAlone(table_id, "its file does not read back as it was written")
+    archive.write(id, entries)
+    if archive.read(id) != entries:
+        raise LeftAlone(id, "its file does not read back as it was written", archive.kind)

@@ -38,6 +38,7 @@ async def export(store: Store, path: Path, auditor: Auditor, tally: Tally) -> No
     header = Header(BACKUP_FORMAT, *await store.signers.read(), checkpoint)
     written = path.with_name(f"{path.name}.partial") if path.exists() else path
     found: set[tuple[str, str]] = set()
+    is_erased = store.learners.is_erased
     with writing_backup(written, header) as backup:
         async for entries in store.ledger.entries(0, size):
             backup.add_entries(entries)
@@ -53,9 +54,10 @@ async def export(store: Store, path: Path, auditor: Auditor, tally: Tally) -> No
             return "exported"
 
         for log in reversed(store.logs):
-            ids = await log.all_ids()
-            found.update((log.codec.kind, id) for id in ids)
-            await tally.each(ids, len(ids), partial(save, log), log.codec.kind)
+            kind = log.codec.kind
+            ids = [id for id in await log.all_ids() if not await is_erased(kind, id)]
+            found.update((kind, id) for id in ids)
+            await tally.each(ids, len(ids), partial(save, log), kind)
 
     lost = await tables_lost(store, size, [id for kind, id in found if kind == TABLE])
     if lost and (why := await store.archive.out_of_reach()):
@@ -64,7 +66,7 @@ async def export(store: Store, path: Path, auditor: Auditor, tally: Tally) -> No
         tally.warnings.append(lost)
     if written == path:
         return
-    if gone := _only_in(path, found):
+    if gone := [" ".join(each) for each in _only_in(path, found) if not await is_erased(*each)]:
         tally.faults.append(
             f"{path} holds what this server has lost: {some_of(gone)}. `drey import` restores "
             "that, or delete the file to go on without"
@@ -76,11 +78,10 @@ async def export(store: Store, path: Path, auditor: Auditor, tally: Tally) -> No
         sync_folder(path.parent)
 
 
-def _only_in(earlier: Path, found: set[tuple[str, str]]) -> list[str]:
-    """No stream is ever deleted, so one that only an earlier backup holds has been lost."""
+def _only_in(earlier: Path, found: set[tuple[str, str]]) -> list[tuple[str, str]]:
     try:
         with earlier.open("rb") as file:
             streams = BackupReader(file).streams()
-            return [f"{kind} {id}" for kind, id, _ in streams if (kind, id) not in found]
+            return [(kind, id) for kind, id, _ in streams if (kind, id) not in found]
     except NotABackup:
         return []

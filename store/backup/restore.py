@@ -1,6 +1,5 @@
 """Puts a verified backup into Redis: what is missing, behind or damaged, and nothing else."""
 
-import asyncio
 from collections import defaultdict
 from collections.abc import Container
 from functools import partial
@@ -34,13 +33,15 @@ async def restore(
     rederiving = Rederiving(store, tally)
 
     async def put_back(log: EventLog[Any], saved: SavedStream) -> str:
+        if await store.learners.is_erased(saved.kind, saved.id):
+            return "left out, as deleted"
         while (outcome := await _put_back(log, saved, tally, replace_damaged)) is None:
             pass
         await rederiving.stream(log, saved.id)
         return outcome
 
-    async def take_in(table_id: str) -> str:
-        await rederiving.stream(store.tables, table_id)
+    async def take_in(log: EventLog[Any], id: str) -> str:
+        await rederiving.stream(log, id)
         return "found in the archive"
 
     await _restore_keys(store, backup.header, tally)
@@ -60,8 +61,8 @@ async def restore(
             saved for saved in backup.streams() if saved.kind == kind and saved.id in ids[kind]
         )
         await tally.each(sound, len(ids[kind]), partial(put_back, log), kind)
-    later = set(await asyncio.to_thread((await store.archive.all()).table_ids)) - ids[TABLE]
-    await tally.each(sorted(later), len(later), take_in)
+        later = set(await log.all_ids()) - ids[kind] - {id async for id in log.streams.ids()}
+        await tally.each(sorted(later), len(later), partial(take_in, log), kind)
     await rederiving.finish(with_ledger=is_sound)
 
 

@@ -233,7 +233,7 @@ class EventLog(Generic[SnapshotT]):
     def _archived_pages(
         self, id: str, after: int, known: SnapshotT | None, last: int | None
     ) -> AsyncIterator[Page]:
-        """For a stream that is not in Redis. Only tables are archived."""
+        """For a stream that is not in Redis. Only tables leave no key there."""
         raise NoSuchStream
 
 

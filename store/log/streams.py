@@ -8,7 +8,8 @@ nobody.
 
 import os
 import sys
-from collections.abc import AsyncIterator, Sequence
+from collections.abc import AsyncIterator, Awaitable, Sequence
+from typing import Any
 
 import msgspec
 
@@ -44,6 +45,9 @@ class Page(msgspec.Struct, frozen=True):
 
 
 class Streams:
+    starts_in_redis = True
+    """Whether a stream that Redis holds has all its entries there."""
+
     def __init__(self, link: Link, kind: str) -> None:
         self._link = link
         self._kind = kind
@@ -57,9 +61,7 @@ class Streams:
         room: int = PAGE_BYTES,
     ) -> Page | None:
         """The entries after a version, or after 0 if `head` is given and is not that version's."""
-        span = after, head, "+" if last is None else last, room
-        reply = await self._link.run(_READ, [keys.stream(id, self._kind)], *span)
-        if reply is None:
+        if (reply := await self._read(id, after, head, last, room)) is None:
             return None
         length, last_id, after, found = reply
         if not length:
@@ -94,6 +96,7 @@ class Streams:
             [[_as_string(field) for field in entry.fields()] for entry in entries],
             writes,
             [(self._link.channel(channel), message) for channel, message in messages],
+            self.starts_in_redis,
         )
         outcome = await self._link.run(_APPEND, touched, _pack(plan), durable=True)
         if tip[0] == 0 and outcome != b"conflict":
@@ -104,7 +107,7 @@ class Streams:
 
     async def remains(self, id: str) -> tuple[dict[bytes, Entry], bytes]:
         """What is left of a damaged stream, by Redis's ids, and the last id that it ever had."""
-        reply = await self._link.run(_READ, [keys.stream(id, self._kind)], 0, "", "+", sys.maxsize)
+        reply = await self._read(id, 0, "", None, sys.maxsize)
         _, last_id, _, found = reply or (0, b"0-0", 0, [])
         return {at: Entry.from_fields(fields) for at, fields in found}, last_id
 
@@ -122,6 +125,10 @@ class Streams:
         """Every stream in Redis, some perhaps twice. It scans, so it is no use to a request."""
         async for key in self._link.scan(keys.stream_pattern(self._kind)):
             yield keys.id_in(key)
+
+    def _read(self, id: str, after: int, head: str, last: int | None, room: int) -> Awaitable[Any]:
+        span = after, head, "+" if last is None else last, room
+        return self._link.run(_READ, [keys.stream(id, self._kind)], *span)
 
     async def _first_missing(self, id: str) -> int:
         version = 1

@@ -1,19 +1,28 @@
 """Players' practice. It has a stream beside the account's, which every token's check must read."""
 
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 
 from drey.domain.players.handles import handle_key
 from drey.domain.puzzles.facts import PracticeBegan, PracticeFact
 from drey.domain.puzzles.learner import Learner, evolve
 from drey.domain.terms import Millis
 from drey.store.counters.metrics import Metrics
+from drey.store.errors import Damaged, TooNew
 from drey.store.log.codec import Effects
 from drey.store.log.entries import Retry
-from drey.store.log.fact_log import FactCodec, FactLog, Folded
+from drey.store.log.fact_log import FactCodec, Folded
+from drey.store.players.accounts import Accounts
 from drey.store.redis.link import Link
+from drey.store.tables.archive_folders import ArchiveFolders
+from drey.store.tables.archived_log import ArchivedLog, due_for_the_archive
 
 LEARNER = "learner"
 
+MOST_ATTEMPTS = 60_000
+"""Nothing more is recorded after so many, since a backup would refuse a much longer stream."""
+_ATTEMPTS_A_GAME = 10
+"""A reviewed game, with its puzzles, takes the room of so many."""
 _CACHED = 1_000
 
 
@@ -30,16 +39,26 @@ class LearnerCodec(FactCodec[Learner, PracticeFact]):
     def effects(
         self, before: Folded[Learner] | None, after: Folded[Learner], *, is_retold: bool
     ) -> Effects:
-        return Effects()
+        return Effects([due_for_the_archive(LEARNER, self.id_of(after.state))])
 
 
 class Learners:
-    def __init__(self, link: Link, metrics: Metrics) -> None:
+    def __init__(
+        self, link: Link, accounts: Accounts, archive: ArchiveFolders, metrics: Metrics
+    ) -> None:
         codec = LearnerCodec(LEARNER, PracticeFact)
-        self.log = FactLog[Learner, PracticeFact](link, codec, metrics, _CACHED)
+        self.log = ArchivedLog[Learner, PracticeFact](link, codec, archive, metrics, _CACHED)
+        self._accounts = accounts
 
     async def of(self, handle: str) -> Learner:
         return await self.log.state(handle_key(handle)) or Learner(handle)
+
+    async def is_erased(self, kind: str, id: str) -> bool:
+        """Whether a stream is the practice of a player who has deleted their account."""
+        with suppress(Damaged, TooNew):
+            account = await self._accounts.log.state(id) if kind == LEARNER else None
+            return account is not None and account.is_closed
+        return False
 
     async def record(
         self,
@@ -48,6 +67,11 @@ class Learners:
         retry: Retry | None = None,
     ) -> None:
         async def facts(learner: Learner | None) -> Sequence[PracticeFact]:
-            return decide(learner) if learner else [PracticeBegan(handle), *decide(Learner(handle))]
+            if learner is None:
+                return [PracticeBegan(handle), *decide(Learner(handle))]
+            attempts = sum(progress.attempts for progress in learner.by_game.values())
+            is_full = attempts + _ATTEMPTS_A_GAME * len(learner.reviewed) >= MOST_ATTEMPTS
+            return [] if is_full else decide(learner)
 
-        await self.log.record(handle_key(handle), facts, retry)
+        if not await self.is_erased(LEARNER, handle_key(handle)):
+            await self.log.record(handle_key(handle), facts, retry)

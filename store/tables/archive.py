@@ -1,4 +1,4 @@
-"""Files that never change: ended tables' histories and side fields, and the ledger's full tiles."""
+"""The files of streams that have left Redis, with their side fields, and the ledger's tiles."""
 
 import gzip
 import os
@@ -17,12 +17,13 @@ from drey.store.redis import keys
 
 _SUFFIX = ".jsonl.gz"
 _LINE_BYTES = 2**20
+_SIDE_BYTES = 16 * 2**20
 _LEDGER = ".ledger"
 """The folder of full tiles. Like the side files it is hidden from `drey verify`."""
 
 
-def _history_name(table_id: str) -> str:
-    return f"{keys.shard_of(table_id)}/{table_id}{_SUFFIX}"
+def _history_name(id: str) -> str:
+    return f"{keys.shard_of(id)}/{id}{_SUFFIX}"
 
 
 def _write_shared(path: Path, content: bytes) -> None:
@@ -39,49 +40,58 @@ class Archive:
     A file is looked for in each of the folders, and a new one goes to the first.
     """
 
-    def __init__(self, *folders: str | Path) -> None:
+    def __init__(self, *folders: str | Path, kind: str = "table") -> None:
         self.folders = [Path(folder) for folder in folders]
+        self.kind = kind
 
-    def history_path(self, table_id: str) -> Path:
-        return self._path(_history_name(table_id))
+    def of(self, kind: str) -> "Archive":
+        """The part for streams that are not tables. It is hidden from `drey verify`."""
+        return Archive(*(folder / f".{kind}" for folder in self.folders), kind=kind)
 
-    def read(self, table_id: str) -> list[Entry] | None:
-        return list(self.entries(table_id)) if self.has(table_id) else None
+    def history_path(self, id: str) -> Path:
+        return self._path(_history_name(id))
 
-    def has(self, table_id: str) -> bool:
-        return self._found(_history_name(table_id)) is not None
+    def read(self, id: str) -> list[Entry] | None:
+        return list(self.entries(id)) if self.has(id) else None
 
-    def entries(self, table_id: str) -> Iterator[Entry]:
+    def has(self, id: str) -> bool:
+        return self._found(_history_name(id)) is not None
+
+    def entries(self, id: str) -> Iterator[Entry]:
         try:
-            file = gzip.open(self.history_path(table_id))  # noqa: SIM115
+            file = gzip.open(self.history_path(id))  # noqa: SIM115
         except OSError as error:
             raise ArchiveUnreadable from error
         number = 0
         try:
-            with file:
-                beside = self._side_path(table_id).read_bytes()
-                sides = msgspec.json.decode(beside, type=dict[int, Entry])
+            with file, self._side_path(id).open("rb") as beside:
+                sides = msgspec.json.decode(beside.read(_SIDE_BYTES), type=dict[int, Entry])
                 for number, line in enumerate(iter(partial(file.readline, _LINE_BYTES), b""), 1):
                     if number > MOST_ENTRIES or file.tell() > MOST_STREAM_BYTES:
-                        raise Damaged(table_id, "its archived file is longer than any table")
+                        raise Damaged(id, "its archived file is longer than any may be", self.kind)
                     yield replace(sides.get(number, Entry(b"")), line=line.rstrip(b"\r\n"))
         except (OSError, EOFError, zlib.error, ValueError) as error:
-            raise Damaged(table_id, "its archived files cannot be read") from error
+            raise Damaged(id, "its archived files cannot be read", self.kind) from error
         if not number:
-            raise Damaged(table_id, "it has no events")
+            raise Damaged(id, "it has no events", self.kind)
 
-    def write(self, table_id: str, entries: Sequence[Entry]) -> None:
+    def write(self, id: str, entries: Sequence[Entry]) -> None:
         sides = {n: replace(entry, line=b"") for n, entry in enumerate(entries, 1)}
         beside = msgspec.json.encode({n: side for n, side in sides.items() if side != Entry(b"")})
         history = gzip.compress(b"".join(entry.line + b"\n" for entry in entries), mtime=0)
-        # The history comes last, since it is what says that the table is archived.
+        # The history comes last, since it is what says that the stream is archived.
         for path, content in (
-            (self._side_path(table_id), beside),
-            (self.history_path(table_id), history),
+            (self._side_path(id), beside),
+            (self.history_path(id), history),
         ):
             _write_shared(path, content)
 
-    def table_ids(self) -> list[str]:
+    def remove(self, id: str) -> None:
+        while self.has(id):
+            self._side_path(id).unlink(missing_ok=True)
+            self.history_path(id).unlink(missing_ok=True)
+
+    def ids(self) -> list[str]:
         shards = (folder / str(shard) for folder in self.folders for shard in range(keys.SHARDS))
         names = (name for shard in shards if shard.is_dir() for name in os.listdir(shard))  # noqa: PTH208
         ids = {name.removesuffix(_SUFFIX) for name in names if name.endswith(_SUFFIX)}
@@ -110,6 +120,6 @@ class Archive:
             return folder / name
         return None
 
-    def _side_path(self, table_id: str) -> Path:
+    def _side_path(self, id: str) -> Path:
         # Hidden, so that `drey verify` can be pointed at the whole folder.
-        return self.history_path(table_id).with_name(f".{table_id}.side.json")
+        return self.history_path(id).with_name(f".{id}.side.json")

@@ -6,11 +6,13 @@ from drey.domain.table.epilogue import ChatLine, Epilogue, EpilogueFact, evolve
 from drey.domain.terms import Millis
 from drey.store.counters.metrics import Metrics
 from drey.store.log.codec import Effects
-from drey.store.log.fact_log import FactCodec, FactLog, Folded
+from drey.store.log.fact_log import FactCodec, Folded
 from drey.store.log.outboxes import OutboxEntry
 from drey.store.redis import keys
 from drey.store.redis.link import Link
 from drey.store.redis.listener import Listener
+from drey.store.tables.archive_folders import ArchiveFolders
+from drey.store.tables.archived_log import ArchivedLog, due_for_the_archive
 
 EPILOGUE = "epilogue"
 
@@ -33,12 +35,15 @@ class EpilogueCodec(FactCodec[Epilogue, EpilogueFact]):
         """After a claim the followers look at the table afresh, and so list it for its player."""
         table_id, known = after.state.table, before.state.claims if before else ()
         news = None if after.state.claims == known else OutboxEntry(table_id)
-        return Effects(messages=[(keys.table_channel(table_id), EPILOGUE)], news=news)
+        messages = [(keys.table_channel(table_id), EPILOGUE)]
+        return Effects([due_for_the_archive(EPILOGUE, table_id)], messages, news)
 
 
-class Epilogues(FactLog[Epilogue, EpilogueFact]):
-    def __init__(self, link: Link, listener: Listener, metrics: Metrics) -> None:
-        super().__init__(link, EpilogueCodec(EPILOGUE, EpilogueFact), metrics, _CACHED)
+class Epilogues(ArchivedLog[Epilogue, EpilogueFact]):
+    def __init__(
+        self, link: Link, listener: Listener, archive: ArchiveFolders, metrics: Metrics
+    ) -> None:
+        super().__init__(link, EpilogueCodec(EPILOGUE, EpilogueFact), archive, metrics, _CACHED)
         self._listener = listener
 
     async def chat(self, table_id: str, after: int) -> list[ChatLine]:

@@ -53,7 +53,7 @@ class Tables(EventLog[StoredTable]):
         self._link = link
         self._listener = listener
         self._archive = archive
-        self.epilogues = Epilogues(link, listener, metrics)
+        self.epilogues = Epilogues(link, listener, archive, metrics)
 
     async def find_with_claims(self, table_id: str) -> StoredTable | None:
         """With the claims made since its end, which a damaged epilogue cannot give."""
@@ -133,7 +133,7 @@ class Tables(EventLog[StoredTable]):
     async def all_ids(self) -> list[str]:
         # In this order, since a table is in the archive before it leaves Redis.
         in_redis = await super().all_ids()
-        archived = await asyncio.to_thread((await self._archive.all()).table_ids)
+        archived = await asyncio.to_thread((await self._archive.all()).ids)
         return sorted({*in_redis, *archived})
 
     async def is_archived(self, table_id: str) -> bool:

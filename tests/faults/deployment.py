@@ -55,7 +55,7 @@ class Deployment(ExitStack):
     def table_ids(self):
         streams = (key for master in self.redis.masters() for key in master.keys(STREAM_PATTERN))
         in_redis = {id_in(key.decode()) for key in streams}
-        return in_redis.union(Archive(*self.folder.glob("*/data/archive")).table_ids())
+        return in_redis.union(Archive(*self.folder.glob("*/data/archive")).ids())
 
     def errors_logged(self):
         outputs = [self._earlier_output, *(server.output for server in self.servers)]

@@ -5,11 +5,14 @@ from dataclasses import dataclass
 
 from msgspec import to_builtins
 
+from drey.domain.advice import THEMES
+from drey.domain.puzzles.facts import PuzzleAttempted
+from drey.domain.puzzles.stock import stock
 from drey.domain.table import commands
-from drey.domain.table.epilogue import Said
 from drey.domain.table.views import view_of
 from drey.store.backup.archiving import Archiver
 from drey.store.counters.usage import Limits
+from drey.store.log.entries import Retry
 from drey.store.redis import keys
 from tests.source import ROOT
 from tests.store.playing import caught_up, seek, started, terms, waiting
@@ -41,6 +44,11 @@ async def new_players(store, *handles):
     return [(await store.accounts.register(handle, "person"))[0].identity for handle in handles]
 
 
+async def attempt(store, handle, key=None):
+    fact = PuzzleAttempted(next(iter(stock("nuts"))), "nuts", next(iter(THEMES)), {}, True)
+    await store.learners.record(handle, lambda _: [fact], key and Retry(key * 16, bytes(16)))
+
+
 @dataclass
 class Club:
     handles: list[str]
@@ -60,16 +68,14 @@ class Club:
     @classmethod
     async def _held_in(cls, store):
         ann, bob, cat = players = await new_players(store, "ann", "bob", "cat")
-        await rated_game(store, ann, bob)
+        archived = await rated_game(store, ann, bob)
+        await store.epilogue_commands.chat(archived, ann, "Good game")
+        for handle in ("ann", "bob"):
+            await attempt(store, handle)
         await caught_up(store)
         await Archiver(store).move_due(2**60)
-        ended = await rated_game(store, bob, cat)
-        await store.learners.record("bob", lambda _: [])
-
-        async def chat(_):
-            return [Said(ended, 0, "bob", "Good game")]
-
-        await store.tables.epilogues.record(ended, chat)
+        await store.epilogue_commands.chat(await rated_game(store, bob, cat), bob, "Good game")
+        await attempt(store, "bob")
         await waiting(store, listed=True)
         await started(store, player=cat, turn_seconds=600)
         await store.referee.create(terms(player=ann, rated=True, start="now"))

@@ -1,7 +1,9 @@
 """Damage to any one key stays small, and the manual's remedy undoes it."""
 
+import hashlib
 import inspect
 import re
+from itertools import product
 
 import pytest
 
@@ -11,7 +13,7 @@ from drey.store.ledger.places import place_name
 from drey.store.log.outboxes import OutboxEntry
 from drey.store.redis import keys
 from tests.store.club import Club, documented_keys, new_players, rated_game
-from tests.store.playing import caught_up, exported, reindexed, restored
+from tests.store.playing import caught_up, exported, reindexed, restored, until_true
 
 pytestmark = pytest.mark.anyio
 
@@ -72,6 +74,7 @@ async def add_brief_keys(store, raw, club):
     entry = encode_entry(entries_of(newest.table)[0])
     raw.hset(keys.LEDGER_PLACES, place_name(entry), raw.hlen(keys.LEDGER_PLACES))
     raw.rpush(keys.LEDGER_QUEUE, entry)
+    raw.sadd(keys.LEDGER_QUEUE_DIGESTS, hashlib.sha1(entry).hexdigest())
     await store.outboxes.set_aside(OutboxEntry(club.tables[0]))
     raw.sadd(keys.BEING_TAKEN_IN, "a step")
     for key in (keys.HAS_ARCHIVE, keys.TOURNAMENT_SWEEP, keys.barrier(0), keys.outbox_lease(0)):
@@ -88,17 +91,29 @@ async def ledger_of(store):
 
 
 @pytest.mark.slow
-async def test_each_kind_of_key_is_lost_and_changed_in_turn(open_store, raw, tmp_path, subtests):
+async def test_each_kind_of_key_is_lost_and_changed_in_turn(
+    open_store, raw, tmp_path, subtests, caplog
+):
     archive, backup = tmp_path / "archive", tmp_path / "backup.gz"
     store = await open_store(archive_dir=str(archive))
     club = await Club.held_in(store)
     await add_brief_keys(store, raw, club)
     filled = (key for key in raw.keys("drey:*") if raw.type(key) != b"stream" or raw.xlen(key))
     stored = {key: raw.dump(key) for key in filled}
+    types = {key: raw.type(key) for key in stored}
     assert (await exported(store, backup)).faults == []
     await caught_up(store)
     answers, ledger = await club.answers(store), await ledger_of(store)
     await store.close()
+
+    async def followed(store):
+        """A follower that fails is tried again without end, and holds up its whole shard."""
+        async with store.following.running():
+            await until_true(lambda: is_level(store))
+
+    async def is_level(store):
+        assert "following failed" not in caplog.text
+        return not any(await store.outboxes.lengths())
 
     async def trial(key, bits, remedy):
         raw.flushall()
@@ -109,18 +124,19 @@ async def test_each_kind_of_key_is_lost_and_changed_in_turn(open_store, raw, tmp
             raw.delete(key)
         store = await open_store(archive_dir=str(archive))
         try:
+            caplog.clear()
             await store.uptime.beat()
             for subject, ask in club.questions().items():
                 if not key.endswith(f":{subject}".encode()):
                     await ask(store)
             await rated_game(store, *await new_players(store, "dan", "eve"))
-            await caught_up(store)
+            await followed(store)
             assert (await store.ratings.of("dan"))["truffles"].games == 1
             if "`drey import`" in remedy:
                 assert (await restored(store, backup)).faults == []
             elif "`drey reindex`" in remedy:
                 assert (await reindexed(store)).faults == []
-            await caught_up(store)
+            await followed(store)
             assert await club.answers(store) == answers
             # The last of the club's entries had not been entered, so it has no fixed place.
             entries = await ledger_of(store)
@@ -131,7 +147,9 @@ async def test_each_kind_of_key_is_lost_and_changed_in_turn(open_store, raw, tmp
 
     for name, (pattern, remedy) in DOCUMENTED.items():
         found = sorted(key for key in stored if re.fullmatch(pattern.encode(), key))
-        # An entry is queued for a moment only, and is not checked there.
-        for bits in (0,) if name == "{ledger}:queue" else (0, 0x01, 0x80):
-            with subtests.test(key=name, bits=bits):
-                await trial(found[0], bits, remedy)
+        # A stream that is all in the archive leaves a string.
+        by_type = {types[key]: key for key in reversed(found)}
+        assert by_type, name
+        for key, bits in product(by_type.values(), (0, 0x01, 0x80)):
+            with subtests.test(key=key.decode(), bits=bits):
+                await trial(key, bits, remedy)

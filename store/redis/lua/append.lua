@@ -3,16 +3,18 @@
 -- Redis rolls nothing back, so every check comes before the first write. The line above makes a
 -- full Redis refuse the script whole. A message is only a nudge, so a refusal of one is ignored.
 local stream, retry_notes = KEYS[1], KEYS[2]
-local version, head, nonce, retry_key, entries, writes, messages = unpack(cmsgpack.unpack(ARGV[1]))
+local version, head, nonce, retry_key, entries, writes, messages, starts_in_redis =
+  unpack(cmsgpack.unpack(ARGV[1]))
 
 local kind = redis.call('TYPE', stream).ok
-if kind ~= 'stream' and (kind ~= 'none' or version > 0) then return 'conflict' end
+local is_archived = kind == 'string' and redis.call('GET', stream) == version .. '-' .. head
+if kind ~= 'stream' and not is_archived and (kind ~= 'none' or version > 0) then return 'conflict' end
 
 if kind == 'stream' then
   local tip = redis.call('XREVRANGE', stream, '+', '-', 'COUNT', 1)[1]
   -- A line ends with its hash, a quote and a brace.
   if not tip or tip[1] ~= version .. '-0' or string.sub(tip[2][2], -66, -3) ~= head
-      or redis.call('XLEN', stream) ~= version then
+      or starts_in_redis and redis.call('XLEN', stream) ~= version then
     local first = redis.call('XRANGE', stream, version + 1, version + 1)[1]
     return first and first[2][#first[2]] == nonce and 'repeated' or 'conflict'
   end
@@ -34,6 +36,7 @@ end
 
 for index, fields in ipairs(entries) do
   if index == 1 then
+    if is_archived then redis.call('DEL', stream) end
     fields[#fields + 1] = 'n'
     fields[#fields + 1] = nonce
   end

@@ -6,7 +6,8 @@ local stream, after, head, last, room = KEYS[1], tonumber(ARGV[1]), ARGV[2], ARG
 
 local kind = redis.call('TYPE', stream).ok
 if kind == 'none' then return false end
-if kind ~= 'stream' then return {0, '0-0', 0, {}} end
+-- A string names the tip of a stream that is all in the archive.
+if kind ~= 'stream' then return {0, kind == 'string' and redis.call('GET', stream) or '0-0', 0, {}} end
 
 local summary, last_id = redis.call('XINFO', 'STREAM', stream), nil
 for index = 1, #summary, 2 do
