@@ -33,8 +33,12 @@ class StoreSettings(Struct, frozen=True, kw_only=True):
         float, Meta(description="Days without an event after which a table is abandoned.", gt=0)
     ] = 30.0
     wait_replicas: Annotated[
-        int, Meta(description="Replicas that must hold a command before it is answered.", ge=0)
-    ] = 0
+        Annotated[int, Meta(ge=0)] | None,
+        Meta(
+            description="Replicas that must hold a command before it is answered. "
+            "By default all that Redis has at the time."
+        ),
+    ] = None
     redis_timeout: Annotated[
         float, Meta(description="Seconds of silence after which Redis counts as away.", gt=0)
     ] = 3.0

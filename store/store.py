@@ -127,5 +127,5 @@ class Store:
         return await health.warnings(self.link)
 
     async def _start(self) -> None:
-        await self.link.topology.refresh()
+        await self.link.start()
         await health.require_fit(self.link)

@@ -11,7 +11,7 @@ silent Redis after the timeout.
 import asyncio
 import hashlib
 import time
-from collections.abc import AsyncIterator, Iterator, Sequence
+from collections.abc import AsyncIterator, Awaitable, Iterator, Sequence
 from importlib.resources import files
 from typing import Any
 
@@ -22,6 +22,7 @@ from drey.store.redis.batching import Argument, Batcher, Command
 from drey.store.redis.keys import barrier
 from drey.store.redis.location import Node, locate
 from drey.store.redis.meter import note_write
+from drey.store.redis.replicas import Replicas
 from drey.store.redis.topology import Topology
 from drey.store.settings import StoreSettings
 
@@ -42,8 +43,20 @@ class Link:
     def __init__(self, settings: StoreSettings) -> None:
         self.topology = Topology(locate(settings.redis_url), settings.redis_timeout)
         self.timeout = settings.redis_timeout
-        self.replicas = settings.wait_replicas
+        self._replicas = Replicas(settings.wait_replicas, self.topology, self._replication_info)
         self._batchers: dict[tuple[Node, int], Batcher] = {}
+
+    @property
+    def replicas(self) -> int:
+        """The most that a durable call waits for."""
+        return self._replicas.most
+
+    async def start(self) -> None:
+        """Finds the masters, and counts their replicas."""
+        await self.topology.refresh()
+        await self.ping()
+        for node in self.topology.masters:
+            await self._replicas.needed_at(node)
 
     def channel(self, name: str) -> str:
         """What to publish on for a channel of `keys`. Unlike keys, channels span databases."""
@@ -53,7 +66,7 @@ class Link:
     async def call(self, name: str, key: str, *arguments: Argument, durable: bool = False) -> Any:
         """A `durable` call writes what is to be kept.
 
-        It counts against its caller's budget, and is answered once the replicas asked for have it.
+        It counts against its caller's budget, and is answered once the replicas have it.
         """
         if durable:
             note_write(arguments)
@@ -114,9 +127,10 @@ class Link:
         while True:
             node = self.topology.node_for(target) if isinstance(target, str) else target
             try:
+                replicas = await self._replicas.needed_at(importer or node) if durable else 0
                 if importer is None:
-                    return await self._batcher(node, durable).send(command)
-                return await self._batcher(importer, durable).send(("ASKING",), command)
+                    return await self._batcher(node, replicas).send(command)
+                return await self._batcher(importer, replicas).send(("ASKING",), command)
             except exceptions.OutOfMemoryError as error:
                 if resent:  # The first sending may have been stored.
                     raise Unavailable("Redis is out of memory") from error
@@ -154,9 +168,11 @@ class Link:
             if time.monotonic() > deadline:
                 raise Unavailable("Redis is moving this data to another server")
 
-    def _batcher(self, node: Node, durable: bool) -> Batcher:
+    def _replication_info(self, node: Node) -> Awaitable[bytes]:
+        return self._batcher(node, 0).send(("INFO", "replication"))
+
+    def _batcher(self, node: Node, replicas: int) -> Batcher:
         # Reads have a connection of their own when writes wait for replicas.
-        replicas = self.replicas if durable else 0
         batcher = self._batchers.get((node, replicas))
         if batcher is None:
             connection = self.topology.location.connection(node)

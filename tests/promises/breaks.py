@@ -2,6 +2,8 @@
 
 _LOWER = ("minimum", "exclusiveMinimum", "minLength", "minItems")
 _UPPER = ("maximum", "exclusiveMaximum", "maxLength", "maxItems")
+_NEW_DEFAULTS = {("--wait-replicas", "0", "None")}
+"""Flags whose default has changed from and to these, each with its step in the changelog."""
 
 
 def breaks(old, new):
@@ -38,15 +40,17 @@ def _call_breaks(name, old, new):
 def _has_changed(was, now):
     return (
         now.get("takes") != was.get("takes")
-        or (now.get("default") != was.get("default") and not _is_raised_limit(was, now))
+        or (now.get("default") != was.get("default") and not _may_have_new_default(was, now))
         or now["required"] > was["required"]
         or not set(was.get("choices", ())) <= set(now.get("choices", ()))
         or _is_tighter(was, now)
     )
 
 
-def _is_raised_limit(was, now):
-    """A server with it accepts all that it did."""
+def _may_have_new_default(was, now):
+    """It is announced, or a raised limit, with which a server accepts all that it did."""
+    if (*was["names"][:1], was.get("default"), now.get("default")) in _NEW_DEFAULTS:
+        return True
     is_limit = any(name.endswith("-limit") for name in was["names"])
     return is_limit and 0 < float(was["default"]) < float(now["default"])
 

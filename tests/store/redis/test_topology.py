@@ -115,7 +115,7 @@ async def test_neither_a_move_nor_its_retry_is_answered_before_a_replica_has_it(
 ):
     master = servers.redis()
     replica = servers.replica_of(master)
-    patient = await open_store(master.url, wait_replicas=1)
+    patient = await open_store(master.url)
     party = await started(patient)
     assert replica.client.xlen(keys.stream(party.id)) == party.table.version
     hasty = await persisting(lambda: open_store(master.url, wait_replicas=1, redis_timeout=0.5))
