@@ -23,11 +23,13 @@ one playing of it. **ply** counts a table's moves, and **version** its events.
 
 To play, with no knowledge of the rules:
 
-1. `create_table` with a `name`, and keep the `token`.
+1. `create_table` with a `game`, `seats`, your `name` and `"cut": true`, and keep the `token`.
 2. `start_table`. Every empty seat gets a bot.
-3. While the view's `legal_moves` is empty, `get_table` with `after` set to the view's `version`.
-4. `make_move` with the view's `ply` and one item of `legal_moves`, unchanged.
-5. Go on from 3 until `status` is `finished`.
+3. `cut_deal` with a `pledge`, and again with its `entropy`, which proves that nobody chose the
+   deal. A table with no `cut` skips this, and its deal cannot be proved.
+4. While the view's `legal_moves` is empty, `get_table` with `after` set to the view's `version`.
+5. `make_move` with the view's `ply` and one item of `legal_moves`, unchanged.
+6. Go on from 4 while `status` is `playing`.
 
 To play many tables, `register_player` and send that token with every call. `get_feed` then tells of
 each invitation, turn and ending, and `seek_table` finds company.

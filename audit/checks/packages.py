@@ -25,5 +25,5 @@ def other_package(game_id: Any, named: Any) -> str | None:
     own = f"has them from {game.package}" if game else "lacks them"
     return (
         f"the rules of {game_id[:40]!r} are from {package}, and this Drey {own}: "
-        "if you trust that code, install it or give it with --game"
+        "if you trust that code, install it or give it with --game, or in Python to drey.add_game"
     )
