@@ -78,6 +78,19 @@ def test_on_a_phone_long_names_and_every_score_can_be_read_and_a_hint_marks_a_bu
     visitor.check_in_view(visitor.page.locator(".larder b"))
 
 
+def test_on_a_phone_a_leaders_handle_stays_on_one_line(arrive):
+    def with_a_leader(route):
+        figures = {"rating": 1612, "deviation": 290, "games": 1200, "place": None}
+        leader = {"handle": "nutcracker_2000_v2", "kind": "program", "provisional": True}
+        route.fulfill(json=route.fetch().json() | {"items": [leader | figures]})
+
+    visitor = arrive(**TOUCH)
+    visitor.page.route("**/leaderboard*", with_a_leader)
+    visitor.visit("leaders")
+    assert visitor.link("nutcracker_2000_v2").evaluate("(it) => it.getClientRects().length") == 1
+    visitor.check_in_view(visitor.page.get_by_role("cell"))
+
+
 def test_on_a_phone_a_cell_is_picked_and_then_the_deed(arrive):
     visitor = arrive(**TOUCH)
     visitor.sit_down("squirrels")

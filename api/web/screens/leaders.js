@@ -41,13 +41,12 @@ export async function leadersPage(root, [id], signal) {
     const rows = items.map(
       ({ handle, kind, place, provisional, rating, deviation, games: played }) => [
         place ?? "–",
-        [playerLink(handle), " ", kind === "program" && h("span.tag", {}, "program")],
         [
-          h("b", {}, Math.round(rating)),
-          h("small", {}, ` ± ${Math.round(deviation)}`),
-          " ",
-          provisional && h("span.tag", {}, "provisional"),
+          playerLink(handle),
+          kind === "program" && [" ", h("span.tag", {}, "program")],
+          provisional && [" ", h("span.tag", {}, "provisional")],
         ],
+        [h("b", {}, Math.round(rating)), " ", h("small", {}, `±\u00a0${Math.round(deviation)}`)],
         played,
       ],
     );
