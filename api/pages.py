@@ -2,6 +2,7 @@
 
 import hashlib
 import mimetypes
+from functools import cache
 from importlib.metadata import distribution
 from pathlib import Path
 from typing import Any
@@ -21,9 +22,16 @@ from litestar.types import ASGIApp, Receive, Scope, Send
 
 from drey.api.http.exception_handler import answer_problem
 from drey.api.http.headers import is_current
+from drey.api.linking import linked_script, linked_styles
 from drey.domain.catalog import GAMES
 
 WEB = Path(__file__).parent / "web"
+LINKED = {
+    "main.js": linked_script,
+    "check/worker.js": linked_script,
+    "styles/page.css": linked_styles,
+}
+"""The files that are served together with all that they import."""
 
 _STATIC = Path(__file__).parent / "static"
 _SWAGGER_UI = Path(str(distribution("swagger-ui-py").locate_file("swagger_ui/static")))
@@ -53,7 +61,7 @@ def pages() -> Router:
     )
     return Router(
         "/",
-        route_handlers=[_web_page, _own_board, web, _reference_page, reference],
+        route_handlers=[_web_page, _linked_file, _own_board, web, _reference_page, reference],
         middleware=[revalidated],
         # What a file system says of a name that no file could have.
         exception_handlers={ValueError: _no_such_file, InternalServerException: _no_such_file},
@@ -64,6 +72,17 @@ def pages() -> Router:
 @get("/")
 async def _web_page() -> File:
     return _page(WEB / "index.html")
+
+
+@get([f"/web/{name}" for name in LINKED], middleware=[COMPRESSED])
+async def _linked_file(request: Request[Any, Any, Any]) -> Response[str]:
+    name = request.scope["path_template"].removeprefix("/web/")
+    return Response(_linked(name), media_type=mimetypes.guess_type(name)[0])
+
+
+@cache
+def _linked(name: str) -> str:
+    return LINKED[name](WEB / name)
 
 
 @get("/web/boards/{name:str}")

@@ -11,8 +11,10 @@
 // - coach/: learning from a game, puzzles and insights.
 // - table/: what all games share: pacing, picking, the prompt, the log, chat and the review.
 // - games/GAME/: one game's board and drawings. Its words come from the API. It fills in `Game` of
-//   `types.d.ts`, and is listed in `games/index.js`.
+//   `types.d.ts`, and `games/index.js` finds it by the game's id.
 // - ui/, styles/: drawing to the DOM, controls, the guard against slips, and colours.
+//
+// The server joins this module and all that it imports into one answer. See `api/linking.py`.
 
 import { ALWAYS, Problem } from "./client/http.js";
 import { meetServer } from "./client/keys.js";
@@ -144,7 +146,7 @@ async function route() {
 
 async function noteTurns() {
   games = await knownGames(ALWAYS);
-  const views = openTables ?? [];
+  const views = openTables();
   keepTurns((id) => views.some((view) => view.id === id) || location.hash.includes(id));
   for (const view of views) {
     const name = games.find(({ id }) => id === view.game)?.name ?? view.game;

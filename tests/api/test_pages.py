@@ -1,6 +1,8 @@
+from pathlib import Path
+
 import pytest
 
-from drey.api.pages import WEB
+from drey.api.pages import LINKED, WEB
 from tests.api.client import Api, refused
 from tests.api.contract import OPERATIONS
 from tests.server import Server
@@ -50,9 +52,9 @@ def test_every_file_of_the_page_is_served_with_its_type_and_revalidated(api):
     files = [path for path in WEB.rglob("*") if path.suffix in MEDIA_TYPES]
     assert files
     for path in files:
-        url = f"/web/{path.relative_to(WEB).as_posix()}"
-        answer = api.get(url)
-        assert answer.content == path.read_bytes()
+        name = path.relative_to(WEB).as_posix()
+        answer = api.get(url := f"/web/{name}")
+        assert answer.text == LINKED.get(name, Path.read_text)(path)
         assert answer.headers["content-type"].split(";")[0] == MEDIA_TYPES[path.suffix]
         assert answer.headers["cache-control"] == "no-cache"
         assert api.get(url, headers={"If-None-Match": answer.headers["etag"]}).status_code == 304
@@ -102,6 +104,15 @@ def test_the_reference_shows_every_operation_with_no_other_host(server, page):
     assert errors == []
 
 
+def test_the_front_page_needs_one_script_and_few_other_files(server, page):
+    asked = []
+    page.on("request", lambda request: asked.append(request.url.removeprefix(server.url)))
+    page.goto(server.url)
+    page.get_by_role("button", name="Play Hide Your Nuts").wait_for()
+    assert [path for path in asked if path.endswith(".js")] == ["/web/main.js"]
+    assert len([path for path in asked if path.startswith("/web/")]) <= 10
+
+
 def test_a_page_on_another_origin_can_play_and_an_event_source_stops(api, other_api, page):
     page.goto(f"{other_api.base_url}/healthz")
     seen = page.evaluate(FROM_ANOTHER_ORIGIN, str(api.base_url))
@@ -120,7 +131,9 @@ def test_origins_can_be_narrowed(server, tmp_path):
         assert "Origin" in api.get("/v1/games").headers["vary"]
 
 
-@pytest.mark.parametrize("path", ["/openapi.json", f"/web/{LONGEST.relative_to(WEB).as_posix()}"])
+@pytest.mark.parametrize(
+    "path", ["/openapi.json", "/web/main.js", f"/web/{LONGEST.relative_to(WEB).as_posix()}"]
+)
 def test_files_are_compressed_for_whoever_asks(api, path):
     packed, plain = api.get(path), api.get(path, headers={"Accept-Encoding": "identity"})
     assert packed.headers["content-encoding"] == "gzip"

@@ -117,9 +117,14 @@ def test_a_hand_of_oh_hell_can_be_seen_and_reached_on_every_screen(visitor):
 
 
 def test_a_game_with_no_board_is_played_from_its_text(visitor):
-    visitor.page.route("**/games/truffles/index.js", lambda route: route.abort())
+    def without_its_folder(route):
+        route.fulfill(
+            response=(page := route.fetch()),
+            body=page.text().replace("games/truffles/index.js", "none"),
+        )
+
+    visitor.page.route("**/main.js", without_its_folder)
     visitor.sit_down("truffles")
     board = visitor.api("?text=true")["text"]["board"]
     expect(visitor.page.locator("pre.felt")).to_have_text(board)
     visitor.play_until(lambda: visitor.ply >= 4)
-    visitor.excuse("truffles/index.js")

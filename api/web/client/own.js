@@ -34,11 +34,14 @@ const LEAST_PAUSE = 400;
 /** Fires `change` when `openTables` or `alarms` has been renewed, and `signed-out` if the player's token was revoked. */
 export const own = new EventTarget();
 
-/** Those that are not over. None until they are known. @type {View[] | null} */
-export let openTables = null;
+/** @type {{openTables: View[], alarms: string[]}} */
+const known = { openTables: [], alarms: [] };
 
-/** The ids of the tables at which a check has failed. @type {string[]} */
-export let alarms = [];
+/** Those that are not over, as far as they are known. */
+export const openTables = () => known.openTables;
+
+/** The ids of the tables at which a check has failed. */
+export const alarms = () => known.alarms;
 
 /** Seats' tokens that were refused are kept: their table may be on another server that had this address. */
 const strangers = new Set();
@@ -116,8 +119,8 @@ async function renew() {
   views.forEach(answerCut);
   views.push(...(await followUnlisted(views)));
   views.unshift(...(await findOffers((id) => !isStrange(id))));
-  alarms = (await recordsWith("alarm")).map(({ id }) => id);
-  openTables = [...new Map(views.map((view) => [view.id, view])).values()].filter(
+  known.alarms = (await recordsWith("alarm")).map(({ id }) => id);
+  known.openTables = [...new Map(views.map((view) => [view.id, view])).values()].filter(
     ({ ending }) => !ending,
   );
   own.dispatchEvent(new Event("change"));

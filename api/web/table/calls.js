@@ -71,7 +71,7 @@ function newsCall(games) {
 }
 
 function alarmCall() {
-  const id = alarms.find((each) => !isOnScreen(each));
+  const id = alarms().find((each) => !isOnScreen(each));
   return (
     id &&
     h(

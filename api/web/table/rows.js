@@ -11,7 +11,7 @@ import { whoseTurn } from "./prompt.js";
 
 /** Those that call come first. */
 export const ownTables = () =>
-  (openTables ?? []).toSorted(
+  openTables().toSorted(
     (a, b) => Number(calls(b) !== "") - Number(calls(a) !== "") || b.created_at - a.created_at,
   );
 
