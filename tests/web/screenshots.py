@@ -1,4 +1,4 @@
-"""Retakes the pictures in docs/images: `python -m tests.web.screenshots [GAME...]`."""
+"""Retakes the pictures in docs/images: `python -m tests.web.screenshots [NAME...]`."""
 
 import io
 import sys
@@ -20,17 +20,29 @@ MOMENTS = {
 }
 
 
-def retake(visitor, game):
+def show_game(visitor, game):
     seats, has_come = MOMENTS[game]
     visitor.sit_down(game, seats, seed=None)
     visitor.play_through_api(visitor.keen_move, lambda view: has_come(view["state"]))
+
+
+def show_review(visitor):
+    visitor.sit_down("truffles", 3, seed=None)
+    visitor.play_through_api(visitor.keen_move)
+    visitor.link("Review").click()
+    visitor.page.locator(".mistake", has_text="Lift").last.click()
+    visitor.page.locator('.piece[data-mark="Better"]').wait_for()
+
+
+def retake(visitor, name):
+    show_review(visitor) if name == "review" else show_game(visitor, name)
     picture = Image.open(io.BytesIO(visitor.page.screenshot())).convert("RGB")
     palette = picture.quantize(method=Image.Quantize.MAXCOVERAGE, kmeans=1)
-    palette.save(IMAGES / f"{game}.png", optimize=True)
+    palette.save(IMAGES / f"{name}.png", optimize=True)
 
 
 if __name__ == "__main__":
     IMAGES.mkdir(exist_ok=True)
     with tempfile.TemporaryDirectory() as folder, Server(folder) as server, chromium() as browser:
-        for name in sys.argv[1:] or MOMENTS:
+        for name in sys.argv[1:] or [*MOMENTS, "review"]:
             retake(Visitor(browser, server.url), name)
