@@ -20,7 +20,7 @@ Plan = tuple[tuple[Pattern, ...], ...]
 _TRIES = 6
 
 
-class Fixture(Struct, frozen=True):
+class Fixture(Struct, frozen=True, gc=False):
     round: int
     """From 1."""
     entrants: tuple[int, ...]

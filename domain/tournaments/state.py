@@ -4,6 +4,7 @@ import base64
 import hashlib
 from collections.abc import Iterable, Mapping
 from functools import cached_property
+from itertools import filterfalse
 from typing import Literal, assert_never
 
 from msgspec import Struct
@@ -65,12 +66,9 @@ class Tournament(Struct, frozen=True, dict=True):
     @cached_property
     def unopened(self) -> list[int]:
         """The numbers of the tables that are still to come."""
-        opened = set(self.opened)
-        return [
-            number
-            for number, fixture in enumerate(() if self.is_called_off else self.fixtures)
-            if number not in opened and self.dropped_out.isdisjoint(fixture.entrants)
-        ]
+        fixtures, gone = () if self.is_called_off else self.fixtures, self.dropped_out
+        numbers = [*filterfalse(set(self.opened).__contains__, range(len(fixtures)))]
+        return [n for n in numbers if gone.isdisjoint(fixtures[n].entrants)] if gone else numbers
 
     @property
     def in_play(self) -> list[int]:
