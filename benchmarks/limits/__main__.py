@@ -2,6 +2,7 @@
 
 import argparse
 import tempfile
+import time
 from functools import partial
 from pathlib import Path
 
@@ -11,7 +12,7 @@ from benchmarks.limits import bystander, exhaustion, loads
 from drey.cli.startup import speed_of_bots
 
 PARTS = {name: partial(bystander.measure, load=load) for name, load in loads.LOADS.items()}
-PARTS["master"] = partial(bystander.measure_master, load=loads.many_handles)
+PARTS["master"] = partial(PARTS["handles"], bystander=bystander.games_with_masters, length=2)
 PARTS["exhaustion"] = partial(exhaustion.measure)
 
 parser = argparse.ArgumentParser(usage=__doc__)
@@ -22,9 +23,11 @@ if unknown := set(given.parts) - set(PARTS):
     parser.error(f"there is no part {unknown.pop()!r}")
 
 if given.quick:
-    bystander.SECONDS, loads.LONG_GAMES, exhaustion.MEGABYTES = 3, 4, 5
+    bystander.ROUNDS, loads.LONG_GAMES, exhaustion.MEGABYTES = 1, 4, 5
 print(f"The {speed_of_bots()}.")
 for name in given.parts or PARTS:
-    print(f"{name}:")
+    print(f"{name}:", flush=True)
+    began = time.monotonic()
     with tempfile.TemporaryDirectory() as folder:
         uvloop.run(PARTS[name](Path(folder)))
+    print(f"  in {time.monotonic() - began:.0f} s")

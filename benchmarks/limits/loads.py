@@ -1,12 +1,12 @@
-"""Each load prepares itself, and then gives what is to run while the bystander is timed."""
+"""Each load prepares itself, and is begun in each round. The bystander is timed while it runs."""
 
 import asyncio
 import itertools
 import json
 import uuid
-from collections.abc import Awaitable, Callable, Coroutine, Iterator
+from collections.abc import Awaitable, Callable
 from contextlib import suppress
-from typing import Any, NamedTuple, Self
+from typing import NamedTuple, Self
 
 from benchmarks.server.client import Connection, Script, request
 from benchmarks.workers.people import Person
@@ -15,8 +15,8 @@ from drey.domain import limits
 from drey.store.tournaments.tournaments import MOST_IN_PLAY, MOST_OPEN
 from tests.server import Server
 
-Running = Coroutine[Any, Any, Any]
-Load = Callable[[Server], Awaitable[Running]]
+Running = Awaitable[object]
+Begin = Callable[[], Awaitable[Running]]
 
 HOG = 100
 """The number of the load's address, or of the first of them."""
@@ -25,6 +25,14 @@ EMOJI = "🐿" * limits.CHAT_LENGTH
 
 _LARGEST = {"game": "nuts", "seats": 10, "options": {"goal": 30}, "rounds": 62}
 _PAUSE_SECONDS = 1.05 * 60 / ApiSettings().rate_limit
+
+
+class Load(NamedTuple):
+    prepare: Callable[[Server], Awaitable[Begin]]
+    is_lasting: bool = False
+    """Whether the server goes on with it by itself."""
+    length: float = 1
+    """How long it is timed at most, as a multiple of the idle time."""
 
 
 class Organiser(NamedTuple):
@@ -46,32 +54,46 @@ class Organiser(NamedTuple):
 
     async def start(self, paths: list[str]) -> None:
         for path in paths:
-            await self.connection.post(path, self.token, {})
+            await self.connection.send(request("POST", path, self.token, {}))
 
 
-async def one_player(server: Server) -> Running:
+async def no_load() -> Running:
+    return asyncio.Event().wait()
+
+
+async def one_player(server: Server) -> Begin:
     organiser = await Organiser.at(server, HOG)
-    await organiser.start(await organiser.announce("easy"))
-    return _for_ever()
+    paths = await organiser.announce("easy")
+
+    async def begin() -> Running:
+        await organiser.start(paths)
+        return await no_load()
+
+    return begin
 
 
-async def many_handles(server: Server) -> Running:
+async def many_handles(server: Server) -> Begin:
     """29 players of one address, half of them with masters. Some of their starts are refused."""
-    started = 0
-    for level in itertools.islice(itertools.cycle(["easy", "master"]), 29):
-        organiser = await Organiser.at(server, HOG)
-        for path in await organiser.announce(level):
+    levels = itertools.islice(itertools.cycle(["easy", "master"]), 29)
+    organisers = {await Organiser.at(server, HOG): level for level in levels}
+    starts = [(each, path) for each in organisers for path in await each.announce(organisers[each])]
+
+    async def begin() -> Running:
+        started = 0
+        for organiser, path in starts:
             with suppress(RuntimeError):
                 await organiser.start([path])
                 started += 1
                 continue
             break
-    if started != MOST_IN_PLAY:
-        raise RuntimeError(f"{started} tournaments were started from one address")
-    return _for_ever()
+        if started != MOST_IN_PLAY:
+            raise RuntimeError(f"{started} tournaments were started from one address")
+        return await no_load()
+
+    return begin
 
 
-async def starts_at_once(server: Server) -> Running:
+async def starts_at_once(server: Server) -> Begin:
     """Twelve addresses, and twelve sizes, so that no schedule serves another player."""
     starts = []
     for number in range(12):
@@ -80,69 +102,71 @@ async def starts_at_once(server: Server) -> Running:
             connection = (await Person.at(server, HOG + number)).connection
             starts.append((Organiser(connection, organiser.token), path))
 
-    async def start_all() -> None:
-        await asyncio.gather(*(organiser.start([path]) for organiser, path in starts))
+    async def begin() -> Running:
+        return asyncio.gather(*(organiser.start([path]) for organiser, path in starts))
 
-    return start_all()
+    return begin
 
 
-async def late_feed_page(server: Server) -> Running:
-    """300 requests for the last page of a feed of long games, whose sender hangs up at once."""
+async def late_feed_page(server: Server) -> Begin:
+    """Requests for a late page of a feed of long games, whose sender hangs up at once."""
     player, script = await Organiser.at(server, HOG), Script.of("nuts", 1, goal=30)
-    for number in range(LONG_GAMES):
+
+    async def play(number: int) -> None:
         line = (await Person.at(server, HOG + 1 + number)).connection
         made = await line.post("/v1/tables", player.token, script.terms)
         path = f"/v1/tables/{made['table']['id']}"
         guest = await line.post(f"{path}/seats", "", {"name": "South"})
         await line.post(f"{path}/start", player.token, {"first_seat": 0})
         await line.time(script.requests(path, [player.token, guest["token"]]))
-    pages = ["/v1/me/feed?wait=0"]
-    while True:
-        page = json.loads(await player.connection.send(request("GET", pages[-1], player.token)))
-        if not page["items"]:
-            break
+
+    await asyncio.gather(*map(play, range(LONG_GAMES)))
+    # The server has perhaps closed the player's own connection, which stood idle meanwhile.
+    line, pages = (await Person.at(server, HOG)).connection, ["/v1/me/feed?wait=0"]
+    while (page := json.loads(await line.send(request("GET", pages[-1], player.token))))["items"]:
         pages.append(f"/v1/me/feed?wait=0&after={page['next']}")
     late = request("GET", pages[max(-3, -len(pages))], player.token)
 
     async def ask() -> None:
-        for _ in range(300):
-            person = await Person.at(server, HOG)
-            person.connection.writer.write(late)
-            person.leave()
-            await asyncio.sleep(_PAUSE_SECONDS)
+        person = await Person.at(server, HOG)
+        person.connection.writer.write(late)
+        person.leave()
 
-    return ask()
+    return _within_the_rate(ask)
 
 
-async def fresh_keys(server: Server) -> Running:
+async def fresh_keys(server: Server) -> Begin:
     line = (await Person.at(server, HOG)).connection
     path, tokens = await Script.of("truffles", 1).seated(line)
     head = request("POST", f"{path}/return", tokens[0]).removesuffix(b"\r\n")
     keyed = (b"%sIdempotency-Key: %d\r\n\r\n" % (head, number) for number in itertools.count())
-    return _within_the_rate(line, keyed)
+    return _within_the_rate(lambda: line.send(next(keyed)))
 
 
-async def emoji_chat(server: Server) -> Running:
+async def emoji_chat(server: Server) -> Begin:
     line = (await Person.at(server, HOG)).connection
     path, tokens = await Script.of("truffles", 1).seated(line)
     chat = request("POST", f"{path}/chat", tokens[0], {"text": EMOJI})
-    return _within_the_rate(line, itertools.repeat(chat, limits.CHATS))
+    return _within_the_rate(lambda: line.send(chat))
 
 
-async def _within_the_rate(line: Connection, requests: Iterator[bytes]) -> None:
-    for prepared in requests:
-        await asyncio.gather(line.send(prepared), asyncio.sleep(_PAUSE_SECONDS))
+def _within_the_rate(send: Callable[[], Awaitable[object]]) -> Begin:
+    async def keep_sending() -> None:
+        while True:
+            # An answer that is on its way at a round's end must still be read.
+            await asyncio.gather(asyncio.shield(send()), asyncio.sleep(_PAUSE_SECONDS))
+
+    async def begin() -> Running:
+        return keep_sending()
+
+    return begin
 
 
-async def _for_ever() -> None:
-    await asyncio.Event().wait()
-
-
-LOADS: dict[str, Load] = {
-    "tournaments": one_player,
-    "handles": many_handles,
-    "starts": starts_at_once,
-    "feed": late_feed_page,
-    "keys": fresh_keys,
-    "chat": emoji_chat,
+LOADS = {
+    "tournaments": Load(one_player, is_lasting=True),
+    "handles": Load(many_handles, is_lasting=True),
+    "starts": Load(starts_at_once, is_lasting=True, length=4),
+    "feed": Load(late_feed_page),
+    "keys": Load(fresh_keys),
+    "chat": Load(emoji_chat),
 }
