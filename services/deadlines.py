@@ -24,11 +24,11 @@ class Deadlines:
     means that another command got in first, and that one has written the entry anew.
     """
 
-    def __init__(self, referee: Referee, tables: Tables, uptime: Uptime, idle_days: float) -> None:
+    def __init__(self, referee: Referee, tables: Tables, uptime: Uptime, idle_seconds: int) -> None:
         self._referee = referee
         self._tables = tables
         self._uptime = uptime
-        self._idle_seconds = max(1, round(idle_days * 86400))
+        self._idle_seconds = idle_seconds
 
     async def call_time(self, table: Table) -> Millis | None:
         if _due_start(table):
