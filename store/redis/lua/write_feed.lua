@@ -41,17 +41,17 @@ end
 if #notes == 0 then return end
 
 -- Neither Redis's clock nor a key's expiry is used, since a brief step would empty every feed.
-local cutoff = string.format('%d', now - keep_millis)
+local cutoff = now - keep_millis
 local next_id = string.format('%d-*', math.max(now, tonumber(string.match(last, '%d+'))))
-if redis.call('EXISTS', feed) == 0 then
+-- The oldest is looked at first: Redis reads a whole stream to find that none is before an id.
+local oldest = redis.call('XRANGE', feed, '-', '+', 'COUNT', 1)[1]
+if not oldest then
   redis.call('HSET', positions, ':floor', last)
-else
-  local stale = redis.call('XREVRANGE', feed, cutoff, '-', 'COUNT', 1)[1]
-  if stale then
-    redis.call('XTRIM', feed, 'MINID', stale[1])
-    redis.call('XDEL', feed, stale[1])
-    redis.call('HSET', positions, ':floor', stale[1])
-  end
+elseif tonumber(string.match(oldest[1], '%d+')) <= cutoff then
+  local stale = redis.call('XREVRANGE', feed, string.format('%d', cutoff), '-', 'COUNT', 1)[1][1]
+  redis.call('XTRIM', feed, 'MINID', stale)
+  redis.call('XDEL', feed, stale)
+  redis.call('HSET', positions, ':floor', stale)
 end
 -- The news is the cursor that these follow, and then a line for each.
 local news = {last}
