@@ -7,6 +7,7 @@ followers that write those indexes check from the other side, and nothing slips 
 from collections.abc import Sequence
 
 from drey.domain.players.handles import handle_key
+from drey.services.followers.follower import Follower
 from drey.services.referee import Referee
 from drey.services.tournament_director import TournamentDirector
 from drey.store.log.outboxes import OutboxEntry
@@ -19,7 +20,7 @@ from drey.store.tournaments.tournaments import Tournaments
 _TABLES_AT_ONCE = 100
 
 
-class AccountFollower:
+class AccountFollower(Follower):
     name = "accounts"
 
     def __init__(

@@ -4,13 +4,14 @@ from collections.abc import Sequence
 
 from drey.domain.record.facts import Identity
 from drey.services.auto_reviews import AutoReviews, reviewed_seats
+from drey.services.followers.follower import Follower
 from drey.services.followers.milestones import milestones_in
 from drey.store.log.outboxes import OutboxEntry
 from drey.store.tables.milestones import Reason
 from drey.store.tables.table_log import Tables
 
 
-class AutoReviewFollower:
+class AutoReviewFollower(Follower):
     name = "auto-reviews"
 
     def __init__(self, tables: Tables, reviews: AutoReviews) -> None:

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 
 from drey.domain.record import facts
 from drey.domain.table.state import Table
+from drey.services.followers.follower import Follower
 from drey.services.followers.milestones import Milestone, milestones_in
 from drey.services.referee import Referee
 from drey.services.seeks import Seeks
@@ -14,13 +15,14 @@ from drey.store.players.bot_games import BotGames, lone_player
 from drey.store.players.feed_items import ItemType, Note
 from drey.store.players.feeds import Feeds, Position, Telling
 from drey.store.players.lists import memberships
+from drey.store.tables.codec import TABLE
 from drey.store.tables.milestones import Reason
 from drey.store.tables.table_log import Tables
 
 _FOLLOWS = Reason.BEGAN | Reason.ENDED | Reason.SEATS | Reason.TURN | Reason.CUT | Reason.ASKED
 
 
-class FeedFollower:
+class FeedFollower(Follower):
     name = "players"
 
     def __init__(
@@ -31,6 +33,9 @@ class FeedFollower:
         self._bot_games = bot_games
         self._referee = referee
         self._seeks = seeks
+
+    def wants(self, entry: OutboxEntry) -> bool:
+        return entry.kind == TABLE
 
     async def take(self, news: Sequence[OutboxEntry]) -> None:
         """Each player is told in order, and all players at once."""
@@ -53,9 +58,10 @@ class FeedFollower:
                 waiting[table.id] = table
         if len(by_player) == 1:  # As for most moves, where a task would be much of the cost.
             await self._feeds.tell(*by_player.popitem())
-        await asyncio.gather(*map(self._feeds.tell, by_player, by_player.values()))
-        # Only now, since an account that closes later is followed by the lists just written.
-        await asyncio.gather(*map(self._referee.remove_absentees, waiting.values()))
+        else:
+            await asyncio.gather(*map(self._feeds.tell, by_player, by_player.values()))
+        if waiting:  # Only now, since an account that closes later is followed by those lists.
+            await asyncio.gather(*map(self._referee.remove_absentees, waiting.values()))
 
     async def _restore(self, table: Table) -> None:
         """What a command would have noted beside the table, had it not come from a backup."""

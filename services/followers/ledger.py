@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from drey.domain.ledger.entries import encode_entry, entries_of
+from drey.services.followers.follower import Follower
 from drey.services.followers.milestones import milestones_in
 from drey.store.ledger.ledger import Ledger
 from drey.store.ledger.ratings import Ratings
@@ -11,7 +12,7 @@ from drey.store.tables.milestones import Reason
 from drey.store.tables.table_log import Tables
 
 
-class LedgerFollower:
+class LedgerFollower(Follower):
     name = "ledger"
 
     def __init__(self, tables: Tables, ledger: Ledger, ratings: Ratings, origin: str) -> None:

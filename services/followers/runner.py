@@ -8,7 +8,7 @@ from typing import Any
 
 from drey.services.followers.follower import Follower
 from drey.store.errors import TooNew, Unavailable
-from drey.store.log.outboxes import PAGE, SHARDS, OutboxEntry, Outboxes, Posted
+from drey.store.log.outboxes import LINGER_SECONDS, PAGE, SHARDS, OutboxEntry, Outboxes, Posted
 from drey.store.tasks import stop
 
 log = logging.getLogger("drey.followers")
@@ -16,8 +16,6 @@ log = logging.getLogger("drey.followers")
 _SWEEP_SECONDS = 2.0
 """News is only a nudge, so every outbox is also looked at this often."""
 _IDLE_SWEEP_SECONDS = 30.0
-_LINGER_SECONDS = 0.25
-"""Positions are stored with the next read, which waits this long for news to share it with."""
 _RETRY_SECONDS = 1.0
 
 
@@ -98,20 +96,20 @@ class Following:
                 len(page) == PAGE for page, last in zip(pages, passed, strict=True) if last
             )
             if not has_more and not news.is_set():
-                with suppress(TimeoutError):
-                    async with asyncio.timeout(_LINGER_SECONDS if any(passed) else _RETRY_SECONDS):
-                        await news.wait()
+                seconds = LINGER_SECONDS if any(passed) else _RETRY_SECONDS
+                alarm = asyncio.get_running_loop().call_later(seconds, news.set)
+                await news.wait()
+                alarm.cancel()
 
     async def _hand_over(self, follower: Follower, page: Sequence[Posted]) -> Posted | None:
         """The last entry that the follower has passed. One that fails holds up no other."""
-        if not page:
-            return None
         try:
-            await self._take_readable(follower, [posted.entry for posted in page])
+            if news := [posted.entry for posted in page if follower.wants(posted.entry)]:
+                await self._take_readable(follower, news)
         except Exception as error:
             _report(follower.name, error)
             return None
-        return page[-1]
+        return page[-1] if page else None
 
     async def _take_readable(self, follower: Follower, news: Sequence[OutboxEntry]) -> None:
         """News of a stream that this process cannot read waits apart, and holds up no other."""

@@ -4,6 +4,7 @@ import asyncio
 from collections.abc import Sequence
 
 from drey.domain.table.state import Table
+from drey.services.followers.follower import Follower
 from drey.services.followers.milestones import milestones_in
 from drey.services.tournament_director import TournamentDirector
 from drey.store.log.outboxes import OutboxEntry
@@ -12,7 +13,7 @@ from drey.store.tables.table_log import Tables
 from drey.store.tournaments.tournaments import TOURNAMENT
 
 
-class TournamentFollower:
+class TournamentFollower(Follower):
     name = "tournaments"
 
     def __init__(self, tables: Tables, director: TournamentDirector) -> None:

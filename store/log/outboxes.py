@@ -3,9 +3,10 @@
 import asyncio
 import logging
 import os
+import time
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import AbstractContextManager
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import msgspec
 
@@ -17,6 +18,8 @@ from drey.store.redis.listener import Listener
 log = logging.getLogger("drey.followers")
 
 LEASE: Millis = 3000
+LINGER_SECONDS = 0.25
+"""For how long a lease's holder may put off storing its followers' positions."""
 PAGE = 64
 SHARDS = keys.SHARDS
 
@@ -61,11 +64,16 @@ class Posted(NamedTuple):
     entry: OutboxEntry
 
 
+def _posted(found: Sequence[Any]) -> list[Posted]:
+    return [Posted(id, text, _decode(text)) for id, (_, text) in found]
+
+
 class Outboxes:
     def __init__(self, link: Link, listener: Listener) -> None:
         self._link = link
         self._listener = listener
         self._me = os.urandom(8).hex()
+        self._stored_at = [0.0] * SHARDS
 
     def hearing(self, on_news: Callable[[int | None], None]) -> AbstractContextManager[None]:
         """Calls `on_news` with each shard whose outbox grows, or None if some were missed."""
@@ -80,6 +88,9 @@ class Outboxes:
 
         The call waits for replicas, so no follower acts on what a failover could still take back.
         """
+        if page := await self._read_on(shard, *done.values()):
+            return [page for _ in done]
+        self._stored_at[shard] = time.monotonic()
         cursors = [
             part for name, last in done.items() for part in (name, *(last or (b"", b""))[:2])
         ]
@@ -90,8 +101,17 @@ class Outboxes:
         if isinstance(reply, int):
             return reply
         found, places = reply
-        pages = [[Posted(id, text, _decode(text)) for id, (_, text) in page] for page in found]
+        pages = [*map(_posted, found)]
         return [pages[place] for place in places]
+
+    async def _read_on(self, shard: int, last: Posted | None, *others: object) -> list[Posted]:
+        """What follows `last`, with no write, if followers who have just leased are all there."""
+        is_leased = time.monotonic() < self._stored_at[shard] + LINGER_SECONDS
+        if not (last and is_leased and others.count(last) == len(others)) or self._link.replicas:
+            return []
+        found = await self._link.call("XRANGE", keys.outbox(shard), last.id, "+", "COUNT", PAGE + 1)
+        is_there = found and (found[0][0], found[0][1][1]) == last[:2]  # A failover may take it.
+        return _posted(found[1:]) if is_there else []
 
     async def announce(self, id: str, kind: str = "table") -> None:
         """Has followers look at a stream afresh, whether it is in Redis or in the archive."""

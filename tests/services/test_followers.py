@@ -19,6 +19,9 @@ class Notebook:
     def __init__(self, name="notebook", error=None):
         self.name, self.error, self.milestones = name, error, []
 
+    def wants(self, entry):
+        return True
+
     async def take(self, news):
         if self.error:
             raise self.error
