@@ -3,7 +3,7 @@
 A feed holds no cards: an item is filled in through the seat's filter, and left out if a failover
 took its event back. Each note also stands for its table's events since the note before.
 
-A feed keeps the 24 hours up to its newest item, and the archiver drops it after a week without one.
+A feed keeps the 24 hours up to its newest item, and the archiver drops it after 24 without one.
 Deleting an account erases its feed and lists. After an import or a reindex, a running server
 rebuilds the lists, and tells of each invitation and turn that is awaited and was not told before.
 """
@@ -30,7 +30,6 @@ from drey.store.redis.listener import Listener
 from drey.store.tables.table_log import Tables
 
 KEPT_HOURS = 24
-QUIET_FEED_KEPT: Millis = 7 * 86_400_000
 CURSOR_PATTERN = r"^(now|[0-9]{1,15}-[0-9]{1,9})$|^[0-9]{1,15}-[0-9]{1,9}-[0-9]{1,9}$"
 
 Notes = list[tuple[str, Note]]
@@ -100,7 +99,7 @@ class Feeds:
         """A feed is trimmed as it grows, so one that has stopped growing would stay for ever."""
         async for key in self._link.scan(keys.stream_pattern("feed")):
             for newest, _ in await self._link.call("XREVRANGE", key, "+", "-", "COUNT", 1):
-                if clock.has_surely_passed(int(newest.partition(b"-")[0]), QUIET_FEED_KEPT):
+                if clock.has_surely_passed(int(newest.partition(b"-")[0]), self.kept_millis):
                     await self._link.run(_DROP_QUIET, [key], newest)
 
     async def page(

@@ -3,7 +3,6 @@
 import pytest
 
 from drey.store import clock
-from drey.store.players.feeds import QUIET_FEED_KEPT
 from drey.store.redis import keys
 from tests.store.playing import caught_up, reindexed, started
 
@@ -32,7 +31,7 @@ async def test_a_quiet_feed_is_dropped_and_its_last_cursor_goes_on(store, raw, m
     cursor = (await store.feeds.page("ann", None, 9)).next
     await store.feeds.drop_quiet()
     assert raw.exists(keys.feed("ann"))
-    later = clock.now() + QUIET_FEED_KEPT
+    later = clock.now() + store.feeds.kept_millis
     monkeypatch.setattr(clock, "now", lambda: later)
     await store.feeds.drop_quiet()
     assert not raw.exists(keys.feed("ann"))
