@@ -126,8 +126,9 @@ def _essence(view: Json) -> Json:
 
 
 def _is_within(true: Any, shown: Any) -> bool:
+    if true == shown:
+        return True
     if isinstance(true, dict) and isinstance(shown, dict):
         return all(_is_within(value, shown.get(name)) for name, value in true.items())
-    if isinstance(true, list) and isinstance(shown, list):
-        return len(true) == len(shown) and all(map(_is_within, true, shown))
-    return bool(true == shown)
+    are_lists = isinstance(true, list) and isinstance(shown, list)
+    return are_lists and len(true) == len(shown) and all(map(_is_within, true, shown))
