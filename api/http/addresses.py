@@ -11,7 +11,6 @@ from ipaddress import IPv4Address, IPv6Address, IPv6Network, ip_address, ip_netw
 from typing import Any
 
 from litestar import Request
-from litestar.types import Scope
 
 Address = IPv4Address | IPv6Address
 
@@ -39,12 +38,6 @@ class Addresses:
     def _is_proxy(self, text: str) -> bool:
         address = _parsed(text)
         return address is not None and any(address in proxy for proxy in self._proxies)
-
-
-def address_of(scope: Scope) -> str:
-    addresses: Addresses = scope["litestar_app"].state["addresses"]
-    peer = scope.get("client")
-    return addresses.caller(peer[0] if peer else "", scope["headers"])
 
 
 def base_url(request: Request[Any, Any, Any]) -> str:

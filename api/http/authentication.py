@@ -15,7 +15,7 @@ from litestar.handlers import BaseRouteHandler, HTTPRouteHandler
 from litestar.middleware import AbstractAuthenticationMiddleware, AuthenticationResult
 from msgspec import Struct
 
-from drey.api.http.addresses import address_of
+from drey.api.http.middleware import exchange_of
 from drey.api.http.problems import ProblemError
 from drey.domain.players.account import Account
 from drey.domain.players.scopes import SCOPES, Scope
@@ -133,11 +133,11 @@ class Authentication(AbstractAuthenticationMiddleware):
     async def authenticate_request(
         self, connection: ASGIConnection[Any, Any, Any, Any]
     ) -> AuthenticationResult:
-        address, token = address_of(connection.scope), None
+        address, token = exchange_of(connection.scope).address, None
         if access_of(connection.route_handler):
             token = _bearer_token(connection.headers.get("authorization"))
         if token and is_players_token(token):
-            services: Services = connection.app.state.services
+            services: Services = connection.app.state["services"]
             account, device = await services.accounts.admit(token)
             services.presence.seen(account.handle)
             return AuthenticationResult(account, Caller(address, token, account, device.scopes))

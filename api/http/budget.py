@@ -5,7 +5,7 @@ A POST needs `WRITE`, and any other method nothing, unless its handler or contro
 
 from litestar.types import ASGIApp, Receive, Scope, Send
 
-from drey.api.http.addresses import address_of
+from drey.api.http.middleware import exchange_of
 from drey.api.settings import ApiSettings
 from drey.services.budgets import MEGABYTE, MINUTE, NOTHING, WRITE
 from drey.services.container import Services
@@ -23,7 +23,7 @@ def limits_of(settings: ApiSettings) -> Limits:
 def charge_to_address(app: ASGIApp) -> ASGIApp:
     async def charged(scope: Scope, receive: Receive, send: Send) -> None:
         services: Services = scope["litestar_app"].state["services"]
-        caller = services.callers.digest(address_of(scope))
+        caller = services.callers.digest(exchange_of(scope).address)
         usual = WRITE if scope.get("method") == "POST" else NOTHING
         await services.budgets.require(caller, scope["route_handler"].opt.get("need", usual))
         with services.budgets.charging(caller) as meter:

@@ -29,6 +29,7 @@ class Exchange(Struct):
     """What is noted about one request while it is handled."""
 
     request_id: str
+    address: str
     is_head: bool
     headers: list[Header]
     """Added to the response, whether that is the handler's or a problem."""
@@ -53,7 +54,9 @@ class OutermostMiddleware:
         if not _PLAIN_ID.fullmatch(request_id):
             request_id = random.randbytes(8).hex().encode()
         headers = [(b"x-request-id", request_id), *_ALWAYS]
-        exchange = Exchange(request_id.decode(), scope["method"] == "HEAD", headers)
+        addresses, (peer, _) = scope["litestar_app"].state["addresses"], scope["client"] or ("", 0)
+        address = addresses.caller(peer, scope["headers"])
+        exchange = Exchange(request_id.decode(), address, scope["method"] == "HEAD", headers)
         scope["state"]["exchange"] = exchange
         if exchange.is_head:  # The server drops the body, by the method in its own scope.
             scope = {**scope, "method": "GET"}

@@ -5,7 +5,6 @@ from typing import NamedTuple
 
 from litestar.types import ASGIApp, Receive, Scope, Send
 
-from drey.api.http.addresses import address_of
 from drey.api.http.middleware import exchange_of
 from drey.api.settings import ApiSettings
 from drey.store.errors import TooOften
@@ -22,9 +21,9 @@ class RateLimit(NamedTuple):
         settings, rates = state["settings"], state["services"].rates
         if not settings.rate_limit:
             return
-        quota = self.quota(settings)
-        left = await rates.take(self.name, address_of(scope), quota, self.seconds)
-        exchange, name = exchange_of(scope), b'"%b";' % self.name.encode()
+        exchange, quota = exchange_of(scope), self.quota(settings)
+        left = await rates.take(self.name, exchange.address, quota, self.seconds)
+        name = b'"%b";' % self.name.encode()
         exchange.headers[:] = (
             *(header for header in exchange.headers if not header[1].startswith(name)),
             (b"ratelimit-policy", b"%bq=%d;w=%d" % (name, quota, self.seconds)),
