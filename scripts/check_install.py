@@ -7,6 +7,7 @@ import argparse
 import json
 import os
 import re
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -22,6 +23,8 @@ OWN_BOT = """
 def choose(turn):
     return turn.legal_moves[len(turn.events) % len(turn.legal_moves)]
 """
+OUTSIDE_GAME = Path(__file__).resolve().parent.parent / "examples/games/kuhn.py"
+GIVEN = "--game", "kuhn.py:Kuhn"
 _open = urllib.request.build_opener(urllib.request.ProxyHandler({})).open
 
 
@@ -80,7 +83,8 @@ def run_an_own_bot(drey: Path, folder: Path, url: str) -> None:
 
 def use(drey: Path, folder: Path, *, compiled: bool) -> None:
     log = folder / "serve.log"
-    command = [str(drey), "serve", "--port", "0", "--bot-delay", "0"]
+    shutil.copy(OUTSIDE_GAME, folder)
+    command = [str(drey), "serve", "--port", "0", "--bot-delay", "0", *GIVEN]
     with (
         log.open("w") as errors,
         subprocess.Popen(command, cwd=folder, stdout=subprocess.PIPE, stderr=errors) as server,
@@ -94,10 +98,12 @@ def use(drey: Path, folder: Path, *, compiled: bool) -> None:
             links = re.findall(r'(?:src|href)="(web/[^"]+)"', fetch(url).decode())
             require(links and all(fetch(url + link) for link in [*links, "docs"]), "has no page")
             games = [game["id"] for game in json.loads(fetch(f"{url}v1/games"))["items"]]
+            require("kuhn" in games, "does not load an outside game")
             histories = [played(url, game) for game in games]
-            subprocess.run([drey, "verify", "--bots", *histories], cwd=folder, check=True)
+            subprocess.run([drey, "verify", "--bots", *GIVEN, *histories], cwd=folder, check=True)
             run_an_own_bot(drey, folder, url)
-            subprocess.run([drey, "audit", url, "--state", "audited"], cwd=folder, check=True)
+            audit = [drey, "audit", url, "--state", "audited", *GIVEN]
+            subprocess.run(audit, cwd=folder, check=True)
         finally:
             server.terminate()
     require(server.returncode == 0, "does not stop cleanly")
@@ -124,7 +130,7 @@ def main() -> None:
         names = subprocess.check_output([python, "-c", TOP_LEVEL], cwd=folder, text=True).split()
         require(names == ["drey"], f"adds {names} to the import namespace")
         use(python.with_name("drey"), folder, compiled=not given.no_compiler)
-    print(f"{given.source} installs, serves, plays, runs an own bot and audits.")
+    print(f"{given.source} installs, serves, plays, runs an own bot and game, and audits.")
 
 
 if __name__ == "__main__":
