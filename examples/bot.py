@@ -11,6 +11,9 @@ from pathlib import Path
 from urllib.error import HTTPError
 from urllib.request import Request, urlopen
 
+if len(sys.argv) != 3:
+    sys.exit(__doc__)
+
 TABLE = f"{sys.argv[1]}/v1/tables/{sys.argv[2]}"
 ENTROPY = secrets.token_hex(32)
 RECEIPT = Path(f"receipt-{secrets.token_hex(4)}.json")

@@ -1,6 +1,6 @@
 """Learns nuts with MaskablePPO, which needs `pip install sb3-contrib`, and then plays it:
 
-python examples/ppo.py 10
+python examples/ppo.py MINUTES
 drey arena nuts examples/ppo.py:play random
 """
 
@@ -57,6 +57,8 @@ def play(turn: drey.Turn):
 
 
 if __name__ == "__main__":
+    if len(sys.argv) != 2:
+        sys.exit(__doc__)
     end = time.monotonic() + 60 * float(sys.argv[1])
     tables = make_vec_env(Solo, n_envs=32, seed=0)
     model = MaskablePPO("MlpPolicy", tables, n_steps=128, batch_size=512, n_epochs=4, seed=0)

@@ -13,6 +13,9 @@ from pathlib import Path
 import httpx
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 
+if len(sys.argv) != 3:
+    sys.exit(__doc__)
+
 key = Ed25519PrivateKey.generate()
 public_key = key.public_key().public_bytes_raw().hex()
 entropy = secrets.token_hex(32)
