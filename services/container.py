@@ -30,6 +30,7 @@ from drey.services.start_checks import StartChecks
 from drey.services.tournament_director import TournamentDirector
 from drey.services.tournaments import TournamentCommands
 from drey.store import clock
+from drey.store.cancelling import stop
 from drey.store.counters.metrics import Series
 from drey.store.counters.rates import Rates
 from drey.store.errors import REDIS_FAILURES
@@ -41,7 +42,6 @@ from drey.store.projections.callers import RunningTables, TableCallers
 from drey.store.projections.live_workers import LiveWorkers
 from drey.store.settings import StoreSettings
 from drey.store.store import Store
-from drey.store.tasks import stop
 
 _UPKEEP_SECONDS = 1.0
 

@@ -17,11 +17,11 @@ from itertools import pairwise
 from drey.domain.table.state import Table
 from drey.domain.terms import Millis
 from drey.store import clock
+from drey.store.cancelling import stop
 from drey.store.errors import REDIS_FAILURES, Full
 from drey.store.redis import keys
 from drey.store.redis.link import Link, Script, pairs
 from drey.store.redis.listener import Listener
-from drey.store.tasks import stop
 
 BEAT: Millis = 500
 OUTAGE: Millis = 1_500

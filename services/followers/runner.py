@@ -7,9 +7,9 @@ from contextlib import asynccontextmanager, suppress
 from typing import Any
 
 from drey.services.followers.follower import Follower
+from drey.store.cancelling import stop
 from drey.store.errors import TooNew, Unavailable
 from drey.store.log.outboxes import LINGER_SECONDS, PAGE, SHARDS, OutboxEntry, Outboxes, Posted
-from drey.store.tasks import stop
 
 log = logging.getLogger("drey.followers")
 

@@ -9,10 +9,10 @@ from typing import Any
 from redis.asyncio.connection import AbstractConnection
 from redis.exceptions import RedisError
 
+from drey.store.cancelling import stop
 from drey.store.errors import Unavailable
 from drey.store.redis.link import Link
 from drey.store.redis.timeouts import silence_timeout
-from drey.store.tasks import stop
 
 Hearer = Callable[[bytes | None], object]
 """Takes a message, or None when messages may have been missed and it should look for itself."""

@@ -3,7 +3,7 @@ from contextlib import suppress
 
 import pytest
 
-from drey.store.tasks import stop
+from drey.store.cancelling import stop
 
 pytestmark = pytest.mark.anyio
 

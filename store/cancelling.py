@@ -1,4 +1,4 @@
-"""Stopping background tasks."""
+"""Stopping asyncio tasks that run in the background."""
 
 import asyncio
 
