@@ -21,7 +21,7 @@ from drey.workers.context import JobContext
 log = logging.getLogger("drey.worker")
 
 _Advise = Callable[..., Awaitable[object]]
-"""Takes the context, and the parts of a request's subject."""
+"""Takes the context, and the parts of a request's subject. It gives None if nothing is to be kept."""
 
 
 async def give_hints(context: JobContext, entry: DueEntry) -> None:
@@ -37,7 +37,8 @@ async def answer(context: JobContext, kind: keys.Advice, subject: str, advise: _
     if not await services.answers.is_pending(kind, subject):
         return
     try:
-        text = msgspec.json.encode(await advise(context, *subject.split(":")))
+        advice = await advise(context, *subject.split(":"))
+        text = None if advice is None else msgspec.json.encode(advice)
     except Unavailable:
         raise
     except Exception:

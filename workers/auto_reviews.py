@@ -19,8 +19,8 @@ async def review_for_player(context: JobContext, entry: DueEntry) -> None:
     await answer(context, "auto-reviews", entry.subject, _record_review)
 
 
-async def _record_review(context: JobContext, table_id: str, handle: str) -> bool:
-    """Whether there was anything to record. That is kept a while, so that it is not asked again."""
+async def _record_review(context: JobContext, table_id: str, handle: str) -> bool | None:
+    """False if nothing was recorded. That is kept a while, so that it is not asked again."""
     services = context.services
     stored = await services.tables.readable(table_id)
     if stored is None or (seat := reviewed_seats(stored.table).get(handle)) is None:
@@ -47,4 +47,4 @@ async def _record_review(context: JobContext, table_id: str, handle: str) -> boo
         for puzzle in islice(puzzles_from(events, reviewed), PUZZLES_A_GAME)
     ]
     await services.auto_reviews.record(handle, figures, puzzles)
-    return True
+    return None if table_id in (await services.learners.of(handle)).reviewed else False

@@ -61,7 +61,7 @@ class Answers:
         return answer
 
     async def give(self, kind: keys.Advice, subject: str, text: bytes | None) -> None:
-        """Settles a request. None says that the work failed."""
+        """Settles a request. None says that the work failed, or stored its result elsewhere."""
         seconds = _FAILURE_KEPT_SECONDS if text is None else _KEPT_SECONDS[kind]
         touched = [keys.agenda(kind), keys.callers(kind), keys.answer(kind, subject)]
         channel = self._link.channel(keys.answer(kind, subject))

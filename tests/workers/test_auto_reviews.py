@@ -49,6 +49,7 @@ def test_a_persons_game_is_reviewed_by_itself_once_however_often_the_job_runs(be
     assert bench.drain()
     first = learner(bench)
     assert first.reviewed == {party.id}
+    assert raw.ttl(keys.answer("auto-reviews", f"{party.id}:Ann")) < 60
     assert 1 <= len(first.progress("truffles").own) <= 3
     assert shown(bench.wait(bench.store.puzzles.next("Ann", ["truffles"]))).own
 
