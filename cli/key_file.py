@@ -5,6 +5,7 @@ from pathlib import Path
 
 import click
 
+from drey.cli.printing import BadInput
 from drey.cli.settings import CommandT, setting
 from drey.domain.record.signing import ServerKey
 from drey.kit.secret_file import SecretFile, is_missing
@@ -33,7 +34,7 @@ def read_key(path: Path) -> ServerKey:
     try:
         return ServerKey(_FILE.read(path))
     except BadFile as error:
-        raise click.ClickException(str(error)) from error
+        raise BadInput(str(error)) from error
 
 
 def read_or_make_key(path: Path, store: StoreSettings) -> ServerKey:

@@ -14,6 +14,8 @@ from drey.kit.client.blocking import Client
 from drey.kit.client.records import usual_folder
 from drey.transport.errors import BadProxy, ClientError
 
+_LONGEST_FILE = 4096
+
 _PATIENCE_SECONDS = 15
 
 client_dir_option = setting(
@@ -63,7 +65,8 @@ def login_command(url: str, name: str, client_dir: Path | None) -> None:
 def saved_token(client_dir: Path | None, url: str) -> str:
     path = _token_file(client_dir, url)
     try:
-        return path.read_text(encoding="utf-8", errors="replace")
+        with path.open(encoding="utf-8", errors="replace") as file:
+            return file.read(_LONGEST_FILE)
     except FileNotFoundError:
         raise BadInput("give --token, or first run `drey login` with this --url") from None
     except OSError as error:

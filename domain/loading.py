@@ -11,6 +11,8 @@ from typing import Any
 
 from drey.domain.games.kit.errors import authors_line, summary
 
+_MOST_BYTES = 16 * 2**20
+
 
 def load_named(name: str, example: str) -> Any:
     """Raises `ValueError`, with one line that names the cause."""
@@ -36,6 +38,8 @@ def _imported(source: str) -> ModuleType:
     path = Path(source).expanduser().resolve()
     if is_file and not path.is_file():
         raise ValueError(f"there is no file {source}")
+    if is_file and path.stat().st_size > _MOST_BYTES:
+        raise ValueError(f"{source} is larger than the limit of {_MOST_BYTES >> 20} MiB")
     # As with `python`, a file finds what lies beside it, and a module what is in this folder.
     sys.path.append(str(path.parent if is_file else Path.cwd()))
     try:

@@ -9,6 +9,7 @@ import msgspec
 from msgspec import Struct
 
 from drey.audit.server.findings import BadState
+from drey.audit.server.remote import MOST_BYTES
 from drey.audit.server.tree import SignedCheckpoint, Tree
 from drey.audit.writing import write_whole
 from drey.domain.ledger.checkpoints import BadCheckpoint
@@ -128,7 +129,8 @@ class State:
         if not path.exists() and not size:
             return None
         try:
-            signed = SignedCheckpoint.opened(path.read_text("utf-8", "replace"), self.metadata.keys)
+            with path.open(encoding="utf-8", errors="replace") as file:
+                signed = SignedCheckpoint.opened(file.read(MOST_BYTES), self.metadata.keys)
         except FileNotFoundError as error:
             raise self.damaged(f"its file `{CHECKPOINT}` is missing") from error
         except BadCheckpoint as error:

@@ -17,7 +17,8 @@ from drey.store.redis import keys
 
 _SUFFIX = ".jsonl.gz"
 _LINE_BYTES = 2**20
-_SIDE_BYTES = 16 * 2**20
+_SMALL_FILE_BYTES = 16 * 2**20
+"""No more is read of a side file or a tile, which then counts as damaged."""
 _LEDGER = ".ledger"
 """The folder of full tiles. Like the side files it is hidden from `drey verify`."""
 
@@ -65,7 +66,7 @@ class Archive:
         number = 0
         try:
             with file, self._side_path(id).open("rb") as beside:
-                sides = msgspec.json.decode(beside.read(_SIDE_BYTES), type=dict[int, Entry])
+                sides = msgspec.json.decode(beside.read(_SMALL_FILE_BYTES), type=dict[int, Entry])
                 for number, line in enumerate(iter(partial(file.readline, _LINE_BYTES), b""), 1):
                     if number > MOST_ENTRIES or file.tell() > MOST_STREAM_BYTES:
                         raise Damaged(id, "its archived file is longer than any may be", self.kind)
@@ -98,8 +99,11 @@ class Archive:
         return sorted(filter(keys.STREAM_ID.fullmatch, ids))
 
     def read_tile(self, path: str) -> bytes | None:
+        if (found := self._found(f"{_LEDGER}/{path}")) is None:
+            return None
         try:
-            return found.read_bytes() if (found := self._found(f"{_LEDGER}/{path}")) else None
+            with found.open("rb") as file:
+                return file.read(_SMALL_FILE_BYTES)
         except OSError as error:
             raise ArchiveUnreadable from error
 

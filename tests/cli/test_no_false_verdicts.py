@@ -4,13 +4,16 @@ import gzip
 import json
 import os
 import resource
+import socket
 import subprocess
 import sys
+from urllib.parse import quote
 
 import pytest
 
 from drey.audit import batch
 from drey.audit.reading.unpacking import MOST_BYTES
+from drey.audit.server.state import opened_state
 from drey.cli import audit
 from drey.domain.ledger.checkpoints import Checkpoint
 from tests.audit.tables import KEY, brief
@@ -49,6 +52,28 @@ def test_a_vast_line_is_refused(tmp_path, command):
     keys = ["--key", KEY.public_key] * (command == "evidence")
     code, said = capped(command, vast_line(tmp_path / "vast.json"), *keys)
     assert (code, "larger than the limit" in said) == (2, True), said
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("words", "file", "cause"),
+    [
+        ("replay {}/vast", "vast", "larger than the limit"),
+        ("verify - --game {}/vast.py:Game", "vast.py", "larger than the limit"),
+        ("worker --key-file {}/key --redis-url {redis}", "key", "is not a server key"),
+        ("audit {url} --state {}/state", "state/checkpoint", "not a checkpoint"),
+        ("bot easy --url {url} --client-dir {}", "tokens/{url}", "token"),
+    ],
+)
+def test_every_other_vast_file_is_refused(tmp_path, redis_url, words, file, cause):
+    with opened_state(tmp_path / "state"):
+        (tmp_path / "tokens").mkdir()
+    with socket.socket() as deaf:
+        deaf.bind(("127.0.0.1", 0))
+        url = f"http://127.0.0.1:{deaf.getsockname()[1]}"
+        vast_line(tmp_path / file.format(url=quote(url, safe="")))
+        code, said = capped(*words.format(tmp_path, url=url, redis=redis_url).split())
+    assert (code, cause in said) == (2, True), said
 
 
 def test_a_vast_line_among_the_entries_beside_evidence_is_refused(tmp_path):
