@@ -21,7 +21,7 @@ from drey.workers.context import JobContext
 log = logging.getLogger("drey.worker")
 
 _Advise = Callable[..., Awaitable[object]]
-"""Takes the context, and the parts of a request's subject. It gives None if nothing is to be kept."""
+"""Takes the context, and the parts of a request's subject. None leaves no answer to keep."""
 
 
 async def give_hints(context: JobContext, entry: DueEntry) -> None:

@@ -93,16 +93,19 @@ class Archiver:
 
     async def move_due(self, ended_by: Millis, *, with_tables: bool = True) -> int:
         """Some of the streams that are listed as due. It writes nothing if there are none."""
-        link, archive, moved = self._store.link, None, 0
-        span = "-inf", ended_by, "BYSCORE", "LIMIT", 0, _AT_ONCE
-        reads = (link.call("ZRANGE", keys.ended(shard), *span) for shard in range(keys.SHARDS))
-        for shard, due in enumerate(await asyncio.gather(*reads)):
-            awaited = await self._store.outboxes.ids_with_news(shard) if due else set()
-            for member in due:
+        span, call = ("-inf", ended_by, "BYSCORE", "LIMIT", 0, _AT_ONCE), self._store.link.call
+        shards = range(keys.SHARDS)
+        due = await asyncio.gather(*(call("ZRANGE", keys.ended(shard), *span) for shard in shards))
+        if not any(due):
+            return 0
+        archive = await self._opened()
+
+        async def move_shard(shard: int) -> int:
+            awaited, moved = await self._store.outboxes.ids_with_news(shard), 0
+            for member in due[shard]:
                 kind, _, id = text_of(member).rpartition(":")
                 if id in awaited or not (kind or with_tables):
                     continue
-                archive = archive or await self._opened()
                 try:
                     if kind:
                         moved += await self._move_so_far(archive.of(kind), id)
@@ -110,12 +113,15 @@ class Archiver:
                         await self._move(archive, id)
                         moved += 1
                 except NoSuchStream:
-                    await link.call("ZREM", keys.ended(shard), member)
+                    await call("ZREM", keys.ended(shard), member)
                 except (Damaged, LeftAlone, TooNew) as error:
-                    log.error("%s %s is not archived: %s", kind or "table", id, error)
-                    await link.call("ZADD", keys.ended(shard), "XX", ended_by + _PUT_OFF, member)
-        if archive is not None:
-            await self._move_tiles(archive)
+                    log.error("%s %s is not archived: %s", kind or TABLE, id, error)
+                    await call("ZADD", keys.ended(shard), "XX", ended_by + _PUT_OFF, member)
+            return moved
+
+        # Side by side, since most of the time is spent waiting for the disk.
+        moved = sum(await asyncio.gather(*(move_shard(shard) for shard in shards if due[shard])))
+        await self._move_tiles(archive)
         return moved
 
     async def _opened(self) -> Archive:
