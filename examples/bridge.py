@@ -36,6 +36,4 @@ async def main(members):
                 tasks.create_task(obey(members, *words))
 
 
-if len(sys.argv) != 2:
-    sys.exit(__doc__)
 asyncio.run(main({}))
