@@ -2,8 +2,8 @@
 
 import asyncio
 from collections import Counter
-from collections.abc import AsyncIterator, Callable, Coroutine, Iterable
-from contextlib import ExitStack, asynccontextmanager, suppress
+from collections.abc import AsyncIterator, Callable, Coroutine, Iterable, Iterator
+from contextlib import ExitStack, asynccontextmanager, contextmanager, suppress
 from functools import partial
 from typing import Any
 
@@ -96,15 +96,23 @@ class Waits:
     async def held(self, caller: str, watchers: Iterable[Watcher]) -> AsyncIterator[None]:
         """Cut short, with no error, when a watcher returns or the server stops."""
         async with self._until_stopped() as wait:
-            self._admit(caller)
-            tasks = [asyncio.create_task(_end_after(wait, watcher)) for watcher in watchers]
-            self._count(caller, 1)
-            try:
-                yield
-            finally:
-                for task in tasks:
-                    task.cancel()
-                self._count(caller, -1)
+            with self.counted(caller):
+                tasks = [asyncio.create_task(_end_after(wait, watcher)) for watcher in watchers]
+                try:
+                    yield
+                finally:
+                    for task in tasks:
+                        task.cancel()
+
+    @contextmanager
+    def counted(self, caller: str) -> Iterator[None]:
+        """Raises a problem if the caller or the process has too many open."""
+        self._admit(caller)
+        self._count(caller, 1)
+        try:
+            yield
+        finally:
+            self._count(caller, -1)
 
     @asynccontextmanager
     async def unless_stopped(self) -> AsyncIterator[None]:

@@ -2,6 +2,7 @@
 
 from collections.abc import AsyncGenerator
 from contextlib import aclosing
+from functools import partial
 from typing import Annotated, Literal
 
 from litestar import Controller, get
@@ -11,6 +12,7 @@ from msgspec.structs import replace
 
 from drey.api.bodies.players import FeedItem, FeedPage, TablePage
 from drey.api.http.authentication import PLAYER
+from drey.api.http.long_pages import rendered
 from drey.api.http.request import ApiRequest
 from drey.api.http.streams import EventStream, asks_for_stream
 from drey.api.http.waits import long_poll, while_connected
@@ -87,16 +89,17 @@ class Following(Controller):
         if asks_for_stream(request):
             start = await services.feeds.start(handle, after, events=events)
             following = services.feeds.following(handle, start, limit, events=events)
-            return EventStream(_live_items(views, handle, following))
+            return EventStream(_live_items(request, views, handle, following))
         async with while_connected(request):
             page = await services.feeds.page(handle, after, limit, events=events)
         if wait and not page.items:
             following = services.feeds.following(handle, page.next, limit, events=events)
             async with aclosing(following) as pages, long_poll(request, wait):
                 page = await anext(pages)
-        return FeedPage([_feed_item(views, handle, item) for item in page.items], page.next)
+        items = await rendered(request, partial(_feed_item, views, handle), page.items)
+        return FeedPage(items, page.next)
 
-    @get("/me/tables", guards=[PLAYER], response_description="A page.")
+    @get("/me/tables", guards=[PLAYER], response_description="A page.", problems="too_many_streams")
     async def list_my_tables(
         self,
         request: ApiRequest,
@@ -121,11 +124,15 @@ class Following(Controller):
 
         name: ListName = "playing" if turn else status or "all"
         page = await services.lists.page(player.handle, name, cursor, limit, is_wanted)
-        return TablePage([views.for_player(each, player.handle) for each in page.tables], page.next)
+        render = partial(views.for_player, handle=player.handle)
+        return TablePage(await rendered(request, render, page.tables), page.next)
 
-    @get("/players/{handle:str}/tables", response_description="A page.")
+    @get(
+        "/players/{handle:str}/tables", response_description="A page.", problems="too_many_streams"
+    )
     async def list_player_tables(
         self,
+        request: ApiRequest,
         services: Injected[Services],
         views: Injected[Views],
         handle: Handle,
@@ -138,22 +145,25 @@ class Following(Controller):
         """
         account = await services.accounts.named(handle)
         page = await services.lists.page(account.handle, "public", cursor, limit)
-        return TablePage([views.for_viewer(table, None) for table in page.tables], page.next)
+        render = partial(views.for_viewer, viewer=None)
+        return TablePage(await rendered(request, render, page.tables), page.next)
 
 
 async def _live_items(
-    views: Views, handle: str, following: AsyncGenerator[feeds.FeedPage]
+    request: ApiRequest, views: Views, handle: str, following: AsyncGenerator[feeds.FeedPage]
 ) -> AsyncGenerator[list[tuple[str, FeedItem]]]:
+    render = partial(_feed_item, views, handle)
     async with aclosing(following) as pages:
         async for page in pages:
-            yield [(item.cursor, _feed_item(views, handle, item)) for item in page.items]
+            items = await rendered(request, render, page.items, in_stream=True)
+            yield [(item.cursor, item) for item in items]
 
 
 def _feed_item(views: Views, handle: str, item: Item) -> FeedItem:
     table, terms = item.table, item.table.terms
     told = FeedItem(item.cursor, item.type, table.id, terms.game)
     if item.event is not None:
-        [event] = views.events(table, table.viewer(table.holder_of(handle)), [item.event])
+        event = views.event_filter(table, table.viewer(table.holder_of(handle)))(item.event)
         return replace(told, event=event, text=event.text)
     if item.type in ("your_cut", "your_turn", "seats_changed"):
         told = replace(told, view=views.for_player(table, handle))

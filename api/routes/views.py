@@ -1,6 +1,7 @@
 """Tables and events as a caller may see them. Every view and event of an answer is made here."""
 
-from collections.abc import Iterable
+from collections.abc import Callable
+from functools import partial
 
 from litestar import Response
 from msgspec.structs import replace
@@ -59,9 +60,11 @@ class Views:
         token = caller.required_token if caller.player else str(outcome.token)
         return Response(Admission(token, self.after(outcome)), headers=location(outcome.table))
 
-    def events(self, table: Table, viewer: Viewer, events: Iterable[Event]) -> list[SeenEvent]:
-        seen = [seen_by(viewer, event) for event in events]
-        return [*map(Narrator(table, viewer).event, seen)] if self.text else seen
+    def event_filter(self, table: Table, viewer: Viewer) -> Callable[[Event], SeenEvent]:
+        if not self.text:
+            return partial(seen_by, viewer)
+        narrator = Narrator(table, viewer)
+        return lambda event: narrator.event(seen_by(viewer, event))
 
     def deadline(self, table: Table, *, is_past: bool) -> Millis | None:
         """It moves with each outage, except in what is shown as it was or may be repeated."""

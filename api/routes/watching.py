@@ -8,8 +8,9 @@ from litestar.openapi import ResponseSpec
 from litestar.params import HeaderParameter, QueryParameter
 
 from drey.api.bodies.answers import ChatPage, EventPage
-from drey.api.http.authentication import ANYONE, Caller
+from drey.api.http.authentication import ANYONE
 from drey.api.http.headers import CONTENT_DISPOSITION, ETAG, cache_control, is_current
+from drey.api.http.long_pages import rendered
 from drey.api.http.middleware import exchange_of
 from drey.api.http.problems import ProblemError
 from drey.api.http.request import ApiRequest
@@ -115,7 +116,7 @@ class Watching(Controller):
         guards=[ANYONE],
         response_description="A page.",
         links="list_events",
-        problems="wrong_status no_such_seat history_changed",
+        problems="wrong_status no_such_seat too_many_streams history_changed",
     )
     async def list_events(
         self,
@@ -138,7 +139,8 @@ class Watching(Controller):
         events = await services.tables.events(stored, after, limit)
         last = after + len(events)
         more = last if last < stored.table.version else None
-        return EventPage(views.events(stored.table, viewer, events), more)
+        seen = await rendered(request, views.event_filter(stored.table, viewer), events)
+        return EventPage(seen, more)
 
     @get(
         "/stream",
@@ -181,7 +183,7 @@ class Watching(Controller):
         if stored.table.is_over and last == stored.table.version:
             return Response(None, status_code=204)
         head = head if last and vouched == last else None
-        return EventStream(_live_events(services, views, request.auth, id, last, head, seat))
+        return EventStream(_live_events(services, views, request, id, last, head, seat))
 
     @get(
         "/chat",
@@ -258,7 +260,7 @@ async def _polled(
 async def _live_events(
     services: Services,
     views: Views,
-    caller: Caller,
+    request: ApiRequest,
     id: str,
     after: int,
     head: str | None,
@@ -272,10 +274,12 @@ async def _live_events(
             if stored.table.version < after or (head and head != await tables.head(stored, after)):
                 return
             # Asked anew each time, because the token's seat may have been given up.
-            viewer, _ = viewpoint(stored, caller, seat)
+            viewer, _ = viewpoint(stored, request.auth, seat)
             if events := await tables.events(stored, after, _EVENTS_AT_ONCE):
                 after, head = events[-1].version, events[-1].hash
-                yield [(each.version, each) for each in views.events(stored.table, viewer, events)]
+                render = views.event_filter(stored.table, viewer)
+                seen = await rendered(request, render, events, in_stream=True)
+                yield [(each.version, each) for each in seen]
             elif stored.table.is_over:
                 return
 

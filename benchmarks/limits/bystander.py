@@ -14,7 +14,7 @@ from typing import Any
 
 import redis
 
-from benchmarks.limits.loads import Begin, Load, no_load
+from benchmarks.limits.loads import Begin, Load, no_load, to_its_end
 from benchmarks.server.client import Script, cpu_seconds, request
 from benchmarks.workers.fairness import compare, p99, play_solo
 from benchmarks.workers.people import Person
@@ -107,8 +107,7 @@ async def _call(server: Server, requests: Iterator[bytes], taken: list[float]) -
         taken.extend(await person.connection.time([prepared]))
 
     for prepared in requests:
-        # One that is in flight at a round's end still counts, however long it takes.
-        await asyncio.shield(timed(prepared))
+        await to_its_end(timed(prepared))
         await asyncio.sleep(dice.uniform(0, 2 / _CALLS_A_SECOND))
     raise RuntimeError("too few requests were prepared")
 

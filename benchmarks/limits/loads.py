@@ -110,19 +110,8 @@ async def starts_at_once(server: Server) -> Begin:
 
 async def late_feed_page(server: Server) -> Begin:
     """Requests for a late page of a feed of long games, whose sender hangs up at once."""
-    player, script = await Organiser.at(server, HOG), Script.of("nuts", 1, goal=30)
-
-    async def play(number: int) -> None:
-        line = (await Person.at(server, HOG + 1 + number)).connection
-        made = await line.post("/v1/tables", player.token, script.terms)
-        path = f"/v1/tables/{made['table']['id']}"
-        guest = await line.post(f"{path}/seats", "", {"name": "South"})
-        await line.post(f"{path}/start", player.token, {"first_seat": 0})
-        await line.time(script.requests(path, [player.token, guest["token"]]))
-
-    await asyncio.gather(*map(play, range(LONG_GAMES)))
-    # The server has perhaps closed the player's own connection, which stood idle meanwhile.
-    line, pages = (await Person.at(server, HOG)).connection, ["/v1/me/feed?wait=0"]
+    player = await _after_long_games(server, LONG_GAMES)
+    line, pages = player.connection, ["/v1/me/feed?wait=0"]
     while (page := json.loads(await line.send(request("GET", pages[-1], player.token))))["items"]:
         pages.append(f"/v1/me/feed?wait=0&after={page['next']}")
     late = request("GET", pages[max(-3, -len(pages))], player.token)
@@ -133,6 +122,29 @@ async def late_feed_page(server: Server) -> Begin:
         person.leave()
 
     return _within_the_rate(ask)
+
+
+async def full_pages(server: Server) -> Begin:
+    """Pages of 100 views in words, whose sender waits for each."""
+    player = await _after_long_games(server, 1)
+    full = request("GET", "/v1/me/feed?wait=0&text=true", player.token)
+    return _within_the_rate(lambda: player.connection.send(full))
+
+
+async def _after_long_games(server: Server, games: int) -> Organiser:
+    player, script = await Organiser.at(server, HOG), Script.of("nuts", 1, goal=30)
+
+    async def play(number: int) -> None:
+        line = (await Person.at(server, HOG + 1 + number)).connection
+        made = await line.post("/v1/tables", player.token, script.terms)
+        path = f"/v1/tables/{made['table']['id']}"
+        guest = await line.post(f"{path}/seats", "", {"name": "South"})
+        await line.post(f"{path}/start", player.token, {"first_seat": 0})
+        await line.time(script.requests(path, [player.token, guest["token"]]))
+
+    await asyncio.gather(*map(play, range(games)))
+    # The server has perhaps closed the first connection, which stood idle meanwhile.
+    return player._replace(connection=(await Person.at(server, HOG)).connection)
 
 
 async def fresh_keys(server: Server) -> Begin:
@@ -150,11 +162,19 @@ async def emoji_chat(server: Server) -> Begin:
     return _within_the_rate(lambda: line.send(chat))
 
 
+async def to_its_end(call: Awaitable[object]) -> None:
+    """The answer to one that is in flight at a round's end must still be read."""
+    running = asyncio.ensure_future(call)
+    try:
+        await asyncio.shield(running)
+    finally:
+        await running
+
+
 def _within_the_rate(send: Callable[[], Awaitable[object]]) -> Begin:
     async def keep_sending() -> None:
         while True:
-            # An answer that is on its way at a round's end must still be read.
-            await asyncio.gather(asyncio.shield(send()), asyncio.sleep(_PAUSE_SECONDS))
+            await to_its_end(asyncio.gather(send(), asyncio.sleep(_PAUSE_SECONDS)))
 
     async def begin() -> Running:
         return keep_sending()
@@ -167,6 +187,7 @@ LOADS = {
     "handles": Load(many_handles, is_lasting=True),
     "starts": Load(starts_at_once, is_lasting=True, length=4),
     "feed": Load(late_feed_page),
+    "pages": Load(full_pages),
     "keys": Load(fresh_keys),
     "chat": Load(emoji_chat),
 }
