@@ -4,6 +4,7 @@ import re
 from typing import Annotated, Any
 
 from litestar import Controller, Request, Response, delete, get, post
+from litestar.datastructures import ResponseHeader
 from litestar.openapi import ResponseSpec
 from litestar.params import JSONBody, PathParameter, URLEncodedBody
 
@@ -23,6 +24,7 @@ from drey.store.players.sign_ins import SignIn
 
 UserCode = Annotated[str, PathParameter(description="The code that the program shows.")]
 
+_NOT_FOR_OLD_CACHES = ResponseHeader("Pragma", value="no-cache", description="As RFC 6749 asks.")
 _REFUSED = {400: ResponseSpec(oauth.OAuthError, generate_examples=False)}
 
 
@@ -39,6 +41,12 @@ def _in_oauths_form(request: Request[Any, Any, Any], error: Exception) -> Respon
     return Response(
         oauth.OAuthError(code, allowed), status_code=400, headers={"Cache-Control": "no-store"}
     )
+
+
+async def _require_device_grant(request: Request[Any, Any, Any]) -> None:
+    """Before the form is checked, since that of another grant has other fields."""
+    if (await request.form()).get("grant_type") not in (None, oauth.DEVICE_GRANT):
+        raise GrantError("unsupported_grant_type", f"the only one is {oauth.DEVICE_GRANT}")
 
 
 class OAuth(Controller):
@@ -73,7 +81,9 @@ class OAuth(Controller):
         "/token",
         status_code=200,
         response_description="The token.",
+        response_headers=[_NOT_FOR_OLD_CACHES],
         responses=_REFUSED,
+        before_request=_require_device_grant,
     )
     async def ask_access_token(
         self, services: Injected[Services], data: URLEncodedBody[oauth.AskAccessToken]
@@ -83,8 +93,6 @@ class OAuth(Controller):
         Until then the `error` is `authorization_pending`, or `slow_down` for a call within
         `interval` of the last. A code gives its token only once.
         """
-        if data.grant_type != oauth.DEVICE_GRANT:
-            raise GrantError("unsupported_grant_type", f"the only one is {oauth.DEVICE_GRANT}")
         device, token = await services.device_grant.redeem(data.device_code, data.client_id or None)
         return oauth.AccessToken(token, "Bearer", TOKEN_SECONDS, " ".join(device.scopes))
 

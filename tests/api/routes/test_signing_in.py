@@ -1,11 +1,15 @@
+from types import SimpleNamespace
+
 import pytest
 import redis
 import requests
 from authlib.integrations.requests_client import OAuth2Session, OAuthError
 from authlib.oauth2.rfc8414 import AuthorizationServerMetadata, get_well_known_url
 
+import drey
 from drey.api.bodies.oauth import DEVICE_GRANT
 from drey.api.http.rate_limits import CODE_GUESSES
+from drey.kit.client import directory
 from drey.services.device_grant import CODE_SECONDS
 from drey.store.redis import keys
 from tests.api.client import Api, at_once, ok, refused
@@ -53,7 +57,7 @@ def test_a_program_that_polls_too_fast_is_told_to_slow_down_until_it_is_answered
     assert error_of(fetched(api, asked(api))) == "authorization_pending"
     ok(ann.post("/me/approvals", user_code=codes["user_code"]))
     assert (granted := fetched(api, codes)).status_code == 200
-    assert "no-store" in granted.headers["cache-control"]
+    assert (granted.headers["cache-control"], granted.headers["pragma"]) == ("no-store", "no-cache")
 
 
 def test_the_player_sees_who_asks_for_what_and_can_revoke_it(api, other_api):
@@ -122,7 +126,7 @@ def test_a_player_with_no_room_for_a_token_is_told_so_on_approving(api):
         ("device", b"client_id=A&client_id=B", "invalid_request"),
         ("device", b"client_id=A%1B[2J", "invalid_request"),
         ("device", b"client_id=" + b"A" * 65, "invalid_request"),
-        ("token", b"grant_type=password&device_code=a", "unsupported_grant_type"),
+        ("token", b"grant_type=password&username=a", "unsupported_grant_type"),
         ("token", b"grant_type=" + DEVICE_GRANT.encode(), "invalid_request"),
         ("token", b"device_code=guess&grant_type=" + DEVICE_GRANT.encode(), "expired_token"),
     ],
@@ -153,3 +157,20 @@ def test_guesses_are_counted_together_whoever_makes_them(server, tmp_path):
         for nth in range(CODE_GUESSES.quota(None)):
             assert players[nth % 2].get("/me/approvals/AAAA-AAAA").status_code == 404
         assert refused(players[0].post("/me/approvals", user_code=code)) == (429, "rate_limited")
+
+
+def test_the_client_waits_five_seconds_longer_when_it_is_told_to_slow_down(
+    api, server, monkeypatch
+):
+    ann, pauses = Player.new(api), []
+
+    async def sleep(seconds):
+        pauses.append(seconds)
+        if seconds > code["interval"]:
+            ok(ann.post("/me/approvals", user_code=code["user_code"]))
+
+    monkeypatch.setattr(directory, "asyncio", SimpleNamespace(sleep=sleep))
+    with drey.Client(server.url) as client:
+        code = client.ask_code("Hasty")
+        assert client.sign_in(code) == client.token
+    assert (pauses[0], pauses[-1]) == (code["interval"], code["interval"] + 5)
