@@ -3,7 +3,7 @@
 /** @type {Record<string, string>} */
 const SCOPES = {
   read: "see your games as you do",
-  play: "sit down, move and resign for you",
+  play: "sit down, move and resign for you, seeing your cards",
   chat: "talk in your name",
   account: "manage your handle",
 };
