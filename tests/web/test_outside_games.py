@@ -14,6 +14,7 @@ from tests.outside_games import EXAMPLES
 from tests.server import DREY, Server
 from tests.source import ROOT
 from tests.waiting import PATIENCE, until
+from tests.web.checker import evaluated
 from tests.web.visitor import FINGER, TOUCH
 
 GUIDE = "docs/adding-a-game.md"
@@ -128,3 +129,12 @@ def test_a_game_with_no_board_is_played_from_its_text(visitor):
     board = visitor.api("?text=true")["text"]["board"]
     expect(visitor.page.locator("pre.felt")).to_have_text(board)
     visitor.play_until(lambda: visitor.ply >= 4)
+
+
+def test_an_authors_heading_needs_no_blank_line_under_it():
+    body = "return (await load('ui/markdown')).sectionsOf(given);"
+    close, spaced = (
+        evaluated(body, f"## Setup{gap}Deal three.\n\n- Bet") for gap in ("\n", "\n\n")
+    )
+    assert close == spaced
+    assert (close[0]["heading"], len(close[0]["content"])) == ("Setup", 2)

@@ -36,6 +36,6 @@ export const sectionsOf = (markdown) =>
     .split(/^#+ /m)
     .slice(1)
     .map((section) => {
-      const [heading, ...blocks] = section.trim().split(/\n\n+/);
+      const [heading, ...blocks] = section.trim().replace("\n", "\n\n").split(/\n\n+/);
       return { heading, content: blocks.map(block) };
     });
