@@ -1,7 +1,7 @@
 // A server that dislikes a deal could drop that table, and seat the player at another whose own cut
 // is flawless. So every reveal must be accounted for by a game that is really played.
 
-import { ALWAYS, get, sleep, unlessRefused } from "./http.js";
+import { ALWAYS, get, sleep, tablePath, unlessRefused } from "./http.js";
 import { amend, recordOf } from "./records.js";
 import { account, ticketFor, tokenFor } from "./storage.js";
 
@@ -18,9 +18,7 @@ export const ENDED_EARLY = "it was ended early, which this browser had not asked
 export async function lookAt(id, query = "text=true") {
   /** @param {string} [token] */
   const look = (token) =>
-    get(`v1/tables/${encodeURIComponent(id)}?${query}`, { signal: ALWAYS, token }).catch(
-      unlessRefused,
-    );
+    get(`${tablePath(id)}?${query}`, { signal: ALWAYS, token }).catch(unlessRefused);
   return (await look(tokenFor(id))) ?? (tokenFor(id) ? look() : null);
 }
 

@@ -4,7 +4,7 @@ import { sizeOf } from "../check/ledger.js";
 import { pathFromTiles } from "../check/merkle.js";
 import { hasWebCrypto } from "../check/notation.js";
 import { accountFor, ENDED_EARLY } from "./accounting.js";
-import { ALWAYS, get, Problem } from "./http.js";
+import { ALWAYS, get, Problem, tablePath } from "./http.js";
 import { meetServer } from "./keys.js";
 import { amend, forgetSeen, seenAt } from "./records.js";
 import { keepKnownServer, knownServer, prefer, preference, ticketFor } from "./storage.js";
@@ -37,7 +37,7 @@ async function doubtsAbout({ id, after = [], doubts }) {
 /** @param {import("./records.js").TableRecord} record @param {View} [view] the last one shown @returns {Promise<Evidence>} */
 async function gather(record, view) {
   const { id, pledge, receipt, proof, moves } = record;
-  const path = `v1/tables/${encodeURIComponent(id)}`;
+  const path = tablePath(id);
   await meetServer();
   // Read before the new proof is fetched, so that no other check can have kept a later one.
   const known = knownServer();

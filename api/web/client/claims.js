@@ -1,7 +1,7 @@
 // A guest's games come along to whichever handle this browser plays as. Nothing need be remembered
 // of a claim on its way: it is safe to repeat, and is made for as long as a ticket lacks one.
 
-import { ALWAYS, request, unlessRefused } from "./http.js";
+import { ALWAYS, request, tablePath, unlessRefused } from "./http.js";
 import { account, amendTicket, ticketedTables, ticketFor } from "./storage.js";
 
 /** As where the player has another seat at that table. */
@@ -23,7 +23,7 @@ export async function claimGuestSeat(id) {
   if (!player || !isUnclaimed(ticket) || refused.has(claim)) return;
   const body = { seat_token: ticket?.token };
   const call = { signal: ALWAYS, token: player.token, method: "POST", body };
-  if (await request(`v1/tables/${encodeURIComponent(id)}/claim`, call).catch(unlessFinal))
+  if (await request(`${tablePath(id)}/claim`, call).catch(unlessFinal))
     amendTicket(id, { claimedBy: player.handle });
   else refused.add(claim);
 }

@@ -4,7 +4,7 @@
 import { checkOpened } from "../check/ledger.js";
 import { hasWebCrypto } from "../check/notation.js";
 import { sha256 } from "../check/sha256.js";
-import { ALWAYS, get, randomHex, request, unlessRefused } from "./http.js";
+import { ALWAYS, get, randomHex, request, tablePath, unlessRefused } from "./http.js";
 import { presentKeys } from "./keys.js";
 import { amend, recordOf, recordsWith } from "./records.js";
 import { account, knownServer, tokenFor } from "./storage.js";
@@ -12,15 +12,14 @@ import { account, knownServer, tokenFor } from "./storage.js";
 /** The steps that this tab is taking. @type {Map<string, Promise<void>>} */
 const steps = new Map();
 
-/** @param {string} id */
-const pathOf = (id) => `v1/tables/${encodeURIComponent(id)}`;
-
 /** Null if it is refused. @param {string} id @param {object} body @returns {Promise<View | null>} */
 const post = (id, body) =>
-  request(`${pathOf(id)}/cut`, { signal: ALWAYS, token: tokenFor(id), method: "POST", body }).then(
-    ({ data }) => data,
-    unlessRefused,
-  );
+  request(`${tablePath(id)}/cut`, {
+    signal: ALWAYS,
+    token: tokenFor(id),
+    method: "POST",
+    body,
+  }).then(({ data }) => data, unlessRefused);
 
 /** A new key is for the check at the end to object to. @param {View} view @param {Proof} proof */
 async function showsOpening(view, proof) {
@@ -32,7 +31,7 @@ async function showsOpening(view, proof) {
 
 /** The server's signed word that the table was opened, in case it is denied later. @param {View} view */
 async function keepProof(view) {
-  const proof = await get(`${pathOf(view.id)}/proof`, { signal: ALWAYS }).catch(unlessRefused);
+  const proof = await get(`${tablePath(view.id)}/proof`, { signal: ALWAYS }).catch(unlessRefused);
   if (proof && (await showsOpening(view, proof)))
     await amend(view.id, (record) => !record.proof && { proof });
 }

@@ -97,6 +97,9 @@ export function withQuery(path, query) {
   return given.length ? `${path}?${search}` : path;
 }
 
+/** @param {string} id */
+export const tablePath = (id) => `v1/tables/${encodeURIComponent(id)}`;
+
 /** @typedef {{signal: AbortSignal, token?: string, as?: "text" | "bytes"}} Caller */
 
 /** @param {string} path @param {Caller} caller */

@@ -107,7 +107,7 @@ export class TableClient {
     }
   }
 
-  /** @param {string | undefined} name none for a player's handle @param {Seat} seat */
+  /** @param {string} name @param {Seat} seat */
   async join(name, seat) {
     const letter = { label: "Sit down", path: `${this.path}/seats`, effect: "seated" };
     await send({ ...letter, token: account()?.token, body: { name, seat, cut: true } });

@@ -4,7 +4,7 @@ import { command, get, withQuery } from "../client/http.js";
 import { send } from "../client/outbox.js";
 import { asPlayer } from "../client/players.js";
 import { account } from "../client/storage.js";
-import { guestName } from "../ui/fields.js";
+import { seatName } from "../ui/fields.js";
 
 /** @param {string} which "daily", "next" or a puzzle's id @param {string | undefined} game @param {AbortSignal} signal @returns {Promise<Puzzle>} */
 export function fetchPuzzle(which, game, signal) {
@@ -27,8 +27,7 @@ export async function analyse({ path, signal, token }, ply) {
 
 /** Opens a table against bots at that decision, and goes there. @param {TableClient} table @param {Seat} seat @param {number} ply */
 export async function playOn({ id, signal }, seat, ply) {
-  const name = account()?.handle ?? (guestName() || "Player");
-  const body = { from: { table: id, seat, ply }, name };
+  const body = { from: { table: id, seat, ply }, name: seatName() };
   const letter = { label: "Play on", path: "v1/tables", body, effect: "seated" };
   const { table } = await send({ ...letter, token: account()?.token });
   if (!signal.aborted) location.hash = `#/table/${table.id}`;

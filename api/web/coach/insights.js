@@ -3,7 +3,7 @@
 import { sleep } from "../client/http.js";
 import { account } from "../client/storage.js";
 import { knownGames } from "../games/index.js";
-import { h, render, valueOf } from "../ui/dom.js";
+import { h, render, section, valueOf } from "../ui/dom.js";
 import { select } from "../ui/fields.js";
 import { plot } from "../ui/plot.js";
 import { entitle } from "../ui/title.js";
@@ -19,15 +19,12 @@ const spread = (values) =>
     ? [0, 1].map((x) => [x, values[0]])
     : values.map((value, n) => [n / (values.length - 1), value]);
 
-/** @param {string} title @param {Child[]} content */
-const panel = (title, ...content) =>
-  h("section.panel", { key: title, "aria-label": title }, h("h2", {}, title), content);
-
 /** @param {Insights} insights */
 function accuracyPanel({ games, accuracy }) {
   const values = games.map((game) => game.accuracy);
   const floor = Math.min(0.8, Math.floor(Math.min(...values) * 5) / 5);
-  return panel(
+  return section(
+    "panel",
     "Accuracy",
     h("p", {}, `${percent(accuracy ?? 0)} over ${counted(games.length, "game")}.`),
     plot({
@@ -47,7 +44,8 @@ function accuracyPanel({ games, accuracy }) {
 function luckPanel({ games, luck }) {
   const values = games.map((game) => game.luck);
   const reach = Math.max(0.5, ...values.map((value) => Math.ceil(Math.abs(value) * 2) / 2));
-  return panel(
+  return section(
+    "panel",
     "Luck",
     h("p", {}, `${signedPoints(luck ?? 0)} points a game, on average.`),
     plot({
@@ -74,7 +72,8 @@ function themesPanel({ themes }) {
       h("b.cost", {}, signedPoints(-cost)),
     ),
   );
-  return panel(
+  return section(
+    "panel",
     "What costs you most",
     rows.length ? h("ol.themes", {}, rows) : h("p.muted", {}, "No mistakes so far."),
   );
@@ -82,7 +81,8 @@ function themesPanel({ themes }) {
 
 /** @param {Insights} insights @param {string} game */
 const puzzlesPanel = ({ puzzles }, game) =>
-  panel(
+  section(
+    "panel",
     "Puzzles",
     figures([
       ["Due", puzzles.due],

@@ -9,7 +9,7 @@ import { isolated } from "../table/cast.js";
 import { lessonsIn, prospects } from "../table/review.js";
 import { placeOf } from "../table/turn.js";
 import { icon } from "../ui/art.js";
-import { h, render } from "../ui/dom.js";
+import { h, render, section } from "../ui/dom.js";
 import { action } from "../ui/notices.js";
 import { entitle } from "../ui/title.js";
 import { percent } from "../ui/words.js";
@@ -97,10 +97,9 @@ function overview(reviewed) {
       ],
       moves.length ? prospects(review, final.ply) : h("p", {}, "There was no choice to make."),
     ),
-    h(
-      "section.panel",
-      { "aria-label": "Mistakes" },
-      h("h2", {}, "Mistakes"),
+    section(
+      "panel",
+      "Mistakes",
       mistakes.length
         ? [
             h(

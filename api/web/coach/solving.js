@@ -49,14 +49,8 @@ export function solve(root, { game, decision, about, judge, tools, onward }, sig
 
   /** @param {Scene<any, any>} scene */
   function question(scene) {
-    const cancel = h(
-      "button.button.quiet",
-      { key: "cancel", onclick: () => picker.cancel() },
-      "Cancel",
-    );
     const text = isSending ? "Judging your move…" : game.ask(scene) || view.text.prompt;
-    const buttons = [picker.buttons(), picker.picked.length > 0 && cancel];
-    return promptBar(view, "Find the best move", text, buttons);
+    return promptBar(view, "Find the best move", text, picker.buttons(), picker.cancelButton());
   }
 
   /** @param {JudgedAnswer & {move: AnyMove}} judged */
@@ -83,10 +77,7 @@ export function solve(root, { game, decision, about, judge, tools, onward }, sig
     if (signal.aborted) return;
     // Nobody has watched this game unfold, so all that the seat has seen is on show.
     const scene = sceneOf(view, events, picker, true);
-    const moves = answer || isSending ? [] : view.legal_moves;
-    picker.routes = moves.flatMap((move) =>
-      game.paths(move, scene).map((path) => ({ move, path })),
-    );
+    picker.offer(answer || isSending ? [] : view.legal_moves, game, scene);
     picker.marks =
       answer && !answer.solved ? marksOf(answer.move, answer.best, game, scene) : new Map();
     const note = answer ? answer.reason : about;

@@ -8,7 +8,7 @@ import { gameNamed } from "../games/index.js";
 import { coverOf, termsOf, variantsOf } from "../table/box.js";
 import { playerLink } from "../table/cast.js";
 import { ownTables, tableRows } from "../table/rows.js";
-import { h, render } from "../ui/dom.js";
+import { h, render, section } from "../ui/dom.js";
 import { handleNeeded } from "../ui/fields.js";
 import { grid } from "../ui/grid.js";
 import { action } from "../ui/notices.js";
@@ -148,20 +148,13 @@ export async function tournamentPage(root, [id = ""], signal) {
           ),
           offers(),
         ),
-        mine.length > 0 &&
-          h(
-            "section.panel",
-            { "aria-label": "Your games" },
-            h("h2", {}, "Your games"),
-            tableRows(mine, [game], ""),
-          ),
+        mine.length > 0 && section("panel", "Your games", tableRows(mine, [game], "")),
         h(
           "div.two-up",
           {},
-          h(
-            "section.panel.stack",
-            { "aria-label": "Standings" },
-            h("h2", {}, "Standings"),
+          section(
+            "panel.stack",
+            "Standings",
             standingsOf(tournament),
             h(
               "small",
@@ -169,10 +162,9 @@ export async function tournamentPage(root, [id = ""], signal) {
               "A game gives the share of the others that you beat. The last column holds an entrant’s true share, 19 times in 20.",
             ),
           ),
-          h(
-            "section.panel.stack",
-            { "aria-label": "Tables" },
-            h("h2", {}, "Tables"),
+          section(
+            "panel.stack",
+            "Tables",
             tables.length
               ? h("ul.tables", {}, tables.map(fixtureRow))
               : h(

@@ -25,7 +25,7 @@ export const emblem = (seat) =>
 
 /** Whether a seat is a person's, even if a bot is minding it. @param {SeatView} seat */
 export const isPerson = ({ controller, away, resigned }) =>
-  controller === "human" || away || resigned === true;
+  controller === "human" || away || resigned;
 
 /** The names of those for whom seats are held. @param {Listing} table */
 export const awaitedAt = ({ seats }) =>

@@ -2,7 +2,7 @@
 
 import { account, prefer, preference } from "../client/storage.js";
 import { createTable } from "../client/tables.js";
-import { guestName } from "../ui/fields.js";
+import { seatName } from "../ui/fields.js";
 
 /** Those for play against bots. @param {KnownGame} game @returns {Terms} */
 export function usualTerms(game) {
@@ -16,7 +16,7 @@ export function usualTerms(game) {
 
 /** Terms against bots become the usual ones, once the server has taken them. @param {KnownGame} game @param {Terms} terms @param {string} company "bots", "friends" or "watch" @param {AbortSignal} signal */
 export async function openTable(game, terms, company, signal) {
-  const name = company === "watch" ? null : (account()?.handle ?? (guestName() || "Player"));
+  const name = company === "watch" ? null : seatName();
   const start = company === "friends" ? undefined : "now";
   const id = await createTable({ game: game.id, name, start, ...terms });
   if (company === "bots") {

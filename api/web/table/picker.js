@@ -39,6 +39,11 @@ export class Picker {
     this.onMiss = onMiss;
   }
 
+  /** @param {AnyMove[]} moves @param {AnyGame} game @param {Scene<any, any>} scene */
+  offer(moves, game, scene) {
+    this.routes = moves.flatMap((move) => game.paths(move, scene).map((path) => ({ move, path })));
+  }
+
   /** The routes that go on beyond these steps. @param {string[]} steps */
   #open(steps) {
     return this.routes.filter(({ path }) => path.length > steps.length && begins(path, steps));
@@ -116,6 +121,12 @@ export class Picker {
     );
     const mark = this.marks.has(id) ? ` (${this.marks.get(id)})` : "";
     return h(`button.piece.${classes}`, props, face, h("span.unseen", {}, label + mark));
+  }
+
+  /** While something is picked. */
+  cancelButton() {
+    const props = { key: "cancel", onclick: () => this.cancel() };
+    return this.picked.length > 0 && h("button.button.quiet", props, "Cancel");
   }
 
   /** A button stands out only if it is the one thing left to do, short of a last resort. */

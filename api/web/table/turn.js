@@ -151,9 +151,7 @@ export class Turn {
     const moves = this.feed.isCurrent && !isSending ? view.legal_moves : [];
     if (view.ply !== this.#drawnPly || !moves.length) [picker.picked, this.#objection] = [[], ""];
     this.#drawnPly = view.ply;
-    picker.routes = moves.flatMap((move) =>
-      game.paths(move, scene).map((path) => ({ move, path })),
-    );
+    picker.offer(moves, game, scene);
     const hinted = moves.length && this.#hint.ply === view.ply && this.#hint.best;
     picker.suggested = hinted ? game.paths(hinted.move, scene) : [];
     const repeatable = isSending ? [{ move: last, path: [piece ?? ""] }] : picker.routes;
@@ -172,11 +170,6 @@ export class Turn {
       : hint
         ? h("b.hint", {}, hint)
         : this.ask();
-    const cancel = h(
-      "button.button.quiet",
-      { key: "cancel", onclick: () => picker.cancel() },
-      "Cancel",
-    );
     const askHint = h(
       "button.button.quiet.tool",
       { key: "hint", onclick: this.#askHint, title: "Hint" },
@@ -188,7 +181,7 @@ export class Turn {
       whoseTurn(view),
       said,
       picker.buttons(),
-      picker.picked.length > 0 ? cancel : view.may_ask_hints && askHint,
+      picker.cancelButton() || (view.may_ask_hints && askHint),
     );
   }
 }

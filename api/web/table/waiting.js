@@ -5,7 +5,7 @@ import { lookAgain } from "../client/own.js";
 import { seatHeld, wayInto } from "../client/rematches.js";
 import { account, prefer } from "../client/storage.js";
 import { h, valueOf } from "../ui/dom.js";
-import { dropdown, formOf, guestName, LEVELS, nameField, select } from "../ui/fields.js";
+import { dropdown, formOf, LEVELS, nameField, seatName, select } from "../ui/fields.js";
 import { action, complain } from "../ui/notices.js";
 import { shareable } from "../ui/share.js";
 import { confirmed } from "../ui/slips.js";
@@ -97,8 +97,7 @@ export class WaitingRoom {
     const form = formOf(event);
     const { way } = this.#known;
     if (form.has("name")) prefer("name", oneLine(form.get("name")));
-    const name = account() ? undefined : guestName() || "Player";
-    await (way ? way.old.rematch() : this.table.join(name, Number(form.get("seat"))));
+    await (way ? way.old.rematch() : this.table.join(seatName(), Number(form.get("seat"))));
     this.reopen();
   });
 

@@ -95,5 +95,9 @@ export const valueOf = (event) => /** @type {HTMLInputElement} */ (event.target)
 /** @template T @param {number} count @param {(index: number) => T} make */
 export const times = (count, make) => Array.from({ length: count }, (_, index) => make(index));
 
+/** A section that is named by its heading. @param {string} classes @param {string} title @param {Child[]} content */
+export const section = (classes, title, ...content) =>
+  h(`section.${classes}`, { key: title, "aria-label": title }, h("h2", {}, title), content);
+
 /** Part of a board that a screen reader takes in as one described picture. @param {string} label @param {string} [at] */
 export const pictured = (label, at) => ({ role: "img", "aria-label": label, "data-at": at });

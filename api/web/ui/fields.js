@@ -24,6 +24,9 @@ const NAME_LENGTH = 64;
 /** The name that a guest last gave, in a form that any table takes. */
 export const guestName = () => [...oneLine(preference("name"))].slice(0, NAME_LENGTH).join("");
 
+/** The name under which whoever uses this browser sits down. */
+export const seatName = () => account()?.handle ?? (guestName() || "Player");
+
 /** A player goes by their handle, and is not asked. */
 export const nameField = () =>
   !account() &&
@@ -114,9 +117,9 @@ export const formOf = ({ target, submitter }) =>
 /** Options that are their own labels. @template {string | number} T @param {T[]} values @returns {[T, string][]} */
 export const plain = (values) => values.map((value) => [value, capitalised(String(value))]);
 
-/** @param {GameInfo} game @param {number} chosen @param {(seats: string) => void} [choose] */
-export const seatsField = ({ min_seats: least, max_seats: most }, chosen, choose) =>
-  segments("Players", "seats", plain(times(most - least + 1, (n) => least + n)), chosen, choose);
+/** @param {GameInfo} game @param {number} chosen */
+export const seatsField = ({ min_seats: least, max_seats: most }, chosen) =>
+  segments("Players", "seats", plain(times(most - least + 1, (n) => least + n)), chosen);
 
 /** What a guest sees in place of something that is for players. @param {string} what */
 export const handleNeeded = (what) =>

@@ -4,7 +4,7 @@ import { art, placed } from "../../ui/art.js";
 import { h } from "../../ui/dom.js";
 
 /** @param {number} column */
-export const columnName = (column) => "ABCDEFGH"[column];
+const columnName = (column) => "ABCDEFGH"[column];
 
 /** @param {Squirrels.Cell} cell */
 export const cellName = ({ row, column }) => `${columnName(column)}${row + 1}`;
