@@ -17,13 +17,13 @@ from drey.domain.catalog import GAMES
 T = TypeVar("T")
 R = TypeVar("R")
 
-_MOST_IN_A_SHARE = 16
-_SHARES_AHEAD = 4
+_MOST_IN_A_BATCH = 16
+_BATCHES_AHEAD = 4
 
 
-def share_size(count: int, jobs: int) -> int:
+def batch_size(count: int, jobs: int) -> int:
     """For quick work: handing over an item costs about as much as checking a short history."""
-    return max(1, min(_MOST_IN_A_SHARE, count // (jobs * _SHARES_AHEAD)))
+    return max(1, min(_MOST_IN_A_BATCH, count // (jobs * _BATCHES_AHEAD)))
 
 
 def spread(
@@ -44,18 +44,18 @@ def spread(
     pending: deque[Future[list[R]]] = deque()
     remaining = iter(items)
     try:
-        while share := list(itertools.islice(remaining, size)):
-            if any(map(stays_here, share)):
+        while batch := list(itertools.islice(remaining, size)):
+            if any(map(stays_here, batch)):
                 pending.append(Future())
-                pending[-1].set_result(_done(work, share))
+                pending[-1].set_result(_done(work, batch))
             else:
-                pending.append(pool.submit(_done, work, share))
-            if len(pending) > jobs * _SHARES_AHEAD:
+                pending.append(pool.submit(_done, work, batch))
+            if len(pending) > jobs * _BATCHES_AHEAD:
                 yield from pending.popleft().result()
         while pending:
             yield from pending.popleft().result()
     except BaseException:
-        # Leaving would otherwise wait for each share that a process has begun, or been handed.
+        # Leaving would otherwise wait for each batch that a process has begun, or been handed.
         for process in set(multiprocessing.active_children()) - others:
             process.kill()
         raise
@@ -63,8 +63,8 @@ def spread(
         pool.shutdown(cancel_futures=True)
 
 
-def _done(work: Callable[[T], Iterable[R]], share: Sequence[T]) -> list[R]:
-    return [result for item in share for result in work(item)]
+def _done(work: Callable[[T], Iterable[R]], batch: Sequence[T]) -> list[R]:
+    return [result for item in batch for result in work(item)]
 
 
 def _follow_parent(games: list[str]) -> None:

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from typing import NamedTuple, TypeVar
 
-from drey.ai.parallel import share_size, spread
+from drey.ai.parallel import batch_size, spread
 from drey.audit.reading.links import table_link, without_login
 from drey.audit.reading.sources import STDIN, is_inherited, read_source
 from drey.audit.report import Fault, Unreadable
@@ -36,7 +36,7 @@ def each_history(
 
     `count` says about how many `sources` there are, and `slow` that bots are to think.
     """
-    size = 1 if slow else share_size(count, jobs)
+    size = 1 if slow else batch_size(count, jobs)
     return spread(partial(_in_source, work), sources, min(jobs, count), size, is_inherited)
 
 

@@ -5,7 +5,7 @@ import gc
 _OBJECTS_BETWEEN_COLLECTIONS = 20_000
 
 
-def calm_the_collector() -> None:
+def tune_garbage_collector() -> None:
     """By default it walks every module a few times a second, while all work waits."""
     gc.collect()
     gc.freeze()

@@ -11,7 +11,7 @@ import uvicorn
 from litestar import Litestar
 
 from drey.api.app import connected
-from drey.cli.collector import calm_the_collector
+from drey.cli.collector import tune_garbage_collector
 from drey.cli.http_protocol import BoundedProtocol
 
 _BACKLOG = 4096
@@ -69,7 +69,7 @@ class HttpServer(uvicorn.Server):
         await self._connection.enter_async_context(connected(self._app))
         await super().startup(sockets)
         if self.started:
-            calm_the_collector()
+            tune_garbage_collector()
             self._on_ready()
 
     async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:

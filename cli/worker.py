@@ -9,7 +9,7 @@ from typing import Any, cast
 
 import click
 
-from drey.cli.collector import calm_the_collector
+from drey.cli.collector import tune_garbage_collector
 from drey.cli.key_file import KEY_NAME, data_dir_option, key_file_option, read_key
 from drey.cli.logs import log_level_option, start_logging
 from drey.cli.settings import setting, settings_from, settings_of
@@ -83,7 +83,7 @@ def start_workers(
         obstacle = partial(fault_of_store, store, key, workers=True)
         return supervisor.start(Service(name, partial(_run, run, niceness), obstacle))
 
-    calm_the_collector()  # Before the forks, so that the children go on sharing their memory.
+    tune_garbage_collector()  # Before the forks, so that the children go on sharing their memory.
     children = [start("dispatcher", partial(run_dispatcher, store, key, queues, cores))]
     for pool in processes_for(queues, cores):
         work = partial(run_worker, store, key, pool.queues)

@@ -16,10 +16,10 @@ from drey.ai.search.plan import Plan
 from drey.domain.intervals import wilson
 from drey.domain.table.local import LocalTable
 from drey.kit.own_bots import BotError, load
-from drey.kit.players import Company, Own, Player, player_named
+from drey.kit.players import LocalPlayers, Own, Player, player_named
 
 
-class Showing(NamedTuple):
+class Performance(NamedTuple):
     """How one player did in one game. `seconds` counts only the moves that it searched."""
 
     won: bool
@@ -40,17 +40,17 @@ class Standing(Struct, frozen=True):
     seconds_per_move: float
 
 
-def play_out(local: LocalTable, players: Sequence[Player]) -> list[Showing]:
+def play_out(local: LocalTable, players: Sequence[Player]) -> list[Performance]:
     """Plays a started table to its end, with one player a seat."""
-    company = Company(local, dict(enumerate(players)))
+    seated = LocalPlayers(local, dict(enumerate(players)))
     efforts: list[list[tuple[int, float]]] = [[] for _ in players]
     while (seat := local.table.to_move) is not None:
         began = time.process_time()
-        thought = company.thought()
+        thought = seated.thought()
         efforts[seat].append((thought.simulations, time.process_time() - began))
         local.play(thought.move)
     return [
-        Showing(
+        Performance(
             won=local.table.in_play.has_won(seat),
             simulations=sum(simulations for simulations, _ in effort),
             seconds=sum(seconds for simulations, seconds in effort if simulations),
@@ -63,7 +63,7 @@ def play_out(local: LocalTable, players: Sequence[Player]) -> list[Showing]:
 
 def _game_of_series(
     game: str, players: Sequence[Player], options: Mapping[str, Any], seed: int, number: int
-) -> Iterator[list[Showing]]:
+) -> Iterator[list[Performance]]:
     """By player. Each deal is played once from every seat."""
     seats = len(players)
     deal, shift = divmod(number, seats)
@@ -100,7 +100,7 @@ def series(
     seed: int = 0,
     options: Mapping[str, Any] | None = None,
     jobs: int = 1,
-) -> Iterator[list[Showing]]:
+) -> Iterator[list[Performance]]:
     """The games with these numbers, in order, whatever the number of processes."""
     play = partial(_game_of_series, game, players, options or {}, seed)
     try:
@@ -124,17 +124,19 @@ def arena(
     LocalTable.started(game, len(players), options, seed=seed)
     entrants = [p if isinstance(p, Plan) else player_named(game, p) for p in players]
     results, numbers = [], range(games) if isinstance(games, int) else games
-    for showings in series(game, entrants, numbers, seed=seed, options=options, jobs=jobs):
-        results.append(showings)
+    for performances in series(game, entrants, numbers, seed=seed, options=options, jobs=jobs):
+        results.append(performances)
         on_game(len(results))
     names = [p if isinstance(p, str) else f"plan:{p.simulations}" for p in players]
     return [_standing(name, [row[index] for row in results]) for index, name in enumerate(names)]
 
 
-def _standing(name: str, showings: Sequence[Showing]) -> Standing:
-    wins = sum(showing.won for showing in showings)
-    seconds = sum(showing.seconds for showing in showings)
-    speed = round(sum(showing.simulations for showing in showings) / seconds) if seconds else 0
-    moves = sum(showing.moves for showing in showings)
-    pace = round(sum(showing.all_seconds for showing in showings) / max(1, moves), 6)
-    return Standing(name, wins, wins / len(showings), wilson(wins, len(showings)), speed, pace)
+def _standing(name: str, performances: Sequence[Performance]) -> Standing:
+    wins = sum(each.won for each in performances)
+    seconds = sum(each.seconds for each in performances)
+    speed = round(sum(each.simulations for each in performances) / seconds) if seconds else 0
+    moves = sum(each.moves for each in performances)
+    pace = round(sum(each.all_seconds for each in performances) / max(1, moves), 6)
+    return Standing(
+        name, wins, wins / len(performances), wilson(wins, len(performances)), speed, pace
+    )

@@ -94,7 +94,7 @@ def _thought(player: Player, memory: Memory, seed: bytes, *, hurry: bool) -> Tho
     return Thought(memory.bot().greedy(seed))
 
 
-class Company:
+class LocalPlayers:
     """The players at one local table, each with its own seat's memory."""
 
     def __init__(self, local: LocalTable, players: Mapping[Seat, Player]) -> None:

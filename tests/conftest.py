@@ -7,7 +7,7 @@ import pytest
 import redis
 from hypothesis import HealthCheck, settings
 
-from drey.cli.collector import calm_the_collector
+from drey.cli.collector import tune_garbage_collector
 from drey.cli.cores import cores
 from drey.cli.local_redis.server import LocalRedis, find_redis_server
 from tests.waiting import until
@@ -32,7 +32,7 @@ def pytest_xdist_auto_num_workers():
 
 
 def pytest_collection_finish():
-    calm_the_collector()
+    tune_garbage_collector()
 
 
 @pytest.fixture(autouse=True)

@@ -15,6 +15,7 @@ from drey.ai.advice.trials import Trials
 from drey.ai.bot import Bot
 from drey.ai.coach import Moves, Reason
 from drey.ai.search.proof import SHARED_WIN, WIN, Proof
+from drey.ai.search.slices import prove
 from drey.domain.build import IS_COMPILED
 from drey.domain.games.dice import Dice
 from drey.domain.games.position import Position
@@ -113,9 +114,8 @@ class Appraisal:
         if proof is None or any(
             proof.at_least(m) < proof.at_most(m) for m in position.legal_moves()
         ):
-            proof = self._tactics.proof(position, self._proving * budget, True)
-            while proof is not None and proof.advance():
-                pass
+            if proof := self._tactics.proof(position, self._proving * budget, True):
+                prove(proof)
             self._proofs[taken] = budget, proof
         return proof
 

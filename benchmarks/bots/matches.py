@@ -10,7 +10,7 @@ from msgspec.structs import replace
 
 from drey.ai.search.plan import Plan
 from drey.domain.table.local import LocalTable
-from drey.kit.arena import Showing, play_out, series
+from drey.kit.arena import Performance, play_out, series
 from drey.kit.players import Player, Versioned, player_named
 
 RESULTS = Path(__file__).with_name("results")
@@ -62,16 +62,18 @@ class Tally(Struct):
 
     def play_on_to(self, games: int, jobs: int) -> None:
         match, numbers = self.match, range(self.games, games)
-        for showings in series(
+        for performances in series(
             match.game, match.entrants, numbers, seed=SEED, options=match.options, jobs=jobs
         ):
-            self._count(showings)
+            self._count(performances)
             if self.games % len(match.players) == 0:  # Only whole rotations are fair.
                 self._save()
 
-    def _count(self, showings: list[Showing]) -> None:
+    def _count(self, performances: list[Performance]) -> None:
         self.games += 1
-        self.wins = [wins + showing.won for wins, showing in zip(self.wins, showings, strict=True)]
+        self.wins = [
+            wins + showing.won for wins, showing in zip(self.wins, performances, strict=True)
+        ]
 
     def _save(self) -> None:
         draft = self.match.path.with_suffix(".part")

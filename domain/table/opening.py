@@ -1,6 +1,7 @@
 """The terms that a table may be opened on."""
 
 from collections.abc import Mapping, Sequence
+from itertools import zip_longest
 from typing import Any
 
 import msgspec
@@ -84,9 +85,7 @@ def bot_levels(
     if len(wishes) > len(usual):
         detail = f"`bot_levels` names {len(wishes)} seats, and this table has {len(usual)}"
         raise Refusal(Cause.NO_SUCH_SEAT, detail)
-    return [wish or level for wish, level in zip(wishes, usual, strict=False)] + usual[
-        len(wishes) :
-    ]
+    return [wish or level for wish, level in zip_longest(wishes, usual)]
 
 
 def _check_company(command: Create) -> None:

@@ -3,7 +3,6 @@
 import hashlib
 from collections import Counter
 from functools import partial
-from itertools import count, takewhile
 from typing import Any, cast
 
 from drey.ai.bot import Bot
@@ -59,13 +58,12 @@ def check_trial(
 
 def fingerprint(trial: Trial) -> list[str]:
     """The head of a random game's history, which any process must find the same."""
-    match, chooser = (
-        Match(trial.game, trial.seats, options=trial.options, seed=trial.seed),
-        trial.chooser("moves"),
-    )
-    for ply in takewhile(lambda _: match.result is None, count()):
+    match = Match(trial.game, trial.seats, options=trial.options, seed=trial.seed)
+    chooser, ply = trial.chooser("moves"), 0
+    while match.result is None:
         is_bots = ply < _SCRUTINISED_MOVES and chooser.random() < _GREEDY_SHARE
         match.play(match.bot_move("greedy" if is_bots else "random"))
+        ply += 1
     return [match.view()["head"]]
 
 

@@ -16,7 +16,7 @@ from drey.domain.table.local import LocalTable
 from drey.domain.table.unhashed import UnhashedTable
 from drey.domain.terms import Seat
 from drey.kit.env.spaces import INT8, Observation, Spaces
-from drey.kit.players import Company, Player
+from drey.kit.players import LocalPlayers, Player
 
 
 class Episode(ABC):
@@ -57,11 +57,13 @@ class Episode(ABC):
 
     def let_bots_play(self) -> None:
         while (seat := self.position.to_move) in self._bots:
-            if self._bots[seat] == "random":  # As `Company` has it, but with no need of events.
+            if (
+                self._bots[seat] == "random"
+            ):  # As `LocalPlayers` has it, but with no need of events.
                 self.make(self.position.random_move(Dice(self._secret.bot_seed(len(self._codes)))))
             else:
                 self.table()
-                self.play(self._company.thought().move)
+                self.play(self._players.thought().move)
 
     def table(self) -> UnhashedTable:
         """The same game with its events, brought up to date."""
@@ -77,8 +79,8 @@ class Episode(ABC):
         return local
 
     @cached_property
-    def _company(self) -> Company:
-        return Company(self._local, self._bots)
+    def _players(self) -> LocalPlayers:
+        return LocalPlayers(self._local, self._bots)
 
 
 class CompiledEpisode(Episode):

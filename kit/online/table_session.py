@@ -178,6 +178,6 @@ def _outcome(view: Json) -> str:
         return "abandoned."
     seat, result = view["you"], view["result"]
     verdict = "won" if seat in result["winners"] else "lost"
-    if view["seats"][seat].get("resigned"):
+    if view["seats"][seat]["resigned"]:
         verdict = "resigned"
     return f"{verdict} from seat {seat}, with the scores {result['scores']}."

@@ -32,7 +32,7 @@ class Wishes(Struct, frozen=True, kw_only=True):
     def objection(self, view: Json) -> str | None:
         """Why an invitation to this table is declined."""
         host = view.get("host_player", {}).get("handle", "")
-        seconds, is_rated = view["turn_seconds"], view.get("rated", False)
+        seconds, is_rated = view["turn_seconds"], view["rated"]
         if view["game"] not in (self.games or GAMES):
             return "the game is not in --game"
         if self.seats and len(view["seats"]) not in self.seats:
