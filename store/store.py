@@ -103,7 +103,7 @@ class Store:
     async def keep_up(self) -> None:
         """Follows a failover and the clock, even while nothing fails, and reports what is noted."""
         reports = self.presence.flush, self.usage.flush, self.metrics.flush
-        for chore in (self.link.topology.refresh, self._rescheduler.keep_up, *reports):
+        for chore in (self.link.keep_up, self._rescheduler.keep_up, *reports):
             with suppress(*REDIS_FAILURES):
                 await chore()
 

@@ -55,8 +55,13 @@ class Link:
         """Finds the masters, and counts their replicas."""
         await self.topology.refresh()
         await self.ping()
-        for node in self.topology.masters:
-            await self._replicas.needed_at(node)
+        await self._count_replicas()
+
+    async def keep_up(self) -> None:
+        """Follows a failover. An idle process must know of a replica before that is promoted."""
+        await self.topology.refresh()
+        if self.topology.location.kind != "single":
+            await self._count_replicas()
 
     def channel(self, name: str) -> str:
         """What to publish on for a channel of `keys`. Unlike keys, channels span databases."""
@@ -167,6 +172,12 @@ class Link:
                 raise
             if time.monotonic() > deadline:
                 raise Unavailable("Redis is moving this data to another server")
+
+    async def _count_replicas(self) -> None:
+        try:
+            await asyncio.gather(*map(self._replicas.needed_at, self.topology.masters))
+        except (exceptions.RedisError, OSError) as error:
+            raise Unavailable("Redis cannot be reached") from error
 
     def _replication_info(self, node: Node) -> Awaitable[bytes]:
         return self._batcher(node, 0).send(("INFO", "replication"))

@@ -36,7 +36,7 @@ class _Count:
 
 
 class Replicas:
-    """They are counted only when something is to be written, so an idle server asks nothing."""
+    """A master's are counted when they are asked for, and the last count is old."""
 
     def __init__(
         self, fixed: int | None, topology: Topology, info: Callable[[Node], Awaitable[bytes]]

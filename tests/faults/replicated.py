@@ -15,6 +15,8 @@ from tests.waiting import PATIENCE, until
 
 DURABLE = ("appendonly yes", "appendfsync always", "aof-load-truncated no")
 DOWN_AFTER_MILLIS = 3000
+NOTICED_SECONDS = 4
+"""By then every process has counted a replica that came back."""
 
 
 class Replicated(Servers):
@@ -73,7 +75,7 @@ class Replicated(Servers):
 
     def lose_a_reply(self):
         """Writes wait for a replica that is paused, and meanwhile their connections are cut."""
-        master, replica = self._a_pair()
+        master, replica = self._a_pair_that_waits()
         replica.process.send_signal(signal.SIGSTOP)
         self._await_unconfirmed_writes(master)
         master("CLIENT", "KILL", "TYPE", "normal")
@@ -81,7 +83,7 @@ class Replicated(Servers):
 
     def fail_over(self):
         """A master dies with writes that its replica never got."""
-        master, replica = self._a_pair()
+        master, replica = self._a_pair_that_waits()
         replica.process.send_signal(signal.SIGSTOP)
         master("CLIENT", "KILL", "TYPE", "replica")
         self._await_unconfirmed_writes(master)
@@ -104,6 +106,16 @@ class Replicated(Servers):
     def _a_pair(self):
         return self._rng.choice(list(self.settle().items()))
 
+    def _a_pair_that_waits(self):
+        master, replica = self._a_pair()
+
+        def is_noticed():
+            links = master.client.client_list(_type="replica")
+            return any(int(link["age"]) >= NOTICED_SECONDS for link in links)
+
+        until(is_noticed, "the replica to be waited for")
+        return master, replica
+
     def _await_unconfirmed_writes(self, master):
         def is_waiting():
             return any(
@@ -123,7 +135,7 @@ class UnderSentinel(Replicated):
             f"sentinel failover-timeout main {DOWN_AFTER_MILLIS}",
         )
         url = f"redis+sentinel://{self._sentinel.address}/main"
-        self.settings = {"redis_url": url, "wait_replicas": 1}
+        self.settings = {"redis_url": url}
         return self
 
     @property
@@ -148,7 +160,7 @@ class Cluster(Replicated):
         queue = self.redis()
         self.queue = queue.client
         url = f"redis+cluster://{','.join(node.address for node in self.holders[:3])}"
-        self.settings = {"redis_url": url, "queue_url": queue.url, "wait_replicas": 1}
+        self.settings = {"redis_url": url, "queue_url": queue.url}
         return self
 
     def reshard(self):

@@ -64,6 +64,22 @@ async def test_an_operator_can_choose_to_wait_for_none(servers, open_store):
     assert "cmdstat_wait" not in master.client.info("commandstats")
 
 
+async def test_an_idle_process_under_sentinel_learns_of_a_new_replica(
+    servers, open_store, counting_always
+):
+    master = servers.redis()
+    sentinel = servers.sentinel(f"sentinel monitor main 127.0.0.1 {master.port} 1")
+    store = await open_store(f"redis+sentinel://{sentinel.address}/main")
+    assert store.link.replicas == 0
+    servers.replica_of(master)
+    await eventually(lambda: master.client.info()["slave0"]["state"] == "online")
+    await store.keep_up()
+    assert store.link.replicas == 1
+    master.kill()
+    await store.keep_up()
+    assert store.link.replicas == 1
+
+
 async def test_a_planned_failover_loses_nothing_and_games_go_on_with_no_replica(
     servers, open_store
 ):
