@@ -56,7 +56,7 @@ class Ledger:
                 if opened(kept).size >= opened(note).size:
                     return await self._require_growth(opened(note), opened(kept), note)
                 await self._require_growth(opened(kept), opened(note), kept)
-            if self._records.advance("checkpoint", kept, note):
+            if await asyncio.to_thread(self._records.advance, "checkpoint", kept, note):
                 break
         return None
 

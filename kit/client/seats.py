@@ -141,7 +141,7 @@ class Seats:
         is_wrong = checked.verdict in ("failed", "unreadable")
         if cut is not None:
             loss = accounting.loss_by(checked, cut) if cut.receipt else None
-            self.records.settle(place, loss)
+            await asyncio.to_thread(self.records.settle, place, loss)
             if loss and checked.report.fault is None:
                 is_wrong, checked = True, replace(checked, deal="unproved", reason=f"it {loss}")
         if is_wrong:
