@@ -7,14 +7,13 @@ import click
 from drey.audit.reading.kept import read_checkpoints
 from drey.audit.reading.links import is_url
 from drey.audit.reading.sources import expanded, read_file
-from drey.audit.replay.terminal import inert_json
 from drey.audit.report import Unreadable, Verdict
 from drey.audit.server.evidence import is_proved, read_evidence
 from drey.audit.server.findings import BadState
 from drey.audit.server.run import AuditOptions, audit_server
 from drey.audit.server.wording import evidence_lines, report_lines
 from drey.cli.cores import cores, jobs_option
-from drey.cli.printing import BadInput, say
+from drey.cli.printing import BadInput, inert_json, say
 from drey.cli.verdicts import bots_option, exit_by, given, key_option, keys_given, long_run, styled
 from drey.domain.words.lines import inert
 

@@ -1,9 +1,11 @@
 """Output for the commands that print other people's files."""
 
+import json
 import sys
 import time
 
 import click
+import msgspec
 
 from drey.domain.words.lines import inert
 
@@ -30,6 +32,11 @@ def say(line: str) -> None:
         raise  # The reader has had enough, and the command ends quietly.
     except OSError as error:
         raise BadInput(f"cannot write the output: {error.strerror}") from error
+
+
+def inert_json(value: object) -> str:
+    """One line of JSON in printable ASCII, which reads back as the same value."""
+    return json.dumps(msgspec.to_builtins(value), separators=(",", ":"))
 
 
 class Progress:

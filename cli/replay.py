@@ -7,11 +7,10 @@ import click
 from drey.audit.reading.history import read_histories
 from drey.audit.reading.links import table_link, without_login
 from drey.audit.reading.sources import read_source
-from drey.audit.replay.terminal import inert_json
 from drey.audit.replay.transcript import Transcript
 from drey.audit.report import Fault, Unreadable
 from drey.audit.verification import check_events
-from drey.cli.printing import BadInput, say
+from drey.cli.printing import BadInput, inert_json, say
 from drey.domain.record.events import Event
 from drey.domain.record.facts import MoveMade
 from drey.domain.table.evolve import fold

@@ -11,14 +11,13 @@ import click
 from drey.audit.batch import each_history
 from drey.audit.checks.forks import Heads
 from drey.audit.reading.sources import expanded
-from drey.audit.replay.terminal import inert_json
 from drey.audit.report import Fault, Report, Verdict
 from drey.audit.stats import csv_files
 from drey.audit.stats.games import verified_game
 from drey.audit.stats.results import Results
 from drey.audit.stats.wording import stats_lines
 from drey.cli.cores import cores, jobs_option
-from drey.cli.printing import BadInput, say
+from drey.cli.printing import BadInput, inert_json, say
 from drey.cli.verdicts import exit_by, long_run
 from drey.domain.words.lines import inert
 

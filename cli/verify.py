@@ -19,12 +19,11 @@ from drey.audit.reading.kept import (
     read_seen,
 )
 from drey.audit.reading.sources import STDIN, expanded
-from drey.audit.replay.terminal import inert_json
 from drey.audit.replay.wording import explained
 from drey.audit.report import GRAVEST_FIRST, Deal, Fault, Report, Verdict
 from drey.audit.verification import Checks, judge
 from drey.cli.cores import cores, jobs_option
-from drey.cli.printing import BadInput, say
+from drey.cli.printing import BadInput, inert_json, say
 from drey.cli.verdicts import bots_option, exit_by, given, key_option, keys_given, long_run, styled
 from drey.domain.voice import counted
 from drey.domain.words.lines import inert
