@@ -53,4 +53,5 @@ def extensions() -> list[Extension]:
     return compiled
 
 
-setup(ext_modules=extensions())
+# Each module has a small library that loads the large one. They are built while that is.
+setup(ext_modules=extensions(), options={"build_ext": {"parallel": 2}})

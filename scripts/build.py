@@ -217,6 +217,14 @@ def write_bytecode() -> None:
             run("Writing bytecode", [PYTHON, "-c", script, packages])
 
 
+def write_bytecode_of_tests() -> None:
+    """Or each of pytest's processes would. It is for them to report a test that does not load."""
+    say("Reading the tests.")
+    variables = os.environ | FROM_SOURCE | {"PYTHONDONTWRITEBYTECODE": ""}
+    collect = [PYTHON, "-m", "pytest", "--collect-only"]
+    subprocess.run(collect, cwd=ROOT, env=variables, capture_output=True)
+
+
 def site_packages() -> Path:
     ask = [PYTHON, "-c", "import sysconfig; print(sysconfig.get_path('platlib'), end='')"]
     return Path(os.fsdecode(subprocess.check_output(ask)))
@@ -237,11 +245,13 @@ def build(*, dev: bool = False, wheel: bool = False) -> None:
         if dev:
             get_test_tools()
         if not source.libraries.is_current:
-            write_bytecode()  # Most of it, while the compiler keeps one core busy.
+            # While the compiler keeps one core busy.
+            write_bytecode_of_tests() if dev else write_bytecode()
         compiling.result()
         with locked("installing"):
             install_copy(source)
-            write_bytecode()
+            if not dev:
+                write_bytecode()
 
 
 def run_drey(arguments: list[str]) -> None:

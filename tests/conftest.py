@@ -12,6 +12,8 @@ from drey.cli.cores import cores
 from drey.cli.local_redis.server import LocalRedis, find_redis_server
 from tests.waiting import until
 
+LONGEST = ("tests/faults/", "tests/api/document/test_fuzzing.py", "tests/web/", "tests/cli/")
+
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=HealthCheck
 )
@@ -27,8 +29,17 @@ signal.signal(signal.SIGINT, signal.default_int_handler)  # A shell's `&` would 
 
 @pytest.hookimpl(optionalhook=True)
 def pytest_xdist_auto_num_workers():
-    """A core would stand idle while a test waits for a server."""
-    return cores() + 1
+    """Tests spend half their time waiting for a server, a deadline or a frame."""
+    return 2 * cores() + 1
+
+
+def pytest_configure():
+    tune_garbage_collector()
+
+
+def pytest_collection_modifyitems(items):
+    """One of these at the end of a run would keep one core busy and leave the others idle."""
+    items.sort(key=lambda item: [not item.nodeid.startswith(path) for path in LONGEST])
 
 
 def pytest_collection_finish():

@@ -13,7 +13,7 @@ import sys
 DREY = [sys.executable, "-m", "drey"]
 
 _FORKS = multiprocessing.get_context("forkserver")
-_FORKS.set_forkserver_preload([__name__, "drey.cli.serve", "drey.cli.bot"])
+_FORKS.set_forkserver_preload([__name__, "tests.preloading"])
 _READ_AT_START = ("PYTHON", "LANG", "LC_", "TZ", "LD_", "LITESTAR", "PROMETHEUS")
 
 

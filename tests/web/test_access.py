@@ -2,13 +2,10 @@
 
 import re
 
-import pytest
 from playwright.sync_api import expect
 
 from tests.waiting import until
 from tests.web.visitor import HTTP, TOUCH
-
-pytestmark = pytest.mark.xdist_group("web")
 
 DEVICE_GRANT = "urn:ietf:params:oauth:grant-type:device_code"
 

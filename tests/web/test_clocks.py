@@ -10,8 +10,6 @@ from playwright.sync_api import expect
 
 from tests.waiting import until
 
-pytestmark = pytest.mark.xdist_group("web")
-
 WRONG_WATCH = "{ const now = Date.now; Date.now = () => now() - 90_000; }"
 
 

@@ -9,7 +9,7 @@ from playwright.sync_api import expect
 from tests.server import Server
 from tests.web.visitor import FINGER, HTTP, TOUCH
 
-pytestmark = pytest.mark.xdist_group("web")
+pytestmark = pytest.mark.xdist_group("web coaching")
 
 
 @pytest.fixture(scope="module")

@@ -15,8 +15,6 @@ from tests.waiting import until
 from tests.web.checker import node_verdict
 from tests.web.visitor import HTTP, PROVED
 
-pytestmark = pytest.mark.xdist_group("web")
-
 FAILED, UNPROVED = "This game failed its check", "The deal is not proved"
 CAUGHT = {
     "late_secret": FAILED,

@@ -9,8 +9,6 @@ from tests.server import Server
 from tests.waiting import until
 from tests.web.visitor import TOUCH
 
-pytestmark = pytest.mark.xdist_group("web")
-
 
 def own_moves(visitor):
     events = visitor.api("/events")["items"]

@@ -9,8 +9,6 @@ from tests.server import Server
 from tests.waiting import until
 from tests.web.visitor import PROVED
 
-pytestmark = pytest.mark.xdist_group("web")
-
 MARKUP = '<img src=x onerror="alert(1)"><b>&amp;'
 
 

@@ -3,12 +3,9 @@
 import json
 import re
 
-import pytest
 from playwright.sync_api import expect
 
 from tests.web.visitor import HTTP
-
-pytestmark = pytest.mark.xdist_group("web")
 
 
 def test_one_click_starts_a_game_whose_turn_is_then_followed_from_the_front_page(visitor):

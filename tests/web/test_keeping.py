@@ -3,14 +3,11 @@
 import re
 import subprocess
 
-import pytest
 from playwright.sync_api import expect
 
 from tests.server import DREY, Server
 from tests.waiting import until
 from tests.web.visitor import HTTP, TOUCH
-
-pytestmark = pytest.mark.xdist_group("web")
 
 
 def reload_unanswered(visitor, route, button):

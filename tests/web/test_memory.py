@@ -2,10 +2,7 @@
 
 import re
 
-import pytest
 from playwright.sync_api import expect
-
-pytestmark = pytest.mark.xdist_group("web")
 
 
 def test_truffles_shows_a_covered_tile_only_with_the_memory_aid(visitor):

@@ -19,7 +19,7 @@ from tests.web.visitor import FINGER, TOUCH
 
 GUIDE = "docs/adding-a-game.md"
 
-pytestmark = pytest.mark.xdist_group("web")
+pytestmark = pytest.mark.xdist_group("web outside games")
 
 
 @pytest.fixture(scope="module")

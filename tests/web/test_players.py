@@ -12,8 +12,6 @@ from playwright.sync_api import expect
 from tests.waiting import until
 from tests.web.visitor import HTTP
 
-pytestmark = pytest.mark.xdist_group("web")
-
 
 def scanned(picture):
     (code,) = zxingcpp.read_barcodes(Image.open(io.BytesIO(picture.screenshot())))

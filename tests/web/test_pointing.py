@@ -5,8 +5,6 @@ import pytest
 from drey.domain.catalog import game_named
 from tests.waiting import until
 
-pytestmark = pytest.mark.xdist_group("web")
-
 SEEDS = range(30)
 PATHS = """async ([view, move]) => {
     const game = (await import(`/web/games/${view.game}/index.js`))[view.game];

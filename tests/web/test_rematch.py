@@ -11,8 +11,6 @@ from playwright.sync_api import expect
 from tests.waiting import until
 from tests.web.visitor import HTTP, TOUCH
 
-pytestmark = pytest.mark.xdist_group("web")
-
 NAMES = ("Ivy", "Rowan", "Sorrel")
 DEEDS = ("Rematch", "Sit here", "Decline", "Leave", "Start the game", "Call it off")
 STEPS = 12

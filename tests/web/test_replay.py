@@ -7,8 +7,6 @@ from playwright.sync_api import expect
 
 from tests.web.visitor import FINGER
 
-pytestmark = pytest.mark.xdist_group("web")
-
 
 def test_a_replay_shows_any_move_as_any_seat_saw_it_with_that_seats_review(visitor):
     visitor.sit_down("nuts", options={"goal": 5})

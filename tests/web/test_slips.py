@@ -6,8 +6,6 @@ from playwright.sync_api import expect
 from tests.waiting import until
 from tests.web.visitor import TOUCH
 
-pytestmark = pytest.mark.xdist_group("web")
-
 
 def second_half_of_a_double_click(visitor):
     visitor.page.mouse.down(click_count=2)

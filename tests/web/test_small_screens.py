@@ -5,8 +5,6 @@ from playwright.sync_api import expect
 
 from tests.web.visitor import FINGER, HTTP, LAPTOP, TOUCH
 
-pytestmark = pytest.mark.xdist_group("web")
-
 
 @pytest.mark.parametrize(
     ("game", "seats", "options", "phases"),

@@ -11,8 +11,6 @@ from tests.server import DREY
 from tests.web.checker import node_verdict
 from tests.web.visitor import PROVED, TOUCH
 
-pytestmark = pytest.mark.xdist_group("web")
-
 
 def set_up(visitor, game, *variants, goal=None):
     visitor.visit(f"new/{game}")

@@ -1,10 +1,6 @@
 """All of a server's games have their stylesheets in the page at once."""
 
-import pytest
-
 from tests.source import ROOT
-
-pytestmark = pytest.mark.xdist_group("web")
 
 SHEETS = {path.parent.name: path for path in (ROOT / "api/web/games").glob("*/board.css")}
 MATCHING = """(text) => {

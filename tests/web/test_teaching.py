@@ -3,8 +3,6 @@
 import pytest
 from playwright.sync_api import expect
 
-pytestmark = pytest.mark.xdist_group("web")
-
 
 def words(visitor):
     return visitor.api("?text=true")["text"]

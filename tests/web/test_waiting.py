@@ -7,8 +7,6 @@ from playwright.sync_api import expect
 
 from tests.web.visitor import HTTP
 
-pytestmark = pytest.mark.xdist_group("web")
-
 CHANGED = "The table changed while you were deciding, so nothing was done."
 
 

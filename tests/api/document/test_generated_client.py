@@ -8,6 +8,8 @@ import pytest
 from drey.domain.catalog import GAMES
 from tests.api.contract import COMMITTED
 
+pytestmark = pytest.mark.xdist_group("generated client")
+
 
 @pytest.fixture(scope="module")
 def run(server, tmp_path_factory):

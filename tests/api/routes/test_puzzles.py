@@ -10,6 +10,8 @@ from tests.api.players import Player
 from tests.server import DREY, Server
 from tests.waiting import until
 
+pytestmark = pytest.mark.xdist_group("puzzles")
+
 SHORT_GAME = {"game": "nuts", "options": {"goal": 4}, "seed": 1}
 
 
