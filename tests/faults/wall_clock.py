@@ -14,7 +14,7 @@ class WallClock:
     def __init__(self, folder):
         library, self._file = folder / "wall_clock.so", folder / "wall_clock"
         source = Path(__file__).with_suffix(".c")
-        subprocess.run(["cc", "-shared", "-fPIC", "-o", library, source], check=True)
+        subprocess.run(["cc", "-shared", "-fPIC", "-o", library, source, "-ldl"], check=True)
         self._file.write_bytes(bytes(_STEPS.size))
         self._lasting = 0
         self.prefix = ["env", f"LD_PRELOAD={library}", f"WALL_CLOCK={self._file}"]

@@ -6,7 +6,8 @@ from tests.web.visitor import Visitor, chromium
 
 @pytest.fixture(scope="package")
 def browser():
-    with chromium() as running:
+    # No page lives long enough to repay the optimising compilers.
+    with chromium("--js-flags=--max-opt=1") as running:
         yield running
 
 

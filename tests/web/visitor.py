@@ -48,12 +48,13 @@ expect.set_options(timeout=PATIENCE * 1000)
 
 
 @contextmanager
-def chromium():
+def chromium(*flags):
     """The one in DREY_TEST_BROWSER, or on PATH, or else Playwright's own."""
     found = next(filter(None, map(shutil.which, BROWSERS)), None)
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(
-            executable_path=os.environ.get("DREY_TEST_BROWSER") or found, args=[NO_TOOLBAR_PAGES]
+            executable_path=os.environ.get("DREY_TEST_BROWSER") or found,
+            args=[NO_TOOLBAR_PAGES, *flags],
         )
         try:
             yield browser

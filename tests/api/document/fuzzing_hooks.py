@@ -16,6 +16,7 @@ import schemathesis
 from schemathesis.core.failures import AcceptedNegativeData, ServerError
 from schemathesis.openapi.checks import RejectedPositiveData
 
+from drey.cli.collector import tune_garbage_collector
 from drey.domain.catalog import GAMES
 from tests.api.client import Api, abandon, ok, play
 from tests.api.players import Player
@@ -39,6 +40,7 @@ hosts = {}
 issued = {}
 prepared = {}
 ann, bob = Player.new(api), Player.new(api, "Bob")
+tune_garbage_collector()
 
 
 def prepare(game, status, purpose=None):
@@ -46,6 +48,8 @@ def prepare(game, status, purpose=None):
     if players is None or players[0].spectator.view()["status"] != status:
         if status == "waiting":
             players = [api.create(game, GAMES[game].max_seats, name="Host", listed=True)]
+        elif status == "finished":
+            players = api.people(game, seed=1, options={"goal": 4})  # Soon played and reviewed.
         else:
             players = api.people(game, seed=next(serial), hints=True)
         if status == "finished":
@@ -72,7 +76,7 @@ def aim(case, name):
         guest = Player.new(api)  # Refused calls leave invitations open, and a player has few.
         return guest.at(Player.new(api).create(invite=[guest.handle]).table)
     if "review" in name:
-        game, status = "truffles", "finished"
+        game, status = "nuts", "finished"
     elif name == "stream_events":
         status = "abandoned"  # Only the stream of a table that is over comes to an end.
     return dice.choice(prepare(game, status))

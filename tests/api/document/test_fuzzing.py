@@ -64,6 +64,7 @@ def test_schemathesis_finds_nothing_and_reaches_play_in_every_game(tmp_path):
     answers = {" ".join(line.split()[:2]) for line in lines}
     assert {
         "get_feed 200",
+        "get_review 200",
         "seek_table 201",
         "decline_invitation 200",
         "revoke_token 204",
