@@ -38,9 +38,11 @@ def finished_game(people):
 def test_a_guest_who_has_just_taken_a_handle_sits_at_the_rematch_under_it(arrive):
     ivy, rowan = people = arrive(), arrive()
     old = finished_game(people)
+    ivy.page.route("**/claim", lambda claim: None)
     handle = ivy.choose_handle()
     ivy.visit(f"table/{old}")
     ivy.button("Rematch").click()
+    ivy.page.unroute("**/claim")  # Only now does the seat become the handle's.
     expect(ivy.prompt).to_contain_text(re.compile("Waiting for .Rowan"))
     assert rowan.api("/rematch")["table"]["seats"][0]["player"]["handle"] == handle
 

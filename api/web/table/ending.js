@@ -1,7 +1,7 @@
 // The result of a table, and what may follow it: a rematch, another level, the replay, the proof.
 
 import { audit } from "../client/audit.js";
-import { unlessRefused } from "../client/http.js";
+import { ALWAYS, unlessRefused } from "../client/http.js";
 import { lookAgain } from "../client/own.js";
 import { TableClient } from "../client/tables.js";
 import { art, icon } from "../ui/art.js";
@@ -64,10 +64,10 @@ export class Ending {
   }
 
   #rematch = action(async (/** @type {View} */ old) => {
-    const { signal } = this.table;
     const { id, status } = await this.table.rematch();
-    if (!mayMeetAgain(old) && status === "waiting") await new TableClient(id, signal).start();
-    if (!signal.aborted) location.hash = `#/table/${id}`;
+    if (!mayMeetAgain(old) && status === "waiting") await new TableClient(id, ALWAYS).start();
+    // Not by the signal: a guest's seat may have been claimed meanwhile, which reopens the table.
+    if (location.hash.startsWith(`#/table/${old.id}`)) location.hash = `#/table/${id}`;
   });
 
   #decline = action(async () => {
