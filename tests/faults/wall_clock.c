@@ -5,7 +5,9 @@
 #include <fcntl.h>
 #include <stdint.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/mman.h>
+#include <sys/prctl.h>
 #include <sys/syscall.h>
 #include <sys/time.h>
 #include <time.h>
@@ -37,10 +39,18 @@ int clock_gettime(clockid_t clock, struct timespec *now) {
     return failed;
 }
 
+/* Redis's allocator has a thread that sleeps until a time of day, by the kernel's clock. If it were
+   told of a step back, it would never sleep again. */
+static int is_allocator(void) {
+    static __thread char name[16] __attribute__((tls_model("initial-exec")));
+    if (!name[0]) prctl(PR_GET_NAME, name);
+    return strcmp(name, "jemalloc_bg_thd") == 0;
+}
+
 int gettimeofday(struct timeval *restrict now, void *restrict zone) {
     struct timespec exact;
     if (zone) syscall(SYS_gettimeofday, NULL, zone);
-    clock_gettime(CLOCK_REALTIME, &exact);
+    (is_allocator() ? true_time : clock_gettime)(CLOCK_REALTIME, &exact);
     *now = (struct timeval){exact.tv_sec, exact.tv_nsec / 1000};
     return 0;
 }
