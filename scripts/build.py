@@ -207,14 +207,14 @@ def install_copy(source: Source) -> None:
             wheel.extractall(packages, [name for name in wheel.namelist() if name.endswith(".so")])
 
 
-def write_bytecode() -> None:
+def write_bytecode(package: str = "") -> None:
     """Apart from the installs, so that a first server does not wait for it."""
     packages = site_packages()
     stamp = Stamp("bytecode", {it.name: it.stat().st_mtime for it in packages.glob("*.dist-info")})
     if not stamp.is_current:
         with stamp.renewed():
             script = "import compileall, sys; compileall.compile_dir(sys.argv[1], quiet=2)"
-            run("Writing bytecode", [PYTHON, "-c", script, packages])
+            run("Writing bytecode", [PYTHON, "-c", script, packages / package])
 
 
 def write_bytecode_of_tests() -> None:
@@ -250,8 +250,7 @@ def build(*, dev: bool = False, wheel: bool = False) -> None:
         compiling.result()
         with locked("installing"):
             install_copy(source)
-            if not dev:
-                write_bytecode()
+            write_bytecode("drey" if dev else "")  # The tests write the rest as they need it.
 
 
 def run_drey(arguments: list[str]) -> None:
