@@ -103,10 +103,12 @@ def act(person, chance):
     return deed
 
 
-@pytest.mark.slow
-def test_in_whatever_order_three_browsers_act_they_end_at_one_table_once_each(arrive):
+@pytest.mark.parametrize(
+    "seeds", [range(1), pytest.param(range(1, 8), marks=pytest.mark.slow)], ids=["few", "many"]
+)
+def test_in_whatever_order_three_browsers_act_they_end_at_one_table_once_each(arrive, seeds):
     people = arrive(), arrive(), arrive()
-    for seed in range(8):
+    for seed in seeds:
         for person in people:
             person.visit()
         old, chance, story = finished_game(people), random.Random(seed), [seed]
