@@ -6,8 +6,8 @@ from tests.web.visitor import Visitor, chromium
 
 @pytest.fixture(scope="package")
 def browser():
-    # No page lives long enough to repay the optimising compilers.
-    with chromium("--js-flags=--max-opt=1") as running:
+    # No page lives long enough to repay the optimising compilers, or an emulated GPU.
+    with chromium("--js-flags=--max-opt=1", "--disable-gpu") as running:
         yield running
 
 
