@@ -17,7 +17,7 @@ from tests.server import Server
 from tests.waiting import until
 
 TABLES_AT_ONCE = 200
-CLIENTS, MOVES_EACH, ROUNDS = 32, 60, 5
+CLIENTS, MOVES_EACH, ROUNDS = 32, 60, 11
 TIMED_TURNS = 1000
 FEW, MANY = 50, 5_000
 
