@@ -121,6 +121,7 @@ def test_nothing_is_revealed_at_a_table_that_is_not_in_the_ledger(arrive, front)
     visitor.page.close()
 
 
+@pytest.mark.slow
 def test_a_guest_on_another_screen_and_one_with_no_webcrypto_both_cut(arrive, tmp_path):
     host, guest = arrive(), arrive()
     host.context.add_init_script(NO_WEBCRYPTO)

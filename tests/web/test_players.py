@@ -4,6 +4,7 @@ import io
 import re
 from itertools import pairwise
 
+import pytest
 import zxingcpp
 from PIL import Image
 from playwright.sync_api import expect
@@ -145,6 +146,7 @@ def test_quick_pairing_seats_two_strangers_and_whoever_is_away_is_told_of_their_
     assert mover.told() == other.told() == ["Your move · Trüffeln Schnüffeln"]
 
 
+@pytest.mark.slow
 def test_a_tournament_is_made_entered_watched_and_followed_to_its_standings(arrive):
     host, guest = arrive(), arrive()
     hazel, rowan = host.choose_handle(), guest.choose_handle("Rowan")

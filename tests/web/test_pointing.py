@@ -27,7 +27,7 @@ def point_at(visitor, view, move):
 @pytest.mark.parametrize(
     ("game", "options", "kinds"),
     [
-        ("nuts", {"goal": 30}, kinds_of("nuts")),
+        pytest.param("nuts", {"goal": 30}, kinds_of("nuts"), marks=pytest.mark.slow),
         ("squirrels", {}, kinds_of("squirrels")),
         ("truffles", {"clever": True}, kinds_of("truffles") - {"take_hidden_truffle"}),
         ("truffles", {"expert": True}, {"take_hidden_truffle"}),

@@ -103,12 +103,10 @@ def act(person, chance):
     return deed
 
 
-@pytest.mark.parametrize(
-    "seeds", [range(1), pytest.param(range(1, 8), marks=pytest.mark.slow)], ids=["few", "many"]
-)
-def test_in_whatever_order_three_browsers_act_they_end_at_one_table_once_each(arrive, seeds):
+@pytest.mark.slow
+def test_in_whatever_order_three_browsers_act_they_end_at_one_table_once_each(arrive):
     people = arrive(), arrive(), arrive()
-    for seed in seeds:
+    for seed in range(8):
         for person in people:
             person.visit()
         old, chance, story = finished_game(people), random.Random(seed), [seed]

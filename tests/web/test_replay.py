@@ -2,6 +2,7 @@
 
 import re
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.web.visitor import FINGER
@@ -69,6 +70,7 @@ def test_a_review_marks_both_moves_shows_what_was_known_and_can_be_asked_for_aga
     visitor.excuse("status of 503")
 
 
+@pytest.mark.slow
 def test_a_table_of_bots_is_watched_to_its_end(visitor):
     visitor.visit("new/truffles")
     visitor.page.get_by_role("radio", name="Easy").check()

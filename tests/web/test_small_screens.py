@@ -12,7 +12,13 @@ from tests.web.visitor import FINGER, HTTP, LAPTOP, TOUCH
         ("nuts", 3, {}, ["play", "place"]),
         pytest.param("nuts", 10, {}, ["play"], marks=pytest.mark.slow),
         ("squirrels", 5, {}, ["place", "act", "bury"]),
-        ("truffles", 4, {"clever": True}, ["place", "lift", "choose", "swap"]),
+        pytest.param(
+            "truffles",
+            4,
+            {"clever": True},
+            ["place", "lift", "choose", "swap"],
+            marks=pytest.mark.slow,
+        ),
     ],
 )
 def test_each_decision_can_be_made_without_scrolling(visitor, game, seats, options, phases):
@@ -95,6 +101,7 @@ def test_on_a_phone_a_cell_is_picked_and_then_the_deed(arrive):
     expect(visitor.prompt).to_contain_text(f"to bury at {name}")
 
 
+@pytest.mark.slow
 def test_on_a_phone_a_swap_and_unread_talk_are_in_view(arrive):
     host, guest = arrive(), arrive(**TOUCH)
     host.visit("new/truffles")

@@ -2,6 +2,7 @@
 
 import re
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.web.visitor import HTTP
@@ -21,6 +22,7 @@ class Stranger:
         HTTP.post(f"{self.path}/{route}", json=body, headers=self.headers).raise_for_status()
 
 
+@pytest.mark.slow
 def test_those_who_are_elsewhere_are_told_who_is_invited_sits_declines_or_is_freed(arrive):
     host, guest = arrive(), arrive()
     for person in (host, guest):
