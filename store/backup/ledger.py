@@ -3,8 +3,8 @@
 from drey.domain.ledger.checkpoints import Checkpoint
 from drey.domain.ledger.merkle import EMPTY_ROOT, Frontier, leaf_hash
 from drey.store.backup.file import BackupReader, NotABackup
+from drey.store.ledger.entry_index import place_name
 from drey.store.ledger.ledger import Ledger
-from drey.store.ledger.places import place_name
 
 
 def require_whole(backup: BackupReader) -> None:

@@ -34,8 +34,8 @@ from drey.domain.ledger.tiles import (
     unbundled,
 )
 from drey.store.errors import LedgerDamaged, Unavailable
+from drey.store.ledger.entry_index import all_places, mend_places, place_name, place_names
 from drey.store.ledger.mending import Mending
-from drey.store.ledger.places import all_places, mend_places, place_name, place_names
 from drey.store.ledger.tiles import QUEUE_KEYS, Head, Tiles
 from drey.store.redis import keys
 from drey.store.redis.link import Link, Script

@@ -12,7 +12,7 @@ from drey.domain.ledger.entries import encode_entry, entries_of, table_hash
 from drey.domain.ledger.merkle import EMPTY_ROOT, HASH_BYTES, Frontier, leaf_hash
 from drey.domain.ledger.tiles import ENTRIES, WIDTH, Tile, edge_of, extended, hashes_in, unbundled
 from drey.store.errors import LedgerDamaged
-from drey.store.ledger.places import all_places, place_name, place_names
+from drey.store.ledger.entry_index import all_places, place_name, place_names
 from drey.store.ledger.tiles import Head, Tiles
 from drey.store.redis.link import Link
 from drey.store.tables.table_log import Tables

@@ -9,7 +9,7 @@ import pytest
 
 from drey.domain.ledger.entries import encode_entry, entries_of
 from drey.domain.ledger.merkle import leaf_hash, root_of
-from drey.store.ledger.places import place_name
+from drey.store.ledger.entry_index import place_name
 from drey.store.log.outboxes import OutboxEntry
 from drey.store.redis import keys
 from tests.store.club import Club, documented_keys, new_players, rated_game
