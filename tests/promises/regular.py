@@ -52,10 +52,11 @@ def _play(api, server):
 
 def freeze(folder, scratch):
     folder.mkdir(parents=True)
-    with Server(scratch, archive_after=0) as server, Api(server.url) as api:
+    with Server(scratch, archive_after=0, auto_reviews=True) as server, Api(server.url) as api:
         ann, reader, paths = _play(api, server)
         with redis.Redis.from_url(server.redis_url) as client:
-            until(lambda: len(client.keys(keys.STREAM_PATTERN)) == 1, "the archiver")
+            due = [keys.ended(shard) for shard in range(keys.SHARDS)]
+            until(lambda: not client.exists(*due), "the archiver")
             lasting = [each for each in dump(client) if client.ttl(each[0]) == -1]
         write(
             folder / "keys.json.gz", [each for each in lasting if each[0] != keys.ARCHIVE_FOLDERS]
