@@ -164,7 +164,8 @@ async def measure_idleness(folder: Path) -> None:
         await listening.head_of(_feed(player.token))
         while client.keys("drey:*:table:*"):
             await asyncio.sleep(1)
-        first = client.info()
+        connection.writer.close()  # It has been idle for longer than the server keeps one.
+        connection, first = await Connection.to(server.settings["port"]), client.info()
         size, syncs = first["aof_current_size"], 0
         for _ in range(IDLE_SECONDS):
             await connection.send(request("GET", "/readyz"))

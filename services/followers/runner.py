@@ -6,6 +6,7 @@ from collections.abc import AsyncIterator, Coroutine, Sequence
 from contextlib import asynccontextmanager, suppress
 from typing import Any
 
+from drey.domain.terms import Millis
 from drey.services.followers.follower import Follower
 from drey.store.cancelling import stop
 from drey.store.errors import TooNew, Unavailable
@@ -25,6 +26,7 @@ class Following:
         self._outboxes = outboxes
         self._news = [asyncio.Event() for _ in range(SHARDS)]
         self._is_astir = asyncio.Event()
+        self._leases_end: dict[int, asyncio.TimerHandle] = {}
         self._unreadable: set[OutboxEntry] = set()
         """Of the entries that are set aside, those that this process has tried."""
 
@@ -86,9 +88,10 @@ class Following:
         while True:
             news.clear()
             pages = await self._outboxes.advance(shard, done)
-            # The lease's holder reads once more before it lets go, or else the sweep finds it.
-            if isinstance(pages, int) or not any(pages):
-                return
+            if isinstance(pages, int):
+                return self._look_again(shard, pages)
+            if not any(pages):
+                return None
             # In turn, since most news is for the first alone, and a task for each would cost more.
             passed = [await handing for handing in map(self._hand_over, self.followers, pages)]
             done = dict(zip(done, passed, strict=True))
@@ -100,6 +103,13 @@ class Following:
                 alarm = asyncio.get_running_loop().call_later(seconds, news.set)
                 await news.wait()
                 alarm.cancel()
+
+    def _look_again(self, shard: int, lease_left: Millis) -> None:
+        """The holder reads once more before it lets go. If it dies, a cut's step must not wait."""
+        if alarm := self._leases_end.get(shard):
+            alarm.cancel()
+        call_later = asyncio.get_running_loop().call_later
+        self._leases_end[shard] = call_later((lease_left + 1) / 1000, self._news[shard].set)
 
     async def _hand_over(self, follower: Follower, page: Sequence[Posted]) -> Posted | None:
         """The last entry that the follower has passed. One that fails holds up no other."""

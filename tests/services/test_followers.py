@@ -4,6 +4,7 @@ import pytest
 
 from drey.domain.record.facts import Identity
 from drey.domain.table import commands
+from drey.services.followers import runner
 from drey.services.followers.milestones import milestones_in
 from drey.store.errors import Unavailable
 from drey.store.redis import keys
@@ -121,7 +122,10 @@ async def test_tables_from_before_the_outbox_are_taken_in_once_and_can_be_gone_o
     assert not raw.exists(keys.BEING_TAKEN_IN)
 
 
-async def test_a_dead_holders_lease_is_not_lengthened_by_a_step_back_of_the_clock(store, raw):
+async def test_a_dead_holders_news_waits_for_neither_a_sweep_nor_a_clock_that_stepped_back(
+    store, raw, monkeypatch
+):
+    monkeypatch.setattr(runner, "_SWEEP_SECONDS", 3600)
     notebook = followed_by(store, Notebook())
     party = await started(store)
     raw.set(keys.outbox_lease(keys.shard_of(party.id)), "a dead process", ex=3600)
