@@ -71,7 +71,7 @@ def serve_command(
     with ExitStack() as stack:
         if store.redis_url is None:
             stack.enter_context(data_folder.held(data_dir))
-        listener = stack.enter_context(listen(host, port))
+        listen(host, port).close()  # To refuse a port that is in use before anything has started.
         supervisor = stack.enter_context(Supervisor())
         has_own_archive = store.redis_url is None and store.archive_dir is None
         if store.redis_url is None:
@@ -84,9 +84,12 @@ def serve_command(
         start_archiver(supervisor, store, archive_after, in_data_folder=has_own_archive)
         bots = start_workers(supervisor, store, key, QUEUE_NAMES, workers) if workers else []
         obstacle = partial(fault_of_store, store, key, workers=False)
+        # A call that has connected waits for a process, when another server could have answered.
+        # So the app is made first, and once, for each process and each restart to inherit.
+        app = create_app(store, api, key)
+        listener = stack.enter_context(listen(host, port))
         for _ in range(api_processes):
-            make_app = partial(create_app, store, api, key)
-            _start_api(supervisor, listener, make_app, obstacle)
+            _start_api(supervisor, listener, app, obstacle)
         speed = speed_of_bots()
         if script := build_script():
             worker_flags = {"key_file": key_file, "log_level": log_level, "cores": workers}
@@ -113,10 +116,7 @@ def _start_own_redis(
 
 
 def _start_api(
-    supervisor: Supervisor,
-    listener: socket,
-    make_app: Callable[[], Litestar],
-    obstacle: Callable[[], str | None],
+    supervisor: Supervisor, listener: socket, app: Litestar, obstacle: Callable[[], str | None]
 ) -> None:
     ready = FORK.RawValue(c_bool, False)
 
@@ -125,7 +125,7 @@ def _start_api(
 
     def run() -> None:
         interrupt_stuck_games()
-        HttpServer(make_app(), on_ready=announce).run([listener])
+        HttpServer(app, on_ready=announce).run([listener])
 
     if not supervisor.came_up(Service("API", run, obstacle), lambda: ready.value):
         raise click.ClickException(obstacle() or "the API did not start; the log above says why")

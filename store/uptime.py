@@ -30,6 +30,7 @@ GRACE: Millis = 600_000
 """What is left at least, or else the whole turn, of a clock that began before the record did."""
 
 _BEAT = Script("extend_uptime")
+_RECORD = keys.UPTIME, keys.LAST_RETURN
 _SPANS_KEPT = 100
 _STEP_BACK: Millis = 60_000
 _WRITES_BEFORE_A_DEADLINE = 200
@@ -45,6 +46,8 @@ class Uptime:
         self._link = link
         self._listener = listener
         self._spans: list[tuple[Millis, Millis]] = []
+        self._last_return: Millis = 0
+        """When any process last began to serve, or came back from an outage of its own."""
         self._rated_clocks_since = clock.now()
         self._unwritten = 0, 0
         """From when until when this process has served, beyond what it has written."""
@@ -73,16 +76,16 @@ class Uptime:
 
     async def beat(self, *, must_write: bool = True) -> None:
         with suppress(*REDIS_FAILURES):
-            # The record lies on one master of a cluster, and speaks for the tables on all.
-            if len(self._link.topology.masters) > 1:
-                await self._link.ping()
+            # The record lies on one master, and speaks for moves on all, which wait for replicas.
+            if len(self._link.topology.masters) > 1 or self._link.replicas:
+                await self._link.ping(durable=True)
             now, (since, until) = clock.now(), self._unwritten
-            if not 0 <= now - until <= OUTAGE:
+            if was_away := not 0 <= now - until <= OUTAGE:
                 since = now
-            arguments = since, now, OUTAGE, _STEP_BACK, _SPANS_KEPT, int(must_write)
-            has_written, spans = await self._link.run(_BEAT, [keys.UPTIME], *arguments)
+            arguments = since, now, OUTAGE, _STEP_BACK, _SPANS_KEPT, int(must_write), int(was_away)
+            has_written, *record = await self._link.run(_BEAT, _RECORD, *arguments)
             self._unwritten = now if has_written else since, now
-            self._learn(spans)
+            self._learn(*record)
 
     def deadline(self, table: Table, at: Millis) -> Millis | None:
         """The table's own, with the time given back that the server was away until `at`."""
@@ -120,11 +123,12 @@ class Uptime:
         return self.served_since(since) >= span
 
     async def _read(self) -> None:
-        self._learn(await self._link.call("ZRANGE", keys.UPTIME, 0, -1, "WITHSCORES"))
+        spans = await self._link.call("ZRANGE", keys.UPTIME, 0, -1, "WITHSCORES")
+        self._learn(spans, await self._link.call("GET", keys.LAST_RETURN))
 
     def _cut_deadline(self, since: Millis, deadline: Millis, at: Millis) -> Millis:
-        """After an outage the step begins again, twice as long, since clients must reconnect."""
-        back_at = max((start for start, _ in self._spans if start <= at), default=since)
+        """It begins again, twice as long, if even one process was away: its clients reconnect."""
+        back_at = self._last_return if self._last_return <= at else since
         if self._spans and at - self._spans[-1][1] > OUTAGE:
             back_at = at
         return deadline if back_at <= since else back_at + 2 * (deadline - since)
@@ -144,7 +148,8 @@ class Uptime:
         outages = ((start, end) for start, end in gaps if end - start > OUTAGE)
         return sum(max(0, min(end, until) - max(start, since)) for start, end in outages)
 
-    def _learn(self, flat: list[bytes]) -> None:
+    def _learn(self, flat: list[bytes], last_return: bytes | None) -> None:
+        self._last_return = int(last_return) if last_return and last_return.isdigit() else 0
         spans = [(int(start), int(float(end))) for start, end in pairs(flat) if start.isdigit()]
         since, until = self._unwritten
         if spans and since - OUTAGE <= spans[-1][1] < until:

@@ -17,7 +17,8 @@ from drey.store.redis.listener import Listener
 
 log = logging.getLogger("drey.followers")
 
-LEASE: Millis = 3000
+LEASE: Millis = 1500
+"""For so long a dead process holds up its shards' news, so it is a small part of a cut's step."""
 LINGER_SECONDS = 0.25
 """For how long a lease's holder may put off storing its followers' positions."""
 PAGE = 64

@@ -116,9 +116,10 @@ class Link:
     async def is_heard(self, channel: str) -> bool:
         return any(subscribers for _, subscribers in await self.ask_pubsub("NUMSUB", channel))
 
-    async def ping(self) -> None:
-        """Raises `Unavailable` unless every master answers."""
-        await asyncio.gather(*(self.ask(node, "PING") for node in self.topology.masters))
+    async def ping(self, *, durable: bool = False) -> None:
+        """Raises `Unavailable` unless every master answers, as it would a call of that kind."""
+        masters = self.topology.masters
+        await asyncio.gather(*(self._send(node, ("PING",), durable) for node in masters))
 
     async def close(self) -> None:
         await self.topology.close()

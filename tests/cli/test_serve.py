@@ -16,7 +16,7 @@ from tests.api.client import Api, ok
 from tests.api.players import Player
 from tests.processes import is_alive
 from tests.server import DREY, Server, free_port
-from tests.waiting import until
+from tests.waiting import PATIENCE, until
 
 
 @pytest.mark.parametrize("how", [signal.SIGINT, signal.SIGTERM])
@@ -106,6 +106,19 @@ def test_logs_are_json_with_request_ids_and_hold_no_token_and_no_invitation(tmp_
     assert request_id in {line.get("request_id") for line in lines}
     assert me.token not in server.output
     assert me.table not in server.output
+
+
+def test_a_server_that_is_starting_leaves_calls_to_one_that_can_answer(tmp_path):
+    with socket.create_server(("127.0.0.1", 0)) as silent:
+        silent.settimeout(PATIENCE)
+        url = f"redis://127.0.0.1:{silent.getsockname()[1]}"
+        server = Server(tmp_path, redis_url=url, redis_timeout=PATIENCE)
+        server.launch()
+        try:
+            with silent.accept()[0], pytest.raises(ConnectionRefusedError):
+                socket.create_connection(("127.0.0.1", server.settings["port"])).close()
+        finally:
+            server.kill()
 
 
 def test_a_port_in_use_is_one_clear_line(tmp_path):

@@ -2,6 +2,7 @@
 
 import pytest
 
+from drey.domain.limits import CUT_STEP_MILLIS
 from drey.store import clock
 from drey.store.redis import keys
 from drey.store.uptime import BEAT
@@ -70,3 +71,15 @@ async def test_a_process_that_starts_beside_a_quiet_one_makes_no_outage(store, o
     await other.uptime.beat()
     await time.served(1, store, other)
     assert left(store, party) == left(other, party) == 86_379_000
+
+
+async def test_a_cuts_step_begins_again_when_one_process_of_two_comes_back(store, other, time):
+    await time.served(2, store, other)
+    party = await started(store, people=1, seed=None, cut=True)
+    await time.served(1, store, other)
+    assert left(store, party) == CUT_STEP_MILLIS - 1000
+    await time.served(2, store)
+    await other.uptime.beat()
+    assert await store.uptime.time_left(party.table) == 2 * CUT_STEP_MILLIS
+    await time.served(9, store, other)
+    assert left(store, party) == left(other, party) == 0

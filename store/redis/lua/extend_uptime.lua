@@ -1,9 +1,10 @@
 #!lua
--- Records that a process has served from one time until now, and answers whether it did so, and with
--- all spans. A member is a span's start, and its score the end. Unless told to, it writes nothing
--- that merely lengthens the last span. A full Redis refuses this, as it does moves.
-local spans = KEYS[1]
-local since, now, outage, step_back, kept, must_write = unpack(ARGV)
+-- Records that a process has served from one time until now. It answers whether it did so, with all
+-- spans, and with when any process last began or came back. A member is a span's start, and its score
+-- the end. Unless told to, it writes nothing that merely lengthens the last span. A full Redis refuses
+-- this, as it does moves.
+local spans, last_return = unpack(KEYS)
+local since, now, outage, step_back, kept, must_write, was_away = unpack(ARGV)
 
 -- What lies far ahead was written before the clock stepped back.
 redis.call('ZREMRANGEBYSCORE', spans, now + step_back, '+inf')
@@ -15,4 +16,5 @@ if writes then
   redis.call('ZADD', spans, math.max(now, joined[#joined] or 0), start or since)
   redis.call('ZREMRANGEBYRANK', spans, 0, -1 - kept)
 end
-return {writes and 1 or 0, redis.call('ZRANGE', spans, 0, -1, 'WITHSCORES')}
+if was_away == '1' or not start then redis.call('SET', last_return, now) end
+return {writes and 1 or 0, redis.call('ZRANGE', spans, 0, -1, 'WITHSCORES'), redis.call('GET', last_return)}

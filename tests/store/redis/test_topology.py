@@ -25,6 +25,7 @@ from tests.store.playing import (
     persisting,
     settings_for,
     started,
+    until_true,
     waiting,
 )
 from tests.waiting import PATIENCE
@@ -129,6 +130,22 @@ async def test_neither_a_move_nor_its_retry_is_answered_before_a_replica_has_it(
     replica.process.send_signal(signal.SIGCONT)
     await party.move(patient)
     assert replica.client.xlen(keys.stream(party.id)) == party.table.version
+
+
+async def test_clocks_stand_still_while_no_replica_confirms_a_move(servers, open_store):
+    master = servers.redis()
+    replica = servers.replica_of(master)
+    store = await persisting(lambda: open_store(master.url, wait_replicas=1, redis_timeout=0.5))
+    await until_true(lambda: has_vouched(store, master))
+    replica.kill()
+    await eventually(lambda: master.client.info()["connected_slaves"] == 0)
+    assert not await has_vouched(store, master)
+
+
+async def has_vouched(store, master):
+    master.client.delete(keys.UPTIME)
+    await store.uptime.beat()
+    return master.client.exists(keys.UPTIME)
 
 
 async def test_games_go_on_through_a_sentinel_failover(servers, open_store):
