@@ -16,7 +16,6 @@ class Actions:
 
     def __init__(self, moves: list[int]) -> None:
         self.moves = vec[i64](moves)
-        self.no_mask = bytearray(len(moves))
         # Not a dict, in which codes that differ only in their high bits would all collide.
         slots: i64 = 1
         while slots < 2 * len(moves):

@@ -11,11 +11,12 @@ from drey.domain.games.position import CHANCE, Note, Position
 
 
 class Cells:
-    """One seat's observation. It is written over for each look, as that is quicker than a copy."""
+    """One seat's observation, or a mask. Each look writes over only what has changed."""
 
     def __init__(self, size: i64) -> None:
         self._counts = vec[u8](bytes(size))
-        self._boxed: Any = self._counts  # The same memory, as the object that a copy needs.
+        self.buffer: Any = self._counts
+        """The same memory, as an object that NumPy can read."""
         self._marked = vec[i64]()
         self._marks: i64 = 0
 
@@ -41,13 +42,12 @@ class Cells:
         self._marked[self._marks] = cell
         self._marks += 1
 
-    def taken(self) -> bytearray:
-        """Ends a look, and gives a copy of it."""
-        copy, counts, marked = bytearray(self._boxed), self._counts, self._marked
+    def unmark(self) -> None:
+        """Begins a look."""
+        counts, marked = self._counts, self._marked
         for index in range(self._marks):
             counts[marked[index]] = 0
         self._marks = 0
-        return copy
 
 
 class Observer:
@@ -67,6 +67,7 @@ class Observer:
         self._to_move: i64 = starts["to_move"]
         self._first_seat: i64 = starts["first_seat"]
         self.cells = vec[Cells]([Cells(size) for _seat in range(self.seats)])
+        self.mask = Cells(len(actions.moves))
         self._legal = vec[i64]()
         self._notes: list[Note] = []
         position.notes = self._notes
@@ -105,18 +106,18 @@ class Observer:
         self._position.settle(vec[i64](order))
         self._follow()
 
-    def observe(self, viewer: i64) -> tuple[bytearray, bytearray]:
-        """The seat's cells, and the mask of its legal actions."""
+    def look(self, viewer: i64) -> None:
+        """Writes the seat's `cells`, and the `mask` of its legal actions."""
         cells, position = self.cells[viewer], self._position
+        cells.unmark()
         if position.to_move >= 0:
             cells.mark(self._to_move + self.place_of(position.to_move, viewer), 1)
         cells.mark(self._first_seat + self.place_of(position.first_seat, viewer), 1)
         self.show(cells, viewer)
-        mask = self._actions.no_mask[:]
+        self.mask.unmark()
         if position.to_move == viewer:
             for move in self._legal:
-                mask[self._actions.action_of(self.at_seat_0(move, viewer))] = 1
-        return cells.taken(), mask
+                self.mask.mark(self._actions.action_of(self.at_seat_0(move, viewer)), 1)
 
     def _follow(self) -> None:
         for note in self._notes:

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Mapping
 from functools import cached_property, partial
 from typing import Any, cast
 
-from numpy import ndarray
+import numpy as np
 
 from drey.domain.games.dice import Dice
 from drey.domain.games.position import CHANCE, OVER, Position
@@ -57,9 +57,7 @@ class Episode(ABC):
 
     def let_bots_play(self) -> None:
         while (seat := self.position.to_move) in self._bots:
-            if (
-                self._bots[seat] == "random"
-            ):  # As `LocalPlayers` has it, but with no need of events.
+            if self._bots[seat] == "random":  # As in `LocalPlayers`, but with no events.
                 self.make(self.position.random_move(Dice(self._secret.bot_seed(len(self._codes)))))
             else:
                 self.table()
@@ -90,7 +88,9 @@ class CompiledEpisode(Episode):
         self._draws = 0
         first_seat = self._draw(range(self._game.seats), str)[0]
         self.position = self._game.setup(first_seat)
-        self._observer = self._spaces.observer_of(self.position)
+        self._observer = observer = self._spaces.observer_of(self.position)
+        self._cells = [np.frombuffer(cells.buffer, INT8) for cells in observer.cells]
+        self._mask = np.frombuffer(observer.mask.buffer, INT8)
         self._settle()
 
     def make(self, code: int) -> None:
@@ -101,11 +101,8 @@ class CompiledEpisode(Episode):
             self._settle()
 
     def observe(self, seat: Seat) -> Observation:
-        cells, mask = self._observer.observe(seat)
-        return {
-            "observation": ndarray(len(cells), INT8, cells),
-            "action_mask": ndarray(len(mask), INT8, mask),
-        }
+        self._observer.look(seat)
+        return {"observation": self._cells[seat].copy(), "action_mask": self._mask.copy()}
 
     def _settle(self) -> None:
         position = self.position
