@@ -10,6 +10,7 @@ from typing import Any, get_args
 
 import click
 
+from drey.cli.collector import tune_garbage_collector
 from drey.cli.login import client_dir_option, saved_token
 from drey.cli.printing import BadInput, say
 from drey.cli.settings import setting
@@ -156,6 +157,7 @@ def bot_command(
         thinker = Thinker(bot_named(player), threads, think_seconds, on_error, _warn)
     except ValueError as error:
         raise BadInput(str(error)) from error
+    tune_garbage_collector()
     try:
         with suppress(KeyboardInterrupt, asyncio.CancelledError):
             asyncio.run(_run(client, thinker, wanted))

@@ -1,4 +1,4 @@
-"""Python's garbage collector, in a process that serves for long."""
+"""Python's garbage collector, in a process that runs for long."""
 
 import gc
 

@@ -2,7 +2,8 @@
 
 Both seats of every table are one process's, as boardgame.io's clients are. Its CPU time is not the
 server's, but on a small machine it takes a core. The tables are seeded, so nobody cuts, and nobody
-signs. The time runs until the last game's end is heard, and the clients check each game as it ends.
+signs. The clients check each game as it ends, and the time runs until the last check is done. The
+garbage collector is tuned as in `drey bot`.
 """
 
 import asyncio
@@ -14,6 +15,7 @@ from contextlib import AsyncExitStack, aclosing
 
 import drey
 from benchmarks.server.client import Script, cpu_seconds
+from drey.cli.collector import tune_garbage_collector
 from drey.kit.plain import plain
 
 TABLES = 200
@@ -48,6 +50,10 @@ async def play_whole_games(
             await client.move(view, moves[view["id"]][view["ply"]])
             latencies.append(time.perf_counter() - began)
 
+        async def check(client: drey.AsyncClient, table_id: str) -> None:
+            if (await client.check(table_id)).verdict != "sound":
+                raise RuntimeError("a game failed its check")
+
         async def play(client: drey.AsyncClient) -> None:
             playing = set(moves)
             async with asyncio.TaskGroup() as tasks, aclosing(client.feed()) as feed:
@@ -57,11 +63,9 @@ async def play_whole_games(
                         tasks.create_task(move(client, item["view"]))
                     elif item["type"] == "ended":
                         playing.remove(item["table_id"])
+                        tasks.create_task(check(client, item["table_id"]))
 
+        tune_garbage_collector()
         cpu, began = cpu_seconds(pid), time.perf_counter()
         await asyncio.gather(*map(play, pair))
-        seconds, cpu = time.perf_counter() - began, cpu_seconds(pid) - cpu
-        checks = await asyncio.gather(*(client.check(id) for client in pair for id in moves))
-        if {each.verdict for each in checks} != {"sound"}:
-            raise RuntimeError("a game failed its check")
-        return seconds, latencies, cpu
+        return time.perf_counter() - began, latencies, cpu_seconds(pid) - cpu

@@ -25,6 +25,8 @@ T = TypeVar("T")
 
 _MOST_WITNESSES = 2000
 _MOST_VERDICTS = 200
+_CHECKS_AT_ONCE = 4
+"""More would only take turns at the interpreter's lock, ahead of moves and cuts."""
 _FRESH_SECONDS = 5
 _CLOSING_SECONDS = 10
 
@@ -45,6 +47,7 @@ class Seats:
         self._tasks: set[asyncio.Task[Any]] = set()
         self._cutting: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
         self._checks: dict[Place, asyncio.Task[Checked]] = {}
+        self._examining = asyncio.Semaphore(_CHECKS_AT_ONCE)
 
     async def aclose(self) -> None:
         """Checks that are under way get a moment to finish."""
@@ -137,7 +140,8 @@ class Seats:
         if witness is None or witness.place != place:
             witness = Witness(place)
         examination = Examination(witness, cut)
-        checked = await examination.run(self._session, self.ledger, self.records.folder)
+        async with self._examining:
+            checked = await examination.run(self._session, self.ledger, self.records.folder)
         is_wrong = checked.verdict in ("failed", "unreadable")
         if cut is not None:
             loss = accounting.loss_by(checked, cut) if cut.receipt else None
