@@ -72,15 +72,17 @@ class Ledger:
         """Games that end together need the same tiles, but none fails on one that was kept."""
         wanted = tiles_for_path(old.size - 1, new.size)
         async with self._one_download:
-            tiles = {tile: tile.cut_from(self._tiles.get(tile.full, b"")) for tile in wanted}
-            for stale in ([tile for tile in wanted if not _is_whole(tile, tiles[tile])], wanted):
-                for tile in stale:
-                    served = await self._session.download(f"/ledger/{tile.path}")
-                    tiles[tile] = self._tiles[tile.full] = served
-                if is_proved := _proves(tiles, old, new):
-                    break
-            self._tiles = {tile.full: self._tiles[tile.full] for tile in wanted}
-        return is_proved
+            self._tiles = {tile.full: self._tiles.get(tile.full, b"") for tile in wanted}
+            if _proves({tile: await self._tile(tile) for tile in wanted}, old, new):
+                return True
+            self._tiles.clear()
+            return _proves({tile: await self._tile(tile) for tile in wanted}, old, new)
+
+    async def _tile(self, tile: Tile) -> bytes:
+        if _is_whole(tile, kept := tile.cut_from(self._tiles.get(tile.full, b""))):
+            return kept
+        served = self._tiles[tile.full] = await self._session.download(f"/ledger/{tile.path}")
+        return served
 
 
 def _is_whole(tile: Tile, content: bytes) -> bool:
