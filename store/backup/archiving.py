@@ -148,7 +148,7 @@ class Archiver:
         """False if the stream has grown meanwhile, and so is still due."""
         if (log := self._endless.get(archive.kind)) is None:
             raise NoSuchStream
-        if await self._store.learners.is_erased(archive.kind, id):
+        if await log.is_erased(id):
             await asyncio.to_thread(archive.remove, id)
             await log.erase(id)
             raise NoSuchStream

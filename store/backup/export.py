@@ -38,7 +38,6 @@ async def export(store: Store, path: Path, auditor: Auditor, tally: Tally) -> No
     header = Header(BACKUP_FORMAT, *await store.signers.read(), checkpoint)
     written = path.with_name(f"{path.name}.partial") if path.exists() else path
     found: set[tuple[str, str]] = set()
-    is_erased = store.learners.is_erased
     with writing_backup(written, header) as backup:
         async for entries in store.ledger.entries(0, size):
             backup.add_entries(entries)
@@ -55,7 +54,7 @@ async def export(store: Store, path: Path, auditor: Auditor, tally: Tally) -> No
 
         for log in reversed(store.logs):
             kind = log.codec.kind
-            ids = [id for id in await log.all_ids() if not await is_erased(kind, id)]
+            ids = [id for id in await log.all_ids() if not await log.is_erased(id)]
             found.update((kind, id) for id in ids)
             await tally.each(ids, len(ids), partial(save, log), kind)
 
@@ -66,7 +65,12 @@ async def export(store: Store, path: Path, auditor: Auditor, tally: Tally) -> No
         tally.warnings.append(lost)
     if written == path:
         return
-    if gone := [" ".join(each) for each in _only_in(path, found) if not await is_erased(*each)]:
+    logs = {log.codec.kind: log for log in store.logs}
+    if gone := [
+        f"{kind} {id}"
+        for kind, id in _only_in(path, found)
+        if not (kind in logs and await logs[kind].is_erased(id))
+    ]:
         tally.faults.append(
             f"{path} holds what this server has lost: {some_of(gone)}. `drey import` restores "
             "that, or delete the file to go on without"

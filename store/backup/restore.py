@@ -33,7 +33,7 @@ async def restore(
     rederiving = Rederiving(store, tally)
 
     async def put_back(log: EventLog[Any], saved: SavedStream) -> str:
-        if await store.learners.is_erased(saved.kind, saved.id):
+        if await log.is_erased(saved.id):
             return "left out, as deleted"
         while (outcome := await _put_back(log, saved, tally, replace_damaged)) is None:
             pass

@@ -70,6 +70,10 @@ class EventLog(Generic[SnapshotT]):
         """What this process last saw, which may be behind the stream or, after a failover, gone."""
         return self._cache.get(id)
 
+    async def is_erased(self, id: str) -> bool:
+        """Whether its owner has had it deleted, so that no backup may keep it or bring it back."""
+        return False
+
     async def find(self, id: str) -> SnapshotT | None:
         """The stream at its true tip, in one round trip that carries only the newer events."""
         if not keys.STREAM_ID.fullmatch(id):

@@ -42,23 +42,29 @@ class LearnerCodec(FactCodec[Learner, PracticeFact]):
         return Effects([due_for_the_archive(LEARNER, self.id_of(after.state))])
 
 
+class LearnerLog(ArchivedLog[Learner, PracticeFact]):
+    def __init__(
+        self, link: Link, accounts: Accounts, archive: ArchiveFolders, metrics: Metrics
+    ) -> None:
+        super().__init__(link, LearnerCodec(LEARNER, PracticeFact), archive, metrics, _CACHED)
+        self._accounts = accounts
+
+    async def is_erased(self, id: str) -> bool:
+        """A player's practice goes with their account."""
+        with suppress(Damaged, TooNew):
+            account = await self._accounts.log.state(id)
+            return account is not None and account.is_closed
+        return False
+
+
 class Learners:
     def __init__(
         self, link: Link, accounts: Accounts, archive: ArchiveFolders, metrics: Metrics
     ) -> None:
-        codec = LearnerCodec(LEARNER, PracticeFact)
-        self.log = ArchivedLog[Learner, PracticeFact](link, codec, archive, metrics, _CACHED)
-        self._accounts = accounts
+        self.log = LearnerLog(link, accounts, archive, metrics)
 
     async def of(self, handle: str) -> Learner:
         return await self.log.state(handle_key(handle)) or Learner(handle)
-
-    async def is_erased(self, kind: str, id: str) -> bool:
-        """Whether a stream is the practice of a player who has deleted their account."""
-        with suppress(Damaged, TooNew):
-            account = await self._accounts.log.state(id) if kind == LEARNER else None
-            return account is not None and account.is_closed
-        return False
 
     async def record(
         self,
@@ -73,5 +79,5 @@ class Learners:
             is_full = attempts + _ATTEMPTS_A_GAME * len(learner.reviewed) >= MOST_ATTEMPTS
             return [] if is_full else decide(learner)
 
-        if not await self.is_erased(LEARNER, handle_key(handle)):
+        if not await self.log.is_erased(handle_key(handle)):
             await self.log.record(handle_key(handle), facts, retry)
