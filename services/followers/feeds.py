@@ -15,7 +15,6 @@ from drey.store.players.bot_games import BotGames, lone_player
 from drey.store.players.feed_items import ItemType, Note
 from drey.store.players.feeds import Feeds, Position, Telling
 from drey.store.players.lists import memberships
-from drey.store.tables.codec import TABLE
 from drey.store.tables.milestones import Reason
 from drey.store.tables.table_log import Tables
 
@@ -35,7 +34,7 @@ class FeedFollower(Follower):
         self._seeks = seeks
 
     def wants(self, entry: OutboxEntry) -> bool:
-        return entry.kind == TABLE
+        return True
 
     async def take(self, news: Sequence[OutboxEntry]) -> None:
         """Each player is told in order, and all players at once."""

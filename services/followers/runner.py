@@ -6,7 +6,6 @@ from collections.abc import AsyncIterator, Coroutine, Sequence
 from contextlib import asynccontextmanager, suppress
 from typing import Any
 
-from drey.domain.terms import Millis
 from drey.services.followers.follower import Follower
 from drey.store.cancelling import stop
 from drey.store.errors import TooNew, Unavailable
@@ -26,7 +25,7 @@ class Following:
         self._outboxes = outboxes
         self._news = [asyncio.Event() for _ in range(SHARDS)]
         self._is_astir = asyncio.Event()
-        self._leases_end: dict[int, asyncio.TimerHandle] = {}
+        self._alarms: dict[int, asyncio.TimerHandle] = {}
         self._unreadable: set[OutboxEntry] = set()
         """Of the entries that are set aside, those that this process has tried."""
 
@@ -89,7 +88,8 @@ class Following:
             news.clear()
             pages = await self._outboxes.advance(shard, done)
             if isinstance(pages, int):
-                return self._look_again(shard, pages)
+                # The lease's holder reads once more before it lets go, unless it has died.
+                return self._wake(shard, (pages + 1) / 1000)
             if not any(pages):
                 return None
             # In turn, since most news is for the first alone, and a task for each would cost more.
@@ -99,17 +99,13 @@ class Following:
                 len(page) == PAGE for page, last in zip(pages, passed, strict=True) if last
             )
             if not has_more and not news.is_set():
-                seconds = LINGER_SECONDS if any(passed) else _RETRY_SECONDS
-                alarm = asyncio.get_running_loop().call_later(seconds, news.set)
+                self._wake(shard, LINGER_SECONDS if any(passed) else _RETRY_SECONDS)
                 await news.wait()
-                alarm.cancel()
 
-    def _look_again(self, shard: int, lease_left: Millis) -> None:
-        """The holder reads once more before it lets go. If it dies, a cut's step must not wait."""
-        if alarm := self._leases_end.get(shard):
+    def _wake(self, shard: int, seconds: float) -> None:
+        if alarm := self._alarms.get(shard):
             alarm.cancel()
-        call_later = asyncio.get_running_loop().call_later
-        self._leases_end[shard] = call_later((lease_left + 1) / 1000, self._news[shard].set)
+        self._alarms[shard] = asyncio.get_running_loop().call_later(seconds, self._news[shard].set)
 
     async def _hand_over(self, follower: Follower, page: Sequence[Posted]) -> Posted | None:
         """The last entry that the follower has passed. One that fails holds up no other."""
