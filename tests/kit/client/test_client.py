@@ -195,9 +195,9 @@ class LostAnswers(Honest):
 def test_a_call_whose_answer_is_lost_is_sent_again_and_done_once(front):
     front.cheat, said = LostAnswers, []
     with player(front.url, warn=said.append) as client:
-        table = solo(client)
-        client.chat(table, "once")
-        assert client.play(table, greedy).deal == "proved"
+        table = client.create_table("nuts", 2, name="Me", **SHORT)
+        client.chat(table, "once")  # A bot that begins may end so short a game at once.
+        assert client.play(client.start(table), greedy).deal == "proved"
         assert [event["type"] for event in client.events(table)].count("chat_sent") == 1
         assert len(list(client.my_tables())) == 1
     assert said[:2] == ["Waiting for the server: Bad Gateway", "The server is back."]
