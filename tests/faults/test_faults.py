@@ -35,6 +35,7 @@ HARMS = {
 }
 
 
+@pytest.mark.long
 def test_no_fault_loses_or_doubles_anything_and_the_checks_would_tell(tmp_path):
     outcome = run_trial(tmp_path, "single", faults_for("single"), seed=1)
     for words, harm in HARMS.items():

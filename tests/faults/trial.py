@@ -2,7 +2,7 @@
 
 python -m tests.faults.trial FAULTS [single|sentinel|cluster] [KIND...]
 
-`./test` runs each kind once on one Redis, and `./test -m slow` on the others. The faults are:
+`./test -m long` runs each kind once on one Redis, and `-m slow` on the others. The faults are:
 
 - Processes: `kill -9` of an API process, a server, a busy worker, Redis, and all at once; a worker
   paused past its lease.

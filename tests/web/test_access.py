@@ -2,6 +2,7 @@
 
 import re
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.waiting import until
@@ -21,6 +22,7 @@ def sign_out_warning(visitor):
     return visitor.page.get_by_role("dialog")
 
 
+@pytest.mark.long
 def test_a_recovery_code_brings_the_handle_and_the_guests_games_to_a_phone(arrive):
     laptop, phone = arrive(), arrive(**TOUCH)
     finished = laptop.play()
@@ -59,6 +61,7 @@ def test_a_recovery_code_brings_the_handle_and_the_guests_games_to_a_phone(arriv
     laptop.overlook("status of 401")
 
 
+@pytest.mark.long
 def test_a_program_is_approved_by_its_code_seen_with_its_scopes_and_revoked(visitor):
     def ask(client):
         form = {"client_id": client, "scope": "read chat"}

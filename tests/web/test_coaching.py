@@ -36,6 +36,7 @@ def make(phone, move):
     phone.press(phone.page.locator(f'.target[data-at="{piece}"]'))
 
 
+@pytest.mark.long
 def test_a_lost_game_leads_to_a_mistake_that_is_solved_and_to_a_finished_second_try(phone):
     page = phone.page
     lose(phone)
@@ -68,7 +69,7 @@ def test_a_lost_game_leads_to_a_mistake_that_is_solved_and_to_a_finished_second_
     expect(phone.verdict).not_to_have_class(re.compile("failed"))
 
 
-@pytest.mark.slow
+@pytest.mark.long
 def test_a_players_mistake_waits_on_the_front_page_and_solving_it_starts_a_streak(phone):
     page = phone.page
     phone.choose_handle()

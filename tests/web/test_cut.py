@@ -81,6 +81,7 @@ def test_a_deal_in_place_of_a_lost_one_is_not_proved_and_the_next_is(arrive, fro
     visitor.overlook("status of 404")
 
 
+@pytest.mark.long
 @pytest.mark.parametrize("cheat", cases(LEDGERS, ["shrunk_ledger"]))
 def test_a_ledger_that_has_not_only_grown_fails_for_good(arrive, front, cheat, tmp_path):
     visitor = arrive(front.url)
@@ -121,7 +122,7 @@ def test_nothing_is_revealed_at_a_table_that_is_not_in_the_ledger(arrive, front)
     visitor.page.close()
 
 
-@pytest.mark.slow
+@pytest.mark.long
 def test_a_guest_on_another_screen_and_one_with_no_webcrypto_both_cut(arrive, tmp_path):
     host, guest = arrive(), arrive()
     host.context.add_init_script(NO_WEBCRYPTO)
@@ -172,12 +173,14 @@ def test_a_reload_with_a_step_unanswered_spoils_nothing(visitor, step):
             return route.continue_()
         if step == "pledge":
             route.fetch()
-        return visitor.page.evaluate("window.isSwallowed = true")
+        return swallowed.append(route)
 
+    swallowed = []
     visitor.page.route("**/cut", swallow)
     visitor.visit()
     visitor.button("Play Trüffeln Schnüffeln").click()
-    visitor.page.wait_for_function("() => window.isSwallowed && location.hash.includes('table')")
+    # Routes are handled only during a call to the browser.
+    until(lambda: "table" in visitor.page.evaluate("location.hash") and swallowed, "the step")
     visitor.page.unroute("**/cut")
     visitor.page.reload()
     visitor.await_turn()

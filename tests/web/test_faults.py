@@ -88,8 +88,8 @@ def test_a_message_whose_answer_was_lost_is_sent_again_and_said_once(visitor):
     visitor.excuse("net::ERR_FAILED")
 
 
-@pytest.mark.slow
-@pytest.mark.parametrize("count", [7, 20])
+@pytest.mark.long
+@pytest.mark.parametrize("count", [7, pytest.param(20, marks=pytest.mark.slow)])
 def test_more_tabs_than_a_browser_has_connections_all_move_talk_and_follow(visitor, count):
     tabs = [visitor, *(visitor.another_tab() for _ in range(count - 1))]
     for tab in tabs:

@@ -12,7 +12,7 @@ from tests.web.visitor import PROVED
 MARKUP = '<img src=x onerror="alert(1)"><b>&amp;'
 
 
-@pytest.mark.slow
+@pytest.mark.long
 def test_two_people_play_one_table_to_its_end_and_meet_again_at_the_rematch(arrive):
     host, guest = arrive(), arrive()
     link = host.invite("nuts", goal=1)

@@ -45,6 +45,7 @@ def site(installed, tmp_path_factory):
         yield server
 
 
+@pytest.mark.long
 def test_an_installed_game_is_played_on_the_page_and_over_http_rated_and_audited(
     installed, site, visitor, tmp_path
 ):

@@ -71,6 +71,7 @@ def test_a_handle_that_is_taken_or_ill_formed_is_refused_with_the_reason(arrive)
     second.excuse("status of 40")
 
 
+@pytest.mark.long
 def test_a_rated_game_by_invitation_ends_in_a_rating_a_plot_and_a_leaderboard(arrive):
     host, guest = arrive(), arrive()
     hazel, rowan = host.choose_handle(), guest.choose_handle("Rowan")
@@ -146,7 +147,7 @@ def test_quick_pairing_seats_two_strangers_and_whoever_is_away_is_told_of_their_
     assert mover.told() == other.told() == ["Your move · Trüffeln Schnüffeln"]
 
 
-@pytest.mark.slow
+@pytest.mark.long
 def test_a_tournament_is_made_entered_watched_and_followed_to_its_standings(arrive):
     host, guest = arrive(), arrive()
     hazel, rowan = host.choose_handle(), guest.choose_handle("Rowan")

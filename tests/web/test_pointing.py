@@ -24,10 +24,11 @@ def point_at(visitor, view, move):
     assert made["data"]["move"] == move
 
 
+@pytest.mark.long
 @pytest.mark.parametrize(
     ("game", "options", "kinds"),
     [
-        pytest.param("nuts", {"goal": 30}, kinds_of("nuts"), marks=pytest.mark.slow),
+        ("nuts", {"goal": 30}, kinds_of("nuts")),
         ("squirrels", {}, kinds_of("squirrels")),
         ("truffles", {"clever": True}, kinds_of("truffles") - {"take_hidden_truffle"}),
         ("truffles", {"expert": True}, {"take_hidden_truffle"}),

@@ -47,6 +47,7 @@ def test_a_guest_who_has_just_taken_a_handle_sits_at_the_rematch_under_it(arrive
     assert rowan.api("/rematch")["table"]["seats"][0]["player"]["handle"] == handle
 
 
+@pytest.mark.long
 def test_friends_talk_after_the_end_and_the_rematch_waits_for_each_in_their_own_seat(arrive):
     ivy, rowan, sorrel = people = arrive(), arrive(**TOUCH), arrive()
     old = finished_game(people)
@@ -103,10 +104,13 @@ def act(person, chance):
     return deed
 
 
-@pytest.mark.slow
-def test_in_whatever_order_three_browsers_act_they_end_at_one_table_once_each(arrive):
+@pytest.mark.long
+@pytest.mark.parametrize(
+    "seeds", [range(1), pytest.param(range(1, 8), marks=pytest.mark.slow)], ids=["few", "many"]
+)
+def test_in_whatever_order_three_browsers_act_they_end_at_one_table_once_each(arrive, seeds):
     people = arrive(), arrive(), arrive()
-    for seed in range(8):
+    for seed in seeds:
         for person in people:
             person.visit()
         old, chance, story = finished_game(people), random.Random(seed), [seed]

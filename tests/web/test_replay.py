@@ -8,6 +8,7 @@ from playwright.sync_api import expect
 from tests.web.visitor import FINGER
 
 
+@pytest.mark.long
 def test_a_replay_shows_any_move_as_any_seat_saw_it_with_that_seats_review(visitor):
     visitor.sit_down("nuts", options={"goal": 5})
     final = visitor.play_through_api(lambda view: view["legal_moves"][-1])
@@ -55,6 +56,7 @@ def test_a_replay_shows_any_move_as_any_seat_saw_it_with_that_seats_review(visit
     expect(visitor.prompt).to_contain_text(re.compile(r"wins?\."))
 
 
+@pytest.mark.long
 def test_a_review_marks_both_moves_shows_what_was_known_and_can_be_asked_for_again(visitor):
     busy = {"code": "bots_unavailable", "detail": "no worker gave a review"}
     visitor.sit_down("truffles")
@@ -70,7 +72,7 @@ def test_a_review_marks_both_moves_shows_what_was_known_and_can_be_asked_for_aga
     visitor.excuse("status of 503")
 
 
-@pytest.mark.slow
+@pytest.mark.long
 def test_a_table_of_bots_is_watched_to_its_end(visitor):
     visitor.visit("new/truffles")
     visitor.page.get_by_role("radio", name="Easy").check()

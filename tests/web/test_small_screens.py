@@ -6,19 +6,14 @@ from playwright.sync_api import expect
 from tests.web.visitor import FINGER, HTTP, LAPTOP, TOUCH
 
 
+@pytest.mark.long
 @pytest.mark.parametrize(
     ("game", "seats", "options", "phases"),
     [
         ("nuts", 3, {}, ["play", "place"]),
         pytest.param("nuts", 10, {}, ["play"], marks=pytest.mark.slow),
         ("squirrels", 5, {}, ["place", "act", "bury"]),
-        pytest.param(
-            "truffles",
-            4,
-            {"clever": True},
-            ["place", "lift", "choose", "swap"],
-            marks=pytest.mark.slow,
-        ),
+        ("truffles", 4, {"clever": True}, ["place", "lift", "choose", "swap"]),
     ],
 )
 def test_each_decision_can_be_made_without_scrolling(visitor, game, seats, options, phases):
@@ -34,6 +29,7 @@ def test_each_decision_can_be_made_without_scrolling(visitor, game, seats, optio
     visitor.check_screen()
 
 
+@pytest.mark.long
 def test_on_a_phone_long_names_and_every_score_can_be_read_and_a_hint_marks_a_button(arrive):
     squeezed = """names => names
         .filter((name) => name.clientWidth < Math.min(name.scrollWidth, 32))
@@ -101,7 +97,7 @@ def test_on_a_phone_a_cell_is_picked_and_then_the_deed(arrive):
     expect(visitor.prompt).to_contain_text(f"to bury at {name}")
 
 
-@pytest.mark.slow
+@pytest.mark.long
 def test_on_a_phone_a_swap_and_unread_talk_are_in_view(arrive):
     host, guest = arrive(), arrive(**TOUCH)
     host.visit("new/truffles")

@@ -47,13 +47,10 @@ def test_a_game_is_played_to_its_end_by_clicking(arrive, game, variants, goal, d
     assert not re.search(r"undefined|null|NaN|\[object", visitor.page.inner_text("main"))
 
 
+@pytest.mark.long
 @pytest.mark.parametrize(
     ("game", "options"),
-    [
-        ("nuts", {"goal": 2}),
-        pytest.param("squirrels", {"shorter_fall": True}, marks=pytest.mark.slow),
-        pytest.param("truffles", {}, marks=pytest.mark.slow),
-    ],
+    [("nuts", {"goal": 2}), ("squirrels", {"shorter_fall": True}), ("truffles", {})],
 )
 def test_a_game_is_played_by_keyboard_alone_and_told_to_screen_readers(visitor, game, options):
     visitor.sit_down(game, options=options)

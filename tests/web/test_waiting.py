@@ -22,7 +22,7 @@ class Stranger:
         HTTP.post(f"{self.path}/{route}", json=body, headers=self.headers).raise_for_status()
 
 
-@pytest.mark.slow
+@pytest.mark.long
 def test_those_who_are_elsewhere_are_told_who_is_invited_sits_declines_or_is_freed(arrive):
     host, guest = arrive(), arrive()
     for person in (host, guest):

@@ -1,4 +1,4 @@
-"""Schemathesis, with all its checks, modes and phases. DREY_TEST_FUZZ_SECONDS makes it long.
+"""Schemathesis, with all its checks, modes and phases. DREY_TEST_FUZZ_SECONDS sets its time.
 
 Four answers are excused: `invalid_options` for options whose parts contradict each other, which no
 schema can state, `bots_unavailable` while the worker is busy, OAuth's 400 for a made-up device
@@ -42,6 +42,7 @@ def test_with_no_hooks_it_finds_only_contradictory_options_and_its_own_reused_ke
         assert re.search(f'":"(invalid_options|idempotency_key_reused|{oauth})"', finding), finding
 
 
+@pytest.mark.long
 def test_schemathesis_finds_nothing_and_reaches_play_in_every_game(tmp_path):
     seconds = os.environ.get("DREY_TEST_FUZZ_SECONDS")
     length = ["--max-time", seconds] if seconds else ["--max-examples", "10", "--seed", "1"]
