@@ -19,7 +19,7 @@ from redis import exceptions
 
 from drey.store.errors import Full, Unavailable
 from drey.store.redis.batching import Argument, Batcher, Command
-from drey.store.redis.keys import barrier
+from drey.store.redis.keys import absent_beside, barrier
 from drey.store.redis.location import Node, locate
 from drey.store.redis.meter import note_write
 from drey.store.redis.replicas import Replicas
@@ -35,6 +35,7 @@ class Script:
     def __init__(self, name: str) -> None:
         self.source = files("drey.store.redis").joinpath("lua", f"{name}.lua").read_bytes()
         self.sha = hashlib.sha1(self.source, usedforsecurity=False).hexdigest()
+        self.writes = not self.source.startswith(b"#!lua flags=no-writes")
 
 
 class Link:
@@ -82,6 +83,10 @@ class Link:
     ) -> Any:
         if durable:
             note_write(arguments)
+        if script.writes and self.topology.location.kind == "cluster":
+            # In a slot that is moving, Redis would stop the script halfway at a key that it has
+            # emptied. With one of its keys missing, Redis has it wait for the move to end.
+            keys = [*keys, absent_beside(keys[0])]
         rest = (len(keys), *keys, *arguments)
         try:
             return await self._send(keys[0], ("EVALSHA", script.sha, *rest), durable)

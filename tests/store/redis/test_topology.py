@@ -245,6 +245,20 @@ async def test_games_go_on_through_a_reshard_and_a_cluster_failover(servers, ope
     assert {table_id async for table_id in reader.tables.streams.ids()} == everything
 
 
+async def test_no_script_stops_halfway_in_a_slot_that_is_moving(servers, open_store):
+    source, target, *_ = servers.cluster(2)
+    store = await open_store(f"redis+cluster://{source.address}")
+    slot = key_slot(keys.UPTIME.encode())
+    if store.link.topology.node_for(keys.UPTIME)[1] == target.port:
+        source, target = target, source
+    await until_true(lambda: has_vouched(store, source))
+    target("CLUSTER", "SETSLOT", slot, "IMPORTING", source.id)
+    source("CLUSTER", "SETSLOT", slot, "MIGRATING", target.id)
+    store.link.timeout = 0.2
+    await store.uptime.beat()  # Its script removes the only span, and then adds a longer one.
+    assert source("CLUSTER", "GETKEYSINSLOT", slot, 100).count(keys.UPTIME.encode()) == 1
+
+
 async def test_a_user_without_channels_is_refused_and_half_writes_nothing(servers, open_store):
     node = servers.redis()
     node("ACL", "SETUSER", "drey", "on", ">word", "~drey:*", "+@all", "resetchannels")
