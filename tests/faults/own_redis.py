@@ -21,6 +21,8 @@ class OwnRedis(ExitStack):
         super().__init__()
         self._rng = rng
         self._keeper = Server(folder / "keeper", command=command, workers=0, key_file=key_file)
+        self.servers = [self._keeper]
+        """Clocks run while it serves, so clients must be able to turn to it too."""
         self._folder = self._keeper.settings["data_dir"] / "redis"
 
     def __enter__(self):

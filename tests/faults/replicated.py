@@ -22,6 +22,7 @@ NOTICED_SECONDS = 4
 class Replicated(Servers):
     can_take_back = True
     """A reader may see an event that no replica has yet, and that a failover then loses."""
+    servers = ()
 
     def __init__(self, folder, rng, *_):
         super().__init__(find_redis_server(), folder)

@@ -59,7 +59,7 @@ class Trial(ExitStack):
 
     def __enter__(self):
         deployment = self.enter_context(self.deployment)
-        urls = [server.url for server in deployment.servers]
+        urls = [server.url for server in (*deployment.servers, *deployment.redis.servers)]
         self.crowd = Crowd(urls, can_take_back=deployment.redis.can_take_back)
         self._pool = self.enter_context(ThreadPoolExecutor(16))
         self.callback(self.crowd.give_up)
