@@ -2,6 +2,7 @@
 
 import json
 import random
+import re
 import shutil
 from contextlib import ExitStack
 
@@ -63,7 +64,8 @@ class Fox:
         self.until(attempt)
 
     def sees(self, text):
-        return self.until(lambda: text in self.all("body")[0].text)
+        """Whatever marks of direction stand round a name."""
+        return self.until(lambda: text in re.sub("[\u2068\u2069]", "", self.all("body")[0].text))
 
     def play_out(self):
         """By keyboard, since Marionette counts quick clicks on one place as a double click."""
