@@ -85,7 +85,7 @@ def test_friends_talk_after_the_end_and_the_rematch_waits_for_each_in_their_own_
     assert ivy.table_id != old
 
 
-def act(person, chance):
+def act(person, name, chance):
     """One of the things that the screen offers just now, or Back, or a reload."""
     page = person.page
     page.locator(".table, .game-cards").first.wait_for()
@@ -98,10 +98,16 @@ def act(person, chance):
     else:
         # What another browser has done may take the button away meanwhile.
         with suppress(NotThere):
+            if deed == "Sit here":
+                page.get_by_label("Your name").fill(name, timeout=2000)
             person.button(deed).click(timeout=2000)
             if page.get_by_role("dialog").count():
                 page.get_by_role("dialog").get_by_role("button", name=deed).click(timeout=2000)
     return deed
+
+
+def is_in_play(view):
+    return view is not None and view["status"] == "playing"
 
 
 @pytest.mark.long
@@ -123,22 +129,23 @@ def test_in_whatever_order_three_browsers_act_they_end_at_one_table_once_each(ar
 
         for _ in range(STEPS):
             seat = chance.randrange(len(people))
-            story.append((NAMES[seat], act(people[seat], chance)))
+            story.append((NAMES[seat], act(people[seat], NAMES[seat], chance)))
             rematch()
         for person in people:
             until(lambda person=person: not person.has_unsent(), "the commands to be answered")
 
-        has_begun = (rematch() or {}).get("status") == "playing"
+        has_begun = is_in_play(rematch())
         for person in people:
             person.visit()
             person.visit(f"table/{old}")
-            (person.link("Go there") if has_begun else person.button("Rematch")).click()
+            # It begins as the last one sits down, who may come before others in this order.
+            (person.link("Go there") if is_in_play(rematch()) else person.button("Rematch")).click()
             person.page.wait_for_url(lambda url, old=old: old not in url)
-        for seat, person in enumerate(people):
+        for name, person in zip(NAMES, people, strict=True):
             person.page.locator(".board .player").first.wait_for()
             view = rematch()
             assert person.table_id == view["id"], story
-            is_seated = view["seats"][seat]["name"] == NAMES[seat]
+            is_seated = name in [seat["name"] for seat in view["seats"]]  # Perhaps in another seat.
             assert is_seated or has_begun, story
             expect(person.page.get_by_text("You are watching")).to_have_count(0 if is_seated else 1)
             person.overlook("status of 40")
