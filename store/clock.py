@@ -104,7 +104,7 @@ class Rescheduler:
 
     def __init__(
         self,
-        written_after: Callable[[Millis], Awaitable[None]],
+        written_after: Callable[[Millis], Awaitable[bool]],
         due_after: Callable[[Millis], Awaitable[None]],
     ) -> None:
         self._written_after = written_after
@@ -116,8 +116,8 @@ class Rescheduler:
         ahead, since = now() + STEP, steady_since()
         if since == self._done_for:
             return
-        await self._written_after(ahead)
-        if since < (self._done_for or 0):
-            # While this process doubted, it scheduled others' new tables by its old clock.
+        if await self._written_after(ahead) or since < (self._done_for or 0):
+            # While a process doubted, it scheduled others' new tables by its old clock. That was
+            # this one, or another that may have died before it followed the step.
             await self._due_after(ahead)
         self._done_for = since

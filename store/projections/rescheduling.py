@@ -13,16 +13,19 @@ _BRING_FORWARD = Script("bring_entries_forward")
 _ADVICE_DUE_WITHIN: Millis = 60_000
 
 
-async def written_after(link: Link, time: Millis) -> None:
-    """The turns of tables with a later event, and advice that must have been asked for later."""
+async def written_after(link: Link, time: Millis) -> bool:
+    """The turns of tables with a later event, and advice that must have been asked for later.
+
+    It tells whether there was such a table.
+    """
     # The idle agenda holds the time of each table's last event.
     tables = (
         [keys.agenda(name, shard) for name in ("idle", *TURN_AGENDAS)]
         for shard in range(keys.SHARDS)
     )
     advice = ([keys.agenda(name)] * 2 for name in keys.ADVICE_AGENDAS)
-    await _bring_forward(link, tables, time)
     await _bring_forward(link, advice, time + _ADVICE_DUE_WITHIN)
+    return await _bring_forward(link, tables, time)
 
 
 async def due_after(link: Link, time: Millis) -> None:
@@ -31,5 +34,6 @@ async def due_after(link: Link, time: Millis) -> None:
     await _bring_forward(link, ([page, page] for page in pages), time)
 
 
-async def _bring_forward(link: Link, groups: Iterable[list[str]], time: Millis) -> None:
-    await asyncio.gather(*(link.run(_BRING_FORWARD, sets, clock.now(), time) for sets in groups))
+async def _bring_forward(link: Link, groups: Iterable[list[str]], time: Millis) -> bool:
+    runs = (link.run(_BRING_FORWARD, sets, clock.now(), time) for sets in groups)
+    return any(await asyncio.gather(*runs))
