@@ -3,7 +3,6 @@
 import random
 import time
 import uuid
-from collections import defaultdict
 from dataclasses import dataclass, field
 
 import httpx
@@ -28,11 +27,18 @@ class Record:
         self.heads.add(f"{view['version']}:{view['head']}")
 
 
+class Records(dict):
+    """By table. With a `defaultdict`, two clients that come at once could each get their own."""
+
+    def __missing__(self, table_id):
+        return self.setdefault(table_id, Record())
+
+
 class Crowd:
     def __init__(self, urls, *, can_take_back):
         self.urls = urls
         self.can_take_back = can_take_back
-        self.records = defaultdict(Record)
+        self.records = Records()
         self.enough = False
         self.has_tournaments = False
         self.steps = 0
