@@ -146,12 +146,6 @@ def barrier(shard: int) -> str:
     return f"drey:{{{shard}}}:barrier"
 
 
-def absent_beside(key: str) -> str:
-    """One in the same slot that is never written."""
-    tagged = re.search("{(.+?)}", key)
-    return f"drey:{{{tagged[1] if tagged else key}}}:absent"
-
-
 def answer(kind: Advice, subject: str) -> str:
     """Also the channel on which the answer is announced."""
     return f"drey:{{advice}}:{kind}:{subject}"

@@ -10,6 +10,7 @@ silent Redis after the timeout.
 
 import asyncio
 import hashlib
+import re
 import time
 from collections.abc import AsyncIterator, Awaitable, Iterator, Sequence
 from importlib.resources import files
@@ -19,7 +20,7 @@ from redis import exceptions
 
 from drey.store.errors import Full, Unavailable
 from drey.store.redis.batching import Argument, Batcher, Command
-from drey.store.redis.keys import absent_beside, barrier
+from drey.store.redis.keys import barrier
 from drey.store.redis.location import Node, locate
 from drey.store.redis.meter import note_write
 from drey.store.redis.replicas import Replicas
@@ -86,7 +87,7 @@ class Link:
         if script.writes and self.topology.location.kind == "cluster":
             # In a slot that is moving, Redis would stop the script halfway at a key that it has
             # emptied. With one of its keys missing, Redis has it wait for the move to end.
-            keys = [*keys, absent_beside(keys[0])]
+            keys = [*keys, _absent_beside(keys[0])]
         rest = (len(keys), *keys, *arguments)
         try:
             return await self._send(keys[0], ("EVALSHA", script.sha, *rest), durable)
@@ -195,6 +196,12 @@ class Link:
             connection = self.topology.location.connection(node)
             batcher = self._batchers[node, replicas] = Batcher(connection, self.timeout, replicas)
         return batcher
+
+
+def _absent_beside(key: str) -> str:
+    """A key of the same slot that is never written."""
+    tagged = re.search("{(.+?)}", key)
+    return f"drey:{{{tagged[1] if tagged else key}}}:absent"
 
 
 def pairs(flat: Sequence[Any]) -> Iterator[tuple[Any, Any]]:
