@@ -25,7 +25,6 @@ class Following:
         self._outboxes = outboxes
         self._news = [asyncio.Event() for _ in range(SHARDS)]
         self._is_astir = asyncio.Event()
-        self._alarms: dict[int, asyncio.TimerHandle] = {}
         self._unreadable: set[OutboxEntry] = set()
         """Of the entries that are set aside, those that this process has tried."""
 
@@ -89,33 +88,28 @@ class Following:
             pages = await self._outboxes.advance(shard, done)
             if isinstance(pages, int):
                 # The lease's holder reads once more before it lets go, unless it has died.
-                return self._wake(shard, (pages + 1) / 1000)
-            if not any(pages):
-                return None
+                await _wait_for(news, (pages + 1) / 1000)
+                return
+            if not pages:
+                return
             # In turn, since most news is for the first alone, and a task for each would cost more.
-            passed = [await handing for handing in map(self._hand_over, self.followers, pages)]
-            done = dict(zip(done, passed, strict=True))
-            has_more = any(
-                len(page) == PAGE for page, last in zip(pages, passed, strict=True) if last
-            )
-            if not has_more and not news.is_set():
-                self._wake(shard, LINGER_SECONDS if any(passed) else _RETRY_SECONDS)
-                await news.wait()
+            most_passed = 0
+            for follower, page in zip(self.followers, pages, strict=True):
+                if page and await self._hand_over(follower, page):
+                    done[follower.name], most_passed = page[-1], max(most_passed, len(page))
+            if most_passed < PAGE:
+                is_stuck = not most_passed and any(pages)
+                await _wait_for(news, _RETRY_SECONDS if is_stuck else LINGER_SECONDS)
 
-    def _wake(self, shard: int, seconds: float) -> None:
-        if alarm := self._alarms.get(shard):
-            alarm.cancel()
-        self._alarms[shard] = asyncio.get_running_loop().call_later(seconds, self._news[shard].set)
-
-    async def _hand_over(self, follower: Follower, page: Sequence[Posted]) -> Posted | None:
-        """The last entry that the follower has passed. One that fails holds up no other."""
+    async def _hand_over(self, follower: Follower, page: Sequence[Posted]) -> bool:
+        """Whether the follower has passed all of it. One that fails holds up no other."""
         try:
             if news := [posted.entry for posted in page if follower.wants(posted.entry)]:
                 await self._take_readable(follower, news)
         except Exception as error:
             _report(follower.name, error)
-            return None
-        return page[-1] if page else None
+            return False
+        return True
 
     async def _take_readable(self, follower: Follower, news: Sequence[OutboxEntry]) -> None:
         """News of a stream that this process cannot read waits apart, and holds up no other."""
@@ -135,6 +129,14 @@ class Following:
                 "%s %s waits for a process that can read it: %s", entry.kind, entry.id, error
             )
         self._unreadable.add(entry)
+
+
+async def _wait_for(news: asyncio.Event, seconds: float) -> None:
+    alarm = asyncio.get_running_loop().call_later(seconds, news.set)
+    try:
+        await news.wait()
+    finally:
+        alarm.cancel()
 
 
 def _report(name: str, error: Exception) -> None:

@@ -87,9 +87,10 @@ class Outboxes:
     ) -> list[list[Posted]] | Millis:
         """Each follower's entries after the one that it has `done`, or how long a lease has left.
 
-        The call waits for replicas, so no follower acts on what a failover could still take back.
+        With no pages at all, every position is stored and the lease is given up. The call waits for
+        replicas, so no follower acts on what a failover could still take back.
         """
-        if page := await self._read_on(shard, *done.values()):
+        if (page := await self._read_on(shard, *done.values())) is not None:
             return [page for _ in done]
         self._stored_at[shard] = time.monotonic()
         cursors = [
@@ -103,16 +104,18 @@ class Outboxes:
             return reply
         found, places = reply
         pages = [*map(_posted, found)]
-        return [pages[place] for place in places]
+        return [pages[place] for place in places] if any(pages) else []
 
-    async def _read_on(self, shard: int, last: Posted | None, *others: object) -> list[Posted]:
+    async def _read_on(
+        self, shard: int, last: Posted | None, *others: object
+    ) -> list[Posted] | None:
         """What follows `last`, with no write, if followers who have just leased are all there."""
         is_leased = time.monotonic() < self._stored_at[shard] + LINGER_SECONDS
         if not (last and is_leased and others.count(last) == len(others)) or self._link.replicas:
-            return []
+            return None
         found = await self._link.call("XRANGE", keys.outbox(shard), last.id, "+", "COUNT", PAGE + 1)
         is_there = found and (found[0][0], found[0][1][1]) == last[:2]  # A failover may take it.
-        return _posted(found[1:]) if is_there else []
+        return _posted(found[1:]) if is_there else None
 
     async def announce(self, id: str, kind: str = "table") -> None:
         """Has followers look at a stream afresh, whether it is in Redis or in the archive."""

@@ -36,6 +36,7 @@ def note_stored(size: int) -> None:
 
 
 def note_write(arguments: Iterable[Argument]) -> None:
-    texts = (each.encode() if isinstance(each, str) else each for each in arguments)
-    size = sum(len(each) for each in texts if isinstance(each, bytes))
-    note_stored(round((_BYTES_OF_ANY_WRITE + size) * _ROUNDING_UP))
+    if meter := current.get():
+        texts = (each.encode() if isinstance(each, str) else each for each in arguments)
+        size = sum(len(each) for each in texts if isinstance(each, bytes))
+        meter.stored += round((_BYTES_OF_ANY_WRITE + size) * _ROUNDING_UP)

@@ -7,6 +7,7 @@ from drey.domain.table import commands
 from drey.services.followers import runner
 from drey.services.followers.milestones import milestones_in
 from drey.store.errors import Unavailable
+from drey.store.log import outboxes
 from drey.store.redis import keys
 from drey.store.tables.milestones import Reason
 from tests.store.playing import caught_up, eventually, started, waiting
@@ -106,6 +107,18 @@ async def test_a_cursor_does_not_move_to_an_entry_that_was_taken_back(store, raw
     raw.xadd(keys.outbox(shard), {"m": b'["another"]'}, id=lost.id)
     [[found]] = await store.outboxes.advance(shard, {"notebook": lost})
     assert found.entry.id == "another"
+
+
+async def test_a_nudge_with_no_news_does_not_end_a_fresh_lease(store, raw, monkeypatch):
+    monkeypatch.setattr(outboxes, "LINGER_SECONDS", 3600)
+    shard = keys.shard_of((await started(store)).id)
+    [[last]] = await store.outboxes.advance(shard, {"notebook": None})
+    assert await store.outboxes.advance(shard, {"notebook": last}) == [[]]
+    assert raw.xlen(keys.outbox(shard)) == 1
+    monkeypatch.setattr(outboxes, "LINGER_SECONDS", 0)
+    assert await store.outboxes.advance(shard, {"notebook": last}) == []
+    assert not raw.xlen(keys.outbox(shard))
+    assert not raw.exists(keys.outbox_lease(shard))
 
 
 async def test_tables_from_before_the_outbox_are_taken_in_once_and_can_be_gone_on_with(store, raw):
