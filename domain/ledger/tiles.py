@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping, Sequence
+from functools import lru_cache
 from typing import NamedTuple, Self
 
 from drey.domain.ledger.merkle import HASH_BYTES, Nodes, leaf_hash, root_of
@@ -14,6 +15,7 @@ ENTRIES = -1
 LEVEL_PATTERN = "entries|[1-5]?[0-9]|6[0-3]"
 INDEX_PATTERN = r"(x[0-9]{3}/){0,5}[0-9]{3}(\.p/[0-9]{1,3})?"
 _LENGTH_BYTES = 2
+_ROOTS_KEPT = 256
 
 
 class Tile(NamedTuple):
@@ -82,6 +84,12 @@ def hashes_in(tile: bytes) -> list[bytes]:
     return [tile[at : at + HASH_BYTES] for at in range(0, len(tile), HASH_BYTES)]
 
 
+@lru_cache(maxsize=_ROOTS_KEPT)
+def root_over(hashes: bytes) -> bytes:
+    """Of a run of a tile's hashes. Proofs of tables that end together share most of them."""
+    return root_of(hashes_in(hashes))
+
+
 def tiles_over(index: int, size: int) -> set[Tile]:
     """The tiles of hashes that are over an entry. At `size` itself, they are the tree's edge."""
     levels = range((size.bit_length() + HEIGHT - 1) // HEIGHT)
@@ -105,7 +113,7 @@ def nodes_in(tiles: Mapping[Tile, bytes]) -> Nodes:
         level, above = divmod(height, HEIGHT)
         number, first = divmod(index << above, WIDTH)
         content = by_place[Tile(level, number)]
-        return root_of(hashes_in(content[first * HASH_BYTES : (first + 2**above) * HASH_BYTES]))
+        return root_over(content[first * HASH_BYTES : (first + 2**above) * HASH_BYTES])
 
     return node
 
@@ -121,7 +129,7 @@ def extended(size: int, edge: Mapping[Tile, bytes], entries: Sequence[bytes]) ->
             content.extend(node)
             if len(content) < WIDTH * HASH_BYTES:
                 break
-            level, place, node = level + 1, place // WIDTH, root_of(hashes_in(bytes(content)))
+            level, place, node = level + 1, place // WIDTH, root_over(bytes(content))
     size += len(entries)
     return {
         Tile.holding(tile.level, tile.end - 1, size): bytes(content)

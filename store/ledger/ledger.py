@@ -15,12 +15,12 @@ import logging
 import time
 from collections.abc import AsyncIterator, Awaitable, Callable, Iterable, Sequence
 from contextlib import AbstractContextManager
-from functools import partial
+from functools import lru_cache, partial
 from typing import NamedTuple, TypeVar
 
 from drey.domain.ledger.checkpoints import Checkpoint
 from drey.domain.ledger.entries import table_hash
-from drey.domain.ledger.merkle import HASH_BYTES, inclusion_path, leaf_hash, root_of, span_hash
+from drey.domain.ledger.merkle import HASH_BYTES, inclusion_path, leaf_hash, span_hash
 from drey.domain.ledger.proofs import Inclusion
 from drey.domain.ledger.tiles import (
     ENTRIES,
@@ -30,6 +30,7 @@ from drey.domain.ledger.tiles import (
     extended,
     hashes_in,
     nodes_in,
+    root_over,
     tiles_for_path,
     unbundled,
 )
@@ -193,9 +194,7 @@ class Ledger:
             is_sound = _hashed(content) == above
         else:
             is_whole = len(content) == WIDTH * HASH_BYTES
-            is_sound = (
-                is_whole and root_of(hashes_in(content)) == hashes_in(above)[tile.number % WIDTH]
-            )
+            is_sound = is_whole and root_over(content) == hashes_in(above)[tile.number % WIDTH]
         if not is_sound:
             raise LedgerDamaged
         return content
@@ -227,6 +226,7 @@ class Ledger:
         return len(entries) == _SEALED_AT_ONCE
 
 
+@lru_cache(maxsize=2)
 def _hashed(bundle: bytes) -> bytes | None:
     try:
         return b"".join(map(leaf_hash, unbundled(bundle)))
