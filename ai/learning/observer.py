@@ -15,8 +15,8 @@ class Cells:
 
     def __init__(self, size: i64) -> None:
         self._counts = vec[u8](bytes(size))
-        self.buffer: Any = self._counts
-        """The same memory, as an object that NumPy can read."""
+        self.array: Any = self._counts
+        """The same memory. The environment wraps it in a NumPy array, which is not known here."""
         self._marked = vec[i64]()
         self._marks: i64 = 0
 
@@ -106,8 +106,8 @@ class Observer:
         self._position.settle(vec[i64](order))
         self._follow()
 
-    def look(self, viewer: i64) -> None:
-        """Writes the seat's `cells`, and the `mask` of its legal actions."""
+    def observe(self, viewer: i64) -> Any:
+        """Copies of the seat's `cells`, and of the `mask` of its legal actions."""
         cells, position = self.cells[viewer], self._position
         cells.unmark()
         if position.to_move >= 0:
@@ -118,6 +118,7 @@ class Observer:
         if position.to_move == viewer:
             for move in self._legal:
                 self.mask.mark(self._actions.action_of(self.at_seat_0(move, viewer)), 1)
+        return {"observation": cells.array.copy(), "action_mask": self.mask.array.copy()}
 
     def _follow(self) -> None:
         for note in self._notes:

@@ -127,6 +127,13 @@ class TableEnv(AECEnv[str, Observation, SupportsIndex | None]):
     def observe(self, agent: str) -> Observation:
         return self._now.observe(self._seats[agent])
 
+    def last(self, observe: bool = True) -> tuple[Observation | None, float, bool, bool, Json]:
+        # As PettingZoo's own, less a call, which is a good part of a step.
+        agent = self.agent_selection
+        seen = self._now.observe(self._seats[agent]) if observe else None
+        reward, is_over = self._cumulative_rewards[agent], self.terminations[agent]
+        return seen, reward, is_over, self.truncations[agent], self.infos[agent]
+
     def render(self) -> str | None:
         """The table in words, as the selected agent sees it."""
         local = self._now.table()

@@ -23,6 +23,7 @@ class Episode(ABC):
     """The game that the waiting table would play with this seed."""
 
     position: Position
+    observe: Callable[[Seat], Observation]
 
     def __init__(
         self, waiting: LocalTable, seed: int, bots: Mapping[Seat, Player], spaces: Spaces
@@ -38,14 +39,11 @@ class Episode(ABC):
 
     @abstractmethod
     def _begin(self) -> None:
-        """Sets `position` to that of the first decision."""
+        """Sets `observe`, and `position` to that of the first decision."""
 
     @abstractmethod
     def make(self, code: int) -> None:
         """Makes a move, with the shuffles that follow it. Refuses an illegal one."""
-
-    @abstractmethod
-    def observe(self, seat: Seat) -> Observation: ...
 
     @property
     def moves(self) -> list[Move]:
@@ -89,8 +87,9 @@ class CompiledEpisode(Episode):
         first_seat = self._draw(range(self._game.seats), str)[0]
         self.position = self._game.setup(first_seat)
         self._observer = observer = self._spaces.observer_of(self.position)
-        self._cells = [np.frombuffer(cells.buffer, INT8) for cells in observer.cells]
-        self._mask = np.frombuffer(observer.mask.buffer, INT8)
+        for cells in (*observer.cells, observer.mask):
+            cells.array = np.frombuffer(cells.array, INT8)
+        self.observe = observer.observe
         self._settle()
 
     def make(self, code: int) -> None:
@@ -99,10 +98,6 @@ class CompiledEpisode(Episode):
         self._codes.append(code)
         if self.position.to_move == CHANCE:
             self._settle()
-
-    def observe(self, seat: Seat) -> Observation:
-        self._observer.look(seat)
-        return {"observation": self._cells[seat].copy(), "action_mask": self._mask.copy()}
 
     def _settle(self) -> None:
         position = self.position
@@ -129,6 +124,7 @@ class EventEpisode(Episode):
         self._memorable: list[tuple[Fact, Any]] = []
         self._sifted = 0
         self._heard = [0 for _ in seats]
+        self.observe = self._observe
 
     def make(self, code: int) -> None:
         move = self._game.move_of(code)
@@ -137,7 +133,7 @@ class EventEpisode(Episode):
         self._codes.append(code)
         self._local.make(move, code)
 
-    def observe(self, seat: Seat) -> Observation:
+    def _observe(self, seat: Seat) -> Observation:
         position = self.position
         to_move = None if position.to_move == OVER else position.to_move
         legal = position.legal_moves() if to_move == seat else ()
