@@ -7,7 +7,7 @@ Steps of the clock are known here alone. Other code asks this module whether a t
 import logging
 import os
 import time
-from collections.abc import Awaitable, Callable
+from collections.abc import Callable
 from functools import partial
 
 from drey.domain.terms import Millis
@@ -94,30 +94,3 @@ def surely_passed_at(since: Millis, span: Millis) -> Millis:
 
 def has_surely_passed(since: Millis, span: Millis) -> bool:
     return now() >= surely_passed_at(since, span)
-
-
-class Rescheduler:
-    """Keeps scheduled work from waiting until a clock that stepped back has caught up.
-
-    Each function makes work due now: that which was written after a time, or is due after it.
-    """
-
-    def __init__(
-        self,
-        written_after: Callable[[Millis], Awaitable[bool]],
-        due_after: Callable[[Millis], Awaitable[None]],
-    ) -> None:
-        self._written_after = written_after
-        self._due_after = due_after
-        self._done_for: Millis | None = None
-
-    async def keep_up(self) -> None:
-        """Acts once after each step, and once at the start, since a step may have come before."""
-        ahead, since = now() + STEP, steady_since()
-        if since == self._done_for:
-            return
-        if await self._written_after(ahead) or since < (self._done_for or 0):
-            # While a process doubted, it scheduled others' new tables by its old clock. That was
-            # this one, or another that may have died before it followed the step.
-            await self._due_after(ahead)
-        self._done_for = since

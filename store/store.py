@@ -1,11 +1,9 @@
 """Everything that Drey keeps in Redis, behind one object for each process."""
 
 from contextlib import suppress
-from functools import partial
 from typing import Any, Self
 
 from drey.store.backfill import Backfill
-from drey.store.clock import Rescheduler
 from drey.store.counters.metrics import Metrics
 from drey.store.counters.usage import UsageCounters
 from drey.store.errors import REDIS_FAILURES, Unavailable
@@ -22,7 +20,7 @@ from drey.store.players.lists import Lists
 from drey.store.players.presence import Presence
 from drey.store.players.seek_pools import SeekPools
 from drey.store.projections.lobby import Lobby
-from drey.store.projections.rescheduling import due_after, written_after
+from drey.store.projections.rescheduling import Rescheduler
 from drey.store.public_keys import Signers
 from drey.store.redis import health
 from drey.store.redis.link import Link
@@ -53,13 +51,14 @@ class Store:
         self.accounts = Accounts(link, listener, self.metrics)
         self.learners = Learners(link, self.accounts, self.archive, self.metrics)
         self.tournaments = Tournaments(link, self.metrics)
-        self.logs: list[EventLog[Any]] = [
+        logs: list[EventLog[Any]] = [
             self.accounts.log,
             tables,
             tables.epilogues,
             self.tournaments.log,
             self.learners.log,
         ]
+        self.logs = {log.codec.kind: log for log in logs}
         """Each speaks of those before it. So they are restored in this order, and saved in reverse.
 
         A server would otherwise open a restored tournament's tables anew, with other deals.
@@ -75,7 +74,7 @@ class Store:
         self.seek_pools = SeekPools(link)
         self.presence = Presence(link, self.uptime, self.lists)
         self.backfill = Backfill(link, tables, self.tournaments, self.archive, self.outboxes)
-        self._rescheduler = Rescheduler(partial(written_after, link), partial(due_after, link))
+        self._rescheduler = Rescheduler(link)
         self._outages = Outages()
 
     async def __aenter__(self) -> Self:

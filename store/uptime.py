@@ -123,8 +123,8 @@ class Uptime:
         return self.served_since(since) >= span
 
     async def _read(self) -> None:
-        spans = await self._link.call("ZRANGE", keys.UPTIME, 0, -1, "WITHSCORES")
-        self._learn(spans, await self._link.call("GET", keys.LAST_RETURN))
+        spans = self._link.call("ZRANGE", keys.UPTIME, 0, -1, "WITHSCORES")
+        self._learn(*await asyncio.gather(spans, self._link.call("GET", keys.LAST_RETURN)))
 
     def _cut_deadline(self, since: Millis, deadline: Millis, at: Millis) -> Millis:
         """It begins again, twice as long, if even one process was away: its clients reconnect."""

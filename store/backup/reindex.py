@@ -57,7 +57,7 @@ async def reindex(store: Store, tally: Tally) -> None:
     rederiving = Rederiving(store, tally)
     if is_sound := await rederiving.mend_ledger():
         await store.ratings.rebuild()
-    for log in store.logs:
+    for kind, log in store.logs.items():
         ids = await log.all_ids()
-        await tally.each(ids, len(ids), partial(rederive, log), log.codec.kind)
+        await tally.each(ids, len(ids), partial(rederive, log), kind)
     await rederiving.finish(with_ledger=is_sound)

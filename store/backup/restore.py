@@ -55,8 +55,7 @@ async def restore(
     for kind, id, _ in backup.streams():
         if (kind, id) not in unsound:
             ids[kind].add(id)
-    for log in store.logs:
-        kind = log.codec.kind
+    for kind, log in store.logs.items():
         sound = (
             saved for saved in backup.streams() if saved.kind == kind and saved.id in ids[kind]
         )

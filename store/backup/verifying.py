@@ -38,8 +38,7 @@ def verify(
 
 def fault_in(store: Store, saved: SavedStream, auditor: Auditor) -> str | None:
     kind, id, entries = saved
-    codec = next((log.codec for log in store.logs if log.codec.kind == kind), None)
-    if codec is None:
+    if kind not in store.logs:
         return str(TooNew(kind))
     if not keys.STREAM_ID.fullmatch(id):
         return f"that is not a {kind}'s id"
@@ -51,7 +50,7 @@ def fault_in(store: Store, saved: SavedStream, auditor: Auditor) -> str | None:
         if fault := auditor([entry.line for entry in entries], Secret(entries[0].secret)):
             return str(fault)
     try:
-        codec.folded(id, None, entries)
+        store.logs[kind].codec.folded(id, None, entries)
     except Damaged as error:
         return error.fault
     except TooNew as error:

@@ -38,8 +38,10 @@ async def test_after_a_step_back_turns_marked_before_it_and_since_are_due(store,
 
 
 async def test_a_lease_by_the_old_clock_ends_though_whoever_took_it_died(store, raw, monkeypatch):
-    before_the_step = await bots_at_play(store)
-    earlier = before_the_step.table.last_at - HOUR
+    earlier = clock.now() - HOUR
+    with monkeypatch.context() as doubting:
+        doubting.setattr(clock, "is_in_doubt", lambda: True)
+        await start_another_process(store)
     monkeypatch.setattr(clock, "now", lambda: earlier)
     party = await bots_at_play(store)
     raw.zadd(keys.agenda("bots", keys.shard_of(party.id)), {party.id: earlier + HOUR + LEASE})
