@@ -1,6 +1,5 @@
 """`drey login`: a token for this machine's programs, which the player approves on the page."""
 
-import tempfile
 from pathlib import Path
 from urllib.parse import quote
 
@@ -10,6 +9,7 @@ from drey.audit.reading.links import server_of
 from drey.cli.printing import BadInput, say
 from drey.cli.settings import setting
 from drey.domain.words.lines import inert
+from drey.files.atomic import written_whole
 from drey.kit.client.blocking import Client
 from drey.kit.client.records import usual_folder
 from drey.transport.errors import BadProxy, ClientError
@@ -44,15 +44,13 @@ def login_command(url: str, name: str, client_dir: Path | None) -> None:
     path = _token_file(client_dir, url)
     try:
         path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-        # Made first, so that no approval is spent on a token that cannot be kept.
-        with client, tempfile.TemporaryDirectory(dir=path.parent) as drafts:
-            code = client.ask_code(name, scopes=("read", "play"))
-            page = code["verification_uri_complete"]
-            say(inert(f"Open {page} and approve the code {code['user_code']}."))
-            draft = Path(drafts, "token")
-            draft.touch(0o600)
-            draft.write_text(f"{client.sign_in(code)}\n", encoding="utf-8")
-            draft.replace(path)
+        with client:
+            # Opened first, so that no approval is spent on a token that cannot be kept.
+            with written_whole(path) as file:
+                code = client.ask_code(name, scopes=("read", "play"))
+                page = code["verification_uri_complete"]
+                say(inert(f"Open {page} and approve the code {code['user_code']}."))
+                file.write(f"{client.sign_in(code)}\n".encode())
             say(inert(f"Signed in as {client.me()['handle']}. The token is in {path}."))
     except OSError as error:
         raise BadInput(f"cannot keep the token in {path.parent}: {error.strerror}") from error

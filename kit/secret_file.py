@@ -1,14 +1,13 @@
 """A file that holds a key: 64 hex digits, readable by its owner alone."""
 
 import json
-import os
 import secrets
-import tempfile
 from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
 from drey.domain.record.signing import KEY_BYTES
+from drey.files.atomic import written_whole
 from drey.transport.errors import BadFile
 
 _LONGEST_FILE = 4096
@@ -43,13 +42,8 @@ class SecretFile(NamedTuple):
     def make(self, path: Path) -> None:
         try:
             path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-            with tempfile.NamedTemporaryFile("w", dir=path.parent) as draft:
-                print(secrets.token_hex(KEY_BYTES), file=draft, flush=True)
-                os.fsync(draft.fileno())
-                # A link appears whole or not at all, and of two that start at once one wins.
-                with suppress(FileExistsError):
-                    os.link(draft.name, path)
-            _sync_folder(path.parent)
+            with suppress(FileExistsError), written_whole(path, replace=False) as file:
+                file.write(f"{secrets.token_hex(KEY_BYTES)}\n".encode())
         except OSError as error:
             detail = f"cannot write the {self.what} {path}: {error.strerror}"
             raise BadFile(f"{detail}. Pass another {self.flag}.") from error
@@ -62,12 +56,3 @@ def is_missing(path: Path) -> bool:
     except OSError as error:
         return isinstance(error, FileNotFoundError)
     return False
-
-
-def _sync_folder(folder: Path) -> None:
-    if os.name == "posix":  # Windows cannot open a folder.
-        descriptor = os.open(folder, os.O_RDONLY)
-        try:
-            os.fsync(descriptor)
-        finally:
-            os.close(descriptor)

@@ -9,6 +9,7 @@ import msgspec
 from drey.ai.learning.weights import Weights
 from drey.ai.training.generations import against_the_script, next_generation, recipe_of, untrained
 from drey.domain.catalog import GAMES
+from drey.files.atomic import BY_UMASK, written_whole
 
 _EXAMINED_DEALS = 50
 
@@ -49,10 +50,9 @@ def _kept(file: Path, game: str, seed: int) -> Weights:
 
 
 def _keep(file: Path, weights: Weights) -> None:
-    draft = file.with_suffix(".part")
     try:
-        draft.write_bytes(msgspec.json.encode(weights) + b"\n")
-        draft.replace(file)
+        with written_whole(file, BY_UMASK) as out:
+            out.write(msgspec.json.encode(weights) + b"\n")
     except OSError as error:
         raise click.FileError(str(file), error.strerror) from error
 

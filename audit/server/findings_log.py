@@ -13,8 +13,8 @@ from drey.audit.report import Unreadable
 from drey.audit.server.evidence import ALL_ENTRIES, NEED_ALL_ENTRIES, is_proved
 from drey.audit.server.findings import Evidence, Finding, Kind
 from drey.audit.server.state import State
-from drey.audit.writing import write_whole
 from drey.domain.ledger.proofs import Inclusion
+from drey.files.atomic import write_shared
 
 MOST_OF_A_KIND = 50
 
@@ -60,7 +60,7 @@ class FindingsLog:
             raise state.damaged(detail) from error
         digest = hashlib.sha256(evidence.detail.encode(errors="replace")).hexdigest()[:12]
         path = self.folder / f"{evidence.kind}-{digest}.json"
-        write_whole(path, [msgspec.json.format(msgspec.json.encode(evidence)), b"\n"])
+        write_shared(path, [msgspec.json.format(msgspec.json.encode(evidence)), b"\n"])
         name = f"{self.folder.name}/{path.name}"
         finding = Finding(evidence.kind, evidence.detail, evidence.table, name, proved)
         if proved:
@@ -80,5 +80,5 @@ class FindingsLog:
         if self._copied != size:
             entries = self._state.entries()
             lines = (msgspec.json.encode(entry.decode()) + b"\n" for entry in entries)
-            write_whole(self.folder / ALL_ENTRIES, lines)
+            write_shared(self.folder / ALL_ENTRIES, lines)
             self._copied = size

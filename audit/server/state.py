@@ -11,10 +11,10 @@ from msgspec import Struct
 from drey.audit.server.findings import BadState
 from drey.audit.server.remote import MOST_BYTES
 from drey.audit.server.tree import SignedCheckpoint, Tree
-from drey.audit.writing import write_whole
 from drey.domain.ledger.checkpoints import BadCheckpoint
 from drey.domain.ledger.entries import table_hash
 from drey.domain.ledger.tiles import ENTRIES, WIDTH, Tile, unbundled
+from drey.files.atomic import write_shared
 
 DATABASE = "audit.sqlite"
 CHECKPOINT = "checkpoint"
@@ -96,7 +96,7 @@ class State:
             raise
 
     def keep_checkpoint(self, signed: SignedCheckpoint) -> None:
-        write_whole(self.folder / CHECKPOINT, [signed.note.encode()])
+        write_shared(self.folder / CHECKPOINT, [signed.note.encode()])
         self.signed = signed
 
     @property
@@ -172,7 +172,7 @@ def _begin(folder: Path) -> None:
         raise _damaged(folder, f"it holds `{other.name}` and no {DATABASE}")
     with closing(sqlite3.connect(":memory:")) as empty:
         _migrate(empty, 0)
-        write_whole(folder / DATABASE, [empty.serialize()])
+        write_shared(folder / DATABASE, [empty.serialize()])
 
 
 def _migrate(database: sqlite3.Connection, version: int) -> None:

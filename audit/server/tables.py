@@ -23,11 +23,11 @@ from drey.audit.server.ledger_copy import LedgerCopy, table_name
 from drey.audit.server.remote import Remote
 from drey.audit.server.totals import HistoryFacts
 from drey.audit.verification import check_events
-from drey.audit.writing import write_whole
 from drey.domain.catalog import GAMES
 from drey.domain.ledger.entries import LedgerEntry, decode_entry, entries_of, table_hash
 from drey.domain.record.facts import TableCreated
 from drey.domain.table.state import Table
+from drey.files.atomic import write_shared
 
 VERIFIED, WITH_BOTS = 1, 2
 """How far a table is `checked`, at least."""
@@ -268,7 +268,9 @@ def _fetch_and_examine(
         if report.fault:
             yield _Outcome(table, report.fault, text_of(history))
             return
-        write_whole(history_path(folder, table), [gzip.compress(content, compresslevel=1, mtime=0)])
+        write_shared(
+            history_path(folder, table), [gzip.compress(content, compresslevel=1, mtime=0)]
+        )
         doubts = len(report.bots.unproven) if report.bots else 0
         facts = HistoryFacts.of(cast("Table", checked.outcome), checked.events, report)
         yield _Outcome(table, doubts=doubts, facts=facts)

@@ -12,10 +12,10 @@ from pathlib import Path
 import msgspec
 
 from drey.audit.stats.games import Game, SeatPlayed
-from drey.audit.writing import drafted
 from drey.domain.catalog import GAMES
 from drey.domain.terms import Millis
 from drey.domain.words.lines import inert
+from drey.files.atomic import BY_UMASK, written_whole
 
 Row = Sequence[object]
 
@@ -49,7 +49,7 @@ _NOT_TAKEN_AS_TEXT = re.compile(
 @contextmanager
 def sheet(path: Path, columns: Row) -> Iterator[Callable[[Iterable[Row]], None]]:
     """With a byte-order mark, without which Excel takes UTF-8 for a local code page."""
-    with drafted(path) as file:
+    with written_whole(path, BY_UMASK) as file:
         writer = csv.writer(codecs.getwriter("utf-8-sig")(file))
         writer.writerow(columns)
         yield writer.writerows

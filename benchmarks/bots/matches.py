@@ -10,6 +10,7 @@ from msgspec.structs import replace
 
 from drey.ai.search.plan import Plan
 from drey.domain.table.local import LocalTable
+from drey.files.atomic import write_shared
 from drey.kit.arena import Performance, play_out, series
 from drey.kit.players import Player, Versioned, player_named
 
@@ -76,9 +77,7 @@ class Tally(Struct):
         ]
 
     def _save(self) -> None:
-        draft = self.match.path.with_suffix(".part")
-        draft.write_bytes(msgspec.json.encode(self) + b"\n")
-        draft.replace(self.match.path)
+        write_shared(self.match.path, [msgspec.json.encode(self), b"\n"])
 
 
 def kept_tallies() -> list[Tally]:

@@ -12,8 +12,8 @@ from collections.abc import Iterable
 
 from drey.domain.table.epilogue import Epilogue
 from drey.domain.terms import Millis
+from drey.files.atomic import make_folder
 from drey.store import clock
-from drey.store.atomic_files import make_folder
 from drey.store.backup.tally import LeftAlone, Tally
 from drey.store.errors import (
     REDIS_FAILURES,
@@ -48,7 +48,6 @@ class Archiver:
     def __init__(self, store: Store, *, in_data_folder: bool = False) -> None:
         self._store = store
         self._in_data_folder = in_data_folder
-        self._endless = {log.codec.kind: log for log in store.logs if isinstance(log, ArchivedLog)}
 
     async def move_all(self, ended_by: Millis, tally: Tally) -> None:
         """Looks at every table in Redis."""
@@ -146,7 +145,7 @@ class Archiver:
 
     async def _move_so_far(self, archive: Archive, id: str) -> bool:
         """False if the stream has grown meanwhile, and so is still due."""
-        if (log := self._endless.get(archive.kind)) is None:
+        if not isinstance(log := self._store.logs.get(archive.kind), ArchivedLog):
             raise NoSuchStream
         if await log.is_erased(id):
             await asyncio.to_thread(archive.remove, id)

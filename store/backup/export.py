@@ -7,7 +7,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from drey.store.atomic_files import sync_folder
+from drey.files.atomic import sync_folder
 from drey.store.backup.file import (
     BACKUP_FORMAT,
     BackupReader,
@@ -52,8 +52,7 @@ async def export(store: Store, path: Path, auditor: Auditor, tally: Tally) -> No
                 raise LeftAlone(id, f"it is too long for a backup: {error}", saved.kind) from None
             return "exported"
 
-        for log in reversed(store.logs):
-            kind = log.codec.kind
+        for kind, log in reversed(store.logs.items()):
             ids = [id for id in await log.all_ids() if not await log.is_erased(id)]
             found.update((kind, id) for id in ids)
             await tally.each(ids, len(ids), partial(save, log), kind)
@@ -65,11 +64,10 @@ async def export(store: Store, path: Path, auditor: Auditor, tally: Tally) -> No
         tally.warnings.append(lost)
     if written == path:
         return
-    logs = {log.codec.kind: log for log in store.logs}
     if gone := [
         f"{kind} {id}"
         for kind, id in _only_in(path, found)
-        if not (kind in logs and await logs[kind].is_erased(id))
+        if not (kind in store.logs and await store.logs[kind].is_erased(id))
     ]:
         tally.faults.append(
             f"{path} holds what this server has lost: {some_of(gone)}. `drey import` restores "

@@ -14,7 +14,7 @@ from msgspec import Meta, Struct
 
 from drey.domain.ledger.checkpoints import Checkpoint
 from drey.domain.ledger.tiles import WIDTH
-from drey.store.atomic_files import written_whole
+from drey.files.atomic import written_whole
 from drey.store.log.entries import MOST_ENTRIES, MOST_STREAM_BYTES, Entry
 from drey.store.public_keys import PUBLIC_KEY
 from drey.store.tables.codec import TABLE

@@ -10,7 +10,7 @@ from pathlib import Path
 import msgspec
 from msgspec.structs import replace
 
-from drey.store.atomic_files import make_folder, written_whole
+from drey.files.atomic import make_folder, written_whole
 from drey.store.errors import ArchiveUnreadable, Damaged
 from drey.store.log.entries import MOST_ENTRIES, MOST_STREAM_BYTES, Entry
 from drey.store.redis import keys

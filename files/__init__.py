@@ -1,0 +1,1 @@
+"""Files on disk, as the server, the audits and the clients all write them."""
