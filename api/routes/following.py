@@ -24,7 +24,7 @@ from drey.domain.table.state import Table
 from drey.domain.words.news import headline
 from drey.services.container import Services
 from drey.store.players import feeds
-from drey.store.players.feed_items import Item
+from drey.store.players.feed_items import WITH_A_VIEW, Item
 from drey.store.players.lists import ListName
 
 AfterCursor = Annotated[
@@ -165,7 +165,7 @@ def _feed_item(views: Views, handle: str, item: Item) -> FeedItem:
     if item.event is not None:
         event = views.event_filter(table, table.viewer(table.holder_of(handle)))(item.event)
         return replace(told, event=event, text=event.text)
-    if item.type in ("your_cut", "your_turn", "seats_changed"):
+    if item.type in WITH_A_VIEW:
         told = replace(told, view=views.for_player(table, handle))
     elif item.type == "ended" and table.ending is not None:
         told = replace(told, ending=table.ending.reason, result=table.ending.result or UNSET)

@@ -26,8 +26,9 @@ ItemType = Literal[
     "event",
 ]
 
+WITH_A_VIEW = "your_cut", "your_turn", "seats_changed"
+
 _HEAD_LENGTH = 16
-_WITH_A_VIEW = ("your_cut", "your_turn")
 _LONGEST_GAP = 128
 """Items of one table that lie further apart are read apart."""
 _PAST_TABLES_KEPT = 2000
@@ -74,7 +75,7 @@ class Item(Struct, frozen=True):
     cursor: str
     type: str
     table: Table
-    """For a turn or a cut, as it was then. Otherwise as it was then or later."""
+    """For an item with a view, as it was then. Otherwise as it was then or later."""
     event: Event | None = None
     """Unfiltered."""
 
@@ -114,7 +115,7 @@ class ItemReader:
     async def _read(self, stored: StoredTable, run: Sequence[Place]) -> list[Item]:
         """In one pass over the events, from the nearest known table before the first past view."""
         latest, after, past = stored.table, run[0].version - 1, None
-        if views := [p for p in run if p.type in _WITH_A_VIEW and p.version < latest.version]:
+        if views := [p for p in run if p.type in WITH_A_VIEW and p.version < latest.version]:
             known = *stored.waypoints, self._last_shown.get(latest.id)
             earlier = (each for each in known if each and each.version <= views[0].version)
             past = max(earlier, key=lambda each: each.version, default=None)
@@ -128,7 +129,7 @@ class ItemReader:
             event, table = events[place.version - 1 - after], latest
             if not event.hash.startswith(place.head):
                 continue
-            if place.type in _WITH_A_VIEW and place.version < latest.version:
+            if place.type in WITH_A_VIEW and place.version < latest.version:
                 since = past.version if past else 0
                 table = past = fold(events[since - after : place.version - after], past)
                 self._last_shown.put(latest.id, table)

@@ -77,12 +77,24 @@ def test_those_who_wait_are_told_who_sits_or_declines_and_whoever_is_freed_is_to
     ok(cy.at(host.table).post("decline"))
     for seat in (3, 1):
         ok(host.post("unseat", seat=seat))
-    for freed in (bo, di):
-        item = freed.feed_until("seats_changed", host.table)[-1]
-        assert item["view"]["you"] is None
     bo.comes_to_list([])
     bo.sit(host.table)
     bo.comes_to_list([host.table])
     ok(host.post("abandon"))
     told = [item["type"] for item in ann.feed_until("ended", host.table)]
     assert told == ["seats_changed"] * 3 + ["ended"]
+    assert di.feed_until("seats_changed", host.table)[-1]["view"]["you"] is None
+    shown = [item["view"] for item in bo.feed_until("ended", host.table) if "view" in item]
+    assert [view["you"] for view in shown] == [1, 1, None]
+
+
+def test_a_feed_that_is_read_late_offers_a_turn_once(api):
+    players = ann, *others = [Player.new(api) for _ in range(3)]
+    table = ann.create("nuts", 3, start="when_full").table
+    for other in others:
+        other.sit(table)
+    mover = players[ann.at(table).view()["to_move"]]
+    items = [item for each in players for item in each.feed_until("started", table)]
+    changes = [item["view"] for item in items if item["type"] == "seats_changed"]
+    assert [view["status"] for view in changes] == ["waiting"]
+    assert mover.feed_until("your_turn", table)[-1]["view"]["legal_moves"]
