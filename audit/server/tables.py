@@ -268,9 +268,8 @@ def _fetch_and_examine(
         if report.fault:
             yield _Outcome(table, report.fault, text_of(history))
             return
-        write_shared(
-            history_path(folder, table), [gzip.compress(content, compresslevel=1, mtime=0)]
-        )
+        packed = gzip.compress(content, compresslevel=1, mtime=0)
+        write_shared(history_path(folder, table), [packed])
         doubts = len(report.bots.unproven) if report.bots else 0
         facts = HistoryFacts.of(cast("Table", checked.outcome), checked.events, report)
         yield _Outcome(table, doubts=doubts, facts=facts)

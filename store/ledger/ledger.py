@@ -228,6 +228,7 @@ class Ledger:
 
 @lru_cache(maxsize=2)
 def _hashed(bundle: bytes) -> bytes | None:
+    """The proofs of tables that end together read the same bundle."""
     try:
         return b"".join(map(leaf_hash, unbundled(bundle)))
     except ValueError:
