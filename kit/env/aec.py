@@ -110,7 +110,9 @@ class TableEnv(AECEnv[str, Observation, SupportsIndex | None]):
         self.terminations = dict.fromkeys(self.agents, False)
         self.truncations = dict.fromkeys(self.agents, False)
         self.infos = {agent: {} for agent in self.agents}
-        self._pass_on(self._now.position)
+        self.agent_selection = self._agents[self._now.position.to_move]
+        if self.render_mode == "human":
+            self.render()
 
     def step(self, action: SupportsIndex | None) -> None:
         now = self._now
@@ -122,7 +124,12 @@ class TableEnv(AECEnv[str, Observation, SupportsIndex | None]):
         now.make(self._spaces.code_of(action, self._seats[agent]))
         if self._bots:
             now.let_bots_play()
-        self._pass_on(now.position)
+        if (to_move := now.position.to_move) == OVER:
+            self._end(now.position)
+        else:
+            self.agent_selection = self._agents[to_move]
+        if self.render_mode == "human":
+            self.render()
 
     def observe(self, agent: str) -> Observation:
         return self._now.observe(self._seats[agent])
@@ -190,14 +197,9 @@ class TableEnv(AECEnv[str, Observation, SupportsIndex | None]):
         kind = CompiledEpisode if self._spaces.encoding.observer else EventEpisode
         self._now = kind(self._waiting, seed, self._bots, self._spaces)
 
-    def _pass_on(self, position: Position) -> None:
-        if (to_move := position.to_move) != OVER:
-            self.agent_selection = self._agents[to_move]
-        else:
-            for agent, seat in self._seats.items():
-                self.rewards[agent] = _WIN if position.has_won(seat) else _LOSS
-                self.terminations[agent] = True
-                self.infos[agent] = {"score": position.score(seat)}
-            self._accumulate_rewards()
-        if self.render_mode == "human":
-            self.render()
+    def _end(self, position: Position) -> None:
+        for agent, seat in self._seats.items():
+            self.rewards[agent] = _WIN if position.has_won(seat) else _LOSS
+            self.terminations[agent] = True
+            self.infos[agent] = {"score": position.score(seat)}
+        self._accumulate_rewards()

@@ -33,7 +33,7 @@ class Spaces:
             Actions([cast("int", game.code_of(move)) for move in self.encoding.actions(seat)])
             for seat in range(game.seats)
         ]
-        self._codes = [actions.moves for actions in self._actions]
+        self._codes: list[list[int]] = [[*actions.moves] for actions in self._actions]
         self._starts = {name: field.start for name, field in self.encoding.fields.items()}
         self.size = len(self._codes[0])
 
