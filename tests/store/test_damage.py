@@ -79,7 +79,7 @@ async def add_brief_keys(store, raw, club):
     raw.sadd(keys.BEING_TAKEN_IN, "a step")
     for key in (keys.HAS_ARCHIVE, keys.TOURNAMENT_SWEEP, keys.barrier(0), keys.outbox_lease(0)):
         raw.set(key, 1)
-    for key in (keys.sign_in("CODE"), keys.rate("requests", "digest")):
+    for key in (keys.DOUBTED_AT, keys.sign_in("CODE"), keys.rate("requests", "digest")):
         raw.set(key, 1)
 
 
