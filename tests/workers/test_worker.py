@@ -96,7 +96,7 @@ async def test_an_idle_worker_writes_nothing_beside_the_tables(servers, open_sto
     store = await open_store(tables.url)
     with worker_process(tables.url, queue_url=queue.url) as worker:
         await worker.is_alive_to(store)
-        await eventually(lambda: Worker.count(queue.client) == 4)
+        await eventually(lambda: Worker.count(queue.client) == len(POOLS))
         before = tables.client.info("all")
 
         def grown(count):
