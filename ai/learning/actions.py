@@ -1,12 +1,14 @@
 # drey: compiled
 """A learner's numbers for one seat's moves."""
 
-from typing import Final
+from operator import index
+from typing import Any, Final
 
 from librt.vecs import vec
 from mypy_extensions import i64
 
 from drey.ai.search.tree import mixed
+from drey.domain.refusals import Cause, Refusal
 
 NO_ACTION: Final = -1
 
@@ -23,6 +25,16 @@ class Actions:
         self._slots = vec[i64]([NO_ACTION] * slots)
         for action, move in enumerate(moves):
             self._slots[self._slot_of(move)] = action
+
+    def move_of(self, action: Any) -> i64:
+        """Takes whatever a learner gives, such as one of NumPy's integers."""
+        try:
+            if 0 <= (number := index(action)) < len(self.moves):
+                return self.moves[number]
+        except TypeError:
+            pass
+        detail = f"an action is a whole number from 0 to {len(self.moves) - 1}, not {action!r}"
+        raise Refusal(Cause.ILLEGAL_MOVE, detail)
 
     def action_of(self, move: i64) -> i64:
         """Or `NO_ACTION`."""

@@ -29,6 +29,13 @@ class Cells:
     def add_one(self, cell: i64) -> None:
         self._counts[cell] += 1
 
+    def tally(self, start: i64, kinds: i64, items: vec[i64]) -> None:
+        """Puts how many there are of each kind."""
+        self.clear(start, kinds, 1)
+        counts = self._counts
+        for item in items:
+            counts[start + item] += 1
+
     def clear(self, start: i64, cells: i64, stride: i64) -> None:
         counts = self._counts
         for index in range(cells):

@@ -19,7 +19,7 @@ from drey.domain.shapes import Move
 from drey.domain.table.local import LocalTable
 from drey.domain.terms import Seat
 from drey.domain.words.narrator import Narrator
-from drey.kit.env.episodes import CompiledEpisode, Episode, EventEpisode
+from drey.kit.env.episodes import Episode
 from drey.kit.env.spaces import Observation, Spaces
 from drey.kit.match import Turn, memory_of, plain_options
 from drey.kit.memory import Memory
@@ -121,7 +121,7 @@ class TableEnv(AECEnv[str, Observation, SupportsIndex | None]):
         if self.terminations[agent := self.agent_selection]:
             self._was_dead_step(action)
             return
-        now.make(self._spaces.code_of(action, self._seats[agent]))
+        now.stepper.make(self._spaces.actions[self._seats[agent]].move_of(action))
         if self._bots:
             now.let_bots_play()
         if (to_move := now.position.to_move) == OVER:
@@ -132,12 +132,12 @@ class TableEnv(AECEnv[str, Observation, SupportsIndex | None]):
             self.render()
 
     def observe(self, agent: str) -> Observation:
-        return self._now.observe(self._seats[agent])
+        return self._now.stepper.observe(self._seats[agent])
 
     def last(self, observe: bool = True) -> tuple[Observation | None, float, bool, bool, Json]:
         # As PettingZoo's own, less a call, which is a good part of a step.
         agent = self.agent_selection
-        seen = self._now.observe(self._seats[agent]) if observe else None
+        seen = self._now.stepper.observe(self._seats[agent]) if observe else None
         reward, is_over = self._cumulative_rewards[agent], self.terminations[agent]
         return seen, reward, is_over, self.truncations[agent], self.infos[agent]
 
@@ -163,7 +163,7 @@ class TableEnv(AECEnv[str, Observation, SupportsIndex | None]):
 
     def move_of(self, action: SupportsIndex, seat: Seat) -> Json:
         """The move that an action stands for, at this seat."""
-        move: Json = plain(self._game.move_of(self._spaces.code_of(action, seat)))
+        move: Json = plain(self._game.move_of(self._spaces.actions[seat].move_of(action)))
         return move
 
     def action_of(self, move: Mapping[str, Any], seat: Seat) -> int:
@@ -194,8 +194,7 @@ class TableEnv(AECEnv[str, Observation, SupportsIndex | None]):
         raise RuntimeError("call reset() first")
 
     def _deal(self, seed: int) -> None:
-        kind = CompiledEpisode if self._spaces.encoding.observer else EventEpisode
-        self._now = kind(self._waiting, seed, self._bots, self._spaces)
+        self._now = Episode(self._waiting, seed, self._bots, self._spaces)
 
     def _end(self, position: Position) -> None:
         for agent, seat in self._seats.items():

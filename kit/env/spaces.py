@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable
 from importlib import import_module
-from operator import index
 from typing import Any, TypedDict, cast
 
 import numpy as np
@@ -18,7 +17,7 @@ from drey.domain.shapes import State
 from drey.domain.terms import Seat
 from drey.kit.env.encoding import Encoding
 
-INT8 = np.dtype(np.int8)
+_INT8 = np.dtype(np.int8)
 
 
 class Observation(TypedDict):
@@ -29,13 +28,12 @@ class Observation(TypedDict):
 class Spaces:
     def __init__(self, game: AnyGame) -> None:
         self.encoding: Encoding[Any, Any] = import_module(game.encoding).ENCODING(game)
-        self._actions = [
+        self.actions = [
             Actions([cast("int", game.code_of(move)) for move in self.encoding.actions(seat)])
             for seat in range(game.seats)
         ]
-        self._codes: list[list[int]] = [[*actions.moves] for actions in self._actions]
         self._starts = {name: field.start for name, field in self.encoding.fields.items()}
-        self.size = len(self._codes[0])
+        self.size = len(self.actions[0].moves)
 
     def action_space(self) -> "spaces.Discrete[np.int64]":  # Generic from Gymnasium 1.2.2 on.
         return spaces.Discrete(self.size)
@@ -48,24 +46,18 @@ class Spaces:
             action_mask=spaces.Box(0, 1, (self.size,), np.int8),
         )
 
-    def code_of(self, action: Any, seat: Seat) -> int:
-        try:
-            if 0 <= (number := index(action)) < self.size:
-                return self._codes[seat][number]
-        except TypeError:
-            pass
-        detail = f"an action is a whole number from 0 to {self.size - 1}, not {action!r}"
-        raise Refusal(Cause.ILLEGAL_MOVE, detail)
-
     def action_of(self, code: int | None, seat: Seat) -> int:
-        if code is None or (action := self._actions[seat].action_of(code)) == NO_ACTION:
+        if code is None or (action := self.actions[seat].action_of(code)) == NO_ACTION:
             raise Refusal(Cause.ILLEGAL_MOVE, f"no action stands for this move of seat {seat}")
         return action
 
     def observer_of(self, position: Position) -> Observer:
         """For a position that is not dealt yet, of a game that has an observer."""
-        observer = cast("type[Observer]", self.encoding.observer)
-        return observer(position, self._starts, self.encoding.size, self._actions[0])
+        kind = cast("type[Observer]", self.encoding.observer)
+        observer = kind(position, self._starts, self.encoding.size, self.actions[0])
+        for cells in (*observer.cells, observer.mask):
+            cells.array = np.frombuffer(cells.array, _INT8)
+        return observer
 
     def blank(self, seat: Seat, first_seat: Seat) -> bytearray:
         """A seat's memory before anything has happened."""
@@ -82,11 +74,14 @@ class Spaces:
         to_move: Seat | None,
         legal: Iterable[int],
     ) -> Observation:
-        encoding, actions = self.encoding, self._actions[seat]
+        encoding, actions = self.encoding, self.actions[seat]
         cells, mask = memory[:], bytearray(self.size)
         encoding.show(cells, seat, state)
         if to_move is not None:
             cells[encoding.to_move + (to_move - seat) % encoding.seats] = 1
         for code in legal:
             mask[actions.action_of(code)] = 1
-        return {"observation": np.frombuffer(cells, INT8), "action_mask": np.frombuffer(mask, INT8)}
+        return {
+            "observation": np.frombuffer(cells, _INT8),
+            "action_mask": np.frombuffer(mask, _INT8),
+        }

@@ -111,9 +111,7 @@ class YardObserver(Observer):
             elif viewer == yard.active:
                 cells.mark(self._attack_gift + detail_of(yard.attack), 1)
         cells.put(self._draw_pile, yard.cards_to_draw())
-        cells.clear(self._discards, KINDS, 1)
-        for card in yard.discards:
-            cells.add_one(self._discards + card)
+        cells.tally(self._discards, KINDS, yard.discards)
 
     def _put_row(self, cells: Cells, seat: i64, place: i64) -> None:
         start = self._spots + place * MOST_SPOTS * SPOT_CELLS

@@ -2,10 +2,12 @@
 
 import random
 
+from drey.ai.learning.stepper import CompiledStepper
 from drey.domain.games.position import OVER
 from drey.domain.table.local import LocalTable
-from drey.kit.env.episodes import CompiledEpisode, EventEpisode
+from drey.kit.env.episodes import Episode
 from drey.kit.env.spaces import Spaces
+from drey.kit.env.steppers import EventStepper
 from tests.conformance.setups import every_game, every_setup
 
 LONGEST = 400
@@ -14,15 +16,23 @@ IDLE_LOOKS = 0.4
 
 
 def cells(episode, seat):
-    return {name: array.tobytes() for name, array in episode.observe(seat).items()}
+    return {name: array.tobytes() for name, array in episode.stepper.observe(seat).items()}
+
+
+def quick_and_oracle(waiting, seed, bots):
+    spaces = Spaces(waiting.table.game)
+    quick = Episode(waiting, seed, bots, spaces)
+    spaces.encoding.observer = None
+    oracle = Episode(waiting, seed, bots, spaces)
+    assert (type(quick.stepper), type(oracle.stepper)) == (CompiledStepper, EventStepper)
+    return quick, oracle
 
 
 @every_setup
 def test_each_seat_observes_at_any_step_just_what_its_events_and_view_tell(setup):
     waiting = LocalTable.full(setup.game, setup.seats, setup.options, seed=0)
     game, dice = waiting.table.game, random.Random(str(setup))
-    spaces, seed = Spaces(game), dice.getrandbits(32)
-    quick, oracle = (kind(waiting, seed, {}, spaces) for kind in (CompiledEpisode, EventEpisode))
+    quick, oracle = quick_and_oracle(waiting, dice.getrandbits(32), {})
     for _ in range(LONGEST):
         for seat in range(setup.seats):
             if oracle.position.to_move in (seat, OVER) or dice.random() < IDLE_LOOKS:
@@ -37,8 +47,7 @@ def test_each_seat_observes_at_any_step_just_what_its_events_and_view_tell(setup
 @every_game
 def test_events_that_are_made_late_are_those_of_the_game_all_along(game):
     waiting = LocalTable.full(game, 2, {}, seed=0)
-    spaces, bots = Spaces(waiting.table.game), {0: "random", 1: "random"}
-    quick, oracle = (kind(waiting, 5, bots, spaces) for kind in (CompiledEpisode, EventEpisode))
+    quick, oracle = quick_and_oracle(waiting, 5, {0: "random", 1: "random"})
     quick.let_bots_play()
     oracle.let_bots_play()
     assert quick.table().table.is_over
