@@ -25,10 +25,12 @@ def written_whole(
             yield file
             file.flush()
             os.fsync(file.fileno())
-        (os.replace if replace else os.link)(draft, path)
+        try:
+            (os.replace if replace else os.link)(draft, path)
+        finally:  # Whoever loses a race goes on to rely on the winner's file.
+            sync_folder(path.parent)
     finally:
         draft.unlink(missing_ok=True)
-    sync_folder(path.parent)
 
 
 def write_shared(path: Path, pieces: Iterable[bytes]) -> None:

@@ -3,13 +3,14 @@
 import asyncio
 import logging
 from collections.abc import AsyncIterator, Coroutine, Sequence
-from contextlib import asynccontextmanager, suppress
+from contextlib import asynccontextmanager
 from typing import Any
 
 from drey.services.followers.follower import Follower
 from drey.store.cancelling import stop
 from drey.store.errors import TooNew, Unavailable
 from drey.store.log.outboxes import LINGER_SECONDS, PAGE, SHARDS, OutboxEntry, Outboxes, Posted
+from drey.store.nudges import wait_for_nudge
 
 log = logging.getLogger("drey.followers")
 
@@ -56,9 +57,7 @@ class Following:
                 _report("the outbox", error)
                 self._is_astir.set()
             await asyncio.sleep(_SWEEP_SECONDS)
-            with suppress(TimeoutError):
-                async with asyncio.timeout(_IDLE_SWEEP_SECONDS):
-                    await self._is_astir.wait()
+            await wait_for_nudge(self._is_astir, _IDLE_SWEEP_SECONDS)
 
     async def _take_up_what_was_set_aside(self) -> None:
         for entry in await self._outboxes.entries_set_aside():
@@ -88,7 +87,7 @@ class Following:
             pages = await self._outboxes.advance(shard, done)
             if isinstance(pages, int):
                 # The lease's holder reads once more before it lets go, unless it has died.
-                await _wait_for(news, (pages + 1) / 1000)
+                await wait_for_nudge(news, (pages + 1) / 1000)
                 return
             if not pages:
                 return
@@ -99,7 +98,7 @@ class Following:
                     done[follower.name], most_passed = page[-1], max(most_passed, len(page))
             if most_passed < PAGE:
                 is_stuck = not most_passed and any(pages)
-                await _wait_for(news, _RETRY_SECONDS if is_stuck else LINGER_SECONDS)
+                await wait_for_nudge(news, _RETRY_SECONDS if is_stuck else LINGER_SECONDS)
 
     async def _hand_over(self, follower: Follower, page: Sequence[Posted]) -> bool:
         """Whether the follower has passed all of it. One that fails holds up no other."""
@@ -129,14 +128,6 @@ class Following:
                 "%s %s waits for a process that can read it: %s", entry.kind, entry.id, error
             )
         self._unreadable.add(entry)
-
-
-async def _wait_for(news: asyncio.Event, seconds: float) -> None:
-    alarm = asyncio.get_running_loop().call_later(seconds, news.set)
-    try:
-        await news.wait()
-    finally:
-        alarm.cancel()
 
 
 def _report(name: str, error: Exception) -> None:

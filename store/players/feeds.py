@@ -24,6 +24,7 @@ from drey.store.errors import CursorExpired
 from drey.store.log.outboxes import Outboxes
 from drey.store.players.feed_items import Item, ItemReader, Note, Place, places_in
 from drey.store.players.latest_events import LatestEvents
+from drey.store.nudges import wait_for_nudge
 from drey.store.redis import keys
 from drey.store.redis.link import Link, Script, text_of
 from drey.store.redis.listener import Listener
@@ -156,11 +157,7 @@ class Feeds:
                     if news:
                         notes = None if self._link.replicas else _run_on(after, news)
                         break
-                    alarm = asyncio.get_running_loop().call_later(_LOOK_AGAIN_SECONDS, hear, None)
-                    try:
-                        await nudged.wait()
-                    finally:
-                        alarm.cancel()
+                    await wait_for_nudge(nudged, _LOOK_AGAIN_SECONDS, lambda: hear(None))
 
     async def _page(
         self, handle: str, after: str | None, limit: int, events: bool, notes: Notes | None = None
