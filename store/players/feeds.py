@@ -22,9 +22,9 @@ from drey.domain.terms import Millis
 from drey.store import clock
 from drey.store.errors import CursorExpired
 from drey.store.log.outboxes import Outboxes
+from drey.store.nudges import wait_for_nudge
 from drey.store.players.feed_items import Item, ItemReader, Note, Place, places_in
 from drey.store.players.latest_events import LatestEvents
-from drey.store.nudges import wait_for_nudge
 from drey.store.redis import keys
 from drey.store.redis.link import Link, Script, text_of
 from drey.store.redis.listener import Listener

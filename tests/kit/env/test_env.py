@@ -132,7 +132,14 @@ def test_the_table_is_rendered_as_the_selected_agent_sees_it(capsys):
 
 @pytest.mark.parametrize(
     ("action", "complaint"),
-    [(4, "placed on an orange leaf"), (-1, "from 0 to 31"), (32, "not 32"), (None, "not None")],
+    [
+        (4, "placed on an orange leaf"),
+        (-1, "from 0 to 31"),
+        (32, "not 32"),
+        (None, "not None"),
+        (1.0, "not 1.0"),
+        (2**70, f"not {2**70}"),
+    ],
 )
 def test_an_illegal_action_is_refused_with_its_reason_and_changes_nothing(action, complaint):
     env = drey.env("truffles", 2)
