@@ -28,12 +28,13 @@ class Actions:
 
     def move_of(self, action: Any) -> i64:
         """Takes whatever a learner gives, such as one of NumPy's integers."""
+        size: int = len(self.moves)  # Beside an `i64`, a huge action would overflow.
         try:
-            if 0 <= (number := index(action)) < len(self.moves):
+            if 0 <= (number := index(action)) < size:
                 return self.moves[number]
         except TypeError:
             pass
-        detail = f"an action is a whole number from 0 to {len(self.moves) - 1}, not {action!r}"
+        detail = f"an action is a whole number from 0 to {size - 1}, not {action!r}"
         raise Refusal(Cause.ILLEGAL_MOVE, detail)
 
     def action_of(self, move: i64) -> i64:
