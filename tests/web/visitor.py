@@ -37,6 +37,10 @@ OUT_OF_SIGHT = """(elements, least) => elements.flatMap((element) => {
     if (stray >= 0) return `${name} is under ${hits[stray]?.outerHTML.slice(0, 60) ?? "the edge"}`;
     return Math.min(width, height) < least - 0.5 ? `${name} is ${width} by ${height}` : [];
 })"""
+PREFER_PACE = """(url, pace) => {
+    if (location.origin === new URL(url).origin)
+        localStorage["drey.preference.pace"] ??= JSON.stringify(pace);
+}"""
 NOTE_NOTIFICATIONS = """document.hasFocus = () => false;
 window.told = [];
 window.Notification = new Proxy(Notification, {
@@ -71,10 +75,10 @@ class Visitor:
 
     def __init__(self, browser, url, *, size=LAPTOP, pace="instant", **context):
         self.url = url
-        stored = [{"name": "drey.preference.pace", "value": json.dumps(pace)}]
-        state = {"origins": [{"origin": url, "localStorage": stored}]}
         settings = {"viewport": viewport(size), "reduced_motion": "reduce", **context}
-        self.context = browser.new_context(storage_state=state, **settings)
+        self.context = browser.new_context(**settings)
+        # Not by `storage_state`, for which Playwright opens one more page.
+        self.context.add_init_script(f"({PREFER_PACE})(...{json.dumps([url, pace])})")
         self.context.set_default_timeout(PATIENCE * 1000)
         self.touches = settings.get("has_touch", False)
         self.chance = random.Random(0)
