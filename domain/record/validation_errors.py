@@ -11,7 +11,7 @@ from types import UnionType
 from typing import Annotated, Any, Literal, NamedTuple, Union, get_args, get_origin
 
 import msgspec
-from msgspec import Raw, Struct
+from msgspec import Struct
 from msgspec.structs import fields
 
 _QUOTED = 40
@@ -44,7 +44,8 @@ def mismatch(value: Any, shape: Any, error: msgspec.ValidationError, path: str =
 
 def _checked(value: Any, shape: Any, path: str) -> Mismatch | None:
     try:
-        msgspec.convert(value, Any if Raw in _members(shape) else shape)
+        # By way of JSON, since `convert` takes nothing for a `Raw` field.
+        msgspec.json.decode(msgspec.json.encode(value), type=shape)
     except msgspec.ValidationError as error:
         return mismatch(value, shape, error, path)
     return None

@@ -1,3 +1,5 @@
+import pytest
+
 from drey.api.bodies.moves import MOST_MOVES
 from tests.api.client import Api, ok, refused
 from tests.api.players import Player
@@ -52,11 +54,31 @@ def test_too_many_moves_or_a_guests_token_are_refused_whole(api):
     ann = Player.new(api)
     seat = ann.against(Player.new(api))[0]
     too_many = [first_move(seat)] * (MOST_MOVES + 1)
-    assert refused(ann.post("/me/moves", moves=too_many)) == (400, "invalid_field")
+    answer = ann.post("/me/moves", moves=too_many)
+    assert refused(answer) == (400, "invalid_field")
+    assert answer.json()["detail"].endswith(f"length <= {MOST_MOVES} at `$.moves`")
     assert seat.view()["ply"] == 0
     guest = Player(api, "", api.people()[0].token)
     assert refused(guest.post("/me/moves", moves=[])) == (401, "invalid_token")
     assert outcomes(ann) == []
+
+
+@pytest.mark.parametrize(
+    ("fault", "code", "path"),
+    [
+        ({"ply": -1}, "invalid_field", "$.moves[1].ply"),
+        ({"ply": 0, "signature": "zz"}, "invalid_field", "$.moves[1].signature"),
+        ({"ply": 0, "play": 0}, "unknown_field", "$.moves[1]"),
+        ({}, "missing_field", "$.moves[1]"),
+    ],
+)
+def test_a_malformed_body_is_refused_at_the_move_and_field_that_are_at_fault(
+    api, fault, code, path
+):
+    sound = {"table": "nowhere", "move": {"type": "allow"}}
+    answer = Player.new(api).post("/me/moves", moves=[sound | {"ply": 0}, sound | fault])
+    assert refused(answer) == (400, code)
+    assert f" at `{path}`" in answer.json()["detail"]
 
 
 def test_each_move_counts_against_the_rate_limit(tmp_path):
