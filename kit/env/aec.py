@@ -15,7 +15,9 @@ from numpy.typing import NDArray
 from pettingzoo import AECEnv
 
 from drey.domain.games.position import OVER, Position
+from drey.domain.refusals import Cause, Refusal
 from drey.domain.shapes import Move
+from drey.domain.table.guards import require_seat_exists
 from drey.domain.table.local import LocalTable
 from drey.domain.terms import Seat
 from drey.domain.words.narrator import Narrator
@@ -84,7 +86,7 @@ class TableEnv(AECEnv[str, Observation, SupportsIndex | None]):
         vars(self).update(kept)
         if played is not None:
             seed, moves = played
-            self._deal(seed)
+            self._now = self._dealt(seed)
             for move in moves:
                 self._now.play(move)
 
@@ -98,19 +100,20 @@ class TableEnv(AECEnv[str, Observation, SupportsIndex | None]):
         """A seed gives the deal of a `Match` with that seed, and fixes those of later resets."""
         if seed is not None:
             self._seeds.seed(index(seed))
-        self._deal(self._seeds.getrandbits(64) if seed is None else index(seed))
-        self._now.let_bots_play()
+        now = self._dealt(self._seeds.getrandbits(64) if seed is None else index(seed))
+        now.let_bots_play()
         # With a low goal, the bots may win before any agent has had a move.
-        while self._now.position.to_move == OVER:
-            self._deal(self._seeds.getrandbits(64))
-            self._now.let_bots_play()
+        while now.position.to_move == OVER:
+            now = self._dealt(self._seeds.getrandbits(64))
+            now.let_bots_play()
+        self._now = now
         self.agents = [*self.possible_agents]
         self.rewards = dict.fromkeys(self.agents, 0.0)
         self._cumulative_rewards = dict.fromkeys(self.agents, 0.0)
         self.terminations = dict.fromkeys(self.agents, False)
         self.truncations = dict.fromkeys(self.agents, False)
         self.infos = {agent: {} for agent in self.agents}
-        self.agent_selection = self._agents[self._now.position.to_move]
+        self.agent_selection = self._agents[now.position.to_move]
         if self.render_mode == "human":
             self.render()
 
@@ -121,9 +124,14 @@ class TableEnv(AECEnv[str, Observation, SupportsIndex | None]):
         if self.terminations[agent := self.agent_selection]:
             self._was_dead_step(action)
             return
-        now.stepper.make(self._spaces.actions[self._seats[agent]].move_of(action))
-        if self._bots:
-            now.let_bots_play()
+        try:
+            now.stepper.make(self._spaces.actions[self._seats[agent]].move_of(action))
+            if self._bots:
+                now.let_bots_play()
+        except BaseException as error:
+            if not (isinstance(error, Refusal) and error.cause is Cause.ILLEGAL_MOVE):
+                del self._now  # Or the next action might be made for the bot that failed.
+            raise
         if (to_move := now.position.to_move) == OVER:
             self._end(now.position)
         else:
@@ -136,8 +144,8 @@ class TableEnv(AECEnv[str, Observation, SupportsIndex | None]):
 
     def last(self, observe: bool = True) -> tuple[Observation | None, float, bool, bool, Json]:
         # As PettingZoo's own, less a call, which is a good part of a step.
-        agent = self.agent_selection
-        seen = self._now.stepper.observe(self._seats[agent]) if observe else None
+        now, agent = self._now, self.agent_selection
+        seen = now.stepper.observe(self._seats[agent]) if observe else None
         reward, is_over = self._cumulative_rewards[agent], self.terminations[agent]
         return seen, reward, is_over, self.truncations[agent], self.infos[agent]
 
@@ -163,11 +171,13 @@ class TableEnv(AECEnv[str, Observation, SupportsIndex | None]):
 
     def move_of(self, action: SupportsIndex, seat: Seat) -> Json:
         """The move that an action stands for, at this seat."""
-        move: Json = plain(self._game.move_of(self._spaces.actions[seat].move_of(action)))
+        move: Json = plain(
+            self._game.move_of(self._spaces.actions[self._seat(seat)].move_of(action))
+        )
         return move
 
     def action_of(self, move: Mapping[str, Any], seat: Seat) -> int:
-        return self._spaces.action_of(self._code_of(move), seat)
+        return self._spaces.action_of(self._code_of(move), self._seat(seat))
 
     def observation_of(self, turn: Turn) -> Observation:
         """What an agent would observe at this turn, so that a policy can be an own bot."""
@@ -185,16 +195,20 @@ class TableEnv(AECEnv[str, Observation, SupportsIndex | None]):
         legal = [cast("int", self._code_of(move)) for move in turn.legal_moves]
         return spaces.observation(cells, seat, state, seat, legal)
 
+    def _seat(self, seat: SupportsIndex) -> Seat:
+        require_seat_exists(self._waiting.table, "seat", index(seat))
+        return index(seat)
+
     def _code_of(self, move: Mapping[str, Any]) -> int | None:
         return self._game.code_of(move_in(self._game, move))
 
     @cached_property
     def _now(self) -> Episode:
         """Each deal puts its episode in the place of this."""
-        raise RuntimeError("call reset() first")
+        raise RuntimeError("no game is dealt, or a step of it has failed; call reset()")
 
-    def _deal(self, seed: int) -> None:
-        self._now = Episode(self._waiting, seed, self._bots, self._spaces)
+    def _dealt(self, seed: int) -> Episode:
+        return Episode(self._waiting, seed, self._bots, self._spaces)
 
     def _end(self, position: Position) -> None:
         for agent, seat in self._seats.items():

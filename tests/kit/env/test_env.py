@@ -11,6 +11,7 @@ from pettingzoo.test import api_test, seed_test
 import drey
 from drey.domain.catalog import GAMES
 from drey.domain.games.squirrels.grid import cell_at
+from drey.kit.own_bots import BotError
 from tests.conformance.setups import every_game, every_setup, setups_of
 from tests.kit.test_turn import turn_at, twins_that_fool_the_mover
 from tests.source import ROOT
@@ -114,6 +115,29 @@ def test_bots_play_the_seats_that_are_not_trained():
     assert (env.possible_agents, set(asked)) == (["player_1"], {2})
 
 
+@pytest.mark.parametrize("failure", [KeyboardInterrupt, ZeroDivisionError, None])
+def test_no_action_is_made_for_a_bot_that_has_failed(failure):
+    fails = False
+
+    def own(turn):
+        if fails and failure:
+            raise failure
+        return {"type": "fly"} if fails else turn.legal_moves[0]
+
+    env = drey.env("nuts", 2, bots={1: own})
+    game = steps(env, 1)
+    _, first, _ = next(game)
+    fails = True
+    with pytest.raises((KeyboardInterrupt, BotError)):
+        list(game)
+    fails = False
+    for action in range(env.action_space("player_0").n):
+        with pytest.raises(RuntimeError, match="reset"):
+            env.step(action)
+    env.reset(seed=1)
+    assert same(env.last()[0], first)
+
+
 def test_a_reset_always_leaves_the_agent_a_move():
     env = drey.env("nuts", 4, {"goal": 1}, bots=dict.fromkeys(range(3), "greedy"))
     for seed in range(10):
@@ -161,6 +185,9 @@ def test_an_illegal_action_is_refused_with_its_reason_and_changes_nothing(action
         (lambda: drey.env("nuts", 2, bots={0: "genius"}), "no player 'genius'"),
         (lambda: drey.env("nuts", 2, render_mode="rgb_array"), "ansi or human"),
         (lambda: drey.env("nuts", 2).step(0), "reset"),
+        (lambda: drey.env("nuts", 2).last(), "reset"),
+        (lambda: drey.env("nuts", 2).move_of(0, -1), "`seat`"),
+        (lambda: drey.env("nuts", 2).action_of({"type": "allow"}, 2), "`seat`"),
         (lambda: drey.env("nuts", 2).observe("player_0"), "reset"),
         (lambda: drey.env("nuts", 2).observation_of(drey.Match("nuts", 3).turn()), "not those"),
     ],
