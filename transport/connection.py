@@ -15,7 +15,7 @@ from msgspec import Struct
 from socksio import SOCKSError
 
 from drey.transport.bodies import read_body, read_messages, read_problem
-from drey.transport.errors import BadProxy, ClientError, Unreachable
+from drey.transport.errors import BadProxy, ClientError, Closed, Unreachable
 from drey.transport.proxies import PORTS, proxy_for
 
 T = TypeVar("T")
@@ -59,8 +59,10 @@ class Connection:
         self._routes: dict[tuple[str, bytes], httpx.URL | None] = {}
         self._has_answered = False
         self._not_before = 0.0
+        self._is_closed = False
 
     async def aclose(self) -> None:
+        self._is_closed = True
         while self._pools:
             await self._pools.popitem()[1].aclose()
 
@@ -88,6 +90,8 @@ class Connection:
             try:
                 result = await self._once(call, attempt)
             except _Passing as passing:
+                if self._is_closed:
+                    raise Closed from None
                 trouble, asked = passing.error, passing.asked_seconds
             else:
                 self._note(None)
@@ -164,6 +168,8 @@ class Connection:
             self._not_before = time.monotonic() + min(int(found[2]), _LONGEST_ASKED_PAUSE_SECONDS)
 
     def _pool(self, url: httpx.URL) -> httpx.AsyncClient:
+        if self._is_closed:
+            raise Closed
         if url.scheme not in ("http", "https") or not url.host or (url.port or 0) not in PORTS:
             raise Unreachable("the address is not that of an http or https server")
         if (proxy := self._proxy_for(url)) not in self._pools:

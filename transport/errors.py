@@ -27,6 +27,13 @@ class BadProxy(Unreachable):
     """The proxy that the environment names cannot be used."""
 
 
+class Closed(ClientError):
+    """The client was closed before the call, or during it."""
+
+    def __str__(self) -> str:
+        return "the client has been closed"
+
+
 class BadAnswer(ClientError):
     """An answer that is too large, or that no Drey would give."""
 

@@ -22,7 +22,7 @@ from drey.kit.client.terms import SeatTerms, SeekTerms, TableTerms
 from drey.kit.match import Turn
 from drey.kit.memory import Memory
 from drey.kit.plain import Json, plain
-from drey.transport.errors import ClientError, Problem
+from drey.transport.errors import ClientError, Closed, Problem
 
 OVERTAKEN = ("stale_ply", "not_your_turn", "seat_with_bot", "wrong_status", "history_changed")
 """The refusals which say only that the table has moved on."""
@@ -165,7 +165,14 @@ class AsyncClient(TableCalls):
             except Exception as error:
                 await ahead.put(error)
 
+        def give_up(reader: asyncio.Task[None]) -> None:
+            if reader.cancelled():
+                while not ahead.empty():
+                    ahead.get_nowait()
+                ahead.put_nowait(Closed())
+
         reader = self._seats.spawn("follow the feed", read())
+        reader.add_done_callback(give_up)
         self._feeds += 1
         try:
             while not isinstance(item := await ahead.get(), Exception):
@@ -219,7 +226,7 @@ class AsyncClient(TableCalls):
             place = witness.place
         else:
             place = self._seats.place_of(await self.view(table))
-        return await asyncio.shield(self._seats.check(place))
+        return await self._seats.checked(place)
 
     async def receipt(self, table: Ref) -> Json | None:
         """The deal receipt of this client's seat, once it has revealed."""

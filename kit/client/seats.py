@@ -19,7 +19,7 @@ from drey.kit.client.session import Say, Session
 from drey.kit.client.signing import Keys
 from drey.kit.client.witness import Witness, check_shape
 from drey.kit.plain import Json
-from drey.transport.errors import ClientError, Problem
+from drey.transport.errors import ClientError, Closed, Problem
 
 T = TypeVar("T")
 
@@ -105,6 +105,13 @@ class Seats:
             _trim(self._checks, _MOST_VERDICTS, keeps=lambda task: not task.done())
         return task
 
+    async def checked(self, place: Place) -> Checked:
+        """The check goes on if its caller is cancelled."""
+        await asyncio.wait([task := self.check(place)])
+        if task.cancelled():
+            raise Closed
+        return task.result()
+
     def _is_unsettled(self, place: Place) -> bool:
         return (cut := self.records.cut(place)) is not None and not cut.is_settled
 
@@ -184,7 +191,7 @@ class Seats:
         if isinstance(found, str):
             self.records.settle(earlier.place, found)
         elif found["ending"] is not None:
-            await asyncio.shield(self.check(earlier.place))
+            await self.checked(earlier.place)
         elif accounting.is_old(earlier):
             self.records.settle(earlier.place)
         elif witness:

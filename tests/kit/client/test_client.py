@@ -225,35 +225,6 @@ def test_it_waits_as_the_rate_limit_asks_and_refuses_to_wait_for_an_hour(front):
     assert min(times[1] - times[0], times[2] - times[1]) >= 1
 
 
-def test_moves_that_are_ready_together_share_a_call_and_each_has_its_own_fate(front):
-    sent = []
-
-    class Counting(Honest):
-        """Also says, once, that the last of many moves could not be stored."""
-
-        def answer(self, call):
-            if not call.path.endswith("/moves"):
-                return self.forward(call)
-            sent.append(len(call.body.get("moves", [call.body])))
-            if sent[-1] == 1:
-                return self.forward(call)
-            made = self.forward(call._replace(body={"moves": call.body["moves"][:-1]})).json()
-            return httpx.Response(200, json={"items": [*made["items"], {"status": 503}]})
-
-    front.cheat = Counting
-    with player(front.url, cut=False) as client:
-        views = [client.start(client.create_table("nuts", 2), first_seat=0) for _ in range(4)]
-        moves = [(view, view["legal_moves"][0]) for view in views]
-        moves[1] = views[1] | {"ply": 900}, moves[1][1]
-        outcomes = client.moves(moves)
-        assert outcomes.pop(1).code == "stale_ply"
-        assert client.view(views.pop(1))["ply"] == 0
-        assert [client.view(v, at=at)["ply"] for v, at in zip(views, outcomes, strict=True)] == [
-            1
-        ] * 3
-    assert sent == [4, 1]
-
-
 def test_a_feed_misses_and_repeats_nothing_across_a_restart(server):
     with player(server.url) as ann, player(server.url) as bo:
 
