@@ -14,6 +14,7 @@ import httpx
 from msgspec import Struct
 from socksio import SOCKSError
 
+from drey.transport.allowance import Allowance
 from drey.transport.bodies import read_body, read_messages, read_problem
 from drey.transport.errors import BadProxy, ClientError, Closed, Unreachable
 from drey.transport.proxies import PORTS, proxy_for
@@ -26,7 +27,6 @@ _FIRST_PAUSE_SECONDS = 0.1
 _LONGEST_PAUSE_SECONDS = 2.0
 _LONGEST_ASKED_PAUSE_SECONDS = 60
 _ASKED_PAUSES = 3
-_ALLOWANCE = re.compile(r'"requests";\s*r=(\d{1,9});\s*t=(\d{1,9})')
 _DROPPED = (httpx.RequestError, SOCKSError, ssl.SSLError)
 
 
@@ -46,6 +46,8 @@ class Call(Struct, frozen=True):
     redirects: int = 0
     reserve: int = 1
     """Later calls wait once the rate limit has fewer than this left."""
+    paced_as: int = 0
+    """The requests that it counts as, for a caller who would rather go slowly than stand still."""
 
 
 class Connection:
@@ -58,7 +60,7 @@ class Connection:
         self._pools: dict[httpx.URL | None, httpx.AsyncClient] = {}
         self._routes: dict[tuple[str, bytes], httpx.URL | None] = {}
         self._has_answered = False
-        self._not_before = 0.0
+        self._allowance = Allowance()
         self._is_closed = False
 
     async def aclose(self) -> None:
@@ -84,7 +86,7 @@ class Connection:
     async def _tried(self, call: Call, attempt: Callable[[], Awaitable[T]]) -> T:
         pause, asked_pauses, began = _FIRST_PAUSE_SECONDS, 0, time.monotonic()
         while True:
-            if (held := self._not_before - time.monotonic()) > 0:
+            if (held := self._allowance.book(call.paced_as)) > 0:
                 await asyncio.sleep(held)
                 began += held
             try:
@@ -149,7 +151,7 @@ class Connection:
                 answer = await self._pool(onward.url).send(onward, stream=True)
         self._has_answered = True
         if answer.is_success:
-            self._heed_allowance(answer.headers, call.reserve)
+            self._allowance.heed(answer.headers, call.reserve)
             return answer
         async with aclosing(answer):
             problem = await read_problem(answer)
@@ -160,12 +162,6 @@ class Connection:
             raise _Passing(problem, int(asked[0]) if asked else 0)
         self._note(None)
         raise problem
-
-    def _heed_allowance(self, headers: httpx.Headers, reserve: int) -> None:
-        # An answer from a cache has the allowance of whoever asked first.
-        found = None if "Age" in headers else _ALLOWANCE.search(headers.get("RateLimit", ""))
-        if found and int(found[1]) < reserve:
-            self._not_before = time.monotonic() + min(int(found[2]), _LONGEST_ASKED_PAUSE_SECONDS)
 
     def _pool(self, url: httpx.URL) -> httpx.AsyncClient:
         if self._is_closed:

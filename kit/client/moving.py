@@ -86,8 +86,8 @@ class Moves:
 
     async def _together(self, moves: list[_Ready]) -> None:
         """Leaves open those whose trouble may pass, to be tried alone like any other call."""
-        body = {"moves": [{"table": each.table_id, **each.body} for each in moves]}
-        items = (await self._session.send("POST", "/me/moves", body, keyed=False)).get("items")
+        bodies = [{"table": each.table_id, **each.body} for each in moves]
+        items = (await self._session.send_moves(bodies)).get("items")
         if not isinstance(items, list) or len(items) != len(moves):
             raise BadAnswer("the server did not answer for each move")
         for move, item in zip(moves, items, strict=True):

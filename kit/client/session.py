@@ -19,7 +19,7 @@ from drey.transport.proxies import PORTS
 
 Say = Callable[[str], object]
 Ref = str | Mapping[str, Any]
-"""A table or a tournament: its id, or an answer that has its `id`."""
+"""A table or a tournament: its id, an answer that has its `id`, or a feed's item."""
 
 _SILENT_SECONDS = 15
 # What comes first may be a byte-order mark, in whichever encoding the file was read.
@@ -56,11 +56,14 @@ class Session:
         """The key makes a POST safe to send again. Moves and the cut are safe without one."""
         call = self._call(method, path, query)
         if method == "POST":
-            headers = {**call.headers, "Content-Type": "application/json"}
+            call = _with_json(call, plain(body or {}))
             if keyed:
-                headers["Idempotency-Key"] = str(uuid.uuid4())
-            call = replace(call, headers=headers, body=msgspec.json.encode(plain(body or {})))
+                call = replace(call, headers={**call.headers, "Idempotency-Key": str(uuid.uuid4())})
         return self.decoded(await self.connection.fetch(call) or b"{}")
+
+    async def send_moves(self, moves: list[Json]) -> Json:
+        call = _with_json(self._call("POST", "/me/moves", {}), {"moves": moves})
+        return self.decoded(await self.connection.fetch(replace(call, paced_as=len(moves))))
 
     async def send_form(self, path: str, **form: str) -> Json:
         headers = {"Content-Type": "application/x-www-form-urlencoded"}
@@ -102,15 +105,21 @@ class Session:
             {"Authorization": f"Bearer {token}"} if token else {},
             patience=self._patience,
             silent_seconds=_SILENT_SECONDS + (query.get("wait") or 0),
+            paced_as=1,
         )
 
 
 def id_of(ref: Ref) -> str:
     """Checked, since it goes into addresses and the names of files."""
-    found = ref if isinstance(ref, str) else ref["id"]
+    found = ref if isinstance(ref, str) else ref.get("id", ref.get("table_id"))
     if not isinstance(found, str) or not re.fullmatch(TABLE_ID, found):
         raise ValueError(f"{found!r:.80} is not an id")
     return found
+
+
+def _with_json(call: Call, body: Json) -> Call:
+    headers = {**call.headers, "Content-Type": "application/json"}
+    return replace(call, headers=headers, body=msgspec.json.encode(body))
 
 
 def _address(url: str) -> str:
