@@ -44,7 +44,9 @@ def ask(bot: OwnBot, turn: Turn) -> Json:
     legal: list[Json] = plain(turn.legal_moves)  # The bot may change the turn's own list.
     try:
         answer = bot(turn)
-    except (Exception, SystemExit) as error:
+    except KeyboardInterrupt:
+        raise
+    except BaseException as error:
         frames = error.__traceback__ and error.__traceback__.tb_next
         trace = "".join(traceback.format_exception(type(error), error, frames))
         raise BotError(f"raised {summary(error)}", trace) from error

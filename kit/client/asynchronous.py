@@ -112,6 +112,10 @@ class AsyncClient(TableCalls):
 
     async def join(self, table: Ref, **terms: Unpack[SeatTerms]) -> Json:
         """Takes a seat, or accepts an invitation. A guest needs a `name`."""
+        if id_of(table) in self.seat_tokens:
+            with suppress(Problem):  # The seat was given up.
+                if (await self.view(table))["you"] is not None:
+                    raise ValueError("this client has a seat at that table; use one for each seat")
         return await self._sit(f"/tables/{id_of(table)}/seats", terms | await self._sitting_down())
 
     async def seek(self, game: str, seats: int, **terms: Unpack[SeekTerms]) -> Json:
@@ -205,6 +209,8 @@ class AsyncClient(TableCalls):
         """The view each time that this client is to move, until the table is over."""
         view = await self.view(table)
         while view["ending"] is None:
+            if view["you"] is None:
+                raise ValueError("this client has no seat at that table")
             if view["legal_moves"]:
                 yield view
                 view = await self.view(table)

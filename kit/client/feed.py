@@ -10,6 +10,8 @@ from drey.kit.plain import Json
 from drey.transport.errors import Problem
 
 RECONNECT_SECONDS = 0.2
+_AMID_WAITING = "waiting:"
+"""Before a cursor, from which the feed goes on once it has listed all that still waits."""
 
 
 async def follow(
@@ -23,13 +25,14 @@ async def follow(
     told: dict[tuple[str, str], int] = {}
     while True:
         if after is None or after == "now":
-            cursor = (await session.get("/me/feed", after="now", **query))["next"]
-            if after is None:
-                told = {}
-                async for item in _waiting(session, seats, query.get("text")):
-                    told[item["type"], item["table_id"]] = item.get("view", {}).get("version", 0)
-                    yield item | {"cursor": cursor}
-            after = cursor
+            now = (await session.get("/me/feed", after="now", **query))["next"]
+            after = _AMID_WAITING + now if after is None else now
+        if after.startswith(_AMID_WAITING):
+            amid, after, told = after, after.removeprefix(_AMID_WAITING), {}
+            waiting = [item async for item in _waiting(session, seats, query.get("text"))]
+            for item in waiting:
+                told[item["type"], item["table_id"]] = item.get("view", {}).get("version", 0)
+                yield item | {"cursor": after if item is waiting[-1] else amid}
         try:
             async with session.stream("/me/feed", after=after, **query) as messages:
                 await on_connect()

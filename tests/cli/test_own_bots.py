@@ -46,6 +46,10 @@ def cheat(turn):
 def quitter(turn):
     sys.exit(0)
 
+def cancelled(turn):
+    import asyncio
+    raise asyncio.CancelledError
+
 def crash(turn):
     os._exit(1)
 """
@@ -103,6 +107,7 @@ def test_a_bot_that_raises_is_reported_with_its_traceback_and_what_repeats_it(ar
         ("mine.py:silent", 1, "returned None, which is not in turn.legal_moves: {'type': 'pl"),
         ("mine.py:cheat", 1, "returned {'type': 'go_again'}, which is not in"),
         ("mine.py:quitter", 1, "raised SystemExit"),
+        ("mine.py:cancelled", 1, "raised CancelledError"),
         ("mine.py:crash --jobs 2", 1, "a process died"),
         ("mine.py", 2, "must be FILE.py:NAME"),
         ("lost.py:play", 2, "there is no file lost.py"),

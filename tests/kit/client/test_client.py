@@ -225,6 +225,47 @@ def test_it_waits_as_the_rate_limit_asks_and_refuses_to_wait_for_an_hour(front):
     assert min(times[1] - times[0], times[2] - times[1]) >= 1
 
 
+def test_once_half_of_the_rate_limit_is_spent_its_calls_are_spread_out(front):
+    times = []
+
+    class Limiting(Honest):
+        def answer(self, call):
+            times.append(time.monotonic())
+            headers = {"RateLimit": '"requests";r=1;t=1', "RateLimit-Policy": '"requests";q=9;w=60'}
+            return httpx.Response(200, headers=headers, json={"items": []})
+
+    front.cheat = Limiting
+    with drey.Client(front.url) as client:
+        assert [client.games() for _ in range(3)] == [[]] * 3
+    assert times[2] - times[0] >= 1
+
+
+def test_a_guest_is_refused_a_second_seat_and_a_game_with_no_seat(server):
+    with drey.Client(server.url) as host, drey.Client(server.url) as guest:
+        table = host.create_table("nuts", 3, name="Ann")
+        with pytest.raises(ValueError, match="has a seat"):
+            host.join(table, name="Bo")
+        assert host.view(table)["you"] == 0
+        with pytest.raises(ValueError, match="no seat"):
+            guest.play(table, greedy)
+        host.unseat(table, guest.join(table, name="Bo")["you"])
+        assert guest.join(table, name="Bo")["you"] == 1
+
+
+def test_a_feed_that_is_taken_up_amid_what_waits_misses_none_of_it(server):
+    with player(server.url) as ann, player(server.url) as bo:
+
+        def invite():
+            return ann.create_table("nuts", 2, name=None, invite=[bo.me()["handle"]])["id"]
+
+        invited = {invite() for _ in range(3)}
+        until(lambda: len(list(bo.my_tables())) == 3)
+        first, _, last = islice(bo.feed(), 3)
+        assert {bo.view(item)["id"] for item in islice(bo.feed(first["cursor"]), 3)} == invited
+        later = invite()
+        assert next(bo.feed(last["cursor"]))["table_id"] == later
+
+
 def test_a_feed_misses_and_repeats_nothing_across_a_restart(server):
     with player(server.url) as ann, player(server.url) as bo:
 
