@@ -176,16 +176,7 @@ class Turn:
         self.seat: int = view["you"]
         self.legal_moves: list[Json] = view["legal_moves"]
         self._version: int = view["version"]
-        if isinstance(events, Memory):
-            self._kept = events
-        else:
-            self._kept = Memory(self.seat)
-            self._kept.hear(events)
-        if self._kept.version < self._version:
-            heard = self._kept.version
-            raise ValueError(
-                f"the view is at version {self._version}, and the events end at {heard}"
-            )
+        self._kept = events if isinstance(events, Memory) else _memory_behind(view, events)
 
     def __reduce__(self) -> tuple[type[Self], tuple[Json, list[Json]]]:
         return type(self), (self.view, [*islice(self._kept, self._version)])
@@ -255,6 +246,18 @@ class _Imagining:
 
     def __call__(self) -> LocalTable:
         return self.turn._memory.imagine(self.secret)
+
+
+def _memory_behind(view: Json, events: Iterable[Json]) -> Memory:
+    memory, version = Memory(view["you"]), view["version"]
+    memory.hear(events)
+    if memory.version < version:
+        raise ValueError(
+            f"the view is at version {version}, and the events end at {memory.version}"
+        )
+    if [*memory][version - 1]["hash"] != view["head"]:
+        raise ValueError("the view and the events are of different tables")
+    return memory
 
 
 def memory_of(turn: Turn) -> Memory:

@@ -5,7 +5,8 @@ from functools import cache
 from typing import Any, cast
 
 import msgspec
-from msgspec.structs import replace
+from msgspec import UNSET
+from msgspec.structs import astuple, replace
 
 from drey.ai.bot import Bot
 from drey.domain.catalog import game_named
@@ -94,6 +95,8 @@ class Memory:
             shape, fields = found
             data = {name: value for name, value in event["data"].items() if name in fields}
             fact = msgspec.convert(data, shape)
+            if not (isinstance(fact, facts.TABLE_FACTS) or _is_as_seen_by(self.seat, fact)):
+                raise ValueError(f"event {event['version']} is not as seat {self.seat} saw it")
             self.seen.append(
                 SeenEvent(event["version"], event["at"], fact.kind, fact, event["hash"])
             )
@@ -111,6 +114,13 @@ class Memory:
             table.head, table.last_at = seen.hash, seen.at
         self._outline, self._outlined = table, len(self.seen)
         return cast("Table", table)
+
+
+def _is_as_seen_by(seat: Seat, fact: Fact) -> bool:
+    """A game's fact is whole for the seat that it is about, and for those it names as viewers."""
+    if UNSET not in astuple(fact):
+        return fact.seen_by(seat) == fact
+    return seat not in (getattr(fact, "viewers", None) or [getattr(fact, "seat", None)])
 
 
 @cache

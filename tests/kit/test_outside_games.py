@@ -37,6 +37,16 @@ def test_an_imagined_match_looks_the_same_to_its_seat_and_can_be_played_out(game
     assert played(imagined).result["winners"]
 
 
+@every_example
+@pytest.mark.parametrize("viewer", [None, 1])
+def test_a_turn_refuses_another_viewers_events(game, viewer):
+    match = match_of(game)
+    while match.to_move != 0:
+        played(match, 1)
+    with pytest.raises(ValueError, match="not as seat 0 saw it"):
+        drey.Turn(match.view(0), match.events(viewer))
+
+
 def facing_a_bet_with(card):
     tables = (LocalTable.started("kuhn", 2, {"hands": 1}, seed=n, first_seat=0) for n in range(99))
     local = next(t for t in tables if faces(plain(t.view(1)), "hand", 1) == [card])

@@ -133,9 +133,38 @@ def test_a_turn_needs_the_seat_to_move_and_every_event():
         (match.view(1), match.events(1), "the seat to move"),
         (match.view(0), match.events(0)[:-1], "the events end at"),
         (match.view(0), match.events(0, after=2), "event 1 is missing"),
+        (match.view(0), drey.Match("nuts", 2, seed=2).events(0), "of different tables"),
     ]:
         with pytest.raises(ValueError, match=complaint):
             drey.Turn(view, events)
+
+
+@pytest.mark.parametrize(
+    ("game", "options"), [("nuts", {}), ("squirrels", {}), ("truffles", {"expert": True})]
+)
+def test_a_turn_refuses_another_viewers_events_once_they_differ(game, options):
+    match, refused = drey.Match(game, 3, options=options, seed=3), 0
+    while (seat := match.to_move) is not None and refused < 60:
+        view, own = match.view(seat), match.events(seat)
+        for events in map(match.events, (None, 0, 1, 2)):
+            if events == own:
+                assert drey.Turn(view, events).events == own
+            else:
+                refused += 1
+                with pytest.raises(ValueError, match=f"not as seat {seat} saw it"):
+                    drey.Turn(view, events)
+        match.play(match.bot_move("random"))
+    assert refused
+
+
+@every_game
+def test_a_turn_can_be_made_from_an_imagined_match(game):
+    turn = under_way(game).turn()
+    world = turn.imagine(1)
+    while world.view()["ply"] == turn.view["ply"] or world.to_move != turn.seat:
+        world.play(world.bot_move("random"))
+    view = world.view(turn.seat)
+    assert drey.Turn(view, world.events(turn.seat)).legal_moves == view["legal_moves"]
 
 
 def test_an_imagined_match_keeps_the_rules_and_has_no_history():
