@@ -169,14 +169,12 @@ class AsyncClient(TableCalls):
             except Exception as error:
                 await ahead.put(error)
 
-        def give_up(reader: asyncio.Task[None]) -> None:
-            if reader.cancelled():
-                while not ahead.empty():
-                    ahead.get_nowait()
-                ahead.put_nowait(Closed())
+        def give_up() -> None:
+            while not ahead.empty():
+                ahead.get_nowait()
+            ahead.put_nowait(Closed())
 
-        reader = self._seats.spawn("follow the feed", read())
-        reader.add_done_callback(give_up)
+        reader = self._seats.spawn("follow the feed", read(), on_cancel=give_up)
         self._feeds += 1
         try:
             while not isinstance(item := await ahead.get(), Exception):

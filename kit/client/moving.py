@@ -39,16 +39,11 @@ class Moves:
         return await version
 
     def _spawn(self, work: Coroutine[Any, Any, None], moves: list[_Ready]) -> asyncio.Task[None]:
-        """A callback and no `finally`, since a task may be cancelled before its first step."""
+        def give_up() -> None:
+            for each in moves:
+                _tell(each, Closed())
 
-        def give_up(task: asyncio.Task[None]) -> None:
-            if task.cancelled():
-                for each in moves:
-                    _tell(each, Closed())
-
-        task = self._seats.spawn("send moves", work)
-        task.add_done_callback(give_up)
-        return task
+        return self._seats.spawn("send moves", work, on_cancel=give_up)
 
     async def _send_all(self) -> None:
         while some := self._ready[:MOST_IN_A_CALL]:

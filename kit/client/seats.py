@@ -58,10 +58,16 @@ class Seats:
             task.cancel()
         await asyncio.gather(*self._tasks, return_exceptions=True)
 
-    def spawn(self, what: str, work: Coroutine[Any, Any, T]) -> asyncio.Task[T]:
+    def spawn(
+        self, what: str, work: Coroutine[Any, Any, T], on_cancel: Callable[[], None] = lambda: None
+    ) -> asyncio.Task[T]:
+        """Unlike a `finally`, `on_cancel` runs even if the work never took its first step."""
+
         def done(task: asyncio.Task[T]) -> None:
             self._tasks.remove(task)
-            if not task.cancelled() and (error := task.exception()):
+            if task.cancelled():
+                on_cancel()
+            elif error := task.exception():
                 why = error if isinstance(error, ClientError) else repr(error)
                 self._warn(f"Cannot {what}: {why}")
 
