@@ -32,8 +32,9 @@ def test_a_decision_is_tried_again_against_bots_and_its_history_verifies(api, ga
     assert (view["status"], view["practice"], then["practice"]) == ("playing", True, False)
     assert [seat["controller"] for seat in view["seats"]].count("human") == 1
     assert view["origin"] == {"head": old.view()["head"], "seat": start["seat"], "ply": view["ply"]}
-    while view["ply"] < then["ply"] + 8 and not view["ending"]:
-        ok(me.move(view))
+    for _ in range(4):  # Whole turns: one of nuts can take over a dozen decisions.
+        while view["legal_moves"]:
+            view = ok(me.move(view))
         view = me.my_turn()
     me.post("resign")
     history = me.get("history").content
