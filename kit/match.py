@@ -183,8 +183,9 @@ class Turn:
 
     @cached_property
     def events(self) -> list[Json]:
-        """All that has happened, as the seat saw it."""
-        return [*islice(self._kept, self._version)]
+        """All that has happened, as the seat saw it. A bot that changes it spoils no other turn."""
+        events: list[Json] = plain([*islice(self._kept, self._version)])
+        return events
 
     def imagine(self, seed: SupportsIndex | str | None = None) -> "ImaginedMatch":
         """A match that fits all that the seat knows, with the rest drawn at random.

@@ -92,6 +92,14 @@ def test_a_turn_that_is_kept_or_pickled_still_imagines_its_own_moment(game):
 
 
 @every_game
+def test_a_bot_that_changes_its_events_spoils_no_later_turn(game):
+    match = under_way(game, 1)
+    for event in match.turn().events:
+        event["data"].clear()
+    assert match.turn().events == match.events(match.to_move)
+
+
+@every_game
 @pytest.mark.parametrize("imagined", [False, True])
 @pytest.mark.parametrize(
     "duplicate", [copy.copy, copy.deepcopy, lambda match: pickle.loads(pickle.dumps(match))]
