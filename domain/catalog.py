@@ -122,6 +122,6 @@ def add_game(game: type | str) -> str:
 
 def game_named(game_id: str) -> type[AnyGame]:
     if game_id not in GAMES:
-        detail = f"there is no game {game_id[:40]!r}; the games are {', '.join(GAMES)}"
+        detail = f"there is no game {game_id!r:.42}; the games are {', '.join(GAMES)}"
         raise Refusal(Cause.UNKNOWN_GAME, detail)
     return GAMES[game_id]

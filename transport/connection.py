@@ -62,6 +62,7 @@ class Connection:
         self._has_answered = False
         self._allowance = Allowance()
         self._is_closed = False
+        self._loop: asyncio.AbstractEventLoop | None = None
 
     async def aclose(self) -> None:
         self._is_closed = True
@@ -166,6 +167,9 @@ class Connection:
     def _pool(self, url: httpx.URL) -> httpx.AsyncClient:
         if self._is_closed:
             raise Closed
+        self._loop = self._loop or asyncio.get_running_loop()
+        if self._loop is not asyncio.get_running_loop():
+            raise RuntimeError("a client works only in the process and loop of its first call")
         if url.scheme not in ("http", "https") or not url.host or (url.port or 0) not in PORTS:
             raise Unreachable("the address is not that of an http or https server")
         if (proxy := self._proxy_for(url)) not in self._pools:

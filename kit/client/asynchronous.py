@@ -16,7 +16,7 @@ from drey.kit.client.cutting import handle_at
 from drey.kit.client.feed import follow
 from drey.kit.client.records import usual_folder
 from drey.kit.client.seats import Seats
-from drey.kit.client.session import Ref, Say, Session, id_of
+from drey.kit.client.session import Ref, Say, Session, id_of, require_view
 from drey.kit.client.tables import TableCalls
 from drey.kit.client.terms import SeatTerms, SeekTerms, TableTerms
 from drey.kit.match import Turn
@@ -101,6 +101,7 @@ class AsyncClient(TableCalls):
 
     def can_act(self, view: Json) -> bool:
         """False at a seat that was taken with a key which this client does not have."""
+        require_view(view)
         return view["you"] is not None and self._seats.keys.can_act(view)
 
     async def create_table(self, game: str, seats: int, **terms: Unpack[TableTerms]) -> Json:
@@ -188,6 +189,7 @@ class AsyncClient(TableCalls):
 
     async def turn(self, view: Json) -> Turn:
         """What a bot is given, for a view that has `legal_moves`. It reads only the new events."""
+        require_view(view)
         witness = self._seats.witnesses.get(view["id"])
         memory, head = (witness.memory, witness.memory_head) if witness else (None, "")
         memory = memory or Memory(view["you"])

@@ -117,6 +117,11 @@ def id_of(ref: Ref) -> str:
     return found
 
 
+def require_view(view: object) -> None:
+    if not isinstance(view, Mapping) or "id" not in view:
+        raise ValueError("this call takes a view: what `view` gives, or a feed item's `view`")
+
+
 def _with_json(call: Call, body: Json) -> Call:
     headers = {**call.headers, "Content-Type": "application/json"}
     return replace(call, headers=headers, body=msgspec.json.encode(body))

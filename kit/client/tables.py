@@ -11,7 +11,7 @@ from drey.kit.client.directory import DirectoryCalls, Listed
 from drey.kit.client.feed import RECONNECT_SECONDS
 from drey.kit.client.moving import Moves
 from drey.kit.client.seats import Seats
-from drey.kit.client.session import Ref, Session, id_of
+from drey.kit.client.session import Ref, Session, id_of, require_view
 from drey.kit.client.terms import StartTerms
 from drey.kit.plain import Json, plain
 from drey.transport.errors import Problem
@@ -35,6 +35,7 @@ class TableCalls(DirectoryCalls):
 
     async def wait(self, view: Json) -> Json:
         """The next view after this one, however long that takes, and through any outage."""
+        require_view(view)
         while view["ending"] is None:
             query: Json = {"after": view["version"], "wait": WAIT_SECONDS, "text": self._text}
             latest = await self._session.get(_path(view), for_ever=True, **query)
@@ -92,6 +93,7 @@ class TableCalls(DirectoryCalls):
 
         A player's moves that are ready at once, from several tasks or threads, share one request.
         """
+        require_view(view)
         body = {"ply": view["ply"], "move": plain(move)}
         signed = body | self._seats.keys.signature(view, "move", **body)
         witness = self._seats.witnesses.get(view["id"])

@@ -42,6 +42,7 @@ def test_a_seed_repeats_the_deal_and_without_one_no_two_are_alike():
     ("mistake", "complaint"),
     [
         (lambda match: drey.Match("chess", 2), "no game 'chess'"),
+        (lambda match: drey.Match(None, 2), "no game None"),
         (lambda match: drey.Match("nuts", 2, options={"gaol": 3}), "unknown field `gaol`"),
         (lambda match: match.play({"type": "castle"}), "not a move of Trüffeln Schnüffeln"),
         (lambda match: match.play({"type": "go_again"}), "placed on an orange leaf"),

@@ -8,6 +8,7 @@ import secrets
 import subprocess
 import sys
 import time
+from functools import partial
 from itertools import islice
 
 import httpx
@@ -250,6 +251,28 @@ def test_a_guest_is_refused_a_second_seat_and_a_game_with_no_seat(server):
             guest.play(table, greedy)
         host.unseat(table, guest.join(table, name="Bo")["you"])
         assert guest.join(table, name="Bo")["you"] == 1
+
+
+def test_a_call_that_takes_a_view_says_so_of_a_feeds_item_or_an_id(server):
+    with player(server.url) as client:
+        table = client.create_table("truffles", 2, bot_level="easy", start="now")
+        item = next(item for item in client.feed() if item["type"] == "your_turn")
+        move = item["view"]["legal_moves"][0]
+        for call in (client.turn, client.wait, client.can_act, partial(client.move, move=move)):
+            for wrong in (item, table["id"]):
+                with pytest.raises(ValueError, match="takes a view"):
+                    call(wrong)
+        assert client.move(item["view"], move) > item["view"]["version"]
+
+
+def test_a_client_in_a_second_event_loop_says_why_it_cannot_work_there(server):
+    client = drey.AsyncClient(server.url)
+    with asyncio.Runner() as first:
+        games = first.run(client.games())
+        with pytest.raises(RuntimeError, match="loop of its first call"):
+            asyncio.run(client.games())
+        assert first.run(client.games()) == games
+        first.run(client.aclose())
 
 
 def test_a_feed_that_is_taken_up_amid_what_waits_misses_none_of_it(server):
