@@ -55,7 +55,10 @@ def test_players_and_a_level_meet_once_each_and_the_standings_follow_the_histori
                 )
                 items, after = page["items"], page["next"]
             seat = player.at(started[0]["table_id"])
-            seat.play_out() if player is ann else seat.post("resign")
+            if player is not ann:
+                seat.post("resign")
+            elif "bot" in [each["controller"] for each in seat.view()["seats"]]:
+                seat.play_out()  # Against a player, a move would race with their resignation.
 
     at_once([partial(attend, player) for player in players])
     cup, tables = finished(ann, path), tables_of(ann, path)
@@ -69,9 +72,9 @@ def test_players_and_a_level_meet_once_each_and_the_standings_follow_the_histori
         view = spectator.view()
         assert (view["tournament"], view["rated"]) == (cup["id"], True)
         assert drey.verify(spectator.get("history").content).verdict == "sound"
-        [winner] = view["result"]["winners"]
-        assert table["points"][winner] == 1
-        earned[table["entrants"][winner]] += 1
+        winners = view["result"]["winners"]  # A game that is played out may be tied.
+        assert table["points"] == [(seat in winners) / len(winners) for seat in (0, 1)]
+        earned.update(dict(zip(table["entrants"], table["points"], strict=True)))
         deals.add(view["commitment"])
     assert len(deals) == 6
     assert [(s["points"], s["games"]) for s in cup["standings"]] == [
