@@ -111,8 +111,8 @@ def test_on_a_phone_a_swap_and_unread_talk_are_in_view(arrive):
         mover = (host, guest)[host.api()["to_move"]]
         view = mover.api()
         move = mover.keen_move(view)
-        if move["type"] == "swap_piles" and mover is guest:
-            move = {"type": "keep_piles"}
+        if move["type"] == "take_truffle" and mover is guest:
+            move = {"type": "go_again"}  # Or the guest might win before the host can swap.
         elif move["type"] == "keep_piles":
             move = view["legal_moves"][0]
         mover.api("/moves", {"ply": view["ply"], "move": move})
