@@ -37,10 +37,13 @@ def test_a_player_proves_a_served_game_with_all_that_they_kept(api, game, tmp_pa
     me, table = {"Authorization": f"Bearer {created['token']}"}, f"/tables/{created['table']['id']}"
     url = f"{api.base_url}{table[1:]}/history"
     view = answer(api.post(f"{table}/start", json={"entropy": "dés"}, headers=me))
-    while view["ply"] < 12 or not view["legal_moves"]:
+    own_moves = 0
+    # No game can be won this soon, but one turn of nuts can last longer.
+    while view["ply"] < 11 or view["ply"] == own_moves or not view["legal_moves"]:
         if view["legal_moves"]:
             move = {"ply": view["ply"], "move": view["legal_moves"][0]}
             view = answer(api.post(f"{table}/moves", json=move, headers=me))
+            own_moves += 1
         else:
             view = answer(api.get(table, params={"after": view["version"], "wait": 5}, headers=me))
     kept = answer(api.post(f"{table}/chat", json={"text": "gg 🌰"}, headers=me))
