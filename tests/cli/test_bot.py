@@ -175,7 +175,7 @@ def test_it_enters_a_tournament_by_name_and_tells_its_place(program, ann, robot)
     with program("greedy", "--tournament", "acorn cup", "--max-tables", 0) as running:
         running.awaited("Entered Acorn Cup")
         ok(ann.post(f"/tournaments/{made['id']}/start"))
-        running.awaited("Acorn Cup is over: place")
+        running.awaited("Acorn Cup is over: place").awaited("from seat")
     assert re.search("(won|lost) from seat", running.output)
 
 
