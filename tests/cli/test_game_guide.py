@@ -114,12 +114,12 @@ def test_a_game_that_fails_or_is_missing_harms_no_other_table(tmp_path):
         assert "ace of spades" not in server.output
         assert played(ann, other)["status"] == "finished"
 
-        document = httpx.get(f"{server.url}/openapi.json").json()
+        document = httpx.get(f"{server.url}/openapi.json", timeout=PATIENCE).json()
         schema = {"$ref": "#/components/schemas/TableView", "components": document["components"]}
         jsonschema_rs.validate(schema, ann.view(brittle))
 
     with Server(tmp_path) as plain, drey.Client(plain.url) as bob:
-        answer = httpx.get(f"{plain.url}/v1/tables/{brittle['id']}")
+        answer = httpx.get(f"{plain.url}/v1/tables/{brittle['id']}", timeout=PATIENCE)
         assert answer.status_code == 503
         assert "no game 'brittle'" in answer.json()["detail"]
         table = bob.create_table("truffles", 2, name="Bob", bot_level="easy", start="now")

@@ -66,7 +66,7 @@ def under_a_prefix(server, tmp_path):
 
     def answers():
         try:
-            return httpx.get(f"{url}/healthz", trust_env=False).is_success
+            return httpx.get(f"{url}/healthz", trust_env=False, timeout=PATIENCE).is_success
         except httpx.ConnectError:
             return False
 
@@ -79,7 +79,7 @@ def under_a_prefix(server, tmp_path):
 
 
 def test_the_api_the_page_and_the_reference_work_behind_nginx_under_a_prefix(under_a_prefix):
-    with httpx.Client(trust_env=False) as client:
+    with httpx.Client(trust_env=False, timeout=PATIENCE) as client:
         made = client.post(f"{under_a_prefix}/v1/tables", json=json.loads(TERMS))
         assert client.get(made.url.join(made.headers["location"])).status_code == 200
     with chromium() as browser, browser.new_page() as page:

@@ -66,7 +66,8 @@ def test_a_token_that_may_only_chat_is_shown_no_hand(api):
 
 def test_an_expired_and_a_revoked_token_are_let_into_nothing(api):
     ann = Player.new(api)
-    brief, revoked = holding(ann, expires_in=1), holding(ann)
+    revoked = holding(ann)
+    brief = holding(ann, expires_in=5)  # Long enough for a busy machine to open its stream.
     with brief.stream() as items:
         assert list(items) == []
     [listed] = [each for each in ok(revoked.get("/me/tokens"))["items"] if each["current"]]

@@ -7,6 +7,7 @@ import pytest
 from drey.domain.record.facts import Identity
 from drey.store.redis import keys
 from tests.store.playing import caught_up, eventually, started, until_true
+from tests.waiting import PATIENCE
 
 pytestmark = pytest.mark.anyio
 
@@ -22,7 +23,7 @@ async def test_no_news_crosses_from_one_database_to_another(open_store, redis_ur
 
     with raw.pubsub(ignore_subscribe_messages=True) as everything:
         everything.psubscribe("*")
-        everything.get_message(timeout=5)
+        everything.get_message(timeout=PATIENCE)
         party = await started(second, people=1, first_seat=1, player=Identity("ann", "person"))
         await second.outboxes.announce(party.id)
         await second.agendas.bring_forward("people", party.id)
@@ -33,7 +34,7 @@ async def test_no_news_crosses_from_one_database_to_another(open_store, redis_ur
         assert await waiting == b"answer"
         raw.publish("end", "")
         channels = set()
-        while (channel := everything.get_message(timeout=5)["channel"]) != b"end":
+        while (channel := everything.get_message(timeout=PATIENCE)["channel"]) != b"end":
             channels.add(channel)
     assert len(channels) >= 6
     assert all(channel.startswith(b"drey:db1:") for channel in channels)
