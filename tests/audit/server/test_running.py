@@ -212,7 +212,7 @@ def test_the_audit_waits_out_a_spent_rate_limit(operator, audit, monkeypatch):
     async def sleep(seconds):
         pauses.append(math.ceil(seconds))
 
-    clock = SimpleNamespace(sleep=sleep, timeout=asyncio.timeout)
+    clock = SimpleNamespace(**vars(asyncio) | {"sleep": sleep})
     monkeypatch.setattr(connection, "asyncio", clock)
     monkeypatch.setattr(fetching, "_connection", cache(connection.Connection))
     for left, waits in ((5, False), (0, True)):
