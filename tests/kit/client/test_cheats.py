@@ -56,7 +56,8 @@ def cheated_client(server, cheat):
         checked = played(client)
         assert front.cheated
         if cheat in DEALS_AGAIN:
-            assert played(client).deal == "proved"
+            # The loss may have been noticed only during that game, and then tells against one more.
+            assert any(played(client).deal == "proved" for _ in range(2))
         return checked, warnings
 
 
@@ -69,6 +70,16 @@ def test_no_cheat_gets_a_proved_deal_past_the_client(server):
         assert checked.deal == "unproved", cheat
         assert re.search(CAUGHT_BY[cheat], str(checked)), cheat
         assert str(checked) in warnings
+
+
+@pytest.mark.parametrize("cheat", DEALS_AGAIN)
+def test_once_a_loss_is_noticed_it_tells_against_one_deal_only(front, cheat):
+    front.cheat, warnings = cheat, []
+    with drey.Client(front.url, warn=warnings.append) as client:
+        with suppress(drey.Problem):
+            client.create_table("nuts", 2, name="Me", start="now")
+        until(lambda: warnings, "the lost table's check")
+        assert [played(client).deal for _ in range(2)] == ["unproved", "proved"]
 
 
 @pytest.mark.parametrize("cheat", ["late_secret", "swapped_entropy", "confederate_last"])
